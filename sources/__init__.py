@@ -1,0 +1,1 @@
+"""What we read, by whose permission, and what its bytes mean."""

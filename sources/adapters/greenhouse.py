@@ -1,0 +1,84 @@
+"""Greenhouse Job Board API: one page holds the board, and `meta.total` proves it."""
+
+import html
+import re
+from urllib.parse import quote
+
+from sources.adapters import values
+from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.proof import prove, read_rows
+from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.values import Json, mapping, mappings, text
+
+HOSTED = re.compile(r"(job-)?boards(\.eu)?\.greenhouse\.io")
+API = re.compile(r"(boards-)?api(\.eu)?\.greenhouse\.io")
+
+
+class Greenhouse(Adapter):
+    vendor = "greenhouse"
+    version = 1
+
+    def recognise(self, address: Address) -> Board | None:
+        token = ""
+        if API.fullmatch(address.host):
+            token = address.after("v1", "boards")
+        elif HOSTED.fullmatch(address.host):
+            token = address.query.get("for", "") if address.after() == "embed" else address.after()
+        return Board(self.vendor, token) if token and "/" not in token else None
+
+    def walk(self, board: Board) -> Walk:
+        page = yield Request(f"{jobs_url(board)}?content=true&pay_transparency=true")
+        uncounted = page.total is None and page.received
+        return prove(board, [page], "The answer gives no total." if uncounted else "")
+
+    def read_page(self, board: Board, body: bytes) -> Page:
+        document, jobs = values.envelope(body, "jobs")
+        page = read_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(job)))
+        page.total = values.count(mapping(document.get("meta")).get("total"))
+        return page
+
+    def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
+        return Request(f"{jobs_url(board)}/{quote(posting_id, safe='')}")
+
+    def read_detail(self, board: Board, body: bytes) -> Posting:
+        return titled(read_posting(mapping(values.load(body))))
+
+    def is_gone(self, status: int, body: bytes) -> bool:
+        return status == 404 and "error" in values.error_document(body)
+
+
+def jobs_url(board: Board) -> str:
+    # EU boards are served by this host too.
+    return f"https://boards-api.greenhouse.io/v1/boards/{quote(board.token)}/jobs"
+
+
+def read_posting(job: Json) -> Posting:
+    # `updated_at` is left out: it moves on internal edits, sometimes for a whole board at once.
+    department = next(iter(mappings(job.get("departments"))), {})
+    pay = next(iter(mappings(job.get("pay_input_ranges"))), {})
+    location = text(mapping(job.get("location")).get("name"))
+    return Posting(
+        title=text(job.get("title")),
+        url=values.link(job.get("absolute_url")),
+        employer=text(job.get("company_name")),
+        requisition=values.identifier(job.get("requisition_id")),
+        department=text(department.get("name")),
+        places=values.places(Place(part.strip()) for part in location.split(";")),
+        pay=values.pay(pay.get("min_cents"), pay.get("max_cents"), pay.get("currency_type"), per_unit=100),
+        posted_at=values.moment(job.get("first_published")),
+        deadline=values.day(job.get("application_deadline")),
+        description=read_content(job.get("content")),
+    )
+
+
+def read_content(content: object) -> str:
+    if not isinstance(content, str):
+        return ""
+    once = unescape(content)
+    escaped_twice = "<" not in once and "&lt;/" in once
+    return values.markup(unescape(once) if escaped_twice else once)
+
+
+def unescape(escaped: str) -> str:
+    # The same result as html.unescape alone, which calls back into Python for every entity.
+    return html.unescape(escaped.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"'))

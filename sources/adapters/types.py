@@ -1,0 +1,136 @@
+"""The values that pass between an adapter and the scan that drives it."""
+
+import hashlib
+from collections.abc import Generator
+from datetime import date, datetime
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Struct
+
+
+class BrokenResponse(Exception):
+    """An answer that says nothing about which postings exist."""
+
+    def __init__(self, reason: str, message: str, *, status: int = 0) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.status = status
+
+
+class Incomplete(BrokenResponse):
+    """The board answers, but too much of it was not read."""
+
+
+class Board(Struct, frozen=True):
+    vendor: str
+    token: str
+    host: str = ""  # Only where the token does not imply it.
+
+    @property
+    def name(self) -> str:
+        return f"{self.vendor}:{self.token}"
+
+
+class Request(Struct, frozen=True):
+    url: str
+    body: str = ""  # JSON. A request that has one is a POST.
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).netloc
+
+
+class Place(Struct, frozen=True, omit_defaults=True):
+    text: str
+    city: str = ""
+    region: str = ""
+    country: str = ""  # In the employer's words.
+    country_code: str = ""  # Only from a field that the vendor keeps in ISO alpha-2.
+
+
+class Pay(Struct, frozen=True, omit_defaults=True):
+    min: float | None = None
+    max: float | None = None
+    currency: str = ""
+    period: str = ""
+
+
+class Posting(Struct, frozen=True, omit_defaults=True):
+    """What a vendor says of one posting, in the vendor's words. Nothing here moves by itself."""
+
+    title: str = ""
+    url: str = ""
+    employer: str = ""
+    requisition: str = ""
+    department: str = ""
+    employment_type: str = ""
+    seniority: str = ""
+    workplace: str = ""
+    places: tuple[Place, ...] = ()
+    pay: Pay | None = None
+    posted_at: datetime | None = None
+    deadline: date | None = None
+    description: str = ""  # The employer's HTML, not yet safe to show.
+
+
+def digest(*values: object) -> int:
+    """A hash of the values that fits a signed 64-bit column."""
+    return int.from_bytes(hashlib.sha256(msgspec.msgpack.encode(values)).digest()[:8], signed=True)
+
+
+class Row(Struct, array_like=True):
+    """One entry of a list page. Without `posting` it is small enough to keep between scans."""
+
+    id: str
+    title: str = ""
+    digest: int = 0
+    ref: str = ""  # What the detail request needs besides the id.
+    unlisted: bool = False
+    names: tuple[str, ...] = ()  # Set on a stub: a row that only hints at the posting it stands for.
+    index: int = 0
+    page: int = 0
+    posting: Posting | None = None
+
+    @classmethod
+    def of(cls, posting_id: str, posting: Posting, *, ref: str = "", unlisted: bool = False) -> "Row":
+        return cls(posting_id, posting.title, digest(posting, ref), ref, unlisted, posting=posting)
+
+
+class Facet(Struct, frozen=True):
+    name: str
+    counts: dict[str, int]
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts.values())
+
+
+class Page(Struct):
+    rows: list[Row]
+    received: int  # Rows without a readable id included.
+    total: int | None = None
+    offset: int | None = None
+    facets: tuple[Facet, ...] = ()
+    doubt: str = ""
+
+    def outline(self) -> "Page":
+        rows = [msgspec.structs.replace(row, posting=None) for row in self.rows]
+        return msgspec.structs.replace(self, rows=rows)
+
+
+class Listing(Struct):
+    """A whole walk. With no `doubt`, a posting that is not in it is not on the board."""
+
+    board: Board  # As it answered, which is how details must be asked for.
+    rows: dict[str, Row]
+    stub_names: frozenset[str] = frozenset()
+    doubt: str = ""
+
+    def has_stub_for(self, posting_id: str) -> bool:
+        # A stub gives the requisition, and the posting's id may add a copy number to that.
+        return posting_id in self.stub_names or posting_id.rpartition("-")[0] in self.stub_names
+
+
+# An adapter yields a request, and is sent its page or thrown its BrokenResponse.
+Walk = Generator[Request, Page, Listing]

@@ -1,0 +1,116 @@
+"""Readers for vendors' JSON. An envelope is read strictly; an odd field only becomes unknown."""
+
+import json
+import re
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
+from typing import Any
+
+from sources.adapters.types import BrokenResponse, Pay, Place
+
+Json = dict[str, Any]
+
+MAX_ID = 200
+MAX_TEXT = 1000
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+", re.IGNORECASE)
+
+
+def load(body: bytes) -> object:
+    try:
+        return json.loads(body.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        found = "an HTML page" if body.lstrip().startswith(b"<") else "cut off or not JSON"
+        raise BrokenResponse("malformed", f"The answer is {found}.") from None
+
+
+def envelope(body: bytes, key: str) -> tuple[Json, list[object]]:
+    """A JSON object and the list it must hold. A missing list is never an empty one."""
+    document = mapping(load(body))
+    if not isinstance(document.get(key), list):
+        raise BrokenResponse("malformed", f"The answer has no '{key}' list.")
+    return document, document[key]
+
+
+def error_document(body: bytes) -> Json:
+    try:
+        return mapping(load(body))
+    except BrokenResponse:
+        return {}
+
+
+def mapping(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def sequence(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
+
+
+def mappings(value: object) -> list[Json]:
+    return [item for item in sequence(value) if isinstance(item, dict)]
+
+
+def text(value: object) -> str:
+    """One line that is safe to store and to print."""
+    if not isinstance(value, str):
+        return ""
+    if not value.isprintable():
+        value = CONTROLS.sub(" ", value)
+    return " ".join(value.split())[:MAX_TEXT]
+
+
+def markup(value: object) -> str:
+    """HTML without the NULs and lone surrogates that PostgreSQL refuses."""
+    if not isinstance(value, str):
+        return ""
+    return value.replace("\0", "").encode("utf-8", "ignore").decode().strip()
+
+
+def identifier(value: object) -> str:
+    found = str(value) if type(value) is int else text(value)
+    return found if len(found) <= MAX_ID else ""
+
+
+def link(value: object) -> str:
+    found = text(value)
+    return found if WEB_ADDRESS.match(found) else ""
+
+
+def count(value: object) -> int | None:
+    return value if type(value) is int and value >= 0 else None
+
+
+def amount(value: object) -> float | None:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return float(value) if 0 < value < 1e15 else None
+
+
+def pay(low: object, high: object, currency: object, period: object = "", *, per_unit: int = 1) -> Pay | None:
+    amounts = [found and found / per_unit for found in (amount(low), amount(high))]
+    return Pay(amounts[0], amounts[1], text(currency), text(period)) if any(amounts) else None
+
+
+def moment(value: object) -> datetime | None:
+    """An ISO date or time, or epoch milliseconds. One without a zone is read as UTC."""
+    try:
+        found = datetime.fromtimestamp(value / 1000, UTC) if type(value) is int else datetime.fromisoformat(text(value))
+        found = found.replace(tzinfo=found.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
+    return found if 1990 <= found.year <= 2200 else None
+
+
+def day(value: object) -> date | None:
+    """The date as the employer wrote it, whatever zone follows."""
+    found = moment(text(value)[:10])
+    return found.date() if found else None
+
+
+def places(candidates: Iterable[Place]) -> tuple[Place, ...]:
+    distinct: dict[str, Place] = {}
+    for place in candidates:
+        if place.text:
+            distinct.setdefault(place.text, place)
+    return tuple(distinct.values())

@@ -1,0 +1,1 @@
+"""Pure, versioned rules that turn a posting into public facts."""

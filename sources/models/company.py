@@ -1,0 +1,15 @@
+from django.db import models
+
+
+class Company(models.Model):
+    """An employer. Its row is also the lock that every writer of presence, identity or jobs takes first."""
+
+    slug = models.SlugField(max_length=220, unique=True, allow_unicode=True)
+    name = models.CharField(max_length=200)
+    name_is_guess = models.BooleanField(default=False, help_text="Made from a token; the board may correct it.")
+
+    class Meta:
+        verbose_name_plural = "companies"
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,104 @@
+"""Recording policy decisions. Each one supersedes the last of its kind for that source."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from sources.errors import Refusal
+from sources.models import PolicyDecision, Source
+
+Kind = PolicyDecision.Kind
+TERM = timedelta(days=365)
+
+
+@dataclass(frozen=True)
+class Signature:
+    by: str
+    reason: str
+    at: datetime
+    term: timedelta = TERM
+
+    def __post_init__(self) -> None:
+        if not self.reason.strip():
+            raise Refusal("A policy decision needs a reason.")
+
+
+@dataclass(frozen=True)
+class Grant:
+    allowed: bool = True
+    descriptions: bool = False
+    apply: bool = False
+
+
+ALLOWED = Grant()
+FULL = Grant(descriptions=True, apply=True)
+DENIED = Grant(allowed=False)
+
+# From a kind and its standing decision to what should be recorded, if anything.
+Rule = Callable[[str, PolicyDecision | None], Grant | None]
+
+
+def approve(redistribution: Grant = FULL) -> Rule:
+    grants: dict[str, Grant] = {Kind.ACQUISITION: ALLOWED, Kind.REDISTRIBUTION: redistribution}
+    return lambda kind, standing: grants.get(kind)
+
+
+def approve_undecided(kind: str, standing: PolicyDecision | None) -> Grant | None:
+    """Approval for a list that may be imported again: it never overrides an earlier decision."""
+    return None if standing else approve()(kind, standing)
+
+
+def revoke(kind: str, standing: PolicyDecision | None) -> Grant | None:
+    if standing:
+        return DENIED if standing.allowed else None
+    return None if kind == Kind.ROBOTS_EXEMPTION else DENIED
+
+
+def renew(kind: str, standing: PolicyDecision | None) -> Grant | None:
+    if not standing or not standing.allowed:
+        return None
+    return Grant(descriptions=standing.descriptions, apply=standing.apply)
+
+
+def exempt(kind: str, standing: PolicyDecision | None) -> Grant | None:
+    return ALLOWED if kind == Kind.ROBOTS_EXEMPTION else None
+
+
+@transaction.atomic
+def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[PolicyDecision]:
+    # Two people deciding at once would both supersede the same decision. Locking in the order of
+    # `locks.py` (by company, then id) keeps this clear of commits.
+    locked = Source.objects.filter(pk__in=source_ids).select_for_update(no_key=True)
+    source_ids = list(locked.order_by("company", "pk").values_list("pk", flat=True))
+    latest = PolicyDecision.objects.standing().filter(source__in=source_ids)
+    standing = {(decision.source_id, decision.kind): decision for decision in latest}
+    return PolicyDecision.objects.bulk_create(
+        (
+            PolicyDecision(
+                source_id=source_id,
+                kind=kind,
+                supersedes=standing.get((source_id, kind)),
+                reason=signature.reason.strip(),
+                decided_by=signature.by,
+                decided_at=signature.at,
+                expires_at=signature.at + signature.term if grant.allowed else None,
+                **asdict(grant),
+            )
+            for source_id in source_ids
+            for kind in Kind.values
+            if (grant := rule(kind, standing.get((source_id, kind))))
+        ),
+        batch_size=2000,
+    )
+
+
+def permitted(source_ids: Iterable[int], kind: str, now: datetime) -> set[int]:
+    granting = PolicyDecision.objects.granting(kind, now).filter(source__in=source_ids)
+    return set(granting.values_list("source", flat=True))
+
+
+def granted_kinds(source: Source, now: datetime) -> set[str]:
+    granting = source.decisions.standing().filter(allowed=True, expires_at__gt=now)
+    return set(granting.values_list("kind", flat=True))

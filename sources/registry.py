@@ -1,0 +1,131 @@
+"""Adding boards, and finding them again by name."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from django.db import connection, transaction
+from django.utils.text import slugify
+
+from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
+from sources.adapters.types import Board
+from sources.adapters.values import text
+from sources.errors import Refusal
+from sources.models import Company, Source
+
+MAX_NAME = 200
+
+
+class Result(StrEnum):
+    ADDED = "added"
+    ALREADY_KNOWN = "already_known"
+    UNSUPPORTED = "unsupported"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class Entry:
+    url: str
+    company: str = ""
+
+
+@dataclass(frozen=True)
+class Addition:
+    url: str
+    result: Result
+    source: Source | None = None
+    problem: str = ""
+
+
+def identity(board: Board) -> tuple[str, str]:
+    return board.vendor, ADAPTERS[board.vendor].key(board)
+
+
+class Companies:
+    """Gives one company for each name, whatever its case."""
+
+    def __init__(self) -> None:
+        known = list(Company.objects.all())
+        self.by_name = {company.name.casefold(): company for company in known}
+        self.by_slug = {company.slug: company for company in known}
+        self.new: list[Company] = []
+
+    def named(self, name: str, board: Board) -> Company:
+        guessed = not name
+        name = (name or guess_name(board))[:MAX_NAME]
+        slug = stem = slugify(name, allow_unicode=True)[:MAX_NAME] or "employer"
+        if company := self.by_name.get(name.casefold()) or (self.by_slug.get(slug) if guessed else None):
+            return company
+        number = 1
+        while slug in self.by_slug:
+            number += 1
+            slug = f"{stem}-{number}"
+        company = Company(name=name, slug=slug, name_is_guess=guessed)
+        self.by_name[name.casefold()] = self.by_slug[slug] = company
+        self.new.append(company)
+        return company
+
+
+def guess_name(board: Board) -> str:
+    words = re.split(r"[\s_.-]+", ADAPTERS[board.vendor].employer_hint(board))
+    return " ".join(word[0].upper() + word[1:] for word in words if word) or "Employer"
+
+
+@transaction.atomic
+def add_sources(entries: Iterable[Entry], now: datetime) -> list[Addition]:
+    """Add the board behind each URL, all or none. Many URLs of one board make one source."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('ladder.add_sources'))")
+    known = {(source.vendor, source.key): source for source in Source.objects.all()}
+    companies = Companies()
+    additions, new = [], []
+    for entry in entries:
+        try:
+            board = recognise(entry.url)
+        except (UnreadableUrl, UnsupportedUrl) as error:
+            result = Result.UNREADABLE if isinstance(error, UnreadableUrl) else Result.UNSUPPORTED
+            additions.append(Addition(entry.url, result, problem=str(error)))
+            continue
+        vendor, key = identity(board)
+        if (vendor, key) in known:
+            additions.append(Addition(entry.url, Result.ALREADY_KNOWN, known[vendor, key]))
+            continue
+        source = known[vendor, key] = Source(
+            company=companies.named(text(entry.company), board),
+            vendor=vendor,
+            token=board.token,
+            key=key,
+            host=board.host,
+            created_at=now,
+            next_scan_at=now,
+        )
+        new.append(source)
+        additions.append(Addition(entry.url, Result.ADDED, source))
+    Company.objects.bulk_create(companies.new, batch_size=2000)
+    Source.objects.bulk_create(new, batch_size=2000)
+    return additions
+
+
+def find_sources(names: Sequence[str]) -> list[Source]:
+    """The sources named `vendor:token`, each once, in the order given."""
+    wanted = {}
+    for name in names:
+        vendor, _, token = text(name).partition(":")
+        if vendor.lower() not in ADAPTERS or not token:
+            raise Refusal(f"{name!r} is not a source name. Write vendor:token, such as greenhouse:acme.")
+        wanted[identity(Board(vendor.lower(), token))] = name
+    candidates = Source.objects.filter(key__in=[key for _, key in wanted])
+    found = {(source.vendor, source.key): source for source in candidates}
+    for board, name in wanted.items():
+        if board not in found:
+            raise Refusal(f"No source is named {name!r}. `ladder status` lists them; `ladder add_source` adds one.")
+    return [found[board] for board in wanted]
+
+
+def adopt_name(company: Company, name: str) -> None:
+    """Replace a guessed name with the one that the board gives. The slug stays."""
+    if company.name_is_guess and name:
+        company.name, company.name_is_guess = name[:MAX_NAME], False
+        company.save(update_fields=["name", "name_is_guess"])
