@@ -1,0 +1,1 @@
+"""What we saw, and whether it can be believed."""

@@ -1,0 +1,71 @@
+"""Writing rows in sets: one statement, with one JSON parameter, however many rows there are."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from django.db import connection, models
+
+Rows = Sequence[Mapping[str, object]]
+
+
+def insert(model: type[models.Model], rows: Rows, *, returning: str = "", replace: bool = False) -> list[Any]:
+    """Insert rows keyed by column. With `replace`, a row overwrites the one that has its primary key."""
+    if not rows:
+        return []
+    names = quoted(rows)
+    sql = f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) SELECT * FROM {recordset(model, rows)}"
+    if replace:
+        assignments = ", ".join(f"{name} = excluded.{name}" for name in names)
+        sql += f" ON CONFLICT ({model._meta.pk.column}) DO UPDATE SET {assignments}"
+    with connection.cursor() as cursor:
+        cursor.execute(f"{sql} RETURNING {returning}" if returning else sql, [encode(rows)])
+        return cursor.fetchall() if returning else []
+
+
+def update(model: type[models.Model], rows: Rows) -> None:
+    """Overwrite the given columns of the rows that `id` names."""
+    if not rows:
+        return
+    assignments = ", ".join(f"{name} = given.{name}" for name in quoted(rows) if name != '"id"')
+    # The list of ids lets the planner use the index: it cannot see how few rows the JSON holds.
+    sql = (
+        f"UPDATE {model._meta.db_table} AS stored SET {assignments} FROM {recordset(model, rows)}"
+        " WHERE stored.id = given.id AND stored.id = ANY(%s)"
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [encode(rows), [row["id"] for row in rows]])
+
+
+def quoted(rows: Rows) -> list[str]:
+    return [f'"{column}"' for column in rows[0]]
+
+
+def recordset(model: type[models.Model], rows: Rows) -> str:
+    fields: Sequence[Any] = model._meta.concrete_fields
+    types = {field.column: field.cast_db_type(connection) for field in fields}
+    columns = ", ".join(f'"{column}" {types[column]}' for column in rows[0])
+    return f"jsonb_to_recordset(%s::jsonb) AS given({columns})"
+
+
+def encode(rows: Rows) -> str:
+    return msgspec.json.encode(rows).decode()
+
+
+class AnyOf(models.Lookup[Any]):
+    """`field__any=ids`: like `in`, but as one array parameter, so that any number of values fits."""
+
+    lookup_name = "any"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        column, params = self.process_lhs(compiler, connection)
+        if hasattr(self.rhs, "as_sql"):
+            array, array_params = self.process_rhs(compiler, connection)
+            return f"{column} = ANY({array})", [*params, *array_params]
+        kind = self.lhs.output_field.cast_db_type(connection)
+        return f"{column} = ANY(%s::{kind}[])", [*params, list(self.rhs)]
+
+
+models.Field.register_lookup(AnyOf)
+models.ForeignObject.register_lookup(AnyOf)

@@ -1,0 +1,30 @@
+"""Many walks at once, on a few database connections."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+POOL = {"min_size": 1, "max_size": 8, "timeout": 300}
+
+
+@contextmanager
+def shared_connections() -> Iterator[None]:
+    """Let this process's threads draw on one pool.
+
+    Only scanning uses a pool: it waits for a server that is down, where a page or a command should say so at once.
+    """
+    connection.close()
+    connection.settings_dict["OPTIONS"]["pool"] = POOL
+    try:
+        yield
+    finally:
+        connection.close()
+        connection.close_pool()  # type: ignore[attr-defined]
+        del connection.settings_dict["OPTIONS"]["pool"]
+
+
+def release_connection() -> None:
+    """Hand this thread's connection back to the pool before a wait."""
+    if "pool" in connection.settings_dict["OPTIONS"] and not connection.in_atomic_block:
+        connection.close()

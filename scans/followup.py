@@ -1,0 +1,130 @@
+"""Requests for single postings, after the list: direct checks and detail pages. None of them is required."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from scans.gateway.client import Forbidden, Gateway
+from scans.known import Known, open_postings
+from scans.models import Body, Revision, Snapshot
+from scans.reading import Detail, Reading
+from scans.recorder import Recorder
+from sources.adapters.types import BrokenResponse, Row
+from sources.facts.level import Level, level_of_title
+from sources.models import Source
+
+DETAIL_OLD_AFTER = timedelta(days=14)
+GIVE_UP_AFTER_FAILURES = 5
+NEVER = datetime.min.replace(tzinfo=UTC)
+DETAIL_ORDER = {Level.INTERNSHIP: 0, Level.NEW_GRAD: 0, Level.UNKNOWN: 1, Level.EXPERIENCED: 2}
+
+
+class Gone:
+    pass
+
+
+class FollowUp:
+    def __init__(self, source: Source, reading: Reading, gateway: Gateway, recorder: Recorder) -> None:
+        self.source = source
+        self.adapter = source.adapter
+        self.reading = reading
+        self.board = reading.listing.board
+        self.gateway = gateway
+        self.recorder = recorder
+        self.now = timezone.now()
+
+    def run(self) -> None:
+        if not (self.reading.listing.doubt or self.adapter.needs_details):
+            return
+        known = open_postings(self.source.pk)
+        # Running out of time or patience ends these requests, and leaves the list as good as it was.
+        with suppress(BrokenResponse):
+            if self.reading.listing.doubt:
+                self.check_missing(known)
+            if self.adapter.needs_details:
+                self.fetch_details(known)
+        if self.adapter.needs_details and self.source.read_with not in ("", self.source.versions):
+            self.reread_details(known)
+
+    def ask(self, posting_id: str, ref: str, purpose: str) -> Detail | Gone | None:
+        request = self.adapter.detail_request(self.board, posting_id, ref)
+        if request is None:
+            return None
+        try:
+            reply = self.gateway.fetch(request, purpose, retry=False)
+        except Forbidden as refusal:
+            if refusal.reason == "robots":
+                return None
+            raise
+        if self.adapter.is_gone(reply.status, reply.body):
+            return Gone()
+        with suppress(BrokenResponse):
+            if reply.status == 200:
+                posting = self.adapter.read_detail(self.board, reply.body)
+                return Detail(posting, self.recorder.snapshot_id, self.now)
+        return None
+
+    def ask_each(self, wanted: list[tuple[str, str]], purpose: str, budget: int) -> Iterator[tuple[str, Detail | Gone]]:
+        """The definite answers for (id, ref) pairs, until the budget is spent or requests keep failing."""
+        self.reading.work_pending |= len(wanted) > budget > 0
+        failures = 0
+        for posting_id, ref in wanted[:budget]:
+            answer = self.ask(posting_id, ref, purpose)
+            # Presence comes from the list, so for a listed posting "gone" is only a failed request.
+            if answer is None or (isinstance(answer, Gone) and posting_id in self.reading.listed):
+                self.reading.unanswered.add(posting_id)
+                failures += 1
+                if failures == GIVE_UP_AFTER_FAILURES:
+                    return
+            else:
+                failures = 0
+                yield posting_id, answer
+
+    def check_missing(self, known: dict[str, Known]) -> None:
+        listing = self.reading.listing
+        missing = [one for key, one in known.items() if key not in listing.rows and not listing.has_stub_for(key)]
+        missing.sort(key=lambda one: (max(one.last_seen_at or self.now, one.unanswered_at or NEVER), one.id))
+        wanted = [(one.external_id, one.ref) for one in missing]
+        gone: set[str] = set()
+        for posting_id, answer in self.ask_each(wanted, Snapshot.Purpose.CHECK, settings.LADDER_CHECK_BUDGET):
+            (gone if isinstance(answer, Gone) else self.reading.still_there).add(posting_id)
+        # A broken detail service can call everything gone. Believe it only if it knows a listed posting.
+        control = next(iter(self.reading.listed.values()), None)
+        if gone and control and isinstance(self.ask(control.id, control.ref, Snapshot.Purpose.CHECK), Gone):
+            self.reading.unanswered |= gone
+        else:
+            self.reading.gone = gone
+
+    def fetch_details(self, known: dict[str, Known]) -> None:
+        queue: list[tuple[datetime, int, datetime, int, Row]] = []
+        for row in self.reading.listed.values():
+            one = known.get(row.id)
+            if self.wants_detail(row, one):
+                level = level_of_title(row.title)
+                if level is not Level.EXPERIENCED or settings.LADDER_SENIOR_DETAILS:
+                    failed_at = (one and one.unanswered_at) or NEVER
+                    queue.append((failed_at, DETAIL_ORDER[level], (one and one.detail_at) or NEVER, len(queue), row))
+        wanted = [(row.id, row.ref) for *_, row in sorted(queue)]
+        for posting_id, answer in self.ask_each(wanted, Snapshot.Purpose.DETAIL, settings.LADDER_DETAIL_BUDGET):
+            if isinstance(answer, Detail):
+                self.reading.details[posting_id] = answer
+
+    def wants_detail(self, row: Row, known: Known | None) -> bool:
+        if known is None or known.detail_at is None:
+            return True
+        return (bool(row.title) and row.digest != known.row_digest) or self.now - known.detail_at > DETAIL_OLD_AFTER
+
+    def reread_details(self, known: dict[str, Known]) -> None:
+        """Read the stored detail pages again with a newer adapter, without asking the vendor."""
+        revisions = Revision.objects.filter(occurrence__any=[one.id for one in known.values()], row=None)
+        latest = revisions.order_by("occurrence", "-pk").distinct("occurrence")
+        stored = latest.values_list("occurrence__external_id", "snapshot", "snapshot__body__compressed")
+        for posting_id, snapshot_id, compressed in stored:
+            fetched_at = known[posting_id].detail_at
+            if compressed and fetched_at and posting_id not in self.reading.details:
+                with suppress(BrokenResponse):
+                    posting = self.adapter.read_detail(self.board, Body(compressed=compressed).content)
+                    self.reading.details[posting_id] = Detail(posting, snapshot_id, fetched_at)

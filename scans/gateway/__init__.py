@@ -1,0 +1,1 @@
+"""Fetches politely and within bounds. It knows nothing of presence."""

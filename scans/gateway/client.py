@@ -1,0 +1,114 @@
+"""The requests of one scan: each is permitted, allowed by robots.txt, paced, retried and recorded."""
+
+import time
+from collections.abc import Mapping
+from typing import Protocol
+
+from django.conf import settings
+from django.utils import timezone
+from protego import Protego
+
+from scans.connections import release_connection
+from scans.gateway import pace, robots, transport
+from scans.gateway.transport import Reply
+from sources.adapters.types import BrokenResponse, Incomplete, Request
+
+ATTEMPTS = 3
+# Being told to slow down is no fault of the board's, so it earns more patience.
+THROTTLED_ATTEMPTS = 6
+MAX_WAIT_SECONDS = 120
+MAX_CRAWL_DELAY = 30
+# Requests leave a little further apart than the rate says, because they do not arrive evenly.
+PACE_MARGIN = 1.05
+PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+PASSING_ERRORS = ("network", "cut_off")
+
+
+class Forbidden(Exception):
+    """The request may not be sent."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Witness(Protocol):
+    def permit(self) -> None:
+        """Raise unless a request may be sent now."""
+
+    def record(self, request: Request, reply: Reply, purpose: str) -> None:
+        """Keep one attempt."""
+
+
+class Gateway:
+    def __init__(self, witness: Witness, *, rate: float, exempt_from_robots: bool) -> None:
+        self.witness = witness
+        self.rate = rate
+        self.exempt_from_robots = exempt_from_robots
+        self.rules: dict[str, Protego] = {}
+        self.deadline = time.monotonic() + settings.LADDER_SCAN_SECONDS
+
+    def fetch(
+        self, request: Request, purpose: str, headers: Mapping[str, str] | None = None, *, retry: bool = True
+    ) -> Reply:
+        """The last attempt's reply, whatever its status. Redirects are not followed."""
+        if not self.exempt_from_robots:
+            if request.host not in self.rules:
+                self.rules[request.host] = robots.rules_for(request.host, self.fetch_robots)
+            if not self.rules[request.host].can_fetch(request.url, robots.AGENT):
+                raise Forbidden("robots", f"robots.txt on {request.host} forbids this request.")
+        return self.attempt(request, purpose, headers or {}, retry)
+
+    def fetch_robots(self, request: Request) -> Reply:
+        # Workday answers 406 to text/plain alone.
+        return self.attempt(request, "robots", {"Accept": "text/plain, */*"}, retry=True)
+
+    def attempt(self, request: Request, purpose: str, headers: Mapping[str, str], retry: bool) -> Reply:
+        attempts = 0
+        while True:
+            self.wait_for_turn(request.host)
+            self.witness.permit()
+            release_connection()
+            reply = transport.send(request, headers, max_bytes=settings.LADDER_MAX_BODY_BYTES)
+            self.witness.record(request, reply, purpose)
+            attempts += 1
+            backoff = settings.LADDER_RETRY_SECONDS * 2 ** (attempts - 1)
+            asked = pace.read_retry_after(reply.headers.get("Retry-After", ""), timezone.now())
+            if reply.status == 429 or (asked is not None and reply.status in (403, 503)):
+                pace.pause(request.host, backoff if asked is None else asked)
+                if attempts >= THROTTLED_ATTEMPTS:
+                    return reply
+            elif retry and attempts < ATTEMPTS and is_passing(reply):
+                self.sleep(backoff)
+            else:
+                return reply
+
+    def wait_for_turn(self, host: str) -> None:
+        if time.monotonic() > self.deadline:
+            raise Incomplete("too_slow", f"The scan took longer than {settings.LADDER_SCAN_SECONDS:g} seconds.")
+        gap = self.gap(host)
+        while True:
+            paused = pace.paused_for(host)
+            if paused > MAX_WAIT_SECONDS or time.monotonic() + paused > self.deadline + MAX_WAIT_SECONDS:
+                raise BrokenResponse("throttled", f"{host} asked for no requests for {paused / 60:.0f} more minutes.")
+            self.sleep(paused)
+            wait = pace.reserve(host, gap) if gap else 0
+            self.sleep(wait)
+            # Another worker may have been told to pause while this one waited.
+            if not (paused or wait) or not pace.paused_for(host):
+                return
+
+    def gap(self, host: str) -> float:
+        if settings.LADDER_HOST_RATE is not None:
+            return PACE_MARGIN / float(settings.LADDER_HOST_RATE) if settings.LADDER_HOST_RATE else 0
+        crawl_delay = self.rules[host].crawl_delay(robots.AGENT) if host in self.rules else None
+        return PACE_MARGIN * max(1 / self.rate, min(crawl_delay or 0, MAX_CRAWL_DELAY))
+
+    def sleep(self, seconds: float) -> None:
+        if seconds > 0:
+            release_connection()
+            time.sleep(seconds)
+
+
+def is_passing(reply: Reply) -> bool:
+    return reply.status in PASSING_STATUSES or reply.reason in PASSING_ERRORS

@@ -1,0 +1,26 @@
+"""Occurrences as light values: a scan compares thousands of them and writes only those that differ."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from scans.models import Occurrence
+
+
+class Known(Struct):
+    id: int
+    external_id: str
+    status: str
+    ref: str = ""
+    strikes: int = 0
+    last_seen_at: datetime | None = None
+    row_digest: int | None = None
+    described: bool = False
+    detail_digest: int | None = None
+    detail_at: datetime | None = None
+    unanswered_at: datetime | None = None
+
+
+def open_postings(source_id: int) -> dict[str, Known]:
+    rows = Occurrence.objects.still_open().filter(source=source_id).values_list(*Known.__struct_fields__)
+    return {row[1]: Known(*row) for row in rows}

@@ -1,0 +1,51 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+
+from sources.models import Source
+
+
+class Scan(models.Model):
+    """One attempt to read a board, and what came of it."""
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        COMMITTED = "committed"
+        QUARANTINED = "quarantined"
+        PARTIAL = "partial"
+        FAILED = "failed"
+        STALE = "stale"
+        REFUSED = "refused"
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="scans", db_index=False)
+    generation = models.PositiveIntegerField(null=True, blank=True, help_text="A refused scan may take none.")
+    state = models.CharField(max_length=12, choices=State, default=State.RUNNING)
+    reason = models.CharField(max_length=30, blank=True)
+    message = models.TextField(blank=True)
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    seen = models.PositiveIntegerField(default=0)
+    new = models.PositiveIntegerField(default=0)
+    changed = models.PositiveIntegerField(default=0)
+    struck = models.PositiveIntegerField(default=0)
+    expired = models.PositiveIntegerField(default=0)
+    reopened = models.PositiveIntegerField(default=0)
+    held = models.PositiveIntegerField(default=0)
+
+    staged_ids = ArrayField(
+        models.TextField(),
+        null=True,
+        blank=True,
+        help_text="Posting ids that were seen but not applied. They count for the age backstop alone.",
+    )
+    struck_ids = ArrayField(models.BigIntegerField(), null=True, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["source", "started_at"], name="scan_history"),
+            models.Index(fields=["source"], condition=Q(state="running"), name="scan_running"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Scan {self.pk}"

@@ -1,0 +1,65 @@
+import zstandard
+from django.db import models
+
+from scans.models.scan import Scan
+from sources.adapters.types import Request
+from sources.models import Source
+
+
+class Body(models.Model):
+    """Response bytes, stored once however often they are fetched."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True, db_collation="C")
+    size = models.PositiveIntegerField()
+    compressed = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "bodies"
+
+    @property
+    def content(self) -> bytes:
+        return zstandard.decompress(self.compressed)
+
+
+class Snapshot(models.Model):
+    """One request and how it was answered. The database refuses to change it."""
+
+    class Purpose(models.TextChoices):
+        LIST = "list"
+        DETAIL = "detail"
+        CHECK = "check"
+        ROBOTS = "robots"
+
+    scan = models.ForeignKey(Scan, models.CASCADE, related_name="snapshots")
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    url = models.TextField()
+    request_body = models.TextField(blank=True)
+    fetched_at = models.DateTimeField()
+    elapsed_ms = models.PositiveIntegerField()
+    status = models.PositiveSmallIntegerField(help_text="0 when no whole answer came.")
+    error = models.TextField(blank=True)
+    body = models.ForeignKey(
+        Body, models.PROTECT, null=True, blank=True, help_text="After a 304, the body that it stands for."
+    )
+
+    def __str__(self) -> str:
+        return f"Snapshot {self.pk}"
+
+    @property
+    def request(self) -> Request:
+        return Request(self.url, self.request_body)
+
+
+class AppliedPage(models.Model):
+    """A list page as a source's last applied scan read it: its validators, and its rows without their text."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="applied_pages", db_index=False)
+    request_digest = models.BigIntegerField()
+    body = models.ForeignKey(Body, models.PROTECT)
+    etag = models.TextField(blank=True)
+    last_modified = models.TextField(blank=True)
+    adapter_version = models.PositiveSmallIntegerField()
+    outline = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "request_digest"], name="applied_page_is_one")]

@@ -1,0 +1,82 @@
+"""Stands between a scan and its gateway: it permits each request, and stores each attempt as a snapshot."""
+
+import hashlib
+
+import zstandard
+from django.db import connection
+from django.utils import timezone
+
+from scans.claim import LEASE, no_acquisition
+from scans.gateway.transport import Reply
+from scans.models import AppliedPage, Scan
+from sources import policy
+from sources.adapters.types import Request, digest
+from sources.adapters.values import text
+from sources.models import PolicyDecision, Source
+
+# The body is sent only when it may be new. Either way the snapshot's foreign key holds it from then on.
+STORE = """
+    WITH body AS (
+        INSERT INTO scans_body (sha256, size, compressed)
+        SELECT %(sha256)s::text, %(size)s, %(compressed)s::bytea WHERE %(compressed)s::bytea IS NOT NULL
+        ON CONFLICT DO NOTHING
+    )
+    INSERT INTO scans_snapshot
+        (scan_id, purpose, url, request_body, fetched_at, elapsed_ms, status, error, body_id)
+    VALUES (%(scan)s, %(purpose)s, %(url)s, %(body)s, %(at)s, %(ms)s, %(status)s, %(error)s, %(sha256)s::text)
+    RETURNING id
+"""
+
+
+class Overtaken(Exception):
+    """A newer generation exists, so this walk can never commit."""
+
+
+class Recorder:
+    def __init__(self, scan: Scan) -> None:
+        self.scan = scan
+        self.renew_at = scan.started_at + LEASE / 4
+        self.applied = {page.request_digest: page for page in AppliedPage.objects.filter(source=scan.source_id)}
+        # Of the latest attempt.
+        self.snapshot_id = 0
+        self.sha256 = ""
+
+    def permit(self) -> None:
+        now = timezone.now()
+        granting = PolicyDecision.objects.granting(policy.Kind.ACQUISITION, now).filter(source=self.scan.source_id)
+        generation = granting.values_list("source__generation", flat=True).first()
+        if generation is None:
+            raise no_acquisition(self.scan.source)
+        if generation != self.scan.generation:
+            raise Overtaken
+        if now > self.renew_at:
+            Source.objects.filter(pk=self.scan.source_id, generation=generation).update(lease_until=now + LEASE)
+            self.renew_at = now + LEASE / 4
+
+    def record(self, request: Request, reply: Reply, purpose: str) -> None:
+        applied = self.applied.get(digest(request))
+        known = applied.body_id if applied else ""
+        if reply.status == 304:
+            self.sha256 = known
+        else:
+            self.sha256 = hashlib.sha256(reply.body).hexdigest() if reply.body else ""
+        may_be_new = self.sha256 not in ("", known)
+        location = text(reply.headers.get("Location"))
+        with connection.cursor() as cursor:
+            cursor.execute(
+                STORE,
+                {
+                    "scan": self.scan.pk,
+                    "purpose": purpose,
+                    "url": request.url,
+                    "body": request.body,
+                    "at": timezone.now(),
+                    "ms": round(reply.elapsed * 1000),
+                    "status": reply.status,
+                    "error": text(reply.error) or (location and f"Redirects to {location}"),
+                    "sha256": self.sha256 or None,
+                    "size": len(reply.body),
+                    "compressed": zstandard.compress(reply.body) if may_be_new else None,
+                },
+            )
+            self.snapshot_id = cursor.fetchone()[0]

@@ -1,0 +1,45 @@
+"""A source's record of successes and failures, and when it is next due. Callers lock and save it."""
+
+import random
+from datetime import datetime, timedelta
+
+from sources.models import Source
+
+SHORTEST = timedelta(hours=1)
+LONGEST = timedelta(hours=12)
+FIRST_RETRY = timedelta(minutes=30)
+LONGEST_RETRY = timedelta(days=1)
+# A board that is read in this many list requests is not worth scanning less often.
+CHEAP_REQUESTS = 3
+
+
+def note_success(source: Source, now: datetime, *, busy: bool) -> None:
+    """The board was read whole and believed. `busy` means that it is changing or has work pending."""
+    source.last_success_at = now
+    source.consecutive_failures = 0
+    source.verified = True
+    quiet_and_costly = not busy and source.cost > CHEAP_REQUESTS
+    source.interval = min(source.interval * 2, LONGEST) if quiet_and_costly else SHORTEST
+    due_after(source, source.interval, now)
+
+
+def note_failure(source: Source, message: str, now: datetime) -> None:
+    source.consecutive_failures += 1
+    note_error(source, message, now)
+    due_after(source, min(FIRST_RETRY * 2 ** min(source.consecutive_failures - 1, 10), LONGEST_RETRY), now)
+
+
+def note_refusal(source: Source, message: str, now: datetime) -> None:
+    """Nothing was applied, through no failure to answer."""
+    note_error(source, message, now)
+    due_after(source, SHORTEST, now)
+
+
+def note_error(source: Source, message: str, now: datetime) -> None:
+    source.failing_since = source.failing_since or now
+    source.last_error, source.last_error_at = message, now
+
+
+def due_after(source: Source, wait: timedelta, now: datetime) -> None:
+    # Jitter spreads a fleet that was imported at once. It only shortens, so a stated interval holds.
+    source.next_scan_at = now + wait * random.uniform(0.85, 1)

@@ -1,0 +1,132 @@
+"""Writing what a scan saw: new postings, revisions of changed ones, and the times of those it lacks."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import msgspec
+from django.db.models import Q
+from msgspec.structs import asdict, replace
+
+from scans import bulk
+from scans.known import Known
+from scans.models import AppliedPage, Occurrence, Revision
+from scans.reading import Detail, Reading
+from sources.adapters.types import Posting, Row, digest
+from sources.models import Source
+
+Status = Occurrence.Status
+
+
+@dataclass
+class Sighted:
+    """Occurrence ids, by what the scan did to them."""
+
+    new: set[int] = field(default_factory=set)  # Active for the first time.
+    changed: set[int] = field(default_factory=set)
+
+
+class Sightings:
+    def __init__(self, source: Source, reading: Reading, before: dict[str, Known], now: datetime) -> None:
+        self.source = source
+        self.reading = reading
+        self.before = before
+        self.now = now
+        self.revisions: list[tuple[str, dict[str, object]]] = []
+
+    def apply(self) -> Sighted:
+        reading, result = self.reading, Sighted()
+        stored = self.before
+        after = {key: self.lacking(one) for key, one in stored.items() if key not in reading.listed}
+        for key, row in reading.listed.items():
+            after[key] = self.listed(row, stored.get(key) or Known(0, key, Status.UNKNOWN))
+        self.insert([one for one in after.values() if not one.id])
+        bulk.update(Occurrence, [asdict(after[key]) for key, one in stored.items() if after[key] != one])
+        bulk.insert(Revision, [{"occurrence_id": after[key].id, **columns} for key, columns in self.revisions])
+
+        for key, _ in self.revisions:
+            was = stored.get(key)
+            had_facts = was and (was.row_digest is not None or was.detail_digest is not None)
+            (result.changed if had_facts else result.new).add(after[key].id)
+        self.source.sighted_at = self.now
+        self.remember_pages()
+        return result
+
+    def lacking(self, one: Known) -> Known:
+        key = one.external_id
+        if key in self.reading.still_there:
+            return replace(one, strikes=0, last_seen_at=self.now, unanswered_at=None)
+        if key not in self.reading.listing.rows and self.reading.listing.has_stub_for(key):
+            return replace(one, strikes=0, last_seen_at=None)
+        # The source's time is about to move on, and must not take this posting with it.
+        frozen = one.last_seen_at or self.source.sighted_at
+        unanswered_at = self.now if key in self.reading.unanswered else one.unanswered_at
+        return replace(one, last_seen_at=frozen, unanswered_at=unanswered_at)
+
+    def listed(self, row: Row, was: Known) -> Known:
+        one = replace(was, strikes=0, last_seen_at=None, ref=row.ref)
+        # A row that has lost its title is still a sighting, but no reason to forget what was known.
+        if row.title and row.digest != one.row_digest:
+            posting = self.reading.posting(row)
+            self.revise(row.id, posting, self.reading.pages[row.page].snapshot_id, row.index)
+            one.row_digest, one.described, one.detail_at = row.digest, bool(posting.description), None
+        if detail := self.reading.details.get(row.id):
+            one.detail_at, one.unanswered_at = detail.fetched_at, None
+            self.apply_detail(one, detail)
+        elif row.id in self.reading.unanswered:
+            one.unanswered_at = self.now
+        if one.status == Status.UNKNOWN and (row.title or detail):
+            one.status = Status.ACTIVE
+        return one
+
+    def apply_detail(self, one: Known, detail: Detail) -> None:
+        # The row is part of the digest: later revisions win, so a changed row must be followed by its detail.
+        found = digest(detail.posting, one.row_digest)
+        if found != one.detail_digest:
+            one.detail_digest = found
+            self.revise(one.external_id, detail.posting, detail.snapshot_id, None)
+
+    def revise(self, key: str, posting: Posting, snapshot_id: int, index: int | None) -> None:
+        columns: dict[str, object] = {
+            "snapshot_id": snapshot_id,
+            "row": index,
+            "adapter_version": self.source.adapter.version,
+            "fields": replace(posting, description=""),
+            "description": posting.description,
+            "description_digest": digest(posting.description) if posting.description else None,
+        }
+        self.revisions.append((key, columns))
+
+    def insert(self, fresh: list[Known]) -> None:
+        discovery = {
+            "source_id": self.source.pk,
+            "first_seen_at": self.now,
+            "backfill": not self.source.sighted_at,
+        }
+        rows = [asdict(one) | discovery for one in fresh]
+        for row in rows:
+            del row["id"]
+        ids = dict(bulk.insert(Occurrence, rows, returning="external_id, id"))
+        for one in fresh:
+            one.id = ids[one.external_id]
+
+    def remember_pages(self) -> None:
+        """Keep the validators and outlines of these pages, now that they have been applied."""
+        pages = {fetched.request_digest: fetched for fetched in self.reading.pages}
+        kept = [key for key, fetched in pages.items() if fetched.already_applied]
+        if len(kept) == len(pages) and len(self.reading.pages) == self.source.cost:
+            return
+        self.source.cost = len(self.reading.pages)
+        self.source.applied_pages.filter(~Q(request_digest__any=kept)).delete()
+        AppliedPage.objects.bulk_create(
+            AppliedPage(
+                source=self.source,
+                request_digest=key,
+                body_id=fetched.sha256,
+                etag=fetched.etag,
+                last_modified=fetched.last_modified,
+                adapter_version=self.source.adapter.version,
+                outline=msgspec.msgpack.encode(fetched.page.outline()),
+            )
+            for key, fetched in pages.items()
+            if not fetched.already_applied
+        )

@@ -1,0 +1,70 @@
+"""Whether a complete scan's absences can be believed. Pure: sets of occurrence ids in, a verdict out."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+STRIKES_TO_EXPIRE = 3
+SMALLEST_GUARDED_BOARD = 4
+LARGE_LOSS = 50
+LARGE_LOSS_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    active: Set[int]  # Before this scan.
+    already_struck: Set[int]
+    sighted: Set[int]
+    absent: Set[int]
+    empty: bool = False
+    empty_is_ambiguous: bool = False
+    doubt: str = ""
+
+    @property
+    def lost(self) -> Set[int]:
+        return self.absent & self.active
+
+
+@dataclass(frozen=True)
+class Held:
+    missing: Set[int]
+    returned: Set[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    state: str
+    reason: str = ""
+    message: str = ""
+    hold: Held | None = None  # What is held from now on.
+    hold_is_new: bool = False
+
+
+def judge(evidence: Evidence, hold: Held | None) -> Verdict:
+    standing = carry_over(hold, evidence) if hold else None
+    if standing or trips_breaker(evidence):
+        held = standing or Held(evidence.lost)
+        reason = "empty_board" if evidence.empty else "mass_expiry"
+        message = f"{len(held.missing)} of {len(evidence.active)} open postings are missing, and are held."
+        return Verdict("quarantined", reason, message, held, hold_is_new=standing is None)
+    if evidence.doubt:
+        return Verdict("committed", "unproven", evidence.doubt)
+    return Verdict("committed")
+
+
+def trips_breaker(evidence: Evidence) -> bool:
+    active, lost = len(evidence.active), evidence.lost
+    sudden = len(lost - evidence.already_struck)
+    return (
+        (active >= SMALLEST_GUARDED_BOARD and len(lost) * 2 > active)
+        or (sudden >= LARGE_LOSS and sudden > active * LARGE_LOSS_SHARE)
+        or (evidence.empty and evidence.empty_is_ambiguous and active > 0)
+    )
+
+
+def carry_over(hold: Held, evidence: Evidence) -> Held | None:
+    """The hold after this scan, or None once half of its postings are back. New postings have no say."""
+    returned = (hold.returned - evidence.absent) | (hold.missing & evidence.sighted)
+    missing = ((hold.missing | hold.returned) - returned) & evidence.active
+    if len(returned) >= len(missing):
+        return None
+    return Held(missing | evidence.lost, returned)

@@ -1,0 +1,102 @@
+"""Fetching a board's pages as its adapter names them, outside any transaction."""
+
+from collections.abc import Callable
+
+import msgspec
+from django.conf import settings
+
+from scans.followup import FollowUp
+from scans.gateway.client import Forbidden, Gateway
+from scans.models import AppliedPage, Scan, Snapshot
+from scans.reading import FetchedPage, Reading
+from scans.recorder import Recorder
+from sources import policy
+from sources.adapters.types import BrokenResponse, Incomplete, Listing, Page, Request, Walk, digest
+from sources.adapters.values import text
+
+OUTLINE = msgspec.msgpack.Decoder(Page)
+
+
+def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], FetchedPage]) -> Listing:
+    """Answer an adapter's requests until it is done, gathering the pages."""
+    try:
+        request = next(walk)
+        while True:
+            if len(pages) >= settings.LADDER_MAX_PAGES:
+                raise Incomplete("too_many_pages", f"The board has more than {settings.LADDER_MAX_PAGES} pages.")
+            try:
+                fetched = fetch(request)
+            except BrokenResponse as error:
+                request = walk.throw(error)
+                continue
+            for row in fetched.page.rows:
+                row.page = len(pages)
+            pages.append(fetched)
+            request = walk.send(fetched.page)
+    except StopIteration as end:
+        listing: Listing = end.value
+        return listing
+
+
+class Walker:
+    def __init__(self, scan: Scan) -> None:
+        self.source = scan.source
+        self.adapter = self.source.adapter
+        self.recorder = Recorder(scan)
+        exempt = bool(policy.permitted([self.source.pk], policy.Kind.ROBOTS_EXEMPTION, scan.started_at))
+        self.gateway = Gateway(self.recorder, rate=self.adapter.rate, exempt_from_robots=exempt)
+        self.pages: list[FetchedPage] = []
+
+    def read(self) -> Reading:
+        """The whole board, or BrokenResponse, Forbidden or Overtaken. `pages` holds what was read either way."""
+        try:
+            listing = drive(self.adapter.walk(self.source.board), self.pages, self.fetch_page)
+        except Forbidden as refusal:
+            if refusal.reason != "robots":
+                raise
+            fix = f"ladder policy exempt {self.source.argument} --reason TEXT"
+            raise Forbidden("robots", f"{refusal} If the vendor documents this API as public, run `{fix}`.") from None
+        reading = Reading(listing, self.pages)
+        FollowUp(self.source, reading, self.gateway, self.recorder).run()
+        return reading
+
+    def seen(self) -> frozenset[str]:
+        """The posting ids on the pages read so far."""
+        rows = (row for fetched in self.pages for row in fetched.page.rows)
+        return frozenset(row.id for row in rows if not row.unlisted and not row.names)
+
+    def fetch_page(self, request: Request) -> FetchedPage:
+        key = digest(request)
+        applied = self.recorder.applied.get(key)
+        validators = validators_of(applied) if applied and not request.body else {}
+        reply = self.gateway.fetch(request, Snapshot.Purpose.LIST, validators)
+        not_modified = reply.status == 304 and bool(validators)
+        if reply.reason in ("too_large", "too_slow"):
+            raise Incomplete(reply.reason, reply.error)
+        if reply.reason:
+            raise BrokenResponse(reply.reason, reply.error)
+        if reply.status != 200 and not not_modified:
+            problem = self.adapter.diagnose(reply.status, reply.body, text(reply.headers.get("Location")))
+            raise BrokenResponse(*problem, status=reply.status)
+
+        sha256 = self.recorder.sha256
+        etag, last_modified = (header(reply.headers.get(name, "")) for name in ("ETag", "Last-Modified"))
+        if applied and not_modified:
+            etag, last_modified = etag or applied.etag, last_modified or applied.last_modified
+        if applied and (applied.body_id, applied.adapter_version) == (sha256, self.adapter.version):
+            page = OUTLINE.decode(applied.outline)
+            already_applied = (etag, last_modified) == (applied.etag, applied.last_modified)
+        else:
+            body = applied.body.content if applied and not_modified else reply.body
+            page, already_applied = self.adapter.read_page(self.source.board, body), False
+        return FetchedPage(key, self.recorder.snapshot_id, sha256, page, etag, last_modified, already_applied)
+
+
+def validators_of(applied: AppliedPage) -> dict[str, str]:
+    headers = {"If-None-Match": applied.etag, "If-Modified-Since": applied.last_modified}
+    return {name: value for name, value in headers.items() if value}
+
+
+def header(value: str) -> str:
+    """A validator that can be stored and sent back as it came, else nothing."""
+    return value.strip() if value.isascii() and value.isprintable() and len(value) <= 500 else ""
