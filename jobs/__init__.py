@@ -1,0 +1,1 @@
+"""The canonical facts, and their projection for readers."""

@@ -1,0 +1,222 @@
+import django.contrib.postgres.fields
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("scans", "0001_initial"),
+        ("sources", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "status",
+                    models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10),
+                ),
+                ("level", models.CharField(max_length=12)),
+                ("facts", models.JSONField()),
+                (
+                    "source_ids",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        help_text="Exactly the sources whose facts these are.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "apply_to",
+                    models.TextField(blank=True, help_text="The employer's page. Only the apply redirect shows it."),
+                ),
+                ("first_seen_at", models.DateTimeField()),
+                ("backfill", models.BooleanField(help_text="Found by its source's first scan.")),
+                ("digest", models.BigIntegerField(help_text="Of everything that a reader can notice.")),
+                ("id", models.UUIDField(editable=False, primary_key=True, serialize=False)),
+                ("title", models.TextField()),
+                (
+                    "company",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="sources.company"
+                    ),
+                ),
+                (
+                    "description",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scans.revision",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Change",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("opened", "Opened"),
+                            ("updated", "Updated"),
+                            ("closed", "Closed"),
+                            ("reopened", "Reopened"),
+                            ("removed", "Removed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("backfill", models.BooleanField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="changes", to="jobs.job"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "occurrence",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="member",
+                        serialize=False,
+                        to="scans.occurrence",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="members", to="jobs.job"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="OutboxEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(help_text="Set for a lapse, which happens without any write.", null=True),
+                ),
+                ("created_at", models.DateTimeField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="sources.source",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(condition=models.Q(("due_at", None)), fields=["id"], name="outbox_immediate")],
+            },
+        ),
+        migrations.CreateModel(
+            name="SearchDocument",
+            fields=[
+                (
+                    "status",
+                    models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10),
+                ),
+                ("level", models.CharField(max_length=12)),
+                ("facts", models.JSONField()),
+                (
+                    "source_ids",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        help_text="Exactly the sources whose facts these are.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "apply_to",
+                    models.TextField(blank=True, help_text="The employer's page. Only the apply redirect shows it."),
+                ),
+                ("first_seen_at", models.DateTimeField()),
+                ("backfill", models.BooleanField(help_text="Found by its source's first scan.")),
+                ("digest", models.BigIntegerField(help_text="Of everything that a reader can notice.")),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="document",
+                        serialize=False,
+                        to="jobs.job",
+                    ),
+                ),
+                ("listed_at", models.DateTimeField(help_text='What "newest first" orders by.')),
+                ("work_mode", models.CharField(blank=True, max_length=10)),
+                ("posted_at", models.DateTimeField(null=True)),
+                ("deadline", models.DateField(null=True)),
+                (
+                    "company",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="sources.company"
+                    ),
+                ),
+                (
+                    "description",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scans.revision",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("status", "active")),
+                        fields=["listed_at", "job"],
+                        name="document_newest",
+                    ),
+                    models.Index(
+                        condition=models.Q(("status", "active")),
+                        fields=["level", "listed_at", "job"],
+                        name="document_by_level",
+                    ),
+                ],
+            },
+        ),
+    ]

@@ -1,0 +1,92 @@
+"""The only writer of search documents and of the change feed."""
+
+from datetime import UTC, datetime
+from typing import Any
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from jobs import outbox
+from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
+from scans import bulk
+from sources import policy
+
+BATCH = 2000
+COPIED = (
+    *("company_id", "status", "level", "facts", "source_ids"),
+    *("description_id", "apply_to", "first_seen_at", "backfill", "digest"),
+)
+# A job from a source's first scan, with no posting date, is not news. It sorts last.
+UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def project() -> int:
+    """Work off the outbox. Gives the number of events taken."""
+    total = 0
+    while taken := project_batch(timezone.now()):
+        total += taken
+    return total
+
+
+@transaction.atomic
+def project_batch(now: datetime) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('ladder.projector'))")
+    # Whatever is still there, never "ids above the last": an event with a lower id can commit later.
+    events = list(outbox.waiting(now).order_by("pk").values_list("pk", "job", "source")[:BATCH])
+    if not events:
+        return 0
+    if source_ids := {source_id for _, _, source_id in events if source_id}:
+        affected = Member.objects.filter(occurrence__source__any=source_ids)
+        outbox.announce_jobs(affected.values_list("job", flat=True).distinct(), now)
+    project_jobs(list({job_id for _, job_id, _ in events if job_id}), now)
+    OutboxEvent.objects.filter(pk__any=[pk for pk, _, _ in events]).delete()
+    return len(events)
+
+
+def project_jobs(job_ids: list[UUID], now: datetime) -> None:
+    jobs = list(Job.objects.filter(pk__any=job_ids).order_by("pk").values("id", *COPIED))
+    published = SearchDocument.objects.filter(job__any=job_ids).values_list("job", "status", "digest")
+    before = {job_id: (status, digest) for job_id, status, digest in published}
+    permitted = policy.permitted({pk for job in jobs for pk in job["source_ids"]}, policy.Kind.REDISTRIBUTION, now)
+    documents, withdrawn, changes = [], [], []
+    for job in jobs:
+        was, digest = before.get(job["id"], (None, None))
+        status = job["status"] if permitted.issuperset(job["source_ids"]) else None
+        if status and job["digest"] != digest:
+            documents.append(document_of(job))
+        elif was and not status:
+            withdrawn.append(job["id"])
+        else:
+            continue
+        if kind := change_kind(was, status):
+            backfill = job["backfill"] and kind == Change.Kind.OPENED
+            changes.append({"job_id": job["id"], "kind": kind.value, "at": now, "backfill": backfill})
+    bulk.insert(SearchDocument, documents, replace=True)
+    if withdrawn:
+        SearchDocument.objects.filter(job__any=withdrawn).delete()
+    bulk.insert(Change, changes)
+
+
+def document_of(job: dict[str, Any]) -> dict[str, Any]:
+    facts = job["facts"]
+    return {
+        "job_id": job["id"],
+        **{column: job[column] for column in COPIED},
+        "listed_at": facts["posted_at"] or (UNDATED if job["backfill"] else job["first_seen_at"]),
+        "work_mode": facts["work_mode"] or "",
+        "posted_at": facts["posted_at"],
+        "deadline": facts["deadline"],
+    }
+
+
+def change_kind(was: str | None, status: str | None) -> Change.Kind | None:
+    """What a reader of the listing sees when a document goes from one status to another. None is no document."""
+    if status == Job.Status.ACTIVE:
+        if was is None:
+            return Change.Kind.OPENED
+        return Change.Kind.UPDATED if was == status else Change.Kind.REOPENED
+    if was == Job.Status.ACTIVE:
+        return Change.Kind.CLOSED if status else Change.Kind.REMOVED
+    return None
