@@ -1,0 +1,1 @@
+"""Running Ladder: settings, the pipeline, commands, reviews and the admin."""

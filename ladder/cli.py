@@ -1,0 +1,39 @@
+"""The `ladder` program: Django's command line, with servers started on demand and errors in one line."""
+
+import os
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import InterfaceError, OperationalError
+
+from ladder.environment import data_folder, isolate
+from sources.errors import Refusal
+
+# Django's own commands that need the database. Ladder's see to that themselves.
+NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
+NEED_TABLES = {"shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
+    if command == "demo":
+        isolate(data_folder() / "demo")
+    try:
+        django.setup()
+        if command in NEED_SERVER | NEED_TABLES:
+            from ladder.services.ready import ensure_database
+
+            ensure_database(migrated=command in NEED_TABLES)
+        execute_from_command_line(["ladder", *sys.argv[1:]])
+    except (Refusal, ImproperlyConfigured) as error:
+        sys.exit(f"Error: {error}")
+    except (OperationalError, InterfaceError) as error:
+        sys.exit(f"Error: the database failed: {' '.join(str(error).split())}")
+    except BrokenPipeError:  # As in `ladder status | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except KeyboardInterrupt:
+        sys.exit(130)

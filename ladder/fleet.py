@@ -1,0 +1,133 @@
+"""Scanning many boards at once. Scans wait on the network, so each gets a thread."""
+
+import logging
+import math
+import queue
+import threading
+from collections import Counter, defaultdict, deque
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.utils import timezone
+
+from ladder.pipeline import run_scan
+from scans.claim import abandon, claim
+from scans.connections import release_connection, shared_connections
+from scans.models import Scan
+from scans.schedule import CHEAP_REQUESTS
+from sources.models import Source
+
+# Costly boards never take every thread, so a cheap one that falls due need not wait for them.
+COSTLY_SHARE = 0.75
+# A guess at the pages of a board that has not been walked, where the vendor pages.
+UNKNOWN_COST = 20
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Result:
+    source: Source
+    scan: Scan | None = None  # None if the source turned out not to be due, or on an error.
+    error: str = ""
+
+
+def cost(source: Source) -> int:
+    return source.cost or (UNKNOWN_COST if source.adapter.needs_details else 1)
+
+
+def host(source: Source) -> str:
+    return next(source.adapter.walk(source.board)).host
+
+
+def host_limit(source: Source) -> float:
+    """Enough walks to use a host's pace. More would only hold threads that other hosts could use."""
+    rate = source.adapter.rate if settings.LADDER_HOST_RATE is None else settings.LADDER_HOST_RATE
+    return max(2, rate * 2) if rate else math.inf
+
+
+class Fleet:
+    """Add sources, then iterate over `run`: each step gives a finished scan, or None after a second of waiting."""
+
+    def __init__(self, *, only_if_due: bool, threads: int) -> None:
+        self.only_if_due = only_if_due
+        self.threads = threads
+        self.unfinished: set[int] = set()
+        self.cheap: deque[Source] = deque()
+        self.costly: deque[Source] = deque()
+        self.parked: defaultdict[str, deque[Source]] = defaultdict(deque)
+        self.walking: Counter[str] = Counter()
+        self.in_flight = self.costly_in_flight = 0
+        self.claimed: dict[int, Scan] = {}
+        self.results: queue.SimpleQueue[Result] = queue.SimpleQueue()
+
+    def add(self, sources: Iterable[Source]) -> None:
+        for source in sorted(sources, key=cost):
+            if source.pk not in self.unfinished:
+                self.unfinished.add(source.pk)
+                self.line_for(source).append(source)
+
+    def line_for(self, source: Source) -> deque[Source]:
+        return self.cheap if cost(source) <= CHEAP_REQUESTS else self.costly
+
+    def run(self) -> Generator[Result | None, None, None]:
+        with ExitStack() as stack:
+            if self.threads > 1:
+                stack.enter_context(shared_connections())
+            stack.callback(self.hand_back)
+            while self.unfinished:
+                self.dispatch()
+                release_connection()
+                try:
+                    result = self.results.get(timeout=1)
+                except queue.Empty:
+                    yield None
+                else:
+                    self.count(result.source, -1)
+                    self.unfinished.remove(result.source.pk)
+                    if parked := self.parked[host(result.source)]:
+                        self.line_for(parked[0]).appendleft(parked.popleft())
+                    yield result
+
+    def dispatch(self) -> None:
+        while self.in_flight < self.threads:
+            room_for_costly = self.costly_in_flight < self.threads * COSTLY_SHARE
+            line = self.cheap or (self.costly if room_for_costly else None)
+            if not line:
+                return
+            source = line.popleft()
+            if self.walking[host(source)] >= host_limit(source):
+                self.parked[host(source)].append(source)
+                continue
+            self.count(source, +1)
+            if self.threads > 1:
+                threading.Thread(target=self.scan, args=[source], daemon=True).start()
+            else:
+                self.scan(source)
+
+    def count(self, source: Source, step: int) -> None:
+        self.in_flight += step
+        self.costly_in_flight += step * (self.line_for(source) is self.costly)
+        self.walking[host(source)] += step
+
+    def scan(self, source: Source) -> None:
+        try:
+            if scan := claim(source.pk, timezone.now(), only_if_due=self.only_if_due):
+                self.claimed[source.pk] = scan
+                run_scan(scan)
+            result = Result(source, scan)
+        except Exception as error:  # The database itself is in trouble. The lease will run out.
+            log.exception("The scan of %s could not be recorded", source)
+            result = Result(source, error=" ".join(f"{type(error).__name__}: {error}".split()))
+        self.claimed.pop(source.pk, None)
+        with suppress(DatabaseError):
+            release_connection()
+        self.results.put(result)
+
+    def hand_back(self) -> None:
+        """After an interruption, free the boards that are under way instead of leaving them leased."""
+        with suppress(DatabaseError):
+            for scan in list(self.claimed.values()):
+                abandon(scan, timezone.now())

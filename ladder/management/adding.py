@@ -1,0 +1,63 @@
+"""What `add_source` and `import_sources` share."""
+
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils import timezone
+
+from jobs.projector import project
+from ladder.management.base import LadderCommand, add_signer, long_text, table
+from ladder.operations import import_sources
+from sources import policy
+from sources.registry import Addition, Entry
+
+# A longer list shows only the rows that need mending.
+SHOWN_IN_FULL = 50
+
+
+class AddingCommand(LadderCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--approve",
+            metavar="REASON",
+            type=long_text,
+            help="record acquisition and full redistribution for a year, where nothing is decided yet",
+        )
+        parser.add_argument("--dry-run", action="store_true", help="show the result, and store nothing")
+        add_signer(parser)
+
+    def add(self, entries: list[Entry], options: dict[str, Any]) -> list[Addition]:
+        approval = options["approve"] and policy.Signature(options["by"], options["approve"], timezone.now())
+        additions = import_sources(entries, approval, dry_run=options["dry_run"])
+        if not options["dry_run"]:
+            project()
+        rows = [
+            {
+                "url": addition.url.encode(errors="replace").decode(),
+                "source": addition.source and addition.source.name,
+                "result": addition.result,
+                "problem": addition.problem or None,
+            }
+            for addition in additions
+        ]
+        self.report({"rows": rows}, describe(additions, options["dry_run"]))
+        return additions
+
+
+def describe(additions: list[Addition], dry_run: bool) -> Iterator[str]:
+    shown = [addition for addition in additions if addition.problem or len(additions) <= SHOWN_IN_FULL]
+    if shown:
+        yield from table(
+            ["result", "source", "note"],
+            ([row.result.replace("_", " "), row.source or row.url, row.problem] for row in shown),
+        )
+    counts = Counter(addition.result.replace("_", " ") for addition in additions)
+    yield ", ".join(f"{count} {result}" for result, count in counts.items()) + "."
+    if dry_run:
+        yield "This was a dry run: nothing was stored."
+        return
+    source_ids = {addition.source.pk for addition in additions if addition.source}
+    if waiting := source_ids - policy.permitted(source_ids, policy.Kind.ACQUISITION, timezone.now()):
+        yield f"{len(waiting)} source(s) will not be scanned until `ladder policy approve SOURCE --reason TEXT`."

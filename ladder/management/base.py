@@ -1,0 +1,105 @@
+"""What Ladder's commands share: a ready database, `--json`, and errors in one line."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+import msgspec
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from ladder.services.ready import ensure_database
+from sources.adapters.values import text
+
+# Who signs what is decided at the command line, unless `--by` says.
+COMMAND_LINE = "command line"
+
+
+class LadderCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *(
+            "--version",
+            "--verbosity",
+            "--settings",
+            "--pythonpath",
+            "--traceback",
+            "--no-color",
+            "--force-color",
+        )
+    }
+    needs_database = True
+    as_json = from_shell = False
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--json", action="store_true", help="print one JSON document")
+
+        def error(message: str) -> NoReturn:
+            if parser.called_from_command_line:
+                parser.exit(2, f"Error: {message}. See `ladder {subcommand} --help`.\n")
+            raise CommandError(message)
+
+        parser.error = error  # type: ignore[method-assign]
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
+        return parser
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        self.from_shell = True
+        super().run_from_argv(argv)
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.as_json = options["json"]
+        self.stderr.style_func = None
+        if self.needs_database and self.from_shell:
+            ensure_database()
+        return super().execute(*args, **options)
+
+    def say(self, line: str = "") -> None:
+        """Words for a person. With `--json` they go to standard error."""
+        stream = self.stderr if self.as_json else self.stdout
+        stream.write(line)
+        stream.flush()
+
+    def report(self, document: dict[str, Any], lines: Iterable[str]) -> None:
+        if self.as_json:
+            self.stdout.write(msgspec.json.encode(document).decode())
+        else:
+            self.stdout.write("\n".join(lines))
+
+    def fail(self, message: str) -> NoReturn:
+        """End with a non-zero status, after the usual output."""
+        self.stdout.flush()
+        self.stderr.write(f"Error: {message}")
+        sys.exit(1)
+
+
+def add_signer(parser: ArgumentParser) -> None:
+    parser.add_argument("--by", default=COMMAND_LINE, type=short_text, metavar="NAME", help="who decides")
+
+
+def short_text(value: str) -> str:
+    if not 0 < len(text(value)) <= 200:
+        raise ArgumentTypeError("it must be 1 to 200 characters long")
+    return text(value)
+
+
+def long_text(value: str) -> str:
+    if not value.strip():
+        raise ArgumentTypeError("it must not be empty")
+    return value.encode(errors="replace").decode().strip()
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Columns, with numbers to the right. Control characters from outside never reach the terminal."""
+    rows = list(rows)
+    cells = [list(header), *([text(str(cell)) for cell in row] for row in rows)]
+    widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
+    numeric = [isinstance(cell, int) for cell in (rows[0] if rows else header)]
+    return [
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(line, widths, numeric, strict=True)
+        ).rstrip()
+        for line in cells
+    ]

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from ladder.management.adding import AddingCommand
+from ladder.management.base import short_text
+from sources.registry import Entry
+
+
+class Command(AddingCommand):
+    help = "Add the board behind each careers or posting URL."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("urls", nargs="+", metavar="URL")
+        parser.add_argument("--company", type=short_text, metavar="NAME", help="the employer's name")
+        super().add_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        additions = self.add([Entry(url, options["company"] or "") for url in options["urls"]], options)
+        for addition in additions:
+            if addition.problem:
+                self.fail(f"{addition.url!r} was not added. {addition.problem}")

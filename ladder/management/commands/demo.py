@@ -1,0 +1,39 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from ladder import web
+from ladder.demo import load_demo, reset_demo
+from ladder.management.base import LadderCommand
+from ladder.services.ready import ensure_database, stop_servers
+
+
+class Command(LadderCommand):
+    help = "Scan some fictional boards offline, and serve the result. The demo keeps its own data."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        web.add_address_arguments(parser)
+        parser.add_argument("--no-serve", action="store_true", help="load the demo and stop")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        listener = None if options["no_serve"] else web.listen(options["host"], options["port"])
+        process = os.getpid()
+        reset_demo(settings.LADDER_HOME)
+        try:
+            ensure_database()
+            name, password = load_demo(self.say)
+            lines = [
+                *(web.describe(listener) if listener else []),
+                f"Log in as {name} with the password {password}",
+            ]
+            self.report({"user": name, "password": password}, ["", *lines])
+            self.stdout.flush()
+            if listener:
+                self.say("Press Ctrl-C to stop.")
+                web.serve(listener)
+        finally:
+            if os.getpid() == process:  # The web server's forked workers leave through here too.
+                stop_servers(settings.LADDER_HOME)

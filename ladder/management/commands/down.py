@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.conf import settings
+
+from ladder.management.base import LadderCommand
+from ladder.services.ready import stop_servers
+
+
+class Command(LadderCommand):
+    help = "Stop the private PostgreSQL and Redis. Their data stays."
+    needs_database = False
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        stopped = stop_servers(settings.LADDER_HOME)
+        stop_servers(settings.LADDER_HOME / "demo")  # Left running only by a demo that was killed.
+        line = f"Stopped {' and '.join(stopped)}." if stopped else "No private server was running."
+        self.report({"stopped": stopped}, [line])

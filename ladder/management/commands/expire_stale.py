@@ -1,0 +1,16 @@
+from typing import Any
+
+from jobs.projector import project
+from ladder.management.base import LadderCommand
+from ladder.upkeep import expire_stale
+
+
+class Command(LadderCommand):
+    help = "Expire the postings that nothing has shown for longer than LADDER_JOB_MAX_AGE_MS, then publish."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        sweep = expire_stale()
+        project()
+        self.report({"expired": sweep.expired, "errors": sweep.errors}, [f"{sweep.expired} posting(s) aged out."])
+        if sweep.errors:
+            self.fail(sweep.errors[0])

@@ -1,0 +1,74 @@
+from argparse import ArgumentParser
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from jobs.projector import project
+from ladder.management.base import LadderCommand, add_signer, long_text
+from ladder.operations import decide_policy
+from sources import policy
+from sources.adapters import ADAPTERS
+from sources.errors import Refusal
+from sources.models import Source
+from sources.registry import find_sources
+
+RULES = {"revoke": policy.revoke, "renew": policy.renew, "exempt": policy.exempt}
+LONGEST_TERM_DAYS = 3650
+
+
+class Command(LadderCommand):
+    help = "Record who allowed fetching and publishing a source, why, and until when."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("verb", choices=["approve", *RULES], help="`exempt` is from robots.txt")
+        parser.add_argument("sources", nargs="*", metavar="SOURCE")
+        parser.add_argument("--vendor", choices=list(ADAPTERS), help="every source of this vendor")
+        parser.add_argument("--all", action="store_true", help="every source")
+        parser.add_argument("--reason", required=True, type=long_text, metavar="TEXT", help="the evidence")
+        parser.add_argument("--days", type=int, default=policy.TERM.days, help="until it lapses (default: 365)")
+        parser.add_argument("--no-publish", action="store_true", help="approve fetching alone")
+        parser.add_argument("--no-descriptions", action="store_true", help="approve without descriptions")
+        parser.add_argument("--no-apply", action="store_true", help="approve without the apply hand-off")
+        add_signer(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not 1 <= options["days"] <= LONGEST_TERM_DAYS:
+            raise Refusal(f"--days takes 1 to {LONGEST_TERM_DAYS}.")
+        rule, sources = choose_rule(options), choose_sources(options)
+        signature = policy.Signature(options["by"], options["reason"], timezone.now(), timedelta(options["days"]))
+        recorded = decide_policy(list(sources), rule, signature)
+        project()
+        decisions = [
+            {
+                "source": sources[one.source_id],
+                "kind": one.kind,
+                "allowed": one.allowed,
+                "expires_at": one.expires_at,
+            }
+            for one in recorded
+        ]
+        decided = len({one.source_id for one in recorded})
+        lines = [f"Recorded {len(recorded)} decision(s) for {decided} source(s)."]
+        if decided < len(sources):
+            lines.append(f"{len(sources) - decided} source(s) had no permission to {options['verb']}.")
+        self.report({"decisions": decisions}, lines)
+
+
+def choose_rule(options: dict[str, Any]) -> policy.Rule:
+    if options["verb"] == "approve":
+        grant = policy.Grant(descriptions=not options["no_descriptions"], apply=not options["no_apply"])
+        return policy.approve(policy.DENIED if options["no_publish"] else grant)
+    if options["no_publish"] or options["no_descriptions"] or options["no_apply"]:
+        raise Refusal("--no-publish, --no-descriptions and --no-apply go with `policy approve`.")
+    return RULES[options["verb"]]
+
+
+def choose_sources(options: dict[str, Any]) -> dict[int, str]:
+    if [bool(options["sources"]), bool(options["vendor"]), options["all"]].count(True) != 1:
+        raise Refusal("Name the sources, or give --vendor, or give --all.")
+    everything = Source.objects.filter(vendor=options["vendor"]) if options["vendor"] else Source.objects.all()
+    sources = find_sources(options["sources"]) if options["sources"] else list(everything)
+    if not sources:
+        raise Refusal("There is no such source yet. Add one with `ladder add_source URL`.")
+    return {source.pk: source.name for source in sources}

@@ -1,0 +1,52 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from jobs.projector import project
+from ladder.management.base import LadderCommand, add_signer, long_text, table
+from ladder.reviews import decide
+from ladder.reviews.models import ReviewTask
+from sources.errors import Refusal
+
+USAGE = "`review list`, `review resolve ID ACTION` or `review undo ID`"
+
+
+class Command(LadderCommand):
+    help = f"List, resolve or undo review tasks: {USAGE}."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("verb", choices=["list", "resolve", "undo"])
+        parser.add_argument("id", nargs="?", type=int, metavar="ID")
+        parser.add_argument("action", nargs="?", metavar="ACTION", help="`review list` shows each task's actions")
+        parser.add_argument("--note", default=None, type=long_text, help="why, for the record")
+        add_signer(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        signature = {"by": options["by"], "note": options["note"] or ""}
+        match options["verb"], options["id"], options["action"]:
+            case "list", None, None:
+                self.list_tasks()
+                return
+            case "resolve", int(task_id), str(action):
+                decision = decide.resolve(task_id, action, **signature)
+            case "undo", int(task_id), None:
+                decision = decide.undo(task_id, **signature)
+            case _:
+                raise Refusal(f"Write {USAGE}.")
+        project()
+        document = {"id": decision.task_id, "action": decision.action, "outcome": decision.outcome}
+        self.report(document, [decision.outcome])
+
+    def list_tasks(self) -> None:
+        tasks: list[dict[str, Any]] = [
+            {
+                "id": task.pk,
+                "kind": task.kind,
+                "source": task.source and task.source.name,
+                "summary": task.summary,
+                "actions": list(decide.ACTIONS[task.kind]),
+            }
+            for task in ReviewTask.objects.open().select_related("source").order_by("pk")
+        ]
+        rows = ([t["id"], t["kind"], t["source"] or "", "|".join(t["actions"]), t["summary"]] for t in tasks)
+        lines = table(["id", "kind", "source", "actions", "summary"], rows) if tasks else ["No task is open."]
+        self.report({"tasks": tasks}, lines)

@@ -1,0 +1,48 @@
+"""What an operator does to sources, with the events that must go with it."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from jobs import outbox
+from ladder.reviews.sync import sync_tasks
+from scans import decisions
+from sources import policy
+from sources.locks import lock_source
+from sources.models import PolicyDecision, Source
+from sources.registry import Addition, Entry, add_sources
+
+
+@transaction.atomic
+def decide_policy(source_ids: Sequence[int], rule: policy.Rule, signature: policy.Signature) -> list[PolicyDecision]:
+    recorded = policy.record(source_ids, rule, signature)
+    outbox.announce_decisions(recorded, signature.at)
+    # A source that was being refused need not sit out its wait.
+    allowed = {decision.source_id for decision in recorded if decision.allowed}
+    waiting = Source.objects.filter(pk__any=allowed, failing_since__isnull=False, consecutive_failures=0)
+    waiting.update(next_scan_at=signature.at)
+    return recorded
+
+
+@transaction.atomic
+def import_sources(
+    entries: Sequence[Entry], approval: policy.Signature | None = None, *, dry_run: bool = False
+) -> list[Addition]:
+    additions = add_sources(entries, timezone.now())
+    if approval:
+        source_ids = {addition.source.pk for addition in additions if addition.source}
+        decide_policy(list(source_ids), policy.approve_undecided, approval)
+    transaction.set_rollback(dry_run)
+    return additions
+
+
+def set_paused(source: Source, *, paused: bool) -> bool:
+    """Pause or resume scanning. False if there was nothing to change."""
+    with lock_source(source) as source:
+        if source.is_enabled != paused:
+            return False
+        now = timezone.now()
+        decisions.set_status(source, Source.Status.PAUSED if paused else Source.Status.ACTIVE, now)
+        sync_tasks(source, now)
+    return True

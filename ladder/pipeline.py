@@ -1,0 +1,80 @@
+"""One scan from its walk to its commit, with everything that must be written in the same transaction."""
+
+import logging
+from datetime import datetime
+
+from django.utils import timezone
+
+from identity.assign import assign_jobs
+from jobs.canonical import refresh_jobs
+from ladder.reviews.sync import sync_tasks
+from scans.claim import claim
+from scans.commit import Effects, commit_scan, fail_scan
+from scans.gateway.client import Forbidden
+from scans.models import Scan
+from scans.reading import Reading
+from scans.recorder import Overtaken
+from scans.walk import Walker
+from sources.adapters.types import BrokenResponse, Incomplete
+from sources.adapters.values import text
+from sources.locks import lock_source
+from sources.models import Source
+
+State = Scan.State
+log = logging.getLogger(__name__)
+
+
+def scan_source(source: Source, *, only_if_due: bool = False) -> Scan | None:
+    scan = claim(source.pk, timezone.now(), only_if_due=only_if_due)
+    return scan and run_scan(scan)
+
+
+def run_scan(scan: Scan) -> Scan:
+    """Take a claimed scan to its end. A fault in Ladder itself ends it as failed, like any other."""
+    if scan.state != State.RUNNING:
+        return scan
+    try:
+        if reading := walk(scan):
+            commit(scan, reading)
+    except Exception as error:
+        log.exception("The scan of %s hit an internal error", scan.source)
+        source = scan.source
+        scan.refresh_from_db()  # Drop the counts of a commit that was rolled back.
+        scan.source = source
+        if scan.state == State.RUNNING:
+            fail(scan, State.FAILED, "internal_error", text(f"{type(error).__name__}: {error}"))
+    return scan
+
+
+def walk(scan: Scan) -> Reading | None:
+    walker = Walker(scan)
+    try:
+        return walker.read()
+    except Forbidden as refusal:
+        state = State.PARTIAL if walker.pages else State.REFUSED
+        fail(scan, state, refusal.reason, str(refusal), walker.seen())
+    except BrokenResponse as error:
+        state = State.PARTIAL if walker.seen() or isinstance(error, Incomplete) else State.FAILED
+        fail(scan, state, error.reason, str(error), walker.seen())
+    except Overtaken:
+        fail(scan, State.STALE, "overtaken", "")
+    return None
+
+
+def commit(scan: Scan, reading: Reading) -> None:
+    with lock_source(scan.source) as source:
+        now = timezone.now()
+        catch_up(source, commit_scan(scan, source, reading, now), now)
+
+
+def fail(scan: Scan, state: State, reason: str, message: str, seen: frozenset[str] = frozenset()) -> None:
+    with lock_source(scan.source) as source:
+        fail_scan(scan, source, state, reason, message, seen, timezone.now())
+
+
+def catch_up(source: Source, effects: Effects, now: datetime) -> None:
+    """Carry a change of postings through to identity, jobs, the outbox and review tasks."""
+    assign_jobs(effects.new, now)
+    refresh_jobs(effects.touched, now)
+    if effects.concerns_review:
+        sync_tasks(source, now)

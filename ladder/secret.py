@@ -1,0 +1,22 @@
+"""The key that signs sessions: made on first use, and readable by its owner alone."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def stored_secret(home: Path) -> str:
+    path = home / "secret_key"
+    if not path.exists():
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=home) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            with suppress(FileExistsError):  # Of two processes that start together, the first one's key stands.
+                os.link(draft.name, path)
+    return path.read_text().strip()

@@ -1,0 +1,1 @@
+"""The private PostgreSQL and Redis that Ladder runs when it is given none."""

@@ -1,0 +1,134 @@
+"""Django's settings. docs/configuration.md explains each variable."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
+
+from ladder.environment import Environment, data_folder
+from ladder.secret import stored_secret
+from ladder.services.postgres import Postgres
+from ladder.services.redis import Redis
+
+django_stubs_ext.monkeypatch()
+
+LADDER_HOME = data_folder()
+env = Environment(LADDER_HOME)
+
+# A wheel carries `templates` and `fixtures` inside this package; a checkout keeps them beside it.
+PACKAGE = Path(__file__).resolve().parent
+LADDER_ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+# Fetching
+LADDER_LIVE = env.flag("LADDER_LIVE")
+LADDER_FETCH_ORIGIN = env.url("LADDER_FETCH_ORIGIN")
+LADDER_HOST_RATE = env.optional_number("LADDER_HOST_RATE")
+LADDER_CONCURRENCY = int(env.number("LADDER_CONCURRENCY", 48, least=1))
+LADDER_READ_SECONDS = env.number("LADDER_READ_SECONDS", 60, least=0.01)
+LADDER_RESPONSE_SECONDS = env.number("LADDER_RESPONSE_SECONDS", 180, least=0.01)
+LADDER_SCAN_SECONDS = env.number("LADDER_SCAN_SECONDS", 3600, least=0.01)
+LADDER_RETRY_SECONDS = env.number("LADDER_RETRY_SECONDS", 0.5)
+LADDER_MAX_BODY_BYTES = int(env.number("LADDER_MAX_BODY_MB", 96, least=0.001) * 2**20)
+LADDER_MAX_PAGES = int(env.number("LADDER_MAX_PAGES", 3000, least=1))
+LADDER_DETAIL_BUDGET = int(env.number("LADDER_DETAIL_BUDGET", 200))
+LADDER_CHECK_BUDGET = int(env.number("LADDER_CHECK_BUDGET", 100))
+LADDER_SENIOR_DETAILS = env.flag("LADDER_SENIOR_DETAILS")
+
+# Closing
+LADDER_JOB_MAX_AGE = env.max_age("LADDER_JOB_MAX_AGE_MS")
+
+# Servers
+LADDER_PRIVATE_DATABASE = not env.text("DATABASE_URL")
+LADDER_PRIVATE_REDIS = not env.text("REDIS_URL")
+database: dict[str, Any]
+try:
+    database = (
+        Postgres(LADDER_HOME).django_settings
+        if LADDER_PRIVATE_DATABASE
+        else dict(dj_database_url.parse(env.text("DATABASE_URL")))
+    )
+except ValueError:
+    database = {}
+if database.get("ENGINE") != "django.db.backends.postgresql":
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/NAME.")
+database["OPTIONS"] = {"connect_timeout": 10, **database.get("OPTIONS", {}), "server_side_binding": True}
+DATABASES = {"default": database | {"CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+LADDER_REDIS_URL = env.text("REDIS_URL") or Redis(LADDER_HOME).url
+
+# The site
+DEBUG = False
+SECRET_KEY = env.text("LADDER_SECRET_KEY") or lazy(stored_secret, str)(LADDER_HOME)
+LADDER_PUBLIC_URL = env.url("LADDER_PUBLIC_URL")
+LADDER_USER_AGENT = f"Ladder/0.1 (job board aggregator{f'; +{LADDER_PUBLIC_URL}' if LADDER_PUBLIC_URL else ''})"
+public = urlsplit(LADDER_PUBLIC_URL)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [public.hostname])]
+CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"] if LADDER_PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+
+INSTALLED_APPS = [
+    "sources",
+    "scans",
+    "jobs",
+    "ladder",
+    "ladder.reviews",
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "ladder.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [LADDER_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Static files are served from the packages, with no collection step.
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_REDIRECT_URL = "/admin/"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["api.rendering.JsonRenderer"],
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
