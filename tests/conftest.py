@@ -1,0 +1,64 @@
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+from django.conf import settings as django_settings
+
+from ladder.services.postgres import Postgres
+from ladder.services.ready import stop_servers
+from ladder.simulator import Simulator
+from tests.rig import Installation, Rig
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """pytest-django asks for this before it creates the test database, and tears it down afterwards."""
+    server = Postgres(django_settings.LADDER_HOME)
+    with server.turn():
+        server.start()
+    with server.connect() as connection:
+        connection.execute("ALTER SYSTEM SET fsync = off")
+        connection.execute("SELECT pg_reload_conf()")
+    yield
+    stop_servers(django_settings.LADDER_HOME)
+    shutil.rmtree(django_settings.LADDER_HOME)
+
+
+@pytest.fixture(scope="session")
+def running_simulator():
+    with Simulator() as simulator:
+        yield simulator
+
+
+@pytest.fixture
+def simulator(running_simulator, settings):
+    running_simulator.reset()
+    settings.LADDER_FETCH_ORIGIN = running_simulator.origin
+    return running_simulator
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(datetime(2027, 1, 4, 9, tzinfo=UTC)) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def rig(db, simulator, clock, client):
+    return Rig(simulator, clock, client)
+
+
+@pytest.fixture
+def shared_rig(transactional_db, simulator, clock, client):
+    """A rig whose writes are committed, so that other threads see them."""
+    return Rig(simulator, clock, client)
+
+
+@pytest.fixture
+def installation(tmp_path, running_simulator):
+    """The `ladder` program as a user runs it, with a data folder and private servers of its own."""
+    running_simulator.reset()
+    installation = Installation(tmp_path / "home", running_simulator)
+    yield installation
+    installation.close()

@@ -1,0 +1,164 @@
+"""Whatever else happens, a dead job leaves."""
+
+from datetime import timedelta
+
+import pytest
+
+from ladder import upkeep
+from ladder.environment import Environment
+from ladder.operations import set_paused
+from scans.models import Occurrence, Scan
+from sources.models import Source
+
+
+def test_it_expires_a_posting_last_seen_31_days_ago_and_keeps_one_seen_5_days_ago(rig):
+    old = rig.watch(jobs=1)
+    rig.wait(days=26)
+    recent = rig.watch(jobs=1)
+    rig.wait(days=5)
+
+    assert rig.run("expire_stale")["expired"] == 1
+    assert (old.ids(), len(recent.ids()), len(rig.jobs())) == (set(), 1, 1)
+    record = old.posting(old.board.live[0]).verifications.get()
+    assert (record.reason, record.confidence) == ("age_backstop", 80)
+    assert record.evidence == "Nothing has shown it for more than 30 days."
+    assert rig.run("expire_stale")["expired"] == 0
+
+
+def test_it_counts_from_the_last_sighting_not_from_discovery(rig):
+    watched = rig.watch(jobs=5)
+    rig.wait(days=29)
+    watched.scan()
+    rig.wait(days=29)
+
+    assert rig.run("expire_stale")["expired"] == 0
+
+
+@pytest.mark.parametrize(("days", "expired"), [(29, 0), (31, 1)])
+def test_it_falls_back_to_discovery(rig, days, expired):
+    rig.watch(jobs=1)
+    Source.objects.update(sighted_at=None)
+    Occurrence.objects.update(last_seen_at=None)
+    rig.wait(days=days)
+
+    assert rig.run("expire_stale")["expired"] == expired
+
+
+def test_it_has_no_breaker_and_ignores_the_state_of_the_source(rig):
+    watched = rig.watch(jobs=60)
+    set_paused(watched.source, paused=True)
+    rig.wait(days=31)
+
+    assert rig.run("scan") == {"scans": [], "aged_out": 60, "errors": []}
+    assert (rig.jobs(), rig.tasks()) == ([], [])
+
+
+def test_a_held_board_that_nobody_reviews_closes_after_the_window(rig):
+    watched = rig.watch(jobs=5)
+    watched.take_down(5)
+    aged_out = []
+    for _ in range(4):
+        rig.wait(days=10, minutes=-1)
+        aged_out.append(rig.run("scan")["aged_out"])
+
+    assert aged_out == [0, 0, 0, 5]
+    assert (rig.jobs(), rig.tasks(), watched.source.status) == ([], [], "active")
+    assert watched.scan().state == "committed"
+
+
+def test_keeping_a_hold_does_not_count_as_a_sighting(rig):
+    watched = rig.watch(jobs=5)
+    watched.take_down(5)
+    watched.scan()
+    rig.wait(days=29)
+    rig.run("review", "resolve", rig.tasks()[0].pk, "keep")
+    rig.wait(days=2)
+
+    assert rig.run("scan")["aged_out"] == 5
+
+
+def test_a_board_that_fails_for_sixty_days_is_flagged_and_then_loses_its_jobs(rig):
+    watched = rig.watch(jobs=3)
+    watched.break_with("server_error")
+    open_jobs = {}
+    for day in range(1, 61):
+        rig.wait(days=1, minutes=1)
+        rig.run("scan", "--due")
+        open_jobs[day] = len(watched.ids())
+        if day == 1:
+            assert rig.run("status", "--check")["sources"][0]["silent"]
+            assert rig.exit_code == 1
+
+    assert (open_jobs[29], open_jobs[30], open_jobs[60]) == (3, 0, 0)
+    assert watched.posting(watched.board.live[0]).verifications.get().reason == "age_backstop"
+
+
+def test_a_board_that_failed_five_times_loses_its_jobs_31_days_later(rig):
+    watched = rig.watch(jobs=3)
+    watched.break_with("not_found")
+    watched.scan(times=5)
+    rig.wait(days=31)
+
+    assert (rig.run("scan")["aged_out"], rig.jobs()) == (3, [])
+
+
+@pytest.mark.parametrize("fault", ["server_error", "says_empty", None])
+def test_after_a_month_switched_off_one_bad_scan_closes_nothing(rig, fault):
+    watched = rig.watch(jobs=5)
+    rig.wait(days=31)
+    watched.break_with(fault)
+
+    assert (rig.run("scan")["aged_out"], rig.run("expire_stale")["expired"], len(rig.jobs())) == (0, 0, 5)
+    rig.wait(days=3, minutes=1)
+    assert rig.run("scan")["aged_out"] == (5 if fault else 0)
+
+
+def test_after_a_month_switched_off_a_refused_scan_closes_nothing(rig, settings):
+    rig.watch(jobs=5)
+    rig.wait(days=31)
+    settings.LADDER_FETCH_ORIGIN = ""
+
+    assert (rig.run("scan")["aged_out"], len(rig.jobs())) == (0, 5)
+
+
+def test_scanning_one_source_does_not_sweep_another_that_has_not_been_tried(rig):
+    first, _ = rig.watch(jobs=2), rig.watch(jobs=2)
+    rig.wait(days=31)
+
+    assert (rig.run("scan", first.name)["aged_out"], len(rig.jobs())) == (0, 4)
+
+
+def test_ids_staged_by_a_partial_scan_count_as_seen(rig, settings):
+    settings.LADDER_DETAIL_BUDGET = 0
+    watched = rig.watch("workday", 30)
+    watched.break_with("later_page_fails")
+    rig.wait(days=20)
+    watched.scan()
+    rig.wait(days=11)
+
+    assert rig.run("expire_stale")["expired"] == 10
+    assert watched.ids() == {job.id for job in watched.board.live[:20]}
+    rig.wait(days=20)
+    assert rig.run("expire_stale")["expired"] == 20
+
+
+@pytest.mark.parametrize("failing", ["companies_to_sweep", "expire_unseen"])
+def test_if_it_throws_the_run_says_so_and_keeps_its_scans(rig, monkeypatch, failing):
+    set_paused(rig.watch(jobs=1).source, paused=True)
+    rig.wait(days=31)
+    rig.watch(jobs=2, scan=False)
+    monkeypatch.setattr(upkeep.backstop, failing, lambda *args, **kwargs: 1 / 0)
+
+    result = rig.run("scan")
+
+    assert [scan["state"] for scan in result["scans"]] == ["committed"]
+    assert result["errors"] == ["The age backstop failed: ZeroDivisionError: division by zero"]
+    assert (rig.exit_code, len(rig.jobs()), Scan.objects.count()) == (1, 3, 2)
+
+
+@pytest.mark.parametrize("value", ["0", "abc", "-5", "nan", "inf"])
+def test_a_window_that_is_not_a_positive_number_gives_the_default(monkeypatch, tmp_path, capsys, value):
+    monkeypatch.setenv("LADDER_JOB_MAX_AGE_MS", value)
+
+    assert Environment(tmp_path).max_age("LADDER_JOB_MAX_AGE_MS") == timedelta(milliseconds=2592000000)
+    assert f"LADDER_JOB_MAX_AGE_MS={value} is not a positive number" in capsys.readouterr().err

@@ -1,0 +1,31 @@
+"""Each folder under fixtures/adapters is a synthetic answer and the fields that it must give."""
+
+import json
+
+import msgspec
+import pytest
+from django.conf import settings
+
+from sources.adapters import ADAPTERS
+from sources.adapters.types import Board
+
+CASES = sorted((settings.LADDER_ASSETS / "fixtures/adapters").glob("*/*"))
+
+
+@pytest.mark.parametrize("case", CASES, ids=[f"{case.parent.name}/{case.name}" for case in CASES])
+def test_a_case_gives_its_expected_fields(case):
+    adapter = ADAPTERS[case.parent.name]
+    board = Board(adapter.vendor, "acme/wd5/Careers", "acme.wd5.myworkdayjobs.com")
+    expected = json.loads((case / "expected.json").read_bytes())
+
+    if (case / "page.json").exists():
+        rows = adapter.read_page(board, (case / "page.json").read_bytes()).rows
+        found = [{"id": row.id, **as_json(row.posting)} for row in rows]
+    else:
+        found = [as_json(adapter.read_detail(board, (case / "detail.json").read_bytes()))]
+
+    assert [{key: one.get(key) for key in wanted} for one, wanted in zip(found, expected, strict=True)] == expected
+
+
+def as_json(posting):
+    return json.loads(msgspec.json.encode(posting))

@@ -1,0 +1,81 @@
+import pytest
+
+from sources.adapters import UnreadableUrl, UnsupportedUrl, recognise
+from sources.registry import identity
+
+WORKDAY = "workday:acme/wd5/Careers"
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        ("https://boards.greenhouse.io/acme", "greenhouse:acme"),
+        ("job-boards.eu.greenhouse.io/Acme/jobs/12?gh_src=x", "greenhouse:Acme"),
+        ("https://boards.greenhouse.io/embed/job_app?token=12&for=acme", "greenhouse:acme"),
+        ("https://boards.greenhouse.io/embed/job_board/js?for=acme", "greenhouse:acme"),
+        ("https://boards-api.greenhouse.io/v1/boards/acme/jobs", "greenhouse:acme"),
+        (" HTTPS://JOBS.LEVER.CO/Acme.ai/0000-1111/apply ", "lever:Acme.ai"),
+        ("https://jobs.eu.lever.co/acme", "lever:eu/acme"),
+        ("https://api.eu.lever.co/v0/postings/acme?mode=json", "lever:eu/acme"),
+        ("https://jobs.ashbyhq.com/Acme%20AI/0000/application", "ashby:Acme AI"),
+        ("https://api.ashbyhq.com/posting-api/job-board/acme.ai", "ashby:acme.ai"),
+        ("https://careers.smartrecruiters.com/Acme", "smartrecruiters:Acme"),
+        ("https://jobs.smartrecruiters.com/Acme/7440-intern", "smartrecruiters:Acme"),
+        ("https://jobs.smartrecruiters.com/oneclick-ui/company/Acme/publication/1", "smartrecruiters:Acme"),
+        ("https://api.smartrecruiters.com/v1/companies/Acme/postings", "smartrecruiters:Acme"),
+        ("https://acme.wd5.myworkdayjobs.com/Careers", WORKDAY),
+        ("https://Acme.wd5.myworkdayjobs.com/en-us/Careers/job/Leeds/Intern_R1/apply", WORKDAY),
+        ("https://acme.wd5.myworkdayjobs.com/es/Careers/details/Intern_R1", WORKDAY),
+        ("https://wd5.myworkdaysite.com/fr-CA/recruiting/Acme/Careers/job/x/y", WORKDAY),
+        ("https://acme.wd5.myworkdayjobs.com/wday/cxs/acme/Careers/jobs", WORKDAY),
+        ("https://acme.wd103.myworkdayjobs.com/ab/job/Leeds/Intern_R1", "workday:acme/wd103/ab"),
+        ("https://acme.wd5.myworkdayjobs.com/ab", "workday:acme/wd5/ab"),
+    ],
+)
+def test_a_pasted_url_names_its_board(url, name):
+    assert recognise(url).name == name
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://careers.example/jobs?gh_jid=1",
+        "https://boards.greenhouse.io/",
+        "https://boards.greenhouse.io/embed/job_app?token=12",
+        "https://boards.greenhouse.io.example/acme",
+        "https://boards.greenhouse.io@careers.example/acme",
+        "https://boards.greenhouse.io/..%2F..%2Fv2",
+        "https://jobs.lever.co/eu%2Facme",
+        "https://jobs.ashbyhq.com/a%00b",
+        "https://acme.wd5.myworkdayjobs.com/",
+        "https://acme.wd5.myworkdayjobs.com/en-US",
+        "https://wd5.myworkdaysite.com/recruiting/acme",
+    ],
+)
+def test_an_address_that_names_no_board_is_unsupported(url):
+    with pytest.raises(UnsupportedUrl):
+        recognise(url)
+
+
+@pytest.mark.parametrize("url", ["", "Acme Corp", "ftp://jobs.lever.co/acme", "http://[", "greenhouse:acme"])
+def test_what_is_not_a_web_address_is_unreadable(url):
+    with pytest.raises(UnreadableUrl):
+        recognise(url)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("boards.greenhouse.io/acme", "job-boards.greenhouse.io/ACME", True),
+        ("jobs.lever.co/acme", "jobs.lever.co/Acme", False),
+        ("jobs.lever.co/acme", "jobs.eu.lever.co/acme", False),
+        ("a-b.wd5.myworkdayjobs.com/Careers", "a_b.wd5.myworkdayjobs.com/careers", True),
+        ("acme.wd5.myworkdayjobs.com/Careers", "acme.wd1.myworkdayjobs.com/Careers", False),
+    ],
+)
+def test_spellings_of_one_board_share_a_key(first, second, same):
+    assert (identity(recognise(first)) == identity(recognise(second))) is same
+
+
+def test_a_workday_host_never_holds_an_underscore():
+    assert recognise("https://a_b.wd5.myworkdayjobs.com/Careers").host == "a-b.wd5.myworkdayjobs.com"
