@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from jobs.models import SearchDocument
 from scans.models import Occurrence
 from scans.models.occurrence import last_sighting
-from sources.models import PolicyDecision, Source
+from sources.models import Source
 
 Documents = QuerySet[SearchDocument, Any]
 Entry = dict[str, Any]
@@ -21,18 +21,17 @@ COLUMNS = (
 )
 
 
-def every_source_allows(now: datetime, **scope: bool) -> Any:
-    granting = PolicyDecision.objects.granting(PolicyDecision.Kind.REDISTRIBUTION, now).filter(**scope)
+def every_source_may(permission: str, now: datetime) -> Any:
     shown = Source.objects.filter(pk__any=OuterRef("source_ids"))
-    return ~Exists(shown.filter(~Exists(granting.filter(source=OuterRef("pk")))))
+    return ~Exists(shown.exclude(**{f"{permission}_until__gt": now}))
 
 
 def published(now: datetime) -> Documents:
     sightings = Occurrence.objects.filter(member__job=OuterRef("job"), source__any=OuterRef("source_ids"))
-    return SearchDocument.objects.filter(every_source_allows(now)).annotate(
+    return SearchDocument.objects.filter(every_source_may("publish", now)).annotate(
         # Read, not stored: an unchanged rescan moves it for a whole board without writing any document.
         last_seen_at=Subquery(sightings.annotate(seen=last_sighting()).order_by("-seen").values("seen")[:1]),
-        may_apply=every_source_allows(now, apply=True),
+        may_apply=every_source_may("apply", now),
     )
 
 
@@ -48,7 +47,7 @@ def find(job_id: str, now: datetime) -> Entry | None:
     except ValueError:
         return None
     entry: Entry | None = documents.values(
-        *COLUMNS, text=F("description__description"), may_describe=every_source_allows(now, descriptions=True)
+        *COLUMNS, text=F("description__description"), may_describe=every_source_may("describe", now)
     ).first()
     if entry and not entry["may_describe"]:
         entry["text"] = None

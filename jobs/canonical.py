@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from jobs import outbox
 from jobs.models import Job, Member
@@ -18,10 +19,13 @@ def refresh_jobs(occurrence_ids: Collection[int], now: datetime) -> None:
         return
     job_ids = list(Member.objects.filter(occurrence__any=occurrence_ids).values_list("job", flat=True).distinct())
     stored = dict(Job.objects.filter(pk__any=job_ids).values_list("pk", "digest"))
-    jobs = [{"id": job_id, **portray(members)} for job_id, members in load_observations(job_ids).items()]
-    changed = [job for job in jobs if job["digest"] != stored.get(job["id"])]
+    changed = [job for job in derive(job_ids) if job["digest"] != stored.get(job["id"])]
     bulk.insert(Job, changed, replace=True)
     outbox.announce_jobs([job["id"] for job in changed], now)
+
+
+def derive(job_ids: list[UUID]) -> list[dict[str, Any]]:
+    return [{"id": job_id, **portray(members)} for job_id, members in load_observations(job_ids).items()]
 
 
 def portray(members: list[Observation]) -> dict[str, Any]:

@@ -4,13 +4,14 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from jobs import outbox
 from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
 from scans import bulk
-from sources import policy
+from sources.locks import lock_name
+from sources.models import Source
 
 BATCH = 2000
 COPIED = (
@@ -21,18 +22,18 @@ COPIED = (
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def project() -> int:
-    """Work off the outbox. Gives the number of events taken."""
+def project(*, wait: bool = True) -> int:
+    """Work off the outbox, or without `wait` leave it to a projector that is running. Gives the events taken."""
     total = 0
-    while taken := project_batch(timezone.now()):
+    while taken := project_batch(timezone.now(), wait):
         total += taken
     return total
 
 
 @transaction.atomic
-def project_batch(now: datetime) -> int:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('ladder.projector'))")
+def project_batch(now: datetime, wait: bool) -> int:
+    if not lock_name("projector", wait=wait):
+        return 0
     # Whatever is still there, never "ids above the last": an event with a lower id can commit later.
     events = list(outbox.waiting(now).order_by("pk").values_list("pk", "job", "source")[:BATCH])
     if not events:
@@ -49,7 +50,7 @@ def project_jobs(job_ids: list[UUID], now: datetime) -> None:
     jobs = list(Job.objects.filter(pk__any=job_ids).order_by("pk").values("id", *COPIED))
     published = SearchDocument.objects.filter(job__any=job_ids).values_list("job", "status", "digest")
     before = {job_id: (status, digest) for job_id, status, digest in published}
-    permitted = policy.permitted({pk for job in jobs for pk in job["source_ids"]}, policy.Kind.REDISTRIBUTION, now)
+    permitted = set(Source.objects.allowed_to("publish", now).values_list("pk", flat=True))
     documents, withdrawn, changes = [], [], []
     for job in jobs:
         was, digest = before.get(job["id"], (None, None))

@@ -22,7 +22,7 @@ def window() -> timedelta:
 
 
 def is_spared(source: Source, now: datetime, *, try_due_first: bool) -> bool:
-    if source.failing_since and now - source.failing_since < window() * GRACE_SHARE:
+    if any(since and now - since < window() * GRACE_SHARE for since in (source.failing_since, source.resumed_at)):
         return True
     return try_due_first and source.is_enabled and source.next_scan_at <= now
 

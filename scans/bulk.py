@@ -1,6 +1,7 @@
 """Writing rows in sets: one statement, with one JSON parameter, however many rows there are."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -37,6 +38,20 @@ def update(model: type[models.Model], rows: Rows) -> None:
         cursor.execute(sql, [encode(rows), [row["id"] for row in rows]])
 
 
+def save(record: models.Model) -> None:
+    """`record.save()` for the rows that every scan writes. Compiling that statement anew costs more than running it."""
+    fields, sql = saving(type(record))
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [*(getattr(record, field.attname) for field in fields), record.pk])
+
+
+@cache
+def saving(model: type[models.Model]) -> tuple[list[Any], str]:
+    fields: list[Any] = [field for field in model._meta.concrete_fields if not field.primary_key]
+    assignments = ", ".join(f'"{field.column}" = %s::{field.cast_db_type(connection)}' for field in fields)
+    return fields, f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s"
+
+
 def quoted(rows: Rows) -> list[str]:
     return [f'"{column}"' for column in rows[0]]
 
@@ -50,22 +65,3 @@ def recordset(model: type[models.Model], rows: Rows) -> str:
 
 def encode(rows: Rows) -> str:
     return msgspec.json.encode(rows).decode()
-
-
-class AnyOf(models.Lookup[Any]):
-    """`field__any=ids`: like `in`, but as one array parameter, so that any number of values fits."""
-
-    lookup_name = "any"
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        column, params = self.process_lhs(compiler, connection)
-        if hasattr(self.rhs, "as_sql"):
-            array, array_params = self.process_rhs(compiler, connection)
-            return f"{column} = ANY({array})", [*params, *array_params]
-        kind = self.lhs.output_field.cast_db_type(connection)
-        return f"{column} = ANY(%s::{kind}[])", [*params, list(self.rhs)]
-
-
-models.Field.register_lookup(AnyOf)
-models.ForeignObject.register_lookup(AnyOf)

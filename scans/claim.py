@@ -1,6 +1,6 @@
 """Starting a scan: permission first, then a lease and the source's next generation."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
@@ -9,10 +9,7 @@ from scans import schedule
 from scans.commit import discard
 from scans.gateway.client import Forbidden
 from scans.models import DatabaseMode, Scan
-from sources import policy
 from sources.models import Source
-
-LEASE = timedelta(minutes=10)
 
 
 @transaction.atomic
@@ -22,20 +19,22 @@ def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:
     A scan asked for by name does not wait for a live lease: the older walk goes stale.
     """
     candidates = Source.objects.due(now) if only_if_due else Source.objects.enabled()
-    source = candidates.select_for_update(no_key=True).filter(pk=source_id).first()
+    source = candidates.select_for_update(no_key=True, skip_locked=only_if_due).filter(pk=source_id).first()
     if source is None:
         return None
     scan = Scan(source=source, started_at=now)
+    schedule.note_attempt(source, now)
     try:
         require_permission(source, now)
     except Forbidden as refusal:
         scan.state, scan.reason, scan.message = Scan.State.REFUSED, refusal.reason, str(refusal)
         scan.finished_at = now
         schedule.note_refusal(source, scan.message, now)
+        source.save()
     else:
         overtake(source, now)
-        scan.generation, source.lease_until = source.generation, now + LEASE
-    source.save()
+        scan.generation, source.lease_until = source.generation, now + settings.LADDER_LEASE
+        source.save(update_fields=["generation", "lease_until", "resumed_at"])
     scan.save()
     return scan
 
@@ -50,17 +49,18 @@ def overtake(source: Source, now: datetime) -> None:
 
 @transaction.atomic
 def abandon(scan: Scan, now: datetime) -> None:
-    """Give up a walk, so that its source can be scanned again at once."""
+    """Give up a walk through no fault of its board's, so that it need not wait out its lease."""
     source = Source.objects.select_for_update(no_key=True).get(pk=scan.source_id)
     if source.generation == scan.generation and source.lease_until:
         overtake(source, now)
+        source.next_scan_at = min(source.next_scan_at, now)
         source.save()
 
 
 def require_permission(source: Source, now: datetime) -> None:
     if not settings.LADDER_FETCH_ORIGIN and not settings.LADDER_LIVE:
         raise Forbidden("live_off", "Live fetching is off. Set LADDER_LIVE=1 to allow requests to real boards.")
-    if not policy.permitted([source.pk], policy.Kind.ACQUISITION, now):
+    if not source.may("fetch", now):
         raise no_acquisition(source)
     wanted = "rehearsal" if settings.LADDER_FETCH_ORIGIN else "live"
     marked = DatabaseMode.objects.get_or_create(only_row=True, defaults={"mode": wanted})[0].mode

@@ -1,19 +1,20 @@
 """Ending a scan. The caller holds the company's lock, and passes the source as read under it."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import F
 
-from scans import holds, schedule
+from scans import bulk, holds, incidents, schedule
+from scans.believability import disbelieve
+from scans.evidence import compare, employer_of, gather
 from scans.known import Known, open_postings
-from scans.models import Hold, Occurrence, Scan
+from scans.models import Occurrence, Scan
 from scans.presence import Reason, change_presence
 from scans.reading import Reading
 from scans.sightings import Sightings
-from scans.verdict import STRIKES_TO_EXPIRE, Evidence, Verdict, judge
+from scans.verdict import STRIKES_TO_EXPIRE, Verdict, hold_for_incident, judge, looks_bad
 from sources.models import Source
 from sources.registry import adopt_name
 
@@ -23,9 +24,10 @@ UNVERIFIED = "The board has never shown a posting, and this vendor answers the s
 
 @dataclass
 class Effects:
-    """What the canonical jobs and review tasks must catch up with."""
+    """What identity, the canonical jobs and review tasks must catch up with."""
 
     new: set[int] = field(default_factory=set)
+    reopened: set[int] = field(default_factory=set)
     touched: set[int] = field(default_factory=set)
     concerns_review: bool = False
 
@@ -35,73 +37,82 @@ def is_newest(scan: Scan, source: Source) -> bool:
     return scan.generation == source.generation
 
 
-def commit_scan(scan: Scan, source: Source, reading: Reading, now: datetime) -> Effects:
+def commit_scan(scan: Scan, source: Source, reading: Reading, now: datetime, *, believed: bool = False) -> Effects:
+    """Judge a whole reading, and write what follows. `believed` is a reviewer's word that it is the same board."""
     if not is_newest(scan, source):
         discard(scan, now)
         return Effects()
     scan.seen = len(reading.listed)
-    if reading.is_empty and source.adapter.empty_is_ambiguous and not source.verified:
-        scan.state, scan.reason, scan.message = State.COMMITTED, "unverified", UNVERIFIED
-        schedule.note_refusal(source, UNVERIFIED, now)
-        source.consecutive_failures = 0
-        finish(scan, source, now)
-        return Effects()
-
     before = open_postings(source.pk)
-    hold = holds.standing_hold(source)
-    evidence = gather(reading, before, source)
-    verdict = judge(evidence, holds.held_by(hold) if hold else None)
-    scan.state, scan.reason, scan.message = verdict.state, verdict.reason, verdict.message
-
-    effects = apply_sightings(scan, source, reading, before, now)
-    if verdict.state == State.COMMITTED:
-        effects.touched |= apply_absences(
-            scan, reading, [one for one in before.values() if one.id in evidence.absent], now
-        )
-        source.failing_since = None
+    # Only a source that is in trouble can have a hold, a quarantine or a task.
+    effects = Effects(concerns_review=source.failing_since is not None)
+    if reading.is_empty and source.adapter.empty_is_ambiguous and not source.verified:
+        set_aside(scan, source, Verdict(State.COMMITTED, "unverified", UNVERIFIED), now)
+    elif not believed and (doubt := disbelieve(compare(reading, before, source))):
+        set_aside(scan, source, doubt, now)
+        scan.staged_ids = sorted(reading.listed)
+        incidents.note_health(source, now, bad=True)
+        holds.quarantine(source, scan, now)
     else:
-        schedule.note_error(source, verdict.message, now)
-    apply_hold(scan, source, hold, verdict, now)
-    effects.concerns_review = bool(hold or verdict.hold)
-    busy = bool(effects.touched or evidence.absent or verdict.hold or reading.work_pending)
-    schedule.note_success(source, now, busy=busy or any(before[key].strikes for key in before.keys() - reading.listed))
+        apply(scan, source, reading, before, effects, now)
+    effects.concerns_review |= scan.state == State.QUARANTINED
     finish(scan, source, now)
     return effects
 
 
-def gather(reading: Reading, before: dict[str, Known], source: Source) -> Evidence:
-    listing = reading.listing
-    sighted: set[int] = set()
-    absent: set[int] = set()
-    for key, one in before.items():
-        if key in listing.rows:
-            (absent if listing.rows[key].unlisted else sighted).add(one.id)
-        elif key in reading.still_there or listing.has_stub_for(key):
-            sighted.add(one.id)
-        elif key in reading.gone or not listing.doubt:
-            absent.add(one.id)
-    return Evidence(
-        active={one.id for one in before.values() if one.status == Occurrence.Status.ACTIVE},
-        already_struck={one.id for one in before.values() if one.strikes},
-        sighted=sighted,
-        absent=absent,
-        empty=reading.is_empty,
-        empty_is_ambiguous=source.adapter.empty_is_ambiguous,
-        doubt=listing.doubt,
-    )
+def set_aside(scan: Scan, source: Source, verdict: Verdict, now: datetime) -> None:
+    scan.state, scan.reason, scan.message = verdict.state, verdict.reason, verdict.message
+    source.consecutive_failures = 0
+    schedule.note_refusal(source, verdict.message, now)
 
 
-def apply_sightings(scan: Scan, source: Source, reading: Reading, before: dict[str, Known], now: datetime) -> Effects:
-    if source.company.name_is_guess and not before:
-        adopt_name(source.company, employer_of(reading))
-    reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
-    sighted = Sightings(source, reading, open_postings(source.pk) if reopened else before, now).apply()
-    scan.new, scan.changed, scan.reopened = len(sighted.new), len(sighted.changed), len(reopened)
-    effects = Effects(new=sighted.new, touched=sighted.new | sighted.changed | reopened)
+def apply(
+    scan: Scan, source: Source, reading: Reading, before: dict[str, Known], effects: Effects, now: datetime
+) -> None:
+    evidence = gather(reading, before, source)
+    hold = holds.standing_hold(source) if effects.concerns_review else None
+    verdict = judge(evidence, holds.held_by(hold) if hold else None)
+    bad = looks_bad(evidence) or verdict.hold is not None or (evidence.empty and incidents.just_emptied(source, now))
+    if incidents.note_health(source, now, bad=bad):
+        verdict = hold_for_incident(evidence)
+    scan.state, scan.reason, scan.message = verdict.state, verdict.reason, verdict.message
+
+    apply_sightings(scan, source, reading, before, effects, now)
+    if effects.concerns_review:
+        holds.lift_quarantine(source, now)
+    if hold and (verdict.hold_is_new or not verdict.hold):
+        holds.end(source, hold, now)
+        hold, effects.concerns_review = None, True
+    if verdict.hold:
+        holds.place(source, hold, verdict.hold, now)
+    if verdict.state == State.COMMITTED:
+        absent = [one for one in before.values() if one.id in evidence.absent]
+        effects.touched |= apply_absences(scan, reading, absent, now)
+        source.failing_since = None
+    else:
+        scan.held = len(verdict.hold.missing if verdict.hold else evidence.lost)
+        schedule.note_error(source, verdict.message, now)
+    if not evidence.doubt:
+        source.resumed_at = None
+    unsettled = evidence.absent or evidence.already_struck - evidence.sighted or verdict.hold
+    schedule.note_success(source, now, busy=bool(effects.touched or unsettled or reading.work_pending))
+
+
+def apply_sightings(
+    scan: Scan, source: Source, reading: Reading, before: dict[str, Known], effects: Effects, now: datetime
+) -> None:
+    source.employer = employer_of(reading) or source.employer
+    if not before:
+        adopt_name(source.company, source.employer)
+    effects.reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
+    sighted = Sightings(source, reading, open_postings(source.pk) if effects.reopened else before, now).apply()
+    effects.new = sighted.new
+    effects.touched = sighted.new | sighted.changed | effects.reopened
+    scan.new, scan.changed = len(sighted.new - effects.reopened), len(sighted.changed)
+    scan.reopened = len(effects.reopened)
     if source.read_with != source.versions:
         source.read_with = source.versions
         effects.touched |= {one.id for one in before.values()}
-    return effects
 
 
 def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime) -> set[int]:
@@ -109,11 +120,6 @@ def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime)
         return set()
     back = list(source.occurrences.filter(external_id__any=not_open).values_list("pk", flat=True))
     return change_presence(back, Reason.REOPENED, "The board lists it again.", now, scan=scan)
-
-
-def employer_of(reading: Reading) -> str:
-    names = Counter(reading.posting(row).employer for row in reading.listed.values())
-    return max(names, key=names.__getitem__, default="")
 
 
 def apply_absences(scan: Scan, reading: Reading, absent: list[Known], now: datetime) -> set[int]:
@@ -131,14 +137,6 @@ def apply_absences(scan: Scan, reading: Reading, absent: list[Known], now: datet
     return expired
 
 
-def apply_hold(scan: Scan, source: Source, hold: Hold | None, verdict: Verdict, now: datetime) -> None:
-    if hold and (verdict.hold_is_new or not verdict.hold):
-        holds.end(source, hold, now)
-        hold = None
-    if verdict.hold:
-        scan.held = len(holds.place(source, hold, verdict.hold, now).held)
-
-
 def fail_scan(
     scan: Scan, source: Source, state: State, reason: str, message: str, seen: Iterable[str], now: datetime
 ) -> None:
@@ -149,7 +147,10 @@ def fail_scan(
     scan.state, scan.reason, scan.message = state, reason, message
     scan.staged_ids = sorted(seen) or None
     scan.seen = len(scan.staged_ids or ())
-    (schedule.note_refusal if state == State.REFUSED else schedule.note_failure)(source, message, now)
+    if state == State.REFUSED:
+        schedule.note_refusal(source, message, now)
+    else:
+        schedule.note_failure(source, message, now, in_incident=incidents.note_health(source, now, bad=True))
     finish(scan, source, now)
 
 
@@ -161,6 +162,6 @@ def discard(scan: Scan, now: datetime) -> None:
 
 def finish(scan: Scan, source: Source, now: datetime) -> None:
     scan.finished_at = now
-    scan.save()
-    source.lease_until = None
-    source.save()
+    scan.source, source.lease_until = source, None
+    bulk.save(scan)
+    bulk.save(source)

@@ -5,7 +5,14 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-POOL = {"min_size": 1, "max_size": 8, "timeout": 300}
+POOL = {
+    "min_size": 1,
+    "max_size": 8,
+    "timeout": 300,  # For a turn, behind other threads' large commits.
+    # A restart of the server is waited out. If it stays away, every thread is told at once.
+    "reconnect_timeout": 15,
+    "reconnect_failed": lambda pool: pool.close(timeout=0),
+}
 
 
 @contextmanager

@@ -1,51 +1,74 @@
-"""What a person can decide about a source's postings. The caller holds the company's lock."""
+"""Changes that come from a decision, not from a board. The caller holds the company's lock."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+
+from django.db.models import F, Value
+from django.db.models.functions import Concat, Greatest
 
 from scans import holds
 from scans.claim import overtake
-from scans.models import Hold, Verification
+from scans.models import Hold, Occurrence, Scan, Verification
 from scans.presence import Reason, change_presence
 from scans.verdict import Held
 from sources.models import Source
 
 KEEP_FOR = timedelta(days=7)
-DECIDED = (Reason.REVIEWER, Reason.SOURCE_RETIRED)
 
 
 def confirm_hold(source: Source, hold: Hold, by: str, now: datetime) -> set[int]:
     """Expire the held postings. Gives their ids."""
     evidence = f"It was one of {len(hold.held)} that went missing together, and their loss was confirmed."
-    expired = change_presence(hold.held, Reason.REVIEWER, evidence, now, by=by)
-    holds.end(source, hold, now)
-    return expired
+    return expire(source, hold.held, evidence, by, now)
 
 
 def keep_hold(source: Source, hold: Hold, now: datetime) -> None:
-    hold.asking, hold.kept_until = False, now + KEEP_FOR
-    hold.save()
-    holds.flag(source, in_error=False)
+    hold.kept_until = now + KEEP_FOR
+    holds.set_asking(source, hold, asking=False)
 
 
-def ask_again(source: Source, hold: Hold) -> None:
-    hold.asking = True
-    hold.save()
-    holds.flag(source, in_error=True)
-
-
-def reopen(occurrence_ids: Collection[int], decided_at: datetime, by: str, now: datetime) -> set[int]:
-    """Reopen postings that a decision expired, except those whose presence has changed again since."""
-    records = Verification.objects.filter(occurrence__any=occurrence_ids)
-    latest = records.order_by("occurrence", "-pk").distinct("occurrence").values_list("occurrence", "reason", "at")
-    ids = [pk for pk, reason, at in latest if at == decided_at and reason in DECIDED]
-    return change_presence(ids, Reason.REOPENED, "The decision that closed it was undone.", now, by=by)
-
-
-def hold_again(source: Source, occurrence_ids: set[int], now: datetime) -> Hold:
+def hold_again(source: Source, occurrence_ids: set[int], now: datetime) -> None:
     hold = holds.standing_hold(source)
     was = holds.held_by(hold) if hold else Held(frozenset())
-    return holds.place(source, hold, Held(was.missing | occurrence_ids, was.returned - occurrence_ids), now)
+    held = Held(was.missing | occurrence_ids, was.returned - occurrence_ids, was.joined)
+    hold = holds.place(source, hold, held, now)
+    source.failing_since = source.failing_since or now
+    source.save()
+    hold.kept_until = now  # A person wants these open, so only a person may confirm them.
+    holds.set_asking(source, hold, asking=True)
+
+
+def expire(
+    source: Source, ids: Collection[int], evidence: str, by: str, now: datetime, reason: Reason = Reason.REVIEWER
+) -> set[int]:
+    expired = change_presence(ids, reason, evidence, now, by=by)
+    holds.drop_expired(source, now)
+    return expired
+
+
+def reopen(
+    occurrence_ids: Collection[int], closed_at: Collection[datetime], why: str, by: str, now: datetime
+) -> set[int]:
+    """Reopen postings that closed at one of these moments, and whose presence has not changed again since."""
+    records = Verification.objects.filter(occurrence__any=occurrence_ids)
+    latest = records.order_by("occurrence", "-pk").distinct("occurrence").values_list("occurrence", "at")
+    return change_presence([pk for pk, at in latest if at in closed_at], Reason.REOPENED, why, now, by=by)
+
+
+def withdraw_strikes(scans: Iterable[Scan], why: str, by: str, now: datetime) -> set[int]:
+    """Take back what these scans counted as absent. Gives the ids of the postings that this reopens."""
+    scans = [scan for scan in scans if scan.struck_ids or scan.expired]
+    strikes = Counter(pk for scan in scans for pk in scan.struck_ids or ())
+    for count in set(strikes.values()):
+        struck = Occurrence.objects.filter(pk__any=[pk for pk in strikes if strikes[pk] == count])
+        struck.update(strikes=Greatest(F("strikes") - count, 0))
+    Scan.objects.filter(pk__any=[scan.pk for scan in scans], struck_ids__isnull=False).update(
+        struck_ids=None, message=Concat("message", Value(f" Its strikes were withdrawn. {why}"))
+    )
+    closures = Verification.objects.filter(scan__any=[scan.pk for scan in scans]).exclude(reason=Reason.REOPENED)
+    closed = dict(closures.order_by("pk").values_list("occurrence", "at"))
+    return reopen(closed.keys(), set(closed.values()), why, by, now)
 
 
 def set_status(source: Source, status: Source.Status, now: datetime) -> None:
@@ -53,5 +76,12 @@ def set_status(source: Source, status: Source.Status, now: datetime) -> None:
     overtake(source, now)
     source.status, source.next_scan_at = status, now
     source.save()
-    hold = holds.standing_hold(source)
-    holds.flag(source, in_error=bool(hold and hold.asking))
+    holds.flag(source)
+
+
+def retire(source: Source, by: str, now: datetime) -> set[int]:
+    """Stop scanning a source for good, and expire its postings. Gives their ids."""
+    set_status(source, Source.Status.RETIRED, now)
+    holds.lift_quarantine(source, now)
+    still_open = list(source.occurrences.still_open().values_list("pk", flat=True))
+    return expire(source, still_open, "Its source was retired.", by, now, Reason.SOURCE_RETIRED)

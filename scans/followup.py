@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from scans.believability import disbelieve
+from scans.evidence import compare
 from scans.gateway.client import Forbidden, Gateway
 from scans.known import Known, open_postings
 from scans.models import Body, Revision, Snapshot
@@ -44,7 +46,8 @@ class FollowUp:
         with suppress(BrokenResponse):
             if self.reading.listing.doubt:
                 self.check_missing(known)
-            if self.adapter.needs_details:
+            # Nothing of a scan that is not believed is applied, so its details would be fetched for nothing.
+            if self.adapter.needs_details and not disbelieve(compare(self.reading, known, self.source)):
                 self.fetch_details(known)
         if self.adapter.needs_details and self.source.read_with not in ("", self.source.versions):
             self.reread_details(known)
@@ -91,12 +94,18 @@ class FollowUp:
         gone: set[str] = set()
         for posting_id, answer in self.ask_each(wanted, Snapshot.Purpose.CHECK, settings.LADDER_CHECK_BUDGET):
             (gone if isinstance(answer, Gone) else self.reading.still_there).add(posting_id)
-        # A broken detail service can call everything gone. Believe it only if it knows a listed posting.
-        control = next(iter(self.reading.listed.values()), None)
-        if gone and control and isinstance(self.ask(control.id, control.ref, Snapshot.Purpose.CHECK), Gone):
-            self.reading.unanswered |= gone
-        else:
+        # A broken detail service can call everything gone. Believe it only if it shows a live posting too.
+        if gone and (self.reading.still_there or self.knows_a_listed_posting()):
             self.reading.gone = gone
+        else:
+            self.reading.unanswered |= gone
+
+    def knows_a_listed_posting(self) -> bool:
+        listed = list(self.reading.listed.values())
+        if not listed:
+            return False
+        control = listed[self.source.generation % len(listed)]  # In turn, so that one odd posting blocks nothing.
+        return isinstance(self.ask(control.id, control.ref, Snapshot.Purpose.CHECK), Detail)
 
     def fetch_details(self, known: dict[str, Known]) -> None:
         queue: list[tuple[datetime, int, datetime, int, Row]] = []

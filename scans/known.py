@@ -15,6 +15,7 @@ class Known(Struct):
     strikes: int = 0
     last_seen_at: datetime | None = None
     row_digest: int | None = None
+    gist: int | None = None
     described: bool = False
     detail_digest: int | None = None
     detail_at: datetime | None = None

@@ -3,23 +3,25 @@
 import hashlib
 
 import zstandard
+from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from scans.claim import LEASE, no_acquisition
+from scans.claim import no_acquisition
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan
-from sources import policy
 from sources.adapters.types import Request, digest
 from sources.adapters.values import text
-from sources.models import PolicyDecision, Source
+from sources.models import Source
 
-# The body is sent only when it may be new. Either way the snapshot's foreign key holds it from then on.
+PERMIT = "SELECT generation, fetch_until > %s FROM sources_source WHERE id = %s"
+# The body is sent only when it may be new. If it is not, the update that does nothing still locks its row, so
+# retention cannot take it before the snapshot cites it.
 STORE = """
     WITH body AS (
         INSERT INTO scans_body (sha256, size, compressed)
         SELECT %(sha256)s::text, %(size)s, %(compressed)s::bytea WHERE %(compressed)s::bytea IS NOT NULL
-        ON CONFLICT DO NOTHING
+        ON CONFLICT (sha256) DO UPDATE SET size = excluded.size WHERE false
     )
     INSERT INTO scans_snapshot
         (scan_id, purpose, url, request_body, fetched_at, elapsed_ms, status, error, body_id)
@@ -35,7 +37,7 @@ class Overtaken(Exception):
 class Recorder:
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
-        self.renew_at = scan.started_at + LEASE / 4
+        self.renew_at = scan.started_at + settings.LADDER_LEASE / 4
         self.applied = {page.request_digest: page for page in AppliedPage.objects.filter(source=scan.source_id)}
         # Of the latest attempt.
         self.snapshot_id = 0
@@ -43,15 +45,18 @@ class Recorder:
 
     def permit(self) -> None:
         now = timezone.now()
-        granting = PolicyDecision.objects.granting(policy.Kind.ACQUISITION, now).filter(source=self.scan.source_id)
-        generation = granting.values_list("source__generation", flat=True).first()
-        if generation is None:
+        with connection.cursor() as cursor:
+            cursor.execute(PERMIT, [now, self.scan.source_id])
+            generation, may_fetch = cursor.fetchone()
+        if not may_fetch:
             raise no_acquisition(self.scan.source)
         if generation != self.scan.generation:
             raise Overtaken
         if now > self.renew_at:
-            Source.objects.filter(pk=self.scan.source_id, generation=generation).update(lease_until=now + LEASE)
-            self.renew_at = now + LEASE / 4
+            Source.objects.filter(pk=self.scan.source_id, generation=generation).update(
+                lease_until=now + settings.LADDER_LEASE
+            )
+            self.renew_at = now + settings.LADDER_LEASE / 4
 
     def record(self, request: Request, reply: Reply, purpose: str) -> None:
         applied = self.applied.get(digest(request))

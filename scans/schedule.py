@@ -3,6 +3,8 @@
 import random
 from datetime import datetime, timedelta
 
+from django.conf import settings
+
 from sources.models import Source
 
 SHORTEST = timedelta(hours=1)
@@ -11,22 +13,33 @@ FIRST_RETRY = timedelta(minutes=30)
 LONGEST_RETRY = timedelta(days=1)
 # A board that is read in this many list requests is not worth scanning less often.
 CHEAP_REQUESTS = 3
+ESTABLISHED_FAILURES = 3
+
+
+def note_attempt(source: Source, now: datetime) -> None:
+    """Notice the first scan after a whole backstop window switched off. A stumble before that is no run of failures."""
+    attempts = [at for at in (source.last_success_at, source.last_error_at) if at]
+    long_gap = attempts and now - max(attempts) > max(settings.LADDER_JOB_MAX_AGE, LONGEST_RETRY)
+    if long_gap and source.consecutive_failures < ESTABLISHED_FAILURES:
+        source.resumed_at = now
 
 
 def note_success(source: Source, now: datetime, *, busy: bool) -> None:
     """The board was read whole and believed. `busy` means that it is changing or has work pending."""
     source.last_success_at = now
     source.consecutive_failures = 0
-    source.verified = True
+    source.verified, source.kept_unreachable = True, False
     quiet_and_costly = not busy and source.cost > CHEAP_REQUESTS
     source.interval = min(source.interval * 2, LONGEST) if quiet_and_costly else SHORTEST
     due_after(source, source.interval, now)
 
 
-def note_failure(source: Source, message: str, now: datetime) -> None:
+def note_failure(source: Source, message: str, now: datetime, *, in_incident: bool) -> None:
     source.consecutive_failures += 1
     note_error(source, message, now)
-    due_after(source, min(FIRST_RETRY * 2 ** min(source.consecutive_failures - 1, 10), LONGEST_RETRY), now)
+    # An incident ends when its boards are seen to recover, so they must not drift a day away.
+    longest = SHORTEST if in_incident else LONGEST_RETRY
+    due_after(source, min(FIRST_RETRY * 2 ** min(source.consecutive_failures - 1, 10), longest), now)
 
 
 def note_refusal(source: Source, message: str, now: datetime) -> None:

@@ -63,12 +63,11 @@ class Sightings:
         return replace(one, last_seen_at=frozen, unanswered_at=unanswered_at)
 
     def listed(self, row: Row, was: Known) -> Known:
-        one = replace(was, strikes=0, last_seen_at=None, ref=row.ref)
+        one = replace(was, strikes=0, last_seen_at=None, ref=row.ref, described=row.described)
         # A row that has lost its title is still a sighting, but no reason to forget what was known.
         if row.title and row.digest != one.row_digest:
-            posting = self.reading.posting(row)
-            self.revise(row.id, posting, self.reading.pages[row.page].snapshot_id, row.index)
-            one.row_digest, one.described, one.detail_at = row.digest, bool(posting.description), None
+            self.revise(row.id, self.reading.posting(row), self.reading.pages[row.page].snapshot_id, row.index)
+            one.row_digest, one.gist, one.detail_at = row.digest, row.gist, None
         if detail := self.reading.details.get(row.id):
             one.detail_at, one.unanswered_at = detail.fetched_at, None
             self.apply_detail(one, detail)

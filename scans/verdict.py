@@ -28,6 +28,7 @@ class Evidence:
 class Held:
     missing: Set[int]
     returned: Set[int] = frozenset()
+    joined: Set[int] = frozenset()  # Those of the missing that went after the breaker had tripped.
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,16 @@ def judge(evidence: Evidence, hold: Held | None) -> Verdict:
     return Verdict("committed")
 
 
+def looks_bad(evidence: Evidence) -> bool:
+    """Whether this could be a board's share of a vendor's fault. An emptied board has lost all that it had."""
+    return len(evidence.lost) > len(evidence.active) * LARGE_LOSS_SHARE
+
+
+def hold_for_incident(evidence: Evidence) -> Verdict:
+    message = f"{len(evidence.lost)} of {len(evidence.active)} open postings are missing, and the vendor is in trouble."
+    return Verdict("quarantined", "vendor_incident", message)
+
+
 def trips_breaker(evidence: Evidence) -> bool:
     active, lost = len(evidence.active), evidence.lost
     sudden = len(lost - evidence.already_struck)
@@ -62,9 +73,10 @@ def trips_breaker(evidence: Evidence) -> bool:
 
 
 def carry_over(hold: Held, evidence: Evidence) -> Held | None:
-    """The hold after this scan, or None once half of its postings are back. New postings have no say."""
-    returned = (hold.returned - evidence.absent) | (hold.missing & evidence.sighted)
-    missing = ((hold.missing | hold.returned) - returned) & evidence.active
-    if len(returned) >= len(missing):
+    """The hold after this scan, or None once half of the postings that tripped it are back. No others have a say."""
+    tripped_it = (hold.missing - hold.joined) | hold.returned
+    missing = ((hold.missing - evidence.sighted) | evidence.lost) & evidence.active
+    returned = (hold.returned | (tripped_it & evidence.sighted)) - missing
+    if len(returned) >= len(missing & tripped_it):
         return None
-    return Held(missing | evidence.lost, returned)
+    return Held(missing, returned, joined=missing - tripped_it)

@@ -10,7 +10,6 @@ from scans.gateway.client import Forbidden, Gateway
 from scans.models import AppliedPage, Scan, Snapshot
 from scans.reading import FetchedPage, Reading
 from scans.recorder import Recorder
-from sources import policy
 from sources.adapters.types import BrokenResponse, Incomplete, Listing, Page, Request, Walk, digest
 from sources.adapters.values import text
 
@@ -43,7 +42,7 @@ class Walker:
         self.source = scan.source
         self.adapter = self.source.adapter
         self.recorder = Recorder(scan)
-        exempt = bool(policy.permitted([self.source.pk], policy.Kind.ROBOTS_EXEMPTION, scan.started_at))
+        exempt = self.source.may("ignore_robots", scan.started_at)
         self.gateway = Gateway(self.recorder, rate=self.adapter.rate, exempt_from_robots=exempt)
         self.pages: list[FetchedPage] = []
 

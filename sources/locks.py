@@ -1,9 +1,9 @@
 """The one lock order: a company, then its sources by id."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from sources.models import Company, Source
 
@@ -18,6 +18,20 @@ def lock_company(company_id: int) -> Iterator[dict[int, Source]]:
         company = Company.objects.select_for_update(no_key=True).get(pk=company_id)
         sources = company.sources.select_for_update(no_key=True).order_by("pk")
         yield {source.pk: source for source in sources}
+
+
+def lock_sources(source_ids: Collection[int]) -> list[Source]:
+    """Lock sources of any companies, for a change that touches no posting. The order keeps clear of commits."""
+    sources = Source.objects.filter(pk__any=source_ids).select_for_update(no_key=True)
+    return list(sources.order_by("company", "pk"))
+
+
+def lock_name(name: str, *, wait: bool = True) -> bool:
+    """Hold a lock on something that has no row, until the transaction ends. False if it is taken and not waited for."""
+    function = "pg_advisory_xact_lock" if wait else "pg_try_advisory_xact_lock"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [f"ladder.{name}"])
+        return cursor.fetchone()[0] is not False
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """Recording policy decisions. Each one supersedes the last of its kind for that source."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
 
 from sources.errors import Refusal
+from sources.locks import lock_sources
 from sources.models import PolicyDecision, Source
 
 Kind = PolicyDecision.Kind
@@ -68,13 +70,10 @@ def exempt(kind: str, standing: PolicyDecision | None) -> Grant | None:
 
 @transaction.atomic
 def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[PolicyDecision]:
-    # Two people deciding at once would both supersede the same decision. Locking in the order of
-    # `locks.py` (by company, then id) keeps this clear of commits.
-    locked = Source.objects.filter(pk__in=source_ids).select_for_update(no_key=True)
-    source_ids = list(locked.order_by("company", "pk").values_list("pk", flat=True))
-    latest = PolicyDecision.objects.standing().filter(source__in=source_ids)
+    lock_sources(source_ids)  # Two people deciding at once would both supersede the same decision.
+    latest = PolicyDecision.objects.standing().filter(source__any=source_ids)
     standing = {(decision.source_id, decision.kind): decision for decision in latest}
-    return PolicyDecision.objects.bulk_create(
+    recorded = PolicyDecision.objects.bulk_create(
         (
             PolicyDecision(
                 source_id=source_id,
@@ -92,13 +91,9 @@ def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[
         ),
         batch_size=2000,
     )
-
-
-def permitted(source_ids: Iterable[int], kind: str, now: datetime) -> set[int]:
-    granting = PolicyDecision.objects.granting(kind, now).filter(source__in=source_ids)
-    return set(granting.values_list("source", flat=True))
-
-
-def granted_kinds(source: Source, now: datetime) -> set[str]:
-    granting = source.decisions.standing().filter(allowed=True, expires_at__gt=now)
-    return set(granting.values_list("kind", flat=True))
+    alike = defaultdict(list)
+    for decision in recorded:
+        alike[tuple(decision.permissions.items())].append(decision.source_id)
+    for columns, ids in alike.items():
+        Source.objects.filter(pk__any=ids).update(**dict(columns))
+    return recorded

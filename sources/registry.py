@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils.text import slugify
 
 from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.adapters.types import Board
 from sources.adapters.values import text
 from sources.errors import Refusal
+from sources.locks import lock_name
 from sources.models import Company, Source
 
 MAX_NAME = 200
@@ -76,8 +77,7 @@ def guess_name(board: Board) -> str:
 @transaction.atomic
 def add_sources(entries: Iterable[Entry], now: datetime) -> list[Addition]:
     """Add the board behind each URL, all or none. Many URLs of one board make one source."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('ladder.add_sources'))")
+    lock_name("add_sources")
     known = {(source.vendor, source.key): source for source in Source.objects.all()}
     companies = Companies()
     additions, new = [], []

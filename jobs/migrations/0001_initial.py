@@ -15,10 +15,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Job",
             fields=[
-                (
-                    "status",
-                    models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10),
-                ),
+                ("status", models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10)),
                 ("level", models.CharField(max_length=12)),
                 ("facts", models.JSONField()),
                 (
@@ -48,7 +45,6 @@ class Migration(migrations.Migration):
                     "description",
                     models.ForeignKey(
                         blank=True,
-                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
@@ -63,10 +59,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Change",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "kind",
                     models.CharField(
@@ -114,10 +107,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="OutboxEvent",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "due_at",
                     models.DateTimeField(help_text="Set for a lapse, which happens without any write.", null=True),
@@ -151,10 +141,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="SearchDocument",
             fields=[
-                (
-                    "status",
-                    models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10),
-                ),
+                ("status", models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10)),
                 ("level", models.CharField(max_length=12)),
                 ("facts", models.JSONField()),
                 (
@@ -196,7 +183,6 @@ class Migration(migrations.Migration):
                     "description",
                     models.ForeignKey(
                         blank=True,
-                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
@@ -207,9 +193,7 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(
-                        condition=models.Q(("status", "active")),
-                        fields=["listed_at", "job"],
-                        name="document_newest",
+                        condition=models.Q(("status", "active")), fields=["listed_at", "job"], name="document_newest"
                     ),
                     models.Index(
                         condition=models.Q(("status", "active")),

@@ -17,7 +17,7 @@ class Portrait(models.Model):
     level = models.CharField(max_length=12)
     facts = models.JSONField()
     source_ids = ArrayField(models.BigIntegerField(), help_text="Exactly the sources whose facts these are.")
-    description = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    description = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
     apply_to = models.TextField(blank=True, help_text="The employer's page. Only the apply redirect shows it.")
     first_seen_at = models.DateTimeField()
     backfill = models.BooleanField(help_text="Found by its source's first scan.")

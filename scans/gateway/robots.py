@@ -1,6 +1,7 @@
 """robots.txt, read as RFC 9309 says and kept for a day."""
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import timedelta
@@ -22,16 +23,21 @@ MAX_BYTES = 500 * 1024
 
 # Many boards share a host, and one of their threads is enough to ask it.
 asking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+failures: defaultdict[str, tuple[float, str]] = defaultdict(lambda: (0, ""))
 
 
 def rules_for(host: str, fetch: Callable[[Request], Reply]) -> Protego:
     known = Host.objects.filter(name=host).first()
     if not is_fresh(known):
         release_connection()
+        waiting_since = time.monotonic()
         with asking[host]:
             known = Host.objects.filter(name=host).first()
-            if not is_fresh(known):
-                known = refresh(host, known, fetch)
+            # A failure while this thread waited is its answer too. Otherwise each would retry, one after another.
+            if not is_fresh(known) and failures[host][0] < waiting_since:
+                known = refresh(host, fetch) or known
+            if known is None:
+                raise BrokenResponse("robots_unreachable", f"robots.txt could not be read. {failures[host][1]}")
     return parse(known.robots if known else "")
 
 
@@ -39,7 +45,7 @@ def is_fresh(known: Host | None) -> bool:
     return known is not None and timedelta(0) <= timezone.now() - known.fetched_at < FRESH_FOR
 
 
-def refresh(host: str, known: Host | None, fetch: Callable[[Request], Reply]) -> Host:
+def refresh(host: str, fetch: Callable[[Request], Reply]) -> Host | None:
     url = f"https://{host}/robots.txt"
     for _ in range(MAX_REDIRECTS + 1):
         reply = fetch(Request(url))
@@ -48,10 +54,8 @@ def refresh(host: str, known: Host | None, fetch: Callable[[Request], Reply]) ->
             break
         url = target
     if reply.status in (0, 429) or reply.status >= 500:
-        if known:
-            return known
-        problem = reply.error or f"The host answered HTTP {reply.status}."
-        raise BrokenResponse("robots_unreachable", f"robots.txt could not be read. {problem}")
+        failures[host] = (time.monotonic(), reply.error or f"The host answered HTTP {reply.status}.")
+        return None
     text = reply.body[:MAX_BYTES].decode("utf-8-sig", "replace").replace("\0", "") if reply.status == 200 else ""
     fresh = Host(name=host, robots=text, fetched_at=timezone.now())
     Host.objects.bulk_create(

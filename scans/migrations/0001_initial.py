@@ -1,4 +1,5 @@
 import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -14,10 +15,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Body",
             fields=[
-                (
-                    "sha256",
-                    models.CharField(db_collation="C", max_length=64, primary_key=True, serialize=False),
-                ),
+                ("sha256", models.CharField(db_collation="C", max_length=64, primary_key=True, serialize=False)),
                 ("size", models.PositiveIntegerField()),
                 ("compressed", models.BinaryField()),
             ],
@@ -49,12 +47,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Incident",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("vendor", models.CharField(max_length=30)),
+                ("opened_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("ended_at", None)), fields=("vendor",), name="one_open_incident"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Occurrence",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("external_id", models.TextField(db_collation="C")),
                 (
                     "ref",
@@ -63,8 +74,7 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        choices=[("active", "Active"), ("expired", "Expired"), ("unknown", "Unknown")],
-                        max_length=10,
+                        choices=[("active", "Active"), ("expired", "Expired"), ("unknown", "Unknown")], max_length=10
                     ),
                 ),
                 ("strikes", models.PositiveSmallIntegerField(default=0)),
@@ -83,9 +93,10 @@ class Migration(migrations.Migration):
                 ),
                 ("row_digest", models.BigIntegerField(blank=True, null=True)),
                 (
-                    "described",
-                    models.BooleanField(default=False, help_text="Its last list row had a description."),
+                    "gist",
+                    models.BigIntegerField(blank=True, help_text="A digest of its row's title and places.", null=True),
                 ),
+                ("described", models.BooleanField(default=False, help_text="Its last list row had a description.")),
                 ("detail_digest", models.BigIntegerField(blank=True, null=True)),
                 (
                     "detail_at",
@@ -113,10 +124,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Scan",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "generation",
                     models.PositiveIntegerField(blank=True, help_text="A refused scan may take none.", null=True),
@@ -176,21 +184,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Quarantine",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("opened_at", models.DateTimeField()),
+                ("asking", models.BooleanField(default=True, help_text="It waits for a person.")),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
+                ("reason", models.CharField(max_length=30)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="%(class)ss", to="sources.source"
+                    ),
+                ),
+                (
+                    "scan",
+                    models.ForeignKey(
+                        help_text="The latest of them.",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scans.scan",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Snapshot",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "purpose",
                     models.CharField(
-                        choices=[
-                            ("list", "List"),
-                            ("detail", "Detail"),
-                            ("check", "Check"),
-                            ("robots", "Robots"),
-                        ],
+                        choices=[("list", "List"), ("detail", "Detail"), ("check", "Check"), ("robots", "Robots")],
                         max_length=10,
                     ),
                 ),
@@ -221,10 +249,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Revision",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "row",
                     models.PositiveIntegerField(
@@ -238,17 +263,13 @@ class Migration(migrations.Migration):
                 (
                     "occurrence",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="revisions",
-                        to="scans.occurrence",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="revisions", to="scans.occurrence"
                     ),
                 ),
                 (
                     "snapshot",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="revisions",
-                        to="scans.snapshot",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="revisions", to="scans.snapshot"
                     ),
                 ),
             ],
@@ -256,10 +277,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Verification",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "reason",
                     models.CharField(
@@ -281,9 +299,7 @@ class Migration(migrations.Migration):
                 (
                     "occurrence",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="verifications",
-                        to="scans.occurrence",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="verifications", to="scans.occurrence"
                     ),
                 ),
                 (
@@ -301,10 +317,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="AppliedPage",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("request_digest", models.BigIntegerField()),
                 ("etag", models.TextField(blank=True)),
                 ("last_modified", models.TextField(blank=True)),
@@ -330,10 +343,10 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Hold",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("opened_at", models.DateTimeField()),
+                ("asking", models.BooleanField(default=True, help_text="It waits for a person.")),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "held",
                     django.contrib.postgres.fields.ArrayField(
@@ -348,25 +361,30 @@ class Migration(migrations.Migration):
                         base_field=models.BigIntegerField(), blank=True, default=list, size=None
                     ),
                 ),
-                ("opened_at", models.DateTimeField()),
                 (
-                    "changed_at",
-                    models.DateTimeField(help_text="Since when scans have agreed on what is missing."),
+                    "joined",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        blank=True,
+                        default=list,
+                        help_text="Held since it opened.",
+                        size=None,
+                    ),
                 ),
+                ("changed_at", models.DateTimeField(help_text="Since when scans have agreed on what is missing.")),
                 (
                     "kept_until",
-                    models.DateTimeField(blank=True, help_text="A reviewer chose to leave them open.", null=True),
+                    models.DateTimeField(blank=True, help_text="A person chose to leave them open.", null=True),
                 ),
-                ("asking", models.BooleanField(default=True, help_text="It waits for a person.")),
-                ("ended_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "source",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="holds", to="sources.source"
+                        on_delete=django.db.models.deletion.PROTECT, related_name="%(class)ss", to="sources.source"
                     ),
                 ),
             ],
             options={
+                "abstract": False,
                 "constraints": [
                     models.UniqueConstraint(
                         condition=models.Q(("ended_at", None)), fields=("source",), name="one_standing_hold"
@@ -374,12 +392,39 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Affected",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("recovered", models.BooleanField(default=False)),
+                (
+                    "withdraw_since",
+                    models.DateTimeField(help_text="Set until its strikes since then are withdrawn.", null=True),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="sources.source"
+                    ),
+                ),
+                (
+                    "incident",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="affected",
+                        to="scans.incident",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("incident", "source"), name="affected_once")],
+            },
+        ),
         migrations.AddIndex(
             model_name="occurrence",
             index=models.Index(
-                condition=models.Q(("status", "expired"), _negated=True),
-                fields=["source"],
-                name="occurrence_open",
+                condition=models.Q(("status", "expired"), _negated=True), fields=["source"], name="occurrence_open"
             ),
         ),
         migrations.AddIndex(
@@ -403,10 +448,22 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="scan",
+            index=django.contrib.postgres.indexes.BrinIndex(
+                autosummarize=True, fields=["started_at"], name="scan_recent"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="scan",
             index=models.Index(fields=["source", "started_at"], name="scan_history"),
         ),
         migrations.AddIndex(
             model_name="scan",
             index=models.Index(condition=models.Q(("state", "running")), fields=["source"], name="scan_running"),
+        ),
+        migrations.AddConstraint(
+            model_name="quarantine",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ended_at", None)), fields=("source",), name="one_standing_quarantine"
+            ),
         ),
     ]

@@ -1,17 +1,21 @@
-from scans.models.hold import Hold
+from scans.models.hold import Hold, Quarantine
 from scans.models.host import DatabaseMode, Host, HostPace
+from scans.models.incident import Affected, Incident
 from scans.models.occurrence import Occurrence, Revision, Verification
 from scans.models.scan import Scan
 from scans.models.snapshot import AppliedPage, Body, Snapshot
 
 __all__ = [
+    "Affected",
     "AppliedPage",
     "Body",
     "DatabaseMode",
     "Hold",
     "Host",
     "HostPace",
+    "Incident",
     "Occurrence",
+    "Quarantine",
     "Revision",
     "Scan",
     "Snapshot",

@@ -2,30 +2,35 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 
+from scans.models.scan import Scan
 from sources.models import Source
 
 
-class HoldQuerySet(models.QuerySet["Hold"]):
-    def standing(self) -> "HoldQuerySet":
-        return self.filter(ended_at=None)
-
-
-class Hold(models.Model):
-    """Absences that the breaker kept from counting. While it stands, nothing on its source is struck."""
-
-    source = models.ForeignKey(Source, models.PROTECT, related_name="holds")
-    held = ArrayField(models.BigIntegerField(), help_text="Occurrences that are open and missing.")
-    returned = ArrayField(models.BigIntegerField(), default=list, blank=True)
+class Obstacle(models.Model):
+    source = models.ForeignKey(Source, models.PROTECT, related_name="%(class)ss")
     opened_at = models.DateTimeField()
-    changed_at = models.DateTimeField(help_text="Since when scans have agreed on what is missing.")
-    kept_until = models.DateTimeField(null=True, blank=True, help_text="A reviewer chose to leave them open.")
     asking = models.BooleanField(default=True, help_text="It waits for a person.")
     ended_at = models.DateTimeField(null=True, blank=True)
 
-    objects = HoldQuerySet.as_manager()
-
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["source"], condition=Q(ended_at=None), name="one_standing_hold")]
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(fields=["source"], condition=Q(ended_at=None), name="one_standing_%(class)s")
+        ]
 
-    def __str__(self) -> str:
-        return f"Hold {self.pk}"
+
+class Hold(Obstacle):
+    """Absences that the breaker kept from counting. While it stands, nothing on its source is struck."""
+
+    held = ArrayField(models.BigIntegerField(), help_text="Occurrences that are open and missing.")
+    returned = ArrayField(models.BigIntegerField(), default=list, blank=True)
+    joined = ArrayField(models.BigIntegerField(), default=list, blank=True, help_text="Held since it opened.")
+    changed_at = models.DateTimeField(help_text="Since when scans have agreed on what is missing.")
+    kept_until = models.DateTimeField(null=True, blank=True, help_text="A person chose to leave them open.")
+
+
+class Quarantine(Obstacle):
+    """A run of complete scans that are not believable as the same board. Nothing of them is applied."""
+
+    scan = models.ForeignKey(Scan, models.PROTECT, related_name="+", help_text="The latest of them.")
+    reason = models.CharField(max_length=30)

@@ -1,4 +1,5 @@
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import BrinIndex
 from django.db import models
 from django.db.models import Q
 
@@ -16,6 +17,8 @@ class Scan(models.Model):
         FAILED = "failed"
         STALE = "stale"
         REFUSED = "refused"
+
+    COUNTS = ("seen", "new", "changed", "struck", "expired", "reopened", "held")
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="scans", db_index=False)
     generation = models.PositiveIntegerField(null=True, blank=True, help_text="A refused scan may take none.")
@@ -43,6 +46,7 @@ class Scan(models.Model):
 
     class Meta:
         indexes = [
+            BrinIndex(fields=["started_at"], name="scan_recent", autosummarize=True),
             models.Index(fields=["source", "started_at"], name="scan_history"),
             models.Index(fields=["source"], condition=Q(state="running"), name="scan_running"),
         ]

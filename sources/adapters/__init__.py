@@ -16,6 +16,7 @@ ADAPTERS: dict[str, Adapter] = {
 }
 
 MAX_URL = 4000
+MAX_HOST = 253
 HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
 TOKEN_PART = re.compile(r"\w[\w .&'+()-]{0,99}")
 
@@ -35,7 +36,12 @@ def read_address(url: str) -> Address:
     except ValueError:
         raise UnreadableUrl("This is not a web address.") from None
     host = (parts.hostname or "").rstrip(".")
-    if len(url) > MAX_URL or parts.scheme not in ("", "http", "https") or not HOST.fullmatch(host):
+    if (
+        len(url) > MAX_URL
+        or parts.scheme not in ("", "http", "https")
+        or len(host) > MAX_HOST
+        or not HOST.fullmatch(host)
+    ):
         raise UnreadableUrl("This is not a web address.")
     path = tuple(unquote(segment).strip() for segment in parts.path.split("/") if segment)
     return Address(host, path, dict(reversed(parse_qsl(parts.query))))

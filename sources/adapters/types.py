@@ -88,13 +88,26 @@ class Row(Struct, array_like=True):
     ref: str = ""  # What the detail request needs besides the id.
     unlisted: bool = False
     names: tuple[str, ...] = ()  # Set on a stub: a row that only hints at the posting it stands for.
+    employer: str = ""
+    gist: int = 0  # Of its title and places.
+    described: bool = False
     index: int = 0
     page: int = 0
     posting: Posting | None = None
 
     @classmethod
     def of(cls, posting_id: str, posting: Posting, *, ref: str = "", unlisted: bool = False) -> "Row":
-        return cls(posting_id, posting.title, digest(posting, ref), ref, unlisted, posting=posting)
+        return cls(
+            posting_id,
+            posting.title,
+            digest(posting, ref),
+            ref,
+            unlisted,
+            employer=posting.employer,
+            gist=digest(posting.title, [place.text for place in posting.places]),
+            described=bool(posting.description),
+            posting=posting,
+        )
 
 
 class Facet(Struct, frozen=True):

@@ -29,6 +29,8 @@ def envelope(body: bytes, key: str) -> tuple[Json, list[object]]:
     document = mapping(load(body))
     if not isinstance(document.get(key), list):
         raise BrokenResponse("malformed", f"The answer has no '{key}' list.")
+    if any(document.get(name) for name in ("error", "errors", "errorCode")):
+        raise BrokenResponse("malformed", "The answer reports an error beside its list.")
     return document, document[key]
 
 

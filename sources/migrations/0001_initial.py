@@ -13,10 +13,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Company",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("slug", models.SlugField(allow_unicode=True, max_length=220, unique=True)),
                 ("name", models.CharField(max_length=200)),
                 (
@@ -31,10 +28,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Source",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("vendor", models.CharField(max_length=30)),
                 ("token", models.CharField(max_length=320)),
                 ("key", models.CharField(help_text="Equal for every spelling of the token.", max_length=640)),
@@ -53,17 +47,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField()),
-                (
-                    "generation",
-                    models.PositiveIntegerField(default=0, help_text="Only the newest walk may commit."),
-                ),
+                ("fetch_until", models.DateTimeField(blank=True, null=True)),
+                ("ignore_robots_until", models.DateTimeField(blank=True, null=True)),
+                ("publish_until", models.DateTimeField(blank=True, null=True)),
+                ("describe_until", models.DateTimeField(blank=True, null=True)),
+                ("apply_until", models.DateTimeField(blank=True, null=True)),
+                ("generation", models.PositiveIntegerField(default=0, help_text="Only the newest walk may commit.")),
                 ("lease_until", models.DateTimeField(blank=True, null=True)),
                 ("next_scan_at", models.DateTimeField()),
                 ("interval", models.DurationField(default=datetime.timedelta(seconds=3600))),
-                (
-                    "cost",
-                    models.PositiveIntegerField(default=0, help_text="List requests in the last whole walk."),
-                ),
+                ("cost", models.PositiveIntegerField(default=0, help_text="List requests in the last whole walk.")),
                 (
                     "sighted_at",
                     models.DateTimeField(
@@ -77,13 +70,32 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, help_text="Adapter and rule versions last applied.", max_length=30),
                 ),
                 ("verified", models.BooleanField(default=False, help_text="The board is known to exist.")),
+                (
+                    "employer",
+                    models.TextField(blank=True, help_text="The name that the board last gave, if it gives one."),
+                ),
+                ("healthy", models.BooleanField(default=False, help_text="Its last scan committed, and lost little.")),
+                (
+                    "turned_bad_at",
+                    models.DateTimeField(blank=True, help_text="When it last stopped being healthy.", null=True),
+                ),
+                (
+                    "kept_unreachable",
+                    models.BooleanField(default=False, help_text="A reviewer knows, and is not asked again."),
+                ),
                 ("last_success_at", models.DateTimeField(blank=True, null=True)),
                 ("consecutive_failures", models.PositiveIntegerField(default=0)),
                 (
                     "failing_since",
                     models.DateTimeField(
+                        blank=True, help_text="Start of the current run of scans that did not commit.", null=True
+                    ),
+                ),
+                (
+                    "resumed_at",
+                    models.DateTimeField(
                         blank=True,
-                        help_text="Start of the current run of scans that did not commit.",
+                        help_text="When scans began again after a long gap, until one reads the whole board.",
                         null=True,
                     ),
                 ),
@@ -92,9 +104,7 @@ class Migration(migrations.Migration):
                 (
                     "company",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="sources",
-                        to="sources.company",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="sources", to="sources.company"
                     ),
                 ),
             ],
@@ -102,10 +112,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="PolicyDecision",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "kind",
                     models.CharField(
@@ -118,14 +125,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("allowed", models.BooleanField()),
-                (
-                    "descriptions",
-                    models.BooleanField(default=False, help_text="Redistribution covers descriptions."),
-                ),
-                (
-                    "apply",
-                    models.BooleanField(default=False, help_text="Redistribution covers the apply hand-off."),
-                ),
+                ("descriptions", models.BooleanField(default=False, help_text="Redistribution covers descriptions.")),
+                ("apply", models.BooleanField(default=False, help_text="Redistribution covers the apply hand-off.")),
                 ("reason", models.TextField()),
                 ("decided_by", models.CharField(max_length=200)),
                 ("decided_at", models.DateTimeField()),
@@ -143,9 +144,7 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="decisions",
-                        to="sources.source",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="decisions", to="sources.source"
                     ),
                 ),
             ],

@@ -1,9 +1,11 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.db.models import Q
 
 from sources.models.source import Source
+
+WARN_BEFORE = timedelta(days=30)
 
 
 class DecisionQuerySet(models.QuerySet["PolicyDecision"]):
@@ -11,9 +13,10 @@ class DecisionQuerySet(models.QuerySet["PolicyDecision"]):
         """The latest word on each source and kind, whatever it says."""
         return self.filter(~models.Exists(PolicyDecision.objects.filter(supersedes=models.OuterRef("pk"))))
 
-    def granting(self, kind: str, now: datetime) -> "DecisionQuerySet":
-        """Decisions that say yes at this moment. Absent, revoked or lapsed means no."""
-        return self.standing().filter(kind=kind, allowed=True, expires_at__gt=now)
+    def lapsing(self, now: datetime) -> "DecisionQuerySet":
+        """Permissions of enabled sources that will run out soon."""
+        soon = self.standing().filter(allowed=True, expires_at__gt=now, expires_at__lte=now + WARN_BEFORE)
+        return soon.filter(source__status__in=Source.ENABLED)
 
 
 class PolicyDecision(models.Model):
@@ -50,3 +53,15 @@ class PolicyDecision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {'allowed' if self.allowed else 'revoked'}"
+
+    @property
+    def permissions(self) -> dict[str, datetime | None]:
+        """The source's columns that this decision sets while it stands."""
+        until = self.expires_at if self.allowed else None
+        if self.kind != self.Kind.REDISTRIBUTION:
+            return {"fetch_until" if self.kind == self.Kind.ACQUISITION else "ignore_robots_until": until}
+        return {
+            "publish_until": until,
+            "describe_until": until if self.descriptions else None,
+            "apply_until": until if self.apply else None,
+        }

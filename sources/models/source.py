@@ -22,6 +22,10 @@ class SourceQuerySet(models.QuerySet["Source"]):
         """Enabled, at or past its time, and not being walked."""
         return self.enabled().filter(Q(lease_until=None) | Q(lease_until__lte=now), next_scan_at__lte=now)
 
+    def allowed_to(self, permission: str, now: datetime) -> "SourceQuerySet":
+        """Absent, revoked or lapsed means no."""
+        return self.filter(**{f"{permission}_until__gt": now})
+
     def silent(self, now: datetime) -> "SourceQuerySet":
         patience = F("interval") * SILENT_AFTER_INTERVALS
         silent_from = models.ExpressionWrapper(
@@ -39,6 +43,7 @@ class Source(models.Model):
         PAUSED = "paused"
         RETIRED = "retired"
 
+    PERMISSIONS = ("fetch", "ignore_robots", "publish", "describe", "apply")
     ENABLED = (Status.ACTIVE, Status.ERROR)
 
     company = models.ForeignKey(Company, models.PROTECT, related_name="sources")
@@ -48,6 +53,13 @@ class Source(models.Model):
     host = models.CharField(max_length=255, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     created_at = models.DateTimeField()
+
+    # What the standing policy decisions come to, kept by `policy.record`: each request and each page view asks.
+    fetch_until = models.DateTimeField(null=True, blank=True)
+    ignore_robots_until = models.DateTimeField(null=True, blank=True)
+    publish_until = models.DateTimeField(null=True, blank=True)
+    describe_until = models.DateTimeField(null=True, blank=True)
+    apply_until = models.DateTimeField(null=True, blank=True)
 
     generation = models.PositiveIntegerField(default=0, help_text="Only the newest walk may commit.")
     lease_until = models.DateTimeField(null=True, blank=True)
@@ -60,10 +72,17 @@ class Source(models.Model):
     )
     read_with = models.CharField(max_length=30, blank=True, help_text="Adapter and rule versions last applied.")
     verified = models.BooleanField(default=False, help_text="The board is known to exist.")
+    employer = models.TextField(blank=True, help_text="The name that the board last gave, if it gives one.")
+    healthy = models.BooleanField(default=False, help_text="Its last scan committed, and lost little.")
+    turned_bad_at = models.DateTimeField(null=True, blank=True, help_text="When it last stopped being healthy.")
+    kept_unreachable = models.BooleanField(default=False, help_text="A reviewer knows, and is not asked again.")
     last_success_at = models.DateTimeField(null=True, blank=True)
     consecutive_failures = models.PositiveIntegerField(default=0)
     failing_since = models.DateTimeField(
         null=True, blank=True, help_text="Start of the current run of scans that did not commit."
+    )
+    resumed_at = models.DateTimeField(
+        null=True, blank=True, help_text="When scans began again after a long gap, until one reads the whole board."
     )
     last_error = models.TextField(blank=True)
     last_error_at = models.DateTimeField(null=True, blank=True)
@@ -75,6 +94,10 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def may(self, permission: str, now: datetime) -> bool:
+        until: datetime | None = getattr(self, f"{permission}_until")
+        return until is not None and until > now
 
     @property
     def name(self) -> str:

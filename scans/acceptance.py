@@ -1,0 +1,71 @@
+"""Applying a quarantined scan on a reviewer's word, and taking that back. The caller holds the company's lock."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from scans import decisions, holds
+from scans.claim import overtake
+from scans.commit import Effects, commit_scan
+from scans.evidence import gather, replacements
+from scans.known import open_postings
+from scans.models import Occurrence, Quarantine, Scan
+from scans.replay import reading_of
+from sources.models import Source
+
+UNDONE = "The acceptance of a quarantined scan was undone."
+
+
+@dataclass
+class Acceptance:
+    """What accepting changed, by occurrence id."""
+
+    quarantined_scan: int
+    scan: int
+    employer_before: str
+    closed: list[int]
+    opened: list[int]
+    undescribed: list[int]
+    successors: list[tuple[int, int]]  # A posting whose id rotated, and the one that took its place.
+
+
+def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tuple[Acceptance, Effects]:
+    reading, before = reading_of(quarantine.scan), open_postings(source.pk)
+    pairs = replacements(reading, before) if quarantine.reason == "ids_rotated" else {}
+    replaced = {before[key].id for key in pairs}
+    if quarantine.reason == "employer_changed":
+        replaced = set(gather(reading, before, source).absent)
+    closed = decisions.expire(source, replaced, f"A scan was accepted. {quarantine.scan.message}", by, now)
+
+    employer_before = source.employer
+    overtake(source, now)
+    scan = Scan.objects.create(source=source, generation=source.generation, started_at=now)
+    effects = commit_scan(scan, source, reading, now, believed=True)
+    scan.message = f"{by} accepted scan {quarantine.scan_id}. {scan.message}".strip()
+    scan.save()
+    effects.touched |= closed
+
+    after = open_postings(source.pk)
+    acceptance = Acceptance(
+        quarantined_scan=quarantine.scan_id,
+        scan=scan.pk,
+        employer_before=employer_before,
+        closed=sorted(closed),
+        opened=sorted(after[key].id for key in after.keys() - before.keys()),
+        undescribed=[one.id for key, one in after.items() if key in before and before[key].described > one.described],
+        successors=[(before[old].id, after[new].id) for old, new in pairs.items()],
+    )
+    return acceptance, effects
+
+
+def take_back(source: Source, acceptance: Acceptance, accepted_at: datetime, by: str, now: datetime) -> set[int]:
+    """Gives the ids of the postings whose presence changed."""
+    overtake(source, now)
+    changed = decisions.expire(source, acceptance.opened, UNDONE, by, now)
+    changed |= decisions.reopen(acceptance.closed, [accepted_at], UNDONE, by, now)
+    changed |= decisions.withdraw_strikes(Scan.objects.filter(pk=acceptance.scan), UNDONE, by, now)
+    Occurrence.objects.filter(pk__any=acceptance.undescribed).update(described=True)
+    source.employer, source.failing_since = acceptance.employer_before, source.failing_since or now
+    source.save()
+    if holds.standing_quarantine(source) is None:
+        holds.quarantine(source, Scan.objects.get(pk=acceptance.quarantined_scan), now)
+    return changed

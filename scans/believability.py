@@ -1,0 +1,50 @@
+"""Whether a complete scan is believable as the same board. Pure, and judged before the breaker."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from scans.verdict import SMALLEST_GUARDED_BOARD, Verdict
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A scan beside what was open before it."""
+
+    active: int
+    listed: int
+    unfamiliar: int  # Listed ids that were not open.
+    replaced: int  # Missing postings with an unfamiliar one of the same title and places.
+    employer_before: str
+    employer_now: str
+    had_text: int  # Still listed, and had a description.
+    lost_text: int
+
+
+def disbelieve(seen: Comparison) -> Verdict | None:
+    if seen.active < SMALLEST_GUARDED_BOARD:
+        return None
+    if seen.unfamiliar * 2 > seen.listed and names_differ(seen.employer_before, seen.employer_now):
+        words = f'The board now says "{seen.employer_now}", not "{seen.employer_before}", over mostly new postings.'
+        return Verdict("quarantined", "employer_changed", words)
+    if seen.replaced * 2 > seen.active:
+        words = f"{seen.replaced} of {seen.active} postings have a new id under the same title and places."
+        return Verdict("quarantined", "ids_rotated", words)
+    if seen.had_text >= SMALLEST_GUARDED_BOARD and seen.lost_text * 2 > seen.had_text:
+        return Verdict("quarantined", "fields_lost", f"{seen.lost_text} of {seen.had_text} descriptions are gone.")
+    return None
+
+
+def names_differ(first: str, second: str) -> bool:
+    """ "Acme" and "ACME, Inc." do not, and a missing name differs from none."""
+    one, other = (set(re.findall(r"\w+", name.casefold())) for name in (first, second))
+    return not (one <= other or other <= one)
+
+
+def pair_up(missing: Mapping[str, int | None], unfamiliar: Mapping[str, int]) -> dict[str, str]:
+    """Match missing ids to unfamiliar ones of the same gist, one to one. Both map an id to its gist."""
+    waiting = defaultdict(list)
+    for key, gist in reversed(list(unfamiliar.items())):
+        waiting[gist].append(key)
+    return {key: waiting[gist].pop() for key, gist in missing.items() if gist is not None and waiting[gist]}

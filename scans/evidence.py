@@ -1,0 +1,63 @@
+"""Setting a reading beside the open postings, in the terms that the pure rules take."""
+
+from collections import Counter
+
+from scans.believability import Comparison, pair_up
+from scans.known import Known
+from scans.models import Occurrence
+from scans.reading import Reading
+from scans.verdict import Evidence
+from sources.models import Source
+
+
+def active_in(before: dict[str, Known]) -> dict[str, Known]:
+    return {key: one for key, one in before.items() if one.status == Occurrence.Status.ACTIVE}
+
+
+def gather(reading: Reading, before: dict[str, Known], source: Source) -> Evidence:
+    listing = reading.listing
+    sighted: set[int] = set()
+    absent: set[int] = set()
+    for key, one in before.items():
+        if key in listing.rows:
+            (absent if listing.rows[key].unlisted else sighted).add(one.id)
+        elif key in reading.still_there or listing.has_stub_for(key):
+            sighted.add(one.id)
+        elif key in reading.gone or not listing.doubt:
+            absent.add(one.id)
+    return Evidence(
+        active={one.id for one in active_in(before).values()},
+        already_struck={one.id for one in before.values() if one.strikes},
+        sighted=sighted,
+        absent=absent,
+        empty=reading.is_empty,
+        empty_is_ambiguous=source.adapter.empty_is_ambiguous,
+        doubt=listing.doubt,
+    )
+
+
+def compare(reading: Reading, before: dict[str, Known], source: Source) -> Comparison:
+    active, listed = active_in(before), reading.listed
+    had_text = [listed[key] for key, one in active.items() if one.described and key in listed]
+    unfamiliar = len(listed.keys() - before.keys())
+    return Comparison(
+        active=len(active),
+        listed=len(listed),
+        unfamiliar=unfamiliar,
+        replaced=len(replacements(reading, before)),
+        employer_before=source.employer,
+        employer_now=employer_of(reading) if unfamiliar else source.employer,
+        had_text=len(had_text),
+        lost_text=sum(not row.described for row in had_text),
+    )
+
+
+def replacements(reading: Reading, before: dict[str, Known]) -> dict[str, str]:
+    """From each missing posting's id to the unfamiliar id that has its title and places."""
+    missing = {key: one.gist for key, one in active_in(before).items() if key not in reading.listed}
+    return pair_up(missing, {key: row.gist for key, row in reading.listed.items() if key not in before})
+
+
+def employer_of(reading: Reading) -> str:
+    names = Counter(row.employer for row in reading.listed.values())
+    return max(names, key=names.__getitem__, default="")
