@@ -1,5 +1,6 @@
 """The `ladder` program: Django's command line, with servers started on demand and errors in one line."""
 
+import io
 import os
 import sys
 
@@ -18,6 +19,10 @@ NEED_TABLES = {"shell", "createsuperuser", "changepassword", "clearsessions", "d
 
 def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # An employer's name must not fail on a terminal that lacks its letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
     if command == "demo":
         isolate(data_folder() / "demo")

@@ -44,16 +44,18 @@ class Environment:
             raise ImproperlyConfigured(f"{name} must be 1 or 0, not {self.text(name)!r}.")
         return self.text(name) == "1"
 
-    def optional_number(self, name: str, *, least: float = 0) -> float | None:
+    def optional_number(self, name: str, *, least: float = 0, most: float = 1e9) -> float | None:
         if not self.text(name):
             return None
         number = to_number(self.text(name))
-        if not least <= number <= 1e9:
-            raise ImproperlyConfigured(f"{name} must be a number from {least:g} up, not {self.text(name)!r}.")
+        if not least <= number <= most:
+            raise ImproperlyConfigured(
+                f"{name} must be a number from {least:g} to {most:.0f}, not {self.text(name)!r}."
+            )
         return number
 
-    def number(self, name: str, default: float, *, least: float = 0) -> float:
-        number = self.optional_number(name, least=least)
+    def number(self, name: str, default: float, *, least: float = 0, most: float = 1e9) -> float:
+        number = self.optional_number(name, least=least, most=most)
         return default if number is None else number
 
     def url(self, name: str) -> str:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db.models import Q
 from django.utils import timezone
 
 from ladder.pipeline import run_scan
@@ -18,6 +19,7 @@ from scans.claim import abandon, claim
 from scans.connections import release_connection, shared_connections
 from scans.models import Scan
 from scans.schedule import CHEAP_REQUESTS
+from sources.adapters import ADAPTERS
 from sources.models import Source
 
 # Costly boards never take every thread, so a cheap one that falls due need not wait for them.
@@ -36,6 +38,12 @@ class Result:
 
 def cost(source: Source) -> int:
     return source.cost or (UNKNOWN_COST if source.adapter.needs_details else 1)
+
+
+def is_cheap() -> Q:
+    """`cost(source) <= CHEAP_REQUESTS`, for a query."""
+    paging = [vendor for vendor, adapter in ADAPTERS.items() if adapter.needs_details]
+    return Q(cost__lte=CHEAP_REQUESTS) & ~Q(cost=0, vendor__in=paging)
 
 
 def host(source: Source) -> str:
@@ -60,6 +68,7 @@ class Fleet:
         self.parked: defaultdict[str, deque[Source]] = defaultdict(deque)
         self.walking: Counter[str] = Counter()
         self.in_flight = self.costly_in_flight = 0
+        self.stopped = False
         self.claimed: dict[int, Scan] = {}
         self.results: queue.SimpleQueue[Result] = queue.SimpleQueue()
 
@@ -68,6 +77,11 @@ class Fleet:
             if source.pk not in self.unfinished:
                 self.unfinished.add(source.pk)
                 self.line_for(source).append(source)
+
+    def has_room(self) -> bool:
+        """Whether a thread is idle although everything that may start has started."""
+        self.dispatch()
+        return self.in_flight < self.threads
 
     def line_for(self, source: Source) -> deque[Source]:
         return self.cheap if cost(source) <= CHEAP_REQUESTS else self.costly
@@ -119,8 +133,9 @@ class Fleet:
                 run_scan(scan)
             result = Result(source, scan)
         except Exception as error:  # The database itself is in trouble. The lease will run out.
-            log.exception("The scan of %s could not be recorded", source)
             result = Result(source, error=" ".join(f"{type(error).__name__}: {error}".split()))
+            if not self.stopped and not isinstance(error, DatabaseError):
+                log.exception("The scan of %s could not be recorded", source)
         self.claimed.pop(source.pk, None)
         with suppress(DatabaseError):
             release_connection()
@@ -128,6 +143,7 @@ class Fleet:
 
     def hand_back(self) -> None:
         """After an interruption, free the boards that are under way instead of leaving them leased."""
+        self.stopped = True
         with suppress(DatabaseError):
             for scan in list(self.claimed.values()):
                 abandon(scan, timezone.now())

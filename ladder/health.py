@@ -1,44 +1,85 @@
-"""How the sources are doing, and what needs a person."""
+"""How the sources and the running processes are doing, and what needs a person."""
 
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Min
+from django.db.models.functions import Coalesce
 
 from jobs import outbox
+from ladder import heartbeat
+from ladder.models import Heartbeat
 from ladder.reviews.models import ReviewTask
 from scans.models import Occurrence
 from sources.models import PolicyDecision, Source
 
-Kind = PolicyDecision.Kind
+STALLED_AFTER_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Vitals:
+    scheduler: str  # running, stalled, or off if none was started or it was stopped on purpose.
+    scheduler_age_seconds: int | None
+    projector_lag_seconds: int
+    queue_depth: int  # Sources that are due and not being scanned. Redis holds only wake-up calls.
+    queue_wait_seconds: int
+    scans_running: int
+    worker_age_seconds: int | None
+
+    def problems(self) -> list[str]:
+        idle = min(self.queue_wait_seconds, self.worker_age_seconds or self.queue_wait_seconds)
+        found = {
+            f"The scheduler has stalled: its last tick was {self.scheduler_age_seconds} seconds ago.": (
+                self.scheduler == "stalled"
+            ),
+            f"The projector is {self.projector_lag_seconds} seconds behind.": (
+                self.projector_lag_seconds > STALLED_AFTER_SECONDS
+            ),
+            f"{self.queue_depth} source(s) are due, and no worker is scanning.": (
+                self.scheduler == "running" and self.worker_age_seconds != 0 and idle > STALLED_AFTER_SECONDS
+            ),
+        }
+        return [words for words, applies in found.items() if applies]
+
+
+def vitals(now: datetime) -> Vitals:
+    def age(moment: datetime | None) -> int:
+        return max(0, round((now - (moment or now)).total_seconds()))
+
+    ages = {name: age(at) for name, at in heartbeat.last_beats().items()}
+    tick = ages.get(Heartbeat.SCHEDULER)
+    due = Source.objects.due(now).aggregate(count=Count("pk"), oldest=Min("next_scan_at"))
+    return Vitals(
+        scheduler="off" if tick is None else "stalled" if tick > STALLED_AFTER_SECONDS else "running",
+        scheduler_age_seconds=tick,
+        projector_lag_seconds=age(outbox.waiting(now).aggregate(at=Min(Coalesce("due_at", "created_at")))["at"]),
+        queue_depth=due["count"],
+        queue_wait_seconds=age(due["oldest"]),
+        scans_running=Source.objects.filter(lease_until__gt=now).count(),
+        worker_age_seconds=ages.get(Heartbeat.WORKER),
+    )
 
 
 def report(now: datetime) -> dict[str, Any]:
-    sources = source_rows(now)
+    sources, measured = source_rows(now), vitals(now)
     open_tasks = ReviewTask.objects.open().count()
     enabled = [row for row in sources if row["status"] in Source.ENABLED]
     counts = {
         "open review task(s): `ladder review list`": open_tasks,
-        "silent source(s)": sum(row["silent"] for row in sources),
+        "silent source(s)": Source.objects.silent(now).filter(kept_unreachable=False).count(),
         "source(s) may not be fetched: `ladder policy approve`": sum(not row["may_fetch"] for row in enabled),
+        "policy decision(s) lapse within 30 days: `ladder policy renew`": PolicyDecision.objects.lapsing(now).count(),
     }
-    return {
-        "sources": sources,
-        "open_tasks": open_tasks,
-        "outbox_waiting": outbox.waiting(now).count(),
-        "problems": [f"{count} {what}" for what, count in counts.items() if count],
-    }
+    problems = measured.problems() + [f"{count} {what}" for what, count in counts.items() if count]
+    return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
 
 
 def source_rows(now: datetime) -> list[dict[str, Any]]:
     postings = Occurrence.objects.still_open().filter(status=Occurrence.Status.ACTIVE)
     active = dict(postings.values_list("source").annotate(count=Count("pk")))
     silent = set(Source.objects.silent(now).values_list("pk", flat=True))
-    decisions = PolicyDecision.objects.filter(source=OuterRef("pk"))
-    sources: Any = Source.objects.select_related("company").annotate(
-        may_fetch=Exists(decisions.granting(Kind.ACQUISITION, now)),
-        may_publish=Exists(decisions.granting(Kind.REDISTRIBUTION, now)),
-    )
+    sources = Source.objects.select_related("company")
     return [
         {
             "source": source.name,
@@ -49,8 +90,8 @@ def source_rows(now: datetime) -> list[dict[str, Any]]:
             "last_success_at": source.last_success_at,
             "silent": source.pk in silent,
             "verified": source.verified,
-            "may_fetch": source.may_fetch,
-            "may_publish": source.may_publish,
+            "may_fetch": source.may("fetch", now),
+            "may_publish": source.may("publish", now),
             "next_scan_at": source.next_scan_at if source.is_enabled else None,
             "last_error": source.last_error or None,
             "last_error_at": source.last_error_at,

@@ -8,8 +8,9 @@ from django.utils import timezone
 from jobs import outbox
 from ladder.reviews.sync import sync_tasks
 from scans import decisions
+from scans.claim import overtake
 from sources import policy
-from sources.locks import lock_source
+from sources.locks import lock_source, lock_sources
 from sources.models import PolicyDecision, Source
 from sources.registry import Addition, Entry, add_sources
 
@@ -35,6 +36,18 @@ def import_sources(
         decide_policy(list(source_ids), policy.approve_undecided, approval)
     transaction.set_rollback(dry_run)
     return additions
+
+
+def make_due(sources: Sequence[Source], *, take_over: bool) -> None:
+    """Have the workers scan these next. With `take_over`, a walk under way goes stale instead of being waited for."""
+    now = timezone.now()
+    for walking in [source for source in sources if source.lease_until and take_over]:
+        with lock_source(walking) as source:
+            overtake(source, now)
+            source.save()
+    with transaction.atomic():
+        locked = lock_sources([source.pk for source in sources])
+        Source.objects.filter(pk__any=[source.pk for source in locked], next_scan_at__gt=now).update(next_scan_at=now)
 
 
 def set_paused(source: Source, *, paused: bool) -> bool:

@@ -2,13 +2,16 @@
 
 import logging
 from datetime import datetime
+from typing import Any
 
+from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from identity.assign import assign_jobs
 from jobs.canonical import refresh_jobs
+from ladder.reviews import vendor_incident
 from ladder.reviews.sync import sync_tasks
-from scans.claim import claim
+from scans.claim import abandon, claim
 from scans.commit import Effects, commit_scan, fail_scan
 from scans.gateway.client import Forbidden
 from scans.models import Scan
@@ -31,19 +34,36 @@ def scan_source(source: Source, *, only_if_due: bool = False) -> Scan | None:
 
 def run_scan(scan: Scan) -> Scan:
     """Take a claimed scan to its end. A fault in Ladder itself ends it as failed, like any other."""
-    if scan.state != State.RUNNING:
-        return scan
-    try:
-        if reading := walk(scan):
-            commit(scan, reading)
-    except Exception as error:
-        log.exception("The scan of %s hit an internal error", scan.source)
-        source = scan.source
-        scan.refresh_from_db()  # Drop the counts of a commit that was rolled back.
-        scan.source = source
-        if scan.state == State.RUNNING:
-            fail(scan, State.FAILED, "internal_error", text(f"{type(error).__name__}: {error}"))
+    if scan.state == State.RUNNING:
+        was_healthy = scan.source.healthy
+        try:
+            if reading := walk(scan):
+                commit(scan, reading)
+        except (OperationalError, InterfaceError):
+            # The database's trouble is not the board's, and must not count against it or its vendor.
+            connection.close()
+            abandon(scan, timezone.now())
+            raise
+        except Exception as error:
+            log.exception("The scan of %s hit an internal error", scan.source)
+            scan.refresh_from_db()  # Drop the counts of a commit that was rolled back.
+            if scan.state == State.RUNNING:
+                fail(scan, State.FAILED, "internal_error", text(f"{type(error).__name__}: {error}"))
+        if was_healthy and not scan.source.healthy:
+            vendor_incident.watch(scan.source.vendor)
+    log.info("scan", extra={"scan": summary(scan)})
     return scan
+
+
+def summary(scan: Scan) -> dict[str, Any]:
+    return {
+        "source": scan.source.name,
+        "generation": scan.generation,
+        "state": scan.state,
+        "reason": scan.reason or None,
+        **{name: getattr(scan, name) for name in Scan.COUNTS},
+        "message": scan.message or None,
+    }
 
 
 def walk(scan: Scan) -> Reading | None:

@@ -1,5 +1,6 @@
 """Django's settings. docs/configuration.md explains each variable."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
+from ladder import logs
 from ladder.environment import Environment, data_folder
 from ladder.secret import stored_secret
 from ladder.services.postgres import Postgres
@@ -31,6 +33,7 @@ LADDER_CONCURRENCY = int(env.number("LADDER_CONCURRENCY", 48, least=1))
 LADDER_READ_SECONDS = env.number("LADDER_READ_SECONDS", 60, least=0.01)
 LADDER_RESPONSE_SECONDS = env.number("LADDER_RESPONSE_SECONDS", 180, least=0.01)
 LADDER_SCAN_SECONDS = env.number("LADDER_SCAN_SECONDS", 3600, least=0.01)
+LADDER_LEASE = timedelta(seconds=env.number("LADDER_LEASE_SECONDS", 600, least=1))
 LADDER_RETRY_SECONDS = env.number("LADDER_RETRY_SECONDS", 0.5)
 LADDER_MAX_BODY_BYTES = int(env.number("LADDER_MAX_BODY_MB", 96, least=0.001) * 2**20)
 LADDER_MAX_PAGES = int(env.number("LADDER_MAX_PAGES", 3000, least=1))
@@ -40,6 +43,14 @@ LADDER_SENIOR_DETAILS = env.flag("LADDER_SENIOR_DETAILS")
 
 # Closing
 LADDER_JOB_MAX_AGE = env.max_age("LADDER_JOB_MAX_AGE_MS")
+LADDER_HOLD_CONFIRM_HOURS = env.optional_number("LADDER_HOLD_CONFIRM_HOURS", most=1e6)
+LADDER_INCIDENT_WINDOW = timedelta(minutes=env.number("LADDER_INCIDENT_MINUTES", 60, least=0.01, most=1440))
+LADDER_RETENTION = timedelta(days=env.number("LADDER_RETENTION_DAYS", 30, least=1, most=36500))
+
+# Watching
+LADDER_TICK_SECONDS = env.number("LADDER_TICK_SECONDS", 2, least=0.01, most=60)
+LADDER_NOTIFY_URLS = env.text("LADDER_NOTIFY_URLS")
+LADDER_METRICS_TOKEN = env.text("LADDER_METRICS_TOKEN")
 
 # Servers
 LADDER_PRIVATE_DATABASE = not env.text("DATABASE_URL")
@@ -55,10 +66,20 @@ except ValueError:
     database = {}
 if database.get("ENGINE") != "django.db.backends.postgresql":
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/NAME.")
-database["OPTIONS"] = {"connect_timeout": 10, **database.get("OPTIONS", {}), "server_side_binding": True}
+database["OPTIONS"] = {
+    "connect_timeout": 10,
+    # A process that freezes inside a transaction holds its locks no longer than it would a lease.
+    "options": f"-c idle_in_transaction_session_timeout={min(LADDER_LEASE.total_seconds(), 86400):.0f}s",
+    **database.get("OPTIONS", {}),
+    "server_side_binding": True,
+}
 DATABASES = {"default": database | {"CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LADDER_REDIS_URL = env.text("REDIS_URL") or Redis(LADDER_HOME).url
+if not LADDER_REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+    raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:PORT/NUMBER.")
+RQ_QUEUES = {"ladder": {"URL": LADDER_REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}}
+RQ = {"WORKER_CLASS": "ladder.tasks.ScanWorker", "COMMIT_MODE": "auto"}
 
 # The site
 DEBUG = False
@@ -125,10 +146,4 @@ REST_FRAMEWORK = {
     "URL_FORMAT_OVERRIDE": None,
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
+LOGGING = logs.FOR_COMMANDS

@@ -23,9 +23,9 @@ def add_address_arguments(parser: ArgumentParser) -> None:
 def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError) as error:
+    except (OSError, OverflowError, TypeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0].rstrip(".")
-        raise Refusal(f"Cannot listen on {host} port {port}: {cause}. Choose another --host or --port.") from None
+        raise Refusal(f"Cannot listen on {host!r} port {port}: {cause}. Choose another --host or --port.") from None
 
 
 def describe(listener: socket.socket) -> Iterator[str]:

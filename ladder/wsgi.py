@@ -2,12 +2,16 @@
 
 import os
 
-from django.core.wsgi import get_wsgi_application
+import django
+from django.apps import apps
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ladder.settings")
-application = get_wsgi_application()
+if not apps.ready:  # Setting up again would replace the logging that `ladder serve` chose.
+    django.setup()
+application = WSGIHandler()
 # Web threads keep their connections. Scanning processes cannot: they share a pool instead.
 connection.settings_dict["CONN_MAX_AGE"] = 600
 get_resolver().check()  # Import the views once, before a server forks.

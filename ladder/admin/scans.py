@@ -10,11 +10,9 @@ from django.urls import URLPattern, path
 from ladder.admin.base import ReadOnlyAdmin, badge
 from scans.models import Body, Scan
 
-COUNTS = ("seen", "new", "changed", "struck", "expired", "reopened", "held")
-
 
 class ScanAdmin(ReadOnlyAdmin):
-    list_display = ["started_at", "source", "outcome", "reason", *COUNTS]
+    list_display = ["started_at", "source", "outcome", "reason", *Scan.COUNTS]
     list_filter = ["state", "source__vendor"]
     list_select_related = ["source"]
     search_fields = ["source__token"]
@@ -28,7 +26,7 @@ class ScanAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Postings")
     def postings(self, scan: Scan) -> str:
-        return ", ".join(f"{getattr(scan, name)} {name}" for name in COUNTS)
+        return ", ".join(f"{getattr(scan, name)} {name}" for name in Scan.COUNTS)
 
     def page_context(self, request: HttpRequest, record: Scan) -> dict[str, Any]:
         return {"snapshots": record.snapshots.annotate(size=F("body__size")).order_by("pk")}

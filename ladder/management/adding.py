@@ -11,6 +11,7 @@ from jobs.projector import project
 from ladder.management.base import LadderCommand, add_signer, long_text, table
 from ladder.operations import import_sources
 from sources import policy
+from sources.models import Source
 from sources.registry import Addition, Entry
 
 # A longer list shows only the rows that need mending.
@@ -59,5 +60,8 @@ def describe(additions: list[Addition], dry_run: bool) -> Iterator[str]:
         yield "This was a dry run: nothing was stored."
         return
     source_ids = {addition.source.pk for addition in additions if addition.source}
-    if waiting := source_ids - policy.permitted(source_ids, policy.Kind.ACQUISITION, timezone.now()):
-        yield f"{len(waiting)} source(s) will not be scanned until `ladder policy approve SOURCE --reason TEXT`."
+    if (
+        waiting := len(source_ids)
+        - Source.objects.allowed_to("fetch", timezone.now()).filter(pk__any=source_ids).count()
+    ):
+        yield f"{waiting} source(s) will not be scanned until `ladder policy approve SOURCE --reason TEXT`."

@@ -1,19 +1,27 @@
 """Resolving a task, and undoing that. The admin and `ladder review` both come here."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
+from django.db import transaction
 from django.utils import timezone
 
-from ladder.reviews import ledger, mass_expiry
+from ladder.reviews import ledger, mass_expiry, quarantine, unreachable, vendor_incident
 from ladder.reviews.actions import Action, Case
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.sync import sync_tasks
+from scans import incidents
 from sources.adapters.types import digest
 from sources.errors import Refusal
-from sources.locks import lock_source
+from sources.locks import lock_name, lock_source, lock_sources
 
-ACTIONS: dict[str, dict[str, Action]] = {ReviewTask.Kind.MASS_EXPIRY_SUSPECTED: mass_expiry.ACTIONS}
+Kind = ReviewTask.Kind
+ACTIONS: dict[str, dict[str, Action]] = {
+    Kind.MASS_EXPIRY_SUSPECTED: mass_expiry.ACTIONS,
+    Kind.SCAN_QUARANTINED: quarantine.ACTIONS,
+    Kind.SOURCE_UNREACHABLE: unreachable.ACTIONS,
+    Kind.VENDOR_INCIDENT: vendor_incident.ACTIONS,
+}
 
 
 def fingerprint(task: ReviewTask) -> str:
@@ -32,12 +40,26 @@ def undoable(task: ReviewTask) -> ReviewDecision | None:
 
 @contextmanager
 def open_case(task_id: int, by: str) -> Iterator[Case]:
-    task = ReviewTask.objects.select_related("source").filter(pk=task_id).first()
-    if task is None or task.source is None:
+    """Lock what the task is about, and bring every task of its sources up to date afterwards."""
+    tasks = ReviewTask.objects.select_related("source").filter(pk=task_id)
+    if not tasks.exists():
         raise Refusal(f"There is no task {task_id}. `ladder review list` shows the open ones.")
-    with lock_source(task.source) as source:
-        task.refresh_from_db()  # Another reviewer, or a newer scan, may have come first.
-        yield Case(task, source, by, timezone.now())
+    with transaction.atomic(), ExitStack() as locks:
+        lock_name(tasks.get().kind)  # Tasks about no one source have no other lock.
+        task = tasks.get()
+        if task.source:
+            sources = [locks.enter_context(lock_source(task.source))]
+        else:
+            sources = lock_sources(task.evidence.get("sources", []))
+        case = Case(tasks.get(), sources, by, timezone.now())  # A newer scan may have come first.
+        yield case
+        if task.source:
+            sync_tasks(case.source, case.now)
+        if task.kind == Kind.SOURCE_UNREACHABLE:
+            unreachable.review_imports(case.now)
+    if task.kind == Kind.VENDOR_INCIDENT:
+        for vendor in incidents.vendors_to_watch(case.now):
+            vendor_incident.watch(vendor)
 
 
 def resolve(task_id: int, action: str, *, by: str, note: str = "", shown: str | None = None) -> ReviewDecision:
@@ -59,9 +81,7 @@ def undo(task_id: int, *, by: str, note: str = "") -> ReviewDecision:
         if decision is None:
             raise Refusal(f"Task {task.pk} has no decision to undo.")
         outcome = ACTIONS[task.kind][decision.action].undo(case, decision)
-        undoing = ledger.record(task, ReviewDecision.UNDO, by, note, outcome, case.now)
         if not ReviewTask.objects.open().filter(cause=task.cause).exists():
             task.closed_at = None
             task.save()
-        sync_tasks(case.source, case.now)
-        return undoing
+        return ledger.record(task, ReviewDecision.UNDO, by, note, outcome, case.now)

@@ -4,10 +4,10 @@ from datetime import datetime
 
 from jobs.canonical import refresh_jobs
 from ladder.reviews import ledger
-from ladder.reviews.actions import Action, Case
+from ladder.reviews.actions import FOLDED, UNDONE, Action, Case
 from ladder.reviews.ledger import Outcome
 from ladder.reviews.models import ReviewDecision, ReviewTask
-from scans import decisions, holds
+from scans import decisions, holds, incidents
 from scans.models import Hold, Occurrence
 from sources.errors import Refusal
 from sources.models import Source
@@ -17,7 +17,8 @@ def sync(source: Source, now: datetime) -> None:
     cause = f"hold:{source.pk}"
     hold = holds.standing_hold(source)
     if not hold or not hold.asking:
-        ledger.clear(cause, "The held postings came back, or have left by another way.", now)
+        why = FOLDED if incidents.is_affected(source) else "The held postings came back, or have left by another way."
+        ledger.clear(cause, why, now)
         return
     active = source.occurrences.filter(status=Occurrence.Status.ACTIVE).count()
     summary = f"{len(hold.held)} of {active} open postings are missing from the board."
@@ -38,7 +39,7 @@ def confirm(case: Case) -> Outcome:
 
 
 def undo_confirm(case: Case, decision: ReviewDecision) -> Outcome:
-    reopened = decisions.reopen(decision.effect["expired"], decision.at, case.by, case.now)
+    reopened = decisions.reopen(decision.effect["expired"], [decision.at], UNDONE, case.by, case.now)
     if reopened:
         decisions.hold_again(case.source, reopened, case.now)
         refresh_jobs(reopened, case.now)
@@ -55,7 +56,7 @@ def undo_keep(case: Case, decision: ReviewDecision) -> Outcome:
     hold = hold_of(case)
     if hold.pk != decision.effect["hold"]:
         raise Refusal("The postings that were kept are no longer held, so there is nothing to undo.")
-    decisions.ask_again(case.source, hold)
+    holds.set_asking(case.source, hold, asking=True)
     return Outcome(f"The {len(hold.held)} held posting(s) of {case.source} wait for a decision again.")
 
 

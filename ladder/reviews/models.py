@@ -14,6 +14,9 @@ class ReviewTask(models.Model):
 
     class Kind(models.TextChoices):
         MASS_EXPIRY_SUSPECTED = "mass_expiry_suspected", "Mass expiry suspected"
+        SCAN_QUARANTINED = "scan_quarantined", "Scan quarantined"
+        SOURCE_UNREACHABLE = "source_unreachable", "Source unreachable"
+        VENDOR_INCIDENT = "vendor_incident", "Vendor incident"
 
     kind = models.CharField(max_length=30, choices=Kind)
     cause = models.CharField(max_length=100)

@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
-from ladder.reviews import mass_expiry
+from ladder.reviews import mass_expiry, quarantine, unreachable
 from sources.models import Source
 
 
 def sync_tasks(source: Source, now: datetime) -> None:
     mass_expiry.sync(source, now)
+    quarantine.sync(source, now)
+    unreachable.sync(source, now)

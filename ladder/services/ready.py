@@ -34,10 +34,28 @@ def has_pending_migrations() -> bool:
 
 
 def ensure_redis() -> None:
+    """Start the private Redis, or check that the external one answers."""
     if settings.LADDER_PRIVATE_REDIS:
         server = Redis(settings.LADDER_HOME)
         with server.turn():
             server.start()
+        return
+    import redis
+
+    try:
+        with redis.Redis.from_url(settings.LADDER_REDIS_URL, socket_connect_timeout=10) as client:
+            client.ping()
+    except (redis.RedisError, ValueError) as error:
+        raise Refusal(f"The Redis at REDIS_URL cannot be used: {error}") from None
+
+
+def revive_servers() -> None:
+    """Start a private server again if it has died."""
+    wanted = {Postgres: settings.LADDER_PRIVATE_DATABASE, Redis: settings.LADDER_PRIVATE_REDIS}
+    for server in [kind(settings.LADDER_HOME) for kind, private in wanted.items() if private]:
+        if not server.is_running():
+            with server.turn():
+                server.start()
 
 
 def stop_servers(home: Path) -> list[str]:

@@ -10,16 +10,18 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from jobs.projector import project
-from ladder import upkeep
+from ladder import notifications, upkeep
 from ladder.fleet import Fleet, Result
 from ladder.management.base import LadderCommand, table
+from ladder.operations import make_due
+from ladder.pipeline import summary
 from ladder.reviews.models import ReviewTask
+from ladder.services.ready import ensure_redis
 from scans.models import Scan
 from sources.errors import Refusal
 from sources.models import Source
 from sources.registry import find_sources
 
-COUNTS = ("seen", "new", "changed", "struck", "expired", "reopened")
 PUBLISH_EVERY_SECONDS = 2
 # A longer run lists only the scans that have something to say.
 SHOWN_IN_FULL = 40
@@ -31,15 +33,33 @@ class Command(LadderCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("sources", nargs="*", metavar="SOURCE", help="vendor:token; every enabled one if none")
         parser.add_argument("--due", action="store_true", help="only those whose time has come")
+        parser.add_argument("--queue", action="store_true", help="hand the work to the workers of `ladder up`")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        results = run(choose(options["sources"], options["due"]), options["due"])
+        sources = choose(options["sources"], options["due"])
+        if options["queue"]:
+            self.hand_over(sources, options["due"], by_name=bool(options["sources"]))
+        else:
+            self.scan(sources, options["due"])
+
+    def hand_over(self, sources: list[Source], only_due: bool, by_name: bool) -> None:
+        from ladder.tasks import wake_workers
+
+        ensure_redis()
+        if not only_due:
+            make_due(sources, take_over=by_name)
+        wake_workers()
+        document = {"scans": [], "aged_out": 0, "errors": [], "queued": len(sources)}
+        self.report(document, [f"Queued {len(sources)} source(s) for the workers of `ladder up`."])
+
+    def scan(self, sources: list[Source], only_due: bool) -> None:
+        results = run(sources, only_due)
         scans = [result.scan for result in results if result.scan]
-        sweep = upkeep.expire_stale(try_due_first=True)
-        upkeep.ask_about_kept_holds()
+        sweep = upkeep.keep_up(try_due_first=True)
         project()
+        notifications.send_pending(patient=False)
         errors = [f"{result.source}: {result.error}" for result in results if result.error] + sweep.errors
-        document = {"scans": [as_json(scan) for scan in scans], "aged_out": sweep.expired, "errors": errors}
+        document = {"scans": [summary(scan) for scan in scans], "aged_out": sweep.expired, "errors": errors}
         self.report(document, describe(scans, sweep.expired))
         if errors:
             self.fail(errors[0])
@@ -72,27 +92,18 @@ def run(sources: list[Source], only_due: bool) -> list[Result]:
                 results[result.source.pk] = result
             bar.update(1 if result else 0)
             if time.monotonic() - published_at > PUBLISH_EVERY_SECONDS:
-                project()
+                project(wait=False)
                 published_at = time.monotonic()
     return [results[source.pk] for source in sources]
-
-
-def as_json(scan: Scan) -> dict[str, Any]:
-    return {
-        "source": scan.source.name,
-        "generation": scan.generation,
-        "state": scan.state,
-        "reason": scan.reason or None,
-        **{name: getattr(scan, name) for name in (*COUNTS, "held")},
-        "message": scan.message or None,
-    }
 
 
 def describe(scans: list[Scan], aged_out: int) -> Iterator[str]:
     shown = [scan for scan in scans if scan.reason or len(scans) <= SHOWN_IN_FULL]
     if shown:
-        rows = ([scan.source, scan.state, *(getattr(scan, name) for name in COUNTS), scan.message] for scan in shown)
-        yield from table(["source", "state", *COUNTS, ""], rows)
+        rows = (
+            [scan.source, scan.state, *(getattr(scan, name) for name in Scan.COUNTS), scan.message] for scan in shown
+        )
+        yield from table(["source", "state", *Scan.COUNTS, ""], rows)
         yield ""
     if scans:
         states = Counter(str(scan.state) for scan in scans)
@@ -103,7 +114,7 @@ def describe(scans: list[Scan], aged_out: int) -> Iterator[str]:
             if Source.objects.enabled().exists()
             else "No source is enabled. Add one with `ladder add_source URL`."
         )
-    totals = [f"{sum(getattr(scan, name) for scan in scans)} {name}" for name in COUNTS]
+    totals = [f"{sum(getattr(scan, name) for scan in scans)} {name}" for name in Scan.COUNTS]
     yield f"Postings: {', '.join(totals)}, {aged_out} aged out."
     if open_tasks := ReviewTask.objects.open().count():
         yield f"{open_tasks} task(s) wait for a person: `ladder review list`."

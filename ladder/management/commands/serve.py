@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from ladder import web
+from ladder import logs, supervisor, web
 from ladder.management.base import LadderCommand
 
 
@@ -12,7 +12,9 @@ class Command(LadderCommand):
         web.add_address_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        logs.for_service()
         listener = web.listen(options["host"], options["port"])
         for line in web.describe(listener):
             self.say(line)
+        supervisor.follow()
         web.serve(listener)

@@ -28,6 +28,10 @@ def describe(report: dict[str, Any]) -> Iterator[str]:
         yield ""
     else:
         yield "There are no sources. Add one with `ladder add_source URL`."
+    yield (
+        f"Scheduler {report['scheduler']}. {report['queue_depth']} source(s) due, {report['scans_running']} being"
+        f" scanned. Projector lag {report['projector_lag_seconds']} s."
+    )
     yield from report["problems"] or ["Nothing needs a person."]
 
 

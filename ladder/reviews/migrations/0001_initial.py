@@ -13,13 +13,18 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="ReviewTask",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "kind",
-                    models.CharField(choices=[("mass_expiry_suspected", "Mass expiry suspected")], max_length=30),
+                    models.CharField(
+                        choices=[
+                            ("mass_expiry_suspected", "Mass expiry suspected"),
+                            ("scan_quarantined", "Scan quarantined"),
+                            ("source_unreachable", "Source unreachable"),
+                            ("vendor_incident", "Vendor incident"),
+                        ],
+                        max_length=30,
+                    ),
                 ),
                 ("cause", models.CharField(max_length=100)),
                 ("summary", models.TextField()),
@@ -44,26 +49,18 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="ReviewDecision",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("action", models.CharField(max_length=20)),
                 ("by", models.CharField(max_length=200)),
                 ("at", models.DateTimeField()),
                 ("note", models.TextField(blank=True)),
                 ("outcome", models.TextField()),
                 ("evidence", models.JSONField(help_text="What the task showed at the time.")),
-                (
-                    "effect",
-                    models.JSONField(blank=True, default=dict, help_text="What undoing it must reverse."),
-                ),
+                ("effect", models.JSONField(blank=True, default=dict, help_text="What undoing it must reverse.")),
                 (
                     "task",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="decisions",
-                        to="reviews.reviewtask",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="decisions", to="reviews.reviewtask"
                     ),
                 ),
             ],

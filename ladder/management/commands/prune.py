@@ -1,0 +1,12 @@
+from typing import Any
+
+from ladder.management.base import LadderCommand
+from ladder.retention import prune
+
+
+class Command(LadderCommand):
+    help = "Delete evidence that is older than LADDER_RETENTION_DAYS and that nothing cites. `up` does it daily."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        deleted = prune()
+        self.report({"deleted": deleted}, [f"Deleted {', '.join(f'{n} {kind}' for kind, n in deleted.items())}."])

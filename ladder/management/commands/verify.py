@@ -1,0 +1,16 @@
+from typing import Any
+
+from ladder.management.base import LadderCommand
+from ladder.verification import verify
+
+
+class Command(LadderCommand):
+    help = "Check every stored invariant and the hash of every stored body. Exits 1 on a breach."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        checks = verify()
+        breached = [check for check in checks if check.breaches]
+        lines = [f"Broken {one.breaches} time(s): {one.rule}. See {', '.join(one.examples)}." for one in breached]
+        self.report({"ok": not breached, "checks": checks}, lines or [f"All {len(checks)} checks hold."])
+        if breached:
+            self.fail(f"{len(breached)} of {len(checks)} checks failed.")

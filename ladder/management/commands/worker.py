@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+import django_rq
+from rq.serializers import JSONSerializer
+
+from ladder import logs, supervisor
+from ladder.management.base import LadderCommand
+from ladder.services.ready import ensure_redis
+from ladder.tasks import QUEUE
+
+
+class Command(LadderCommand):
+    help = "Run one RQ worker, which scans many due sources at once."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--burst", action="store_true", help="stop when the queue is empty")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        ensure_redis()
+        logs.for_service()
+        supervisor.follow()
+        django_rq.get_worker(QUEUE, serializer=JSONSerializer).work(options["burst"], logging_level="WARNING")
