@@ -19,6 +19,8 @@ def django_db_modify_db_settings():
         server.start()
     with server.connect() as connection:
         connection.execute("ALTER SYSTEM SET fsync = off")
+        # It cannot see into a test's transaction, and would tell the planner that every table is empty.
+        connection.execute("ALTER SYSTEM SET autovacuum = off")
         connection.execute("SELECT pg_reload_conf()")
     yield
     stop_servers(django_settings.LADDER_HOME)
@@ -62,3 +64,7 @@ def installation(tmp_path, running_simulator):
     installation = Installation(tmp_path / "home", running_simulator)
     yield installation
     installation.close()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--histories", type=int, default=50, help="how many histories the state machine explores")

@@ -113,6 +113,29 @@ def test_after_a_month_switched_off_one_bad_scan_closes_nothing(rig, fault):
     assert rig.run("scan")["aged_out"] == (5 if fault else 0)
 
 
+@pytest.mark.parametrize("last_fault", ["server_error", "says_less_than_half"])
+def test_a_stumble_before_the_month_off_does_not_use_up_the_grace(rig, last_fault):
+    watched = rig.watch(jobs=5)
+    watched.break_with(last_fault)
+    watched.scan()
+    rig.wait(days=31)
+    watched.break_with("server_error")
+
+    assert rig.run("scan")["aged_out"] == 0
+    rig.wait(days=4)
+    assert rig.run("scan")["aged_out"] == 5
+
+
+def test_after_a_month_switched_off_an_unproven_scan_closes_nothing(rig):
+    watched = rig.watch("ashby", 100)
+    rig.wait(days=31)
+    watched.board.live[0].extra = {"id": None}
+
+    result = rig.run("scan")
+
+    assert (result["scans"][0]["reason"], result["aged_out"]) == ("unproven", 0)
+
+
 def test_after_a_month_switched_off_a_refused_scan_closes_nothing(rig, settings):
     rig.watch(jobs=5)
     rig.wait(days=31)

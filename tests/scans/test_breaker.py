@@ -151,6 +151,18 @@ def test_a_posting_that_goes_missing_during_a_hold_joins_it(rig):
     assert (watched.scan().held, watched.strikes()) == (7, {})
 
 
+def test_postings_that_joined_a_hold_cannot_end_it_by_returning(rig):
+    watched = rig.watch(jobs=10)
+    watched.take_down(6)
+    watched.board.fill(2)
+    watched.scan()
+    watched.break_with("says_empty")
+    assert watched.scan().held == 12
+    watched.mend()
+
+    assert (watched.scan(times=4).held, watched.strikes(), len(rig.tasks())) == (6, {}, 1)
+
+
 def test_a_failed_scan_leaves_a_hold_standing(rig):
     watched = rig.watch(jobs=4)
     watched.take_down(4)

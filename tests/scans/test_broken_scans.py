@@ -101,6 +101,13 @@ def test_no_rows_under_a_count_is_not_an_empty_board(rig, vendor):
     assert_untouched(rig, watched, 3)
 
 
+def test_an_empty_list_beside_an_error_is_not_an_empty_board(rig):
+    watched = rig.watch(jobs=3)
+    watched.break_with(faults.always(Answer.json({"jobs": [], "error": "Temporarily unavailable"})))
+
+    assert watched.scan(times=4).state == "failed"
+
+
 def test_a_board_that_serves_only_its_newest_postings_closes_none(rig):
     watched = rig.watch("greenhouse", 7)
     watched.break_with(faults.with_rows(lambda rows: rows[-5:]))

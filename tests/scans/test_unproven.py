@@ -59,6 +59,17 @@ def test_a_detail_service_that_calls_everything_gone_is_not_believed(rig):
     assert (watched.strikes(), len(rig.jobs())) == ({}, 100)
 
 
+def test_gone_is_not_believed_while_no_live_posting_can_be_read(rig):
+    watched = rig.watch(jobs=100)
+    first = watched.board.live[0].id
+    answers = faults.on_details(
+        lambda board, call, answer: Answer.json({"error": "x"}, 404 if call.posting == first else 500)
+    )
+    watched.break_with(both(DROP_FIRST_ROW, answers))
+
+    assert (watched.scan(times=4).reason, watched.strikes()) == ("unproven", {})
+
+
 @pytest.mark.parametrize(("dropped", "state"), [(2, "committed"), (3, "partial")])
 def test_more_than_two_rows_in_a_hundred_unaccounted_for_is_partial(rig, dropped, state):
     watched = rig.watch(jobs=100)

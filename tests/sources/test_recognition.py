@@ -57,7 +57,17 @@ def test_an_address_that_names_no_board_is_unsupported(url):
         recognise(url)
 
 
-@pytest.mark.parametrize("url", ["", "Acme Corp", "ftp://jobs.lever.co/acme", "http://[", "greenhouse:acme"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "Acme Corp",
+        "ftp://jobs.lever.co/acme",
+        "http://[",
+        "greenhouse:acme",
+        "a" * 250 + ".wd5.myworkdayjobs.com/a",
+    ],
+)
 def test_what_is_not_a_web_address_is_unreadable(url):
     with pytest.raises(UnreadableUrl):
         recognise(url)

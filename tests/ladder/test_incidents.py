@@ -1,0 +1,149 @@
+"""Many boards of one vendor turning bad together are one event."""
+
+import pytest
+
+from jobs.models import Change
+from ladder.reviews.models import ReviewTask
+from scans.models import Incident
+
+
+def fleet(rig, count, sizes=(1, 3, 6)):
+    boards = [rig.watch(jobs=sizes[number % len(sizes)]) for number in range(count)]
+    rig.wait(hours=1, minutes=1)
+    return boards
+
+
+def sweep(rig, boards, fault, rounds=1):
+    for watched in boards:
+        watched.break_with(fault)
+    for _ in range(rounds):
+        result = rig.run("scan")
+        rig.wait(hours=1, minutes=1)
+    return result["scans"]
+
+
+def kinds(rig):
+    return [task.kind for task in rig.tasks()]
+
+
+@pytest.mark.parametrize("fault", ["not_found", "says_empty"])
+def test_trouble_across_200_boards_is_one_task_closes_nothing_and_clears_by_itself(rig, fault):
+    boards = fleet(rig, 200)
+
+    sweep(rig, boards, fault, rounds=3)
+
+    assert kinds(rig) == ["vendor_incident"]
+    assert not any(watched.strikes() for watched in boards)
+    assert {scan["state"] for scan in sweep(rig, boards, None)} == {"committed"}
+    assert (kinds(rig), Incident.objects.count(), len(rig.jobs())) == ([], 1, 664)
+    assert set(Change.objects.values_list("kind", flat=True)) == {"opened"}
+    assert rig.run("verify")["ok"]
+
+
+def test_long_dead_tokens_raise_no_incident(rig):
+    boards = fleet(rig, 34)
+    for _ in range(6):  # 15% of the fleet.
+        rig.watch().break_with("not_found")
+
+    for _ in range(4):
+        sweep(rig, boards, None)
+        rig.wait(days=1)
+        rig.run("scan", *[watched.name for watched in boards[:1]])
+
+    assert (Incident.objects.count(), kinds(rig)) == (0, ["source_unreachable"] * 6)
+
+
+def test_tokens_that_died_one_by_one_raise_no_incident(rig):
+    boards = fleet(rig, 20)
+
+    for watched in boards[:8]:
+        sweep(rig, [watched], "not_found")
+
+    assert Incident.objects.count() == 0
+
+
+@pytest.mark.parametrize(("size", "bad", "incidents"), [(10, 4, 0), (10, 5, 1), (25, 5, 0), (25, 6, 1)])
+def test_it_takes_five_boards_and_over_a_fifth_of_those_scanned(rig, size, bad, incidents):
+    boards = fleet(rig, size)
+
+    sweep(rig, boards[-bad:], "server_error")
+
+    assert Incident.objects.count() == incidents
+
+
+def test_tasks_fold_in_and_strikes_are_withdrawn_while_healthy_boards_carry_on(rig):
+    small, large, *others, healthy = boards = fleet(rig, 7, sizes=(3, 6))
+    healthy.board.fill(7)
+    healthy.scan()
+    healthy.take_down(1)
+    small.break_with("says_empty")
+    large.break_with("says_empty")
+    assert (small.scan(times=3).expired, large.scan().reason) == (3, "empty_board")
+
+    scans = sweep(rig, others, "server_error")
+
+    assert (len(small.ids()), small.strikes(), healthy.strikes(), scans[-1]["state"]) == (3, {}, {1: 1}, "committed")
+    assert (kinds(rig), large.source.status) == (["vendor_incident"], "active")
+    assert "vendor incident" in ReviewTask.objects.get(source=large.source).decisions.get().outcome
+    assert [scan["reason"] for scan in sweep(rig, [], None)][:2] == ["vendor_incident"] * 2
+    assert len(rig.jobs()) == sum(len(watched.board.live) for watched in boards) + 1
+
+
+def test_a_strike_from_before_that_hour_stays(rig):
+    watched, *others = fleet(rig, 6, sizes=(10,))
+    watched.take_down(1)
+    sweep(rig, [], None)
+    watched.scan()
+
+    sweep(rig, [watched, *others], "server_error")
+
+    assert watched.strikes() == {1: 1}
+
+
+def test_boards_that_stay_bad_after_half_recover_follow_the_ordinary_rules(rig):
+    boards = fleet(rig, 10, sizes=(3, 6))
+    sweep(rig, boards, "says_empty")
+    sweep(rig, boards[:4], None)
+    assert kinds(rig) == ["vendor_incident"]
+
+    sweep(rig, boards[:5], None, rounds=4)
+
+    assert kinds(rig) == ["mass_expiry_suspected"] * 3
+    assert [len(watched.ids()) for watched in boards[5:]] == [6, 0, 6, 0, 6]
+
+
+def test_a_release_ends_it_for_good_and_can_be_undone(rig):
+    boards = fleet(rig, 6, sizes=(3, 6))
+    for watched in boards:
+        watched.break_with("says_empty")
+    rig.run("scan")
+    [task] = rig.tasks()
+
+    rig.run("review", "resolve", task.pk, "release")
+    for _ in range(3):
+        rig.run("scan")
+    assert (kinds(rig), len(rig.jobs())) == (["mass_expiry_suspected"] * 3, 18)
+
+    rig.run("review", "undo", task.pk)
+    assert (rig.tasks(), len(rig.jobs()), rig.run("verify")["ok"]) == ([task], 27, True)
+
+
+def test_an_incident_keeps_its_boards_hourly_and_opens_no_task_for_them(rig):
+    boards = fleet(rig, 5)
+    sweep(rig, boards, "server_error", rounds=5)
+    rig.wait(days=4)
+
+    rig.run("scan")
+
+    source = boards[0].source
+    assert (source.next_scan_at - source.last_error_at).total_seconds() <= 3600
+    assert kinds(rig) == ["vendor_incident"]
+
+
+def test_another_vendor_is_untouched(rig):
+    boards = fleet(rig, 5)
+    lever = rig.watch("lever", 3)
+
+    sweep(rig, [*boards, lever], "says_empty", rounds=3)
+
+    assert (lever.ids(), len(boards[1].ids())) == (set(), 3)

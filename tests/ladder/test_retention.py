@@ -1,0 +1,141 @@
+"""Retention bounds storage without breaking provenance, and `verify` notices when something is broken."""
+
+import threading
+
+import pytest
+from django.db import connection, transaction
+from django.utils import timezone
+
+from jobs.models import Change
+from ladder import pipeline, retention
+from scans.claim import claim
+from scans.models import Body, Revision, Scan, Snapshot
+from tests.rig import eventually
+
+
+def stored():
+    return [model.objects.count() for model in (Body, Snapshot, Revision, Change)]
+
+
+def test_storage_stops_growing_under_steady_edits(rig):
+    watched = rig.watch(jobs=5)
+    sizes = []
+    for week in range(16):
+        watched.board.live[0].description = f"<p>Week {week}</p>"
+        rig.wait(days=7)
+        watched.scan(times=2)
+        rig.run("prune")
+        sizes.append([*stored(), Scan.objects.count()])
+
+    assert sizes[7] == sizes[15]
+    assert rig.run("verify")["ok"]
+    assert "Week 15" in rig.detail(watched.public_id(watched.board.live[0])).json()["description_html"]
+
+
+def test_every_open_posting_keeps_the_bytes_it_was_read_from(rig):
+    watched = rig.watch("workday", 3)
+    rig.wait(days=100)
+    watched.break_with("details_fail")
+    watched.board.live[0].title = "Renamed"
+    watched.scan()
+    before = [rig.detail(job["id"]).json() for job in rig.jobs()]
+
+    rig.run("prune")
+
+    assert [rig.detail(job["id"]).json() for job in rig.jobs()] == before
+    assert Revision.objects.count() == 6
+    assert all(one.fields["title"].encode() in one.snapshot.body.content for one in Revision.objects.all())
+
+
+def test_a_job_that_closed_long_ago_loses_its_evidence_but_not_its_page_or_its_id(rig):
+    watched = rig.watch(jobs=1, etags=True)
+    [job] = watched.take_down(1)
+    public_id = watched.public_id(job)
+    watched.scan(times=3)
+    rig.wait(days=31)
+    watched.scan()
+
+    rig.run("prune")
+
+    assert (Revision.objects.count(), Body.objects.count(), rig.detail(public_id).json()["title"]) == (0, 1, job.title)
+    assert rig.run("verify")["ok"]
+    watched.put_back([job])
+    assert (watched.scan().reopened, rig.detail(public_id).json()["description_html"]) == (1, job.description)
+    assert rig.run("verify")["ok"]
+
+
+def test_what_an_open_task_or_the_backstop_needs_stays(rig, settings):
+    settings.LADDER_JOB_MAX_AGE *= 10
+    watched = rig.watch(jobs=5)
+    for job in watched.board.live:
+        job.description = ""
+    watched.scan()
+    watched.break_with("server_error")
+    watched.scan()
+    rig.wait(days=100)
+
+    rig.run("prune")
+
+    assert "Applied the scan" in rig.text("review", "resolve", rig.tasks()[0].pk, "accept")
+
+
+def test_a_body_that_a_scan_is_reusing_is_not_taken(shared_rig):
+    watched = shared_rig.watch(jobs=1, scan=False)
+    watched.break_with("html")
+    watched.scan()
+    Snapshot.objects.all().delete()
+    stored_again, go_on = threading.Event(), threading.Event()
+
+    def scan_slowly():
+        with transaction.atomic():
+            pipeline.walk(claim(watched.source_id, timezone.now(), only_if_due=False))
+            stored_again.set()
+            go_on.wait(30)
+        connection.close()
+
+    thread = threading.Thread(target=scan_slowly)
+    thread.start()
+    eventually(stored_again.is_set)
+    deleted = retention.prune_bodies()
+    go_on.set()
+    thread.join()
+
+    assert (deleted, Snapshot.objects.get().body.content.startswith(b"<!doctype")) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("damage", "rule"),
+    [
+        ("UPDATE scans_body SET compressed = 'x'", "A stored body has the hash"),
+        ("UPDATE scans_occurrence SET strikes = 3", "fewer than three strikes"),
+        ("DELETE FROM scans_verification", "latest verification record"),
+        ("DELETE FROM jobs_member", "has a job and a revision"),
+        ("UPDATE scans_scan SET state = 'failed'", "Only a committed scan closes"),
+        ("UPDATE scans_scan SET state = 'partial'", "not applied changed nothing"),
+        ("UPDATE scans_scan SET state = 'running'", "newest generation"),
+        ("UPDATE scans_scan SET generation = 9 - generation", "order of their generations"),
+        ("UPDATE scans_snapshot SET body_id = NULL", "cites stored bytes"),
+        ("UPDATE scans_hold SET held = ARRAY(SELECT id FROM scans_occurrence)", "open postings only"),
+        ("UPDATE reviews_reviewtask SET closed_at = now()", "has an open task"),
+        ("UPDATE sources_source SET status = 'active'", "in error exactly when"),
+        ("UPDATE sources_source SET ignore_robots_until = now()", "standing decisions say"),
+        ("UPDATE jobs_job SET status = 'active'", "A job is active exactly"),
+        ("UPDATE jobs_job SET digest = 1", "what its postings give"),
+        ("DELETE FROM jobs_searchdocument", "matching document"),
+        ("DELETE FROM jobs_change WHERE kind = 'closed'", "ends as the listing does"),
+        ("UPDATE jobs_change SET kind = 'opened'", "opens a job only when"),
+    ],
+)
+def test_verify_names_each_kind_of_damage(rig, damage, rule):
+    watched = rig.watch(jobs=6)
+    watched.take_down(1)
+    watched.scan(times=3)
+    watched.take_down(4)
+    watched.scan()
+    assert rig.text("verify").startswith("All ")
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")  # Past the database's own guards.
+        cursor.execute(damage)
+
+    assert rule in rig.text("verify")
+    assert rig.exit_code == 1
