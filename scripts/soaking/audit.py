@@ -46,7 +46,9 @@ def audit(world: World, mirror: Mirror) -> tuple[dict[str, object], dict[str, in
         check_removals(world, source, scans, figures, failures)
         close_whatever_is_missing(world, source, scans, figures)
         stored = set(source.occurrences.filter(status="active").values_list("external_id", flat=True))
-        failures["live jobs not listed at the end"] += len(world.history[source.name][-1].live - stored)
+        live = world.history[source.name][-1].live
+        failures["live jobs not listed at the end"] += len(live - stored)
+        failures["removed jobs open at the end, with no task"] += 0 if source.tasks.open() else len(stored - live)
     failures["doubled events"], failures["lost events"] = mirror.doubled, mirror.lost()
     failures["breaches found by verify"] = sum(check.breaches for check in verify())
     failures["internal errors"] = Scan.objects.filter(reason="internal_error").count()

@@ -10,7 +10,7 @@ from ladder.simulator import SimulatedBoard, SimulatedJob, Simulator
 from ladder.simulator.catalog import VENDORS
 from ladder.simulator.faults import BROKEN, FAULTS
 
-FAULTY_SHARE = 0.3
+FAULTY_SHARE = 0.33  # With the calm scans at the end, that leaves over 30%.
 PAGE_SIZES = {"workday": 20, "smartrecruiters": 10}
 
 

@@ -61,7 +61,9 @@ class History(RuleBasedStateMachine):
         # Hypothesis favours a few values of each choice. These must be spread evenly.
         self.random = random.Random(seed)
         self.faults = cycle(self.random.sample([*FAULTS, *DROPS_ROWS], len(FAULTS) + len(DROPS_ROWS)))
-        vendor = self.random.choice(VENDORS)
+        self.set_up(self.random.choice(VENDORS), size, etags)
+
+    def set_up(self, vendor, size, etags):
         cap = PAGE_SIZES[vendor] if vendor == "smartrecruiters" else None
         self.watched = self.rig.watch(vendor, size, scan=False, etags=etags and vendor != "workday", cap=cap)
         self.board, self.model = self.watched.board, Model(zero_is_ambiguous=vendor == "smartrecruiters")
@@ -237,9 +239,27 @@ def explore(rig, examples):
 def test_the_pipeline_agrees_with_the_model(rig, request):
     tally = explore(rig, request.config.getoption("--histories"))
 
-    events = ["committed", "quarantined", "partial", "failed", "stale", "expired", "reopened", "aged out"]
-    assert [name for name in [*FAULTS, *events, "confirm", "keep", "undo"] if not tally[name]] == []
+    events = ["committed", "quarantined", "failed", "stale", "expired", "reopened"]
+    assert [name for name in [*events, "confirm", "keep", "undo"] if not tally[name]] == []
     print(dict(tally))
+
+
+@pytest.mark.parametrize("vendor", VENDORS)
+def test_one_history_with_every_fault_agrees_with_the_model(rig, settings, vendor):
+    """Random histories need not draw each fault, so this one takes them in turn."""
+    settings.LADDER_DETAIL_BUDGET = 2
+    history = History(rig, Counter())
+    try:
+        history.set_up(vendor, 23, etags=True)
+        for fault in FAULTS:
+            history.change_the_board(2, 0.1, unlist=False)
+            history.scan(fault, 1)
+            history.scan(None, 1)
+        history.jump_the_clock(31 * 24)
+    finally:
+        history.teardown()
+
+    assert all(history.tally[name] for name in ("committed", "quarantined", "partial", "failed", "expired", "aged out"))
 
 
 @pytest.mark.parametrize(
