@@ -1,9 +1,21 @@
-"""How senior a posting is: from the vendor's own fields first, then from its title."""
+"""How senior a posting is, and its programme: from the vendor's fields, then the title, then the text."""
 
-import re
 from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from sources.adapters.types import Posting
+from sources.facts import program as titles
+from sources.facts.cues import Topic
+from sources.facts.finding import Finding, Rule
+from sources.facts.labels import clean
+from sources.facts.program import Program
+from sources.facts.text import REMEMBERED, Text, excerpt, sentences
+from sources.facts.words import Pattern, fold, words
+
+FROM_VENDOR = Rule("level.vendor", 1)
+FROM_TITLE = Rule("level.title", 1)
+FROM_TEXT = Rule("level.text", 1)
 
 
 class Level(StrEnum):
@@ -13,50 +25,128 @@ class Level(StrEnum):
     UNKNOWN = "unknown"
 
 
-def words(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(patterns)})\b", re.IGNORECASE)
+class Standing(NamedTuple):
+    level: Level
+    program: Program | None = None
 
 
-INTERN = words(
-    r"intern(?:ship)?s?",
-    r"co-?op",
-    r"apprentice(?:ship)?",
-    r"working student",
-    r"summer (?:analyst|associate)",
-    r"stagiaire",
-    r"alternan(?:t|te|ce)",
-    r"praktik(?:um|ant|antin)",
-    r"werkstudent(?:in)?",
-    r"becari[oa]",
-    r"prácticas",
-)
-GRADUATE = words(r"(?:new|recent|university|college) grad(?:uate)?s?", r"graduate", r"entry[- ]level", r"junior|jr")
-SENIOR = words(r"senior|sr", r"staff", r"principal", r"lead", r"director", r"head of", r"vp|vice president", r"chief")
-# People who run early-career hiring carry its words in their titles.
-RUNS_A_PROGRAM = re.compile(
-    r"\b(?:recruiter|manager|director|coordinator|head)\b.{0,40}\b(?:intern(?:ship)?|graduate) program"
-    r"|\b(?:intern(?:ship)?s?|graduate|grad) (?:programs? (?:manager|director|coordinator|lead)|recruiter)\b",
-    re.IGNORECASE,
-)
+UNKNOWN = Standing(Level.UNKNOWN)
+EXPERIENCED = Standing(Level.EXPERIENCED)
+INTERNSHIP = Standing(Level.INTERNSHIP, Program.INTERNSHIP)
+ENTRY_LEVEL = Standing(Level.NEW_GRAD, Program.ENTRY_LEVEL)
+EARLY_CAREER = (Level.INTERNSHIP, Level.NEW_GRAD)
+
 VENDOR_SENIORITY = {
-    "internship": Level.INTERNSHIP,
-    "mid_senior_level": Level.EXPERIENCED,
-    "director": Level.EXPERIENCED,
-    "executive": Level.EXPERIENCED,
+    "internship": INTERNSHIP,
+    "entry_level": ENTRY_LEVEL,
+    "mid_senior_level": EXPERIENCED,
+    "director": EXPERIENCED,
+    "executive": EXPERIENCED,
 }
+PLAINLY_SENIOR = r"senior|sr|principal|director|directeur|directrice|head of|vp|svp|vice president|distinguished"
+SENIOR = words(
+    PLAINLY_SENIOR,
+    r"(?<!technical )staff(?! (?:accountant|auditor|nurse|assistant|writer))|lead(?! gen)|chief|experienced",
+    r"mid[- ]level|confirmee?|experimentee?|\w*leiter(?:in)?|iii|iv",
+)
+OVERRULES_A_GRADUATE = words(PLAINLY_SENIOR)
+OPEN_TO_JUNIORS = words(r"junior|jr|new grad\w*|entry[- ]level")
+
+YEARS = Pattern(
+    r"(?<![\d.$])(?P<least>\d\d?)(?: ?(?:-|to|a|bis) ?(?P<most>\d\d?))? ?\+? ?(?:years?|yrs?|ans|jahre|anos)\b"
+    r"[^.;]{0,60}?(?:experienc|erfahrung)"
+)
+NOT_A_REQUIREMENT = words(
+    r"we have|we've|we bring|our (?:team|founders?|company|leaders\w*)|combined|up to|less than|no more than|maximum",
+    r"prefer\w*|ideally|a plus|bonus|nice to have|age|old",
+)
+THIS_INTERNSHIP = words(r"this (?:internship|(?P<co_op>co-op)) (?:is|will|offers|provides|runs|lasts|program)")
+FOR_GRADUATES = words(
+    r"(?:this is an?|this (?:role|position|job) is(?: an?)?) (?P<entry>entry[- ]level)",
+    r"(?:(?:designed|ideal|intended|perfect) for|open to|seeking|looking for) (?:an? )?(?:new|recent) "
+    r"(?:college |university )?grad(?:uate)?s?",
+)
 
 
-def level_of(posting: Posting) -> Level:
-    if INTERN.search(posting.employment_type):
-        return Level.INTERNSHIP
-    from_title = level_of_title(posting.title)
-    return VENDOR_SENIORITY.get(posting.seniority, from_title) if from_title is Level.UNKNOWN else from_title
+def level_of(posting: Posting, text: Text) -> Finding[Standing] | None:
+    from_title = standing_of_title(posting.title)
+    contract = standing_of_contract(posting.employment_type)
+    if contract:
+        # The field says that it is for students, and the title may say more exactly how.
+        if from_title.level is contract.level and from_title.program not in (contract.program, Program.INTERNSHIP):
+            return FROM_TITLE.found(from_title, "title", clean(posting.title))
+        return FROM_VENDOR.found(contract, "employment_type", clean(posting.employment_type))
+    # Employers leave the seniority field at its default too often for it to overrule "Intern" or "Senior".
+    if posting.seniority == "internship" and from_title.level is not Level.INTERNSHIP:
+        return FROM_VENDOR.found(INTERNSHIP, "seniority", posting.seniority)
+    if from_title.level is not Level.UNKNOWN:
+        return FROM_TITLE.found(from_title, "title", clean(posting.title))
+    if posting.seniority in VENDOR_SENIORITY:
+        return FROM_VENDOR.found(VENDOR_SENIORITY[posting.seniority], "seniority", posting.seniority)
+    return level_in(text)
 
 
 def level_of_title(title: str) -> Level:
-    if not RUNS_A_PROGRAM.search(title):
-        if INTERN.search(title):
-            return Level.INTERNSHIP
-        if GRADUATE.search(title):
-            return Level.NEW_GRAD
-    return Level.EXPERIENCED if SENIOR.search(title) else Level.UNKNOWN
+    return standing_of_title(title).level
+
+
+@lru_cache(256)
+def standing_of_contract(employment_type: str) -> Standing | None:
+    contract = fold(clean(employment_type)).replace("_", " ")
+    if program := titles.first_named(titles.STUDENT_PROGRAMS, contract):
+        return Standing(Level.INTERNSHIP, program)
+    return None
+
+
+@lru_cache(16384)
+def standing_of_title(title: str) -> Standing:
+    folded = fold(clean(title)).replace("_", " ")
+    standing = standing_of_role(folded, folded)
+    if standing.level in EARLY_CAREER and (role := titles.own_role(folded)) != folded:
+        standing = standing_of_role(role, folded)
+    if standing.level is not Level.INTERNSHIP and not title.isascii() and titles.STUDENT_SCRIPTS.search(title):
+        return INTERNSHIP
+    return standing
+
+
+def standing_of_role(role: str, title: str) -> Standing:
+    if program := titles.first_named(titles.STUDENT_PROGRAMS, role):
+        return Standing(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else program)
+    program = titles.first_named(titles.GRADUATE_PROGRAMS, role)
+    if program and (not OVERRULES_A_GRADUATE.search(role) or OPEN_TO_JUNIORS.search(role)):
+        return Standing(Level.NEW_GRAD, Program.MBA if titles.MBA.search(role) else program)
+    if SENIOR.search(title):
+        return EXPERIENCED
+    if titles.SEASONAL.search(role):
+        return Standing(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else Program.INTERNSHIP)
+    return ENTRY_LEVEL if role == title and titles.FIRST_RUNG.search(role) else UNKNOWN
+
+
+def level_in(text: Text) -> Finding[Standing] | None:
+    """A demand for three years' experience outweighs any welcome to graduates."""
+    early = None
+    for passage in text.passages(Topic.LEVEL):
+        if found := read_level(passage.text):
+            if found.value.level is Level.EXPERIENCED:
+                return found
+            early = early or found
+    return early
+
+
+@lru_cache(REMEMBERED)
+def read_level(passage: str) -> Finding[Standing] | None:
+    for sentence, folded in sentences(passage):
+        standing = None
+        if match := YEARS.search(folded):
+            if not NOT_A_REQUIREMENT.search(folded[: match.end() + 15]):
+                if 3 <= int(match["least"]) <= 15:
+                    standing = EXPERIENCED
+                elif int(match["least"]) == 0 and 0 < int(match["most"] or 0) <= 3:
+                    standing = ENTRY_LEVEL
+        elif match := THIS_INTERNSHIP.search(folded):
+            standing = Standing(Level.INTERNSHIP, Program.CO_OP) if match["co_op"] else INTERNSHIP
+        elif (match := FOR_GRADUATES.search(folded)) and "not " not in folded and "n't " not in folded:
+            standing = ENTRY_LEVEL if match["entry"] else Standing(Level.NEW_GRAD, Program.NEW_GRAD)
+        if match and standing:
+            return FROM_TEXT.found(standing, "description", excerpt(sentence, match.start()))
+    return None

@@ -1,85 +1,90 @@
-"""A posting's public facts. What the vendor does not state stays unknown."""
+"""A posting's public facts, and the evidence for each. What the employer does not state stays unknown."""
 
-import re
 from datetime import date, datetime
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from sources.adapters import types
-from sources.facts.description import without_addresses
-from sources.facts.level import Level, level_of
+from sources.adapters.types import Posting
+from sources.facts.deadline import deadline_of
+from sources.facts.degrees import Degree, degrees_of
+from sources.facts.finding import Finding, Rule
+from sources.facts.labels import label_of
+from sources.facts.level import EARLY_CAREER, Level, level_of
+from sources.facts.pay import Pay, pay_of, yearly
+from sources.facts.places.locations import Location, locations_of
+from sources.facts.program import Program
+from sources.facts.sponsorship import Sponsorship, sponsorship_of
+from sources.facts.terms import term_named, terms_of
+from sources.facts.text import Text
+from sources.facts.work_mode import WORK_MODES, work_mode_of
 
-# Raise it when a rule changes: each source's jobs are then derived again at its next scan.
-RULES_VERSION = 1
+__all__ = [
+    "RULES_VERSION",
+    "WORK_MODES",
+    "Degree",
+    "Facts",
+    "Finding",
+    "Level",
+    "Location",
+    "Pay",
+    "Program",
+    "Sponsorship",
+    "facts_of",
+    "findings_of",
+    "term_named",
+    "yearly",
+]
 
-WORK_MODES = {
-    "hybrid": re.compile(r"hybrid", re.IGNORECASE),
-    "remote": re.compile(r"^(?:fully |100% )?(?:remote|virtual)", re.IGNORECASE),
-    "onsite": re.compile(r"on[ -]?site|in[ -]office", re.IGNORECASE),
-}
-PERIODS = ("hour", "day", "week", "month", "year")
-# "per-year-salary", "1 YEAR" and "YEARLY", but not "bi-week-salary" or "6 MONTH".
-PERIOD = re.compile(rf"(?:per-|1 )?({'|'.join(PERIODS)})(?:ly|-\w+)?", re.IGNORECASE)
+# Raise it with any rule's own version: each source's jobs are then derived again at its next scan.
+RULES_VERSION = 2
 
-
-class Location(Struct, frozen=True):
-    text: str
-    city: str | None
-    region: str | None
-    country: str | None
-
-
-class Pay(Struct, frozen=True):
-    min: int | float | None
-    max: int | float | None
-    currency: str | None
-    period: str | None
+POSTED_AT = Rule("posted_at.vendor", 1)
 
 
 class Facts(Struct, frozen=True, kw_only=True):
-    title: str
-    level: Level
-    program: str | None = None
+    title: str = ""
+    level: Level = Level.UNKNOWN
+    program: Program | None = None
     terms: tuple[str, ...] = ()
-    degrees: tuple[str, ...] = ()
-    department: str | None
-    employment_type: str | None
-    locations: tuple[Location, ...]
-    work_mode: str | None
-    pay: Pay | None
-    sponsorship: str | None = None
-    deadline: date | None
-    posted_at: datetime | None
+    degrees: tuple[Degree, ...] = ()
+    department: str | None = None
+    employment_type: str | None = None
+    locations: tuple[Location, ...] = ()
+    work_mode: str | None = None
+    pay: Pay | None = None
+    sponsorship: Sponsorship | None = None
+    deadline: date | None = None
+    posted_at: datetime | None = None
 
 
-def facts_of(posting: types.Posting) -> Facts:
-    return Facts(
-        title=without_addresses(posting.title),
-        level=level_of(posting),
-        department=public(posting.department),
-        employment_type=public(posting.employment_type),
-        locations=tuple(map(location_of, posting.places)),
-        work_mode=next((mode for mode, cue in WORK_MODES.items() if cue.search(posting.workplace)), None),
-        pay=pay_of(posting.pay) if posting.pay else None,
-        deadline=posting.deadline,
-        posted_at=posting.posted_at,
-    )
+def facts_of(posting: Posting) -> Facts:
+    return Facts(**{name: finding.value for name, finding in findings_of(posting).items()})
 
 
-def public(text: str) -> str | None:
-    return without_addresses(text) or None
-
-
-def code(text: str, length: int) -> str | None:
-    return text.upper() if len(text) == length and text.isascii() and text.isalpha() else None
-
-
-def location_of(place: types.Place) -> Location:
-    text = without_addresses(place.text)
-    return Location(text, public(place.city), public(place.region), code(place.country_code, 2))
-
-
-def pay_of(pay: types.Pay) -> Pay:
-    low, high = (int(amount) if amount and amount.is_integer() else amount for amount in (pay.min, pay.max))
-    period = PERIOD.fullmatch(pay.period.lower().replace("daily", "day"))
-    return Pay(low, high, code(pay.currency, 3), period[1] if period else None)
+def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
+    """Each known fact, under the name of its field in `Facts`."""
+    text = Text(posting.description)
+    standing = level_of(posting, text)
+    level, program = standing.value if standing else (Level.UNKNOWN, None)
+    locations = locations_of(posting.places)
+    countries = tuple(place.country for place in locations.value if place.country) if locations else ()
+    posted_at = posting.posted_at
+    findings: dict[str, Finding[Any] | None] = {
+        "title": label_of("title", posting.title),
+        "level": standing and replace(standing, value=level),
+        "program": replace(standing, value=program) if standing and program else None,
+        # The seasons in other postings are about launches and company history.
+        "terms": terms_of(posting.title, text if level in EARLY_CAREER else None),
+        "degrees": degrees_of(posting.title, text),
+        "department": label_of("department", posting.department),
+        "employment_type": label_of("employment_type", posting.employment_type),
+        "locations": locations,
+        "work_mode": work_mode_of(posting, text),
+        "pay": pay_of(posting, text, countries),
+        "sponsorship": sponsorship_of(posting.title, text),
+        "deadline": deadline_of(posting, text, countries),
+        "posted_at": POSTED_AT.found(posted_at, "posted_at", posted_at.isoformat()) if posted_at else None,
+    }
+    return {name: finding for name, finding in findings.items() if finding}

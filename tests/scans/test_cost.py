@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from jobs.models import Change
 from scans.models import Body, Revision
 from sources.adapters import ADAPTERS
+from sources.facts.level import INTERNSHIP
 from sources.models import source as source_module
 
 
@@ -147,11 +148,11 @@ def test_a_new_adapter_version_reads_the_stored_bytes_again(rig, monkeypatch):
 
 def test_a_new_rule_version_derives_the_jobs_again(rig, monkeypatch):
     watched = rig.watch(jobs=2, etags=True)
-    monkeypatch.setattr("sources.facts.summary.level_of", lambda posting: "new_grad")
+    monkeypatch.setattr("sources.facts.level.standing_of_title", lambda title: INTERNSHIP)
     watched.scan()
-    assert rig.jobs(level="new_grad") == []
+    assert rig.jobs(level="internship") == []
     monkeypatch.setattr(source_module, "RULES_VERSION", 99)
 
     watched.scan()
 
-    assert len(rig.jobs(level="new_grad")) == 2
+    assert len(rig.jobs(level="internship")) == 2

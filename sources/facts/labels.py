@@ -1,0 +1,29 @@
+"""Titles and other short labels, in the employer's words but fit to store and to show."""
+
+from functools import lru_cache
+
+from sources.facts.description import without_addresses
+from sources.facts.finding import Finding, Rule
+from sources.facts.text import visible
+from sources.facts.words import Pattern
+
+LABEL = Rule("label", 1)
+MAX_LABEL = 1000
+
+# Only real tags go: "Engineer <Remote>" and "List<T>" are words.
+MARKUP = Pattern(r"(?i)</?(?:a|b|i|u|p|br|em|strong|span|div|font|sup|h[1-6])(?: [^<>]*+)?/?>")
+# "&copy" without its semicolon is an ampersand and a word, as in "Design&copywriting".
+BARE_AMPERSAND = Pattern(r"&(?!#?\w+;)")
+
+
+@lru_cache(8192)
+def clean(label: str) -> str:
+    text = label[:MAX_LABEL]
+    for _ in range(2):  # Some boards escape twice.
+        text = visible(BARE_AMPERSAND.sub("&amp;", text) if "&" in text else text)
+    return without_addresses(visible(MARKUP.sub(" ", text).replace("&", "&amp;")) if "<" in text else text)
+
+
+def label_of(field: str, label: str) -> Finding[str] | None:
+    cleaned = clean(label) if label else ""
+    return LABEL.found(cleaned, field, visible(label.replace("&", "&amp;"))) if cleaned else None

@@ -1,0 +1,1 @@
+"""Resolving the places of a posting on GeoNames and ISO 3166."""

@@ -1,0 +1,82 @@
+"""A posting's locations, from the vendor's address fields and the text beside them."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from sources.adapters.types import Place
+from sources.facts.finding import Finding, Rule
+from sources.facts.labels import clean
+from sources.facts.places.gazetteer import Spot, gazetteer, key_of
+from sources.facts.places.resolve import METROPOLIS, spots_in
+
+RULE = Rule("locations", 1)
+NOWHERE = Spot("", "", "", 0)
+
+
+class Location(Struct, frozen=True):
+    text: str
+    city: str | None
+    region: str | None
+    country: str | None
+
+
+@lru_cache(8192)
+def locations_of(places: tuple[Place, ...]) -> Finding[tuple[Location, ...]] | None:
+    locations = tuple(dict.fromkeys(location for place in places for location in resolved(place)))
+    if not locations:
+        return None
+    return RULE.found(locations, "places", "; ".join(map(as_given, places)))
+
+
+def as_given(place: Place) -> str:
+    address = ", ".join(filter(None, (place.city, place.region, place.country, place.country_code)))
+    return clean(f"{place.text} [{address}]" if address else place.text)
+
+
+@lru_cache(8192)
+def resolved(place: Place) -> tuple[Location, ...]:
+    """One location for each place that the text names. They share that text."""
+    text = clean(place.text)
+    address = address_of(place)
+    spots = spots_in(text, address.country)
+    if len(spots) <= 1:
+        spots = [reconciled(spots[0] if spots else NOWHERE, address, text)]
+    return tuple(Location(text, spot.city or None, spot.region or None, spot.country or None) for spot in spots if text)
+
+
+def reconciled(named: Spot, address: Spot, text: str) -> Spot:
+    """The address comes first, unless the text plainly names somewhere else: it is then the head office's."""
+    if not named.country:
+        return address
+    if address.country and named.country != address.country:
+        return named if not named.city or named.weight >= METROPOLIS else address
+    if named.city:
+        return named._replace(region=named.region or (address.region if address.city in ("", named.city) else ""))
+    elsewhere = named.region and address.region and named.region != address.region
+    if elsewhere or "remote" in text.lower():
+        return named
+    return Spot(address.city, address.region or named.region, named.country, 0)
+
+
+def address_of(place: Place) -> Spot:
+    """The vendor's fields, in the gazetteer's spelling where it knows them."""
+    city, region = clean(place.city), clean(place.region)
+    country = country_named(place.country_code) or country_named(place.country)
+    if not (city or region):
+        return Spot("", "", country, 0)
+    areas = [*gazetteer().codes.get(region.upper(), ()), *gazetteer().areas.get(key_of(region), ())]
+    region = next((spot.region for spot in areas if spot.region and spot.country == country), region)
+    spots = spots_in(f"{city}, {region}", country)
+    if len(spots) == 1 and country in ("", spots[0].country):
+        known = spots[0]
+        return Spot(known.city or city, known.region or region, known.country, 0)
+    return Spot(city, region, country, 0)
+
+
+def country_named(name: str) -> str:
+    if not name:
+        return ""
+    readings = [*gazetteer().areas.get(key_of(name), ()), *gazetteer().codes.get(name.strip().upper(), ())]
+    # A nation of the United Kingdom is often given as the country.
+    return next((spot.country for spot in readings if not spot.region or spot.country == "GB"), "")

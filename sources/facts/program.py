@@ -1,0 +1,138 @@
+"""The kind of early-career programme that a title names."""
+
+from enum import StrEnum
+
+from sources.facts.words import Pattern, listed, words
+
+
+class Program(StrEnum):
+    INTERNSHIP = "internship"
+    CO_OP = "co_op"
+    APPRENTICESHIP = "apprenticeship"
+    WORKING_STUDENT = "working_student"
+    SUMMER_ANALYST = "summer_analyst"
+    SUMMER_ASSOCIATE = "summer_associate"
+    ANALYST_PROGRAM = "analyst_program"
+    ROTATIONAL = "rotational"
+    LEADERSHIP_DEVELOPMENT = "leadership_development"
+    MBA = "mba"
+    NEW_GRAD = "new_grad"
+    ENTRY_LEVEL = "entry_level"
+
+
+YEAR = r"20[2-9]\d"
+PROGRAMME = r"program(?:me)?s?"
+# In English a stage is a step, a platform or part of a rocket.
+NOT_AN_ENGLISH_STAGE = (
+    "".join(
+        rf"(?<!{word}[ -])"
+        for word in listed("early|late|later|growth|seed|mid|first|second|upper|multi|all|sound|main|on|key|clinical")
+    )
+    + r"stage(?![ -](?:manage|hand|tech|crew|direct|supervis|lighting|gate|compan|carpent"
+    r"|[iv]+\b|\d(?!\d? ?(?:m|a |-|/))))"
+)
+
+# The first that matches names the programme, so the particular comes before the general.
+STUDENT_PROGRAMS = {
+    Program.SUMMER_ANALYST: words(rf"summer (?:{YEAR} )?(?:[a-z]+ ){{0,2}}analysts?"),
+    Program.SUMMER_ASSOCIATE: words(
+        rf"summer (?:{YEAR} )?(?:(?!sales|store|retail|warehouse)[a-z]+ )?associates?", r"summer (?:law )?clerk"
+    ),
+    Program.CO_OP: words(r"co ?-? ?ops?(?! (?:store|bank|food|market))", r"cooperative education"),
+    Program.APPRENTICESHIP: words(
+        r"apprentice(?:ship)?s?|apprentie?s?|alternan(?:te?s?|ce)|professionnalisation|contrat pro",
+        r"(?<!l')apprentissage(?! (?:automatique|profond|machine|statistique|par renforcement))",
+        r"ausbildung|auszubildende[rn]?|azubis?|lehrling|lehrstelle|dual(?:e[srn]?)? stud\w+|dh[- ]stud\w+",
+        r"aprendiz|formacion dual|fp dual|apprendista(?:to)?",
+    ),
+    Program.WORKING_STUDENT: words(
+        r"work(?:ing)?[- ]students?|werk?sstudent\w*|werkstud\w+|studentische[rn]? \w+|studentenjob|hiwi",
+        r"student (?:worker|assistant|employee|helper)|(?:job|emploi) etudiant|studentermedhjælper",
+    ),
+    Program.INTERNSHIP: words(
+        r"intern(?:ship)?s?(?! conversion)|reu|pey|interships?|internhips?|externship",
+        r"summer (?:student|scholar|fellow|placement)s?",
+        r"(?:industrial|student|summer|year|month|months|undergraduate) placements?|placement (?:student|year)",
+        r"year in industry|vacation (?:scheme|student)|vacationer|spring (?:week|insight)",
+        r"student (?:researcher|trainee|engineer)",
+        rf"{NOT_AN_ENGLISH_STAGE}|stagiaires?|stagiair|stagista|cesure|pfe|(?:afstudeer|meewerk)stage",
+        r"\w*praktik(?:um|ant\w*|a)|praxissemester|abschlussarbeit|(?:bachelor|master)arbeit",
+        r"(?:bachelor|master)(?:'?s)? thesis|thesis (?:student|work|worker)",
+        r"becari[oa]s?|beca|(?<!buenas )practicas|practicantes?|pasant(?:e|ia)s?|estagi(?:o|ari[oa])|tirocin\w+",
+    ),
+}
+STUDENT_SCRIPTS = Pattern("インターン|实习|實習|인턴|стажер|стажёр")
+# A role that is named by its season is a student's, unless the title says that it is a graduate's.
+SEASONAL = words(
+    rf"summer(?: of)? {YEAR}|{YEAR} summer|summer (?:{PROGRAMME}|research\w*|bootcamp)",
+    # In France the assistant to a product or project lead, and a founder's right hand, are internship titles.
+    r"assistante?(?: ?\(e\)|[.·/]e)? (?:chef|charge|cheffe)e?|bras droit",
+)
+MBA = words("mba")
+
+ROLE = (
+    r"(?:engineer|developer|analyst|scientist|programmer|designer|researcher|consultant|technician|specialist"
+    r"|administrator|accountant|auditor|actuary|trader|tester|technologist|associate|sde|swe|sdet)"
+)
+GRADUATE_PROGRAMS = {
+    Program.LEADERSHIP_DEVELOPMENT: words(
+        rf"leader(?:ship)? (?:development |rotation(?:al)? )?{PROGRAMME}|[a-z]?ldp|management trainee",
+        rf"(?:future|emerging) leaders? {PROGRAMME}|management (?:development|associate) {PROGRAMME}",
+    ),
+    Program.ROTATIONAL: words(rf"rotation(?:al)? (?:\w+ )?(?:{PROGRAMME}|{ROLE})|rotational(?! (?:shift|mold|equip))"),
+    Program.ANALYST_PROGRAM: words(
+        rf"analysts? (?:development |training )?{PROGRAMME}|full[- ]time analyst|analyst class"
+    ),
+    Program.NEW_GRAD: words(
+        r"(?:new|recent|university|college|fresh)[- ]?(?:college )?grad(?:uate)?s?|ncg|freshers?",
+        r"(?<!post-)(?<!post )grad(?:uate)?s?(?! (?:school|admissions?|medical|studies|student|faculty|nurse educ))",
+        r"intern conversion|early[- ](?:in[- ])?(?:careers?|talent)|(?:campus|university|college) hire|class of 20\d\d",
+        rf"campus (?:[a-z]+ ){{0,2}}{ROLE}|{YEAR} start|post[- ]?doc\w*|trainee\w*",
+        rf"(?:development|associate|residency) {PROGRAMME}(?! (?:manage|lead|direct|coord|analyst|special|officer))",
+        r"jeunes? diplomee?s?|\w*absolvent\w*|berufseinst\w+|direkteinstieg|volontariat",
+        r"recien (?:graduad|titulad|egresad)[oa]s?|programa de graduados",
+    ),
+    Program.ENTRY_LEVEL: words(r"entry(?:[- ]?level)|junior(?! (?:high|college|school))|jr|debutante?|sin experiencia"),
+}
+# The first rung of a numbered ladder, and "Associate" before a role. A senior word overrules either.
+FIRST_RUNG = words(
+    rf"{ROLE}s?[ ,-]+\(?(?:level )?(?:i|1)(?![/&.-] ?[a-hj-z])",
+    r"(?:level|grade) (?:i|1)",
+    r"[a-z]{4,}(?<!tier)(?<!phase)(?<!shift)(?<!title)(?<!class)(?<!series)(?<!region) (?:i|1)(?= ?(?:$|[,(]|- ))",
+    rf"(?<!sales )(?<!store )associate (?:[a-z/&]+ ){{0,3}}{ROLE}|associate product manager",
+    rf"(?:engineer|engineering|developer|analyst|research)[ ,-]+associate|{ROLE}[ ,(-]+(?:entry|{YEAR})",
+)
+
+AUDIENCE = (
+    r"(?:intern(?:ship)?s?|co-?ops?|apprentice(?:ship)?s?|(?:new )?grad(?:uate)?s?|early[- ](?:careers?|talent)|mba"
+    r"|trainees?|rotational|leadership development|campus|university)"
+)
+AUDIENCES = rf"{AUDIENCE}(?:(?:,| ?&| and| ?/) ?{AUDIENCE}){{0,3}}"
+ORGANISER = r"(?:manager|director|coordinator|lead|leader|head|supervisor|administrator|advisor|partner|officer)"
+# People who run early-career hiring carry its words in their titles. The words that name what they run are dropped.
+RUNS_A_PROGRAM = Pattern(
+    rf"\b{AUDIENCES} (?:technical |tech )?(?:recruiter|sourcer|instructor|mentor|coach|assessor)\b",
+    rf"\b{AUDIENCES} (?:{PROGRAMME}|recruiting|recruitment|talent acquisition|talent|relations|engagement|experience"
+    rf"|hiring)(?: {PROGRAMME})? (?:{ORGANISER}|specialist|recruiter)\b",
+    rf"\b(?:internships?|interns|apprenticeships?|co-?op|intern(?= coord)|early[- ](?:careers?|talent)) {ORGANISER}\b",
+    rf"\b(?:head|director|manager|coordinator|supervisor|vp|dean) (?:of|for) (?:[a-z]+ ){{0,2}}?{AUDIENCES}\b",
+    rf"(?P<who>(?:^|\b(?:senior|sr\.?|{PROGRAMME}|recruiting|talent|acquisition) ){ORGANISER}|\brecruiter|\bdirector)"
+    rf"[ ,:(|-]+(?:[a-z]+ |& ){{0,2}}?(?:{AUDIENCES} (?:{PROGRAMME}|recruit\w+|hiring|talent)\b(?! {YEAR})"
+    r"|interns\b|internships\b|apprenticeships\b|early[- ](?:careers?|talent)\b)",
+    r"(?P<recruiter>\brecruiter)[ ,:(|-]+(?:new )?grad(?:uate)?s?\b",
+    r"\b(?:responsable|charge\S*|coordina\w+|gestionnaire|tuteur|tutor\w?) (?:de l'|de la |des |du |de )?"
+    r"(?:stages|alternance|apprentissage|practicas|becas)\b",
+    r"\b(?:leit\w+|referent\S*|koordinator\S*) (?:der |fur )?ausbildung\b",
+)
+
+
+def own_role(title: str) -> str:
+    """A folded title without the programmes that its holder only runs."""
+    return RUNS_A_PROGRAM.sub(lambda match: f"{match['who'] or match['recruiter'] or ''} ;", title)
+
+
+def first_named(programs: dict[Program, Pattern], role: str) -> Program | None:
+    for program, pattern in programs.items():
+        if pattern.search(role):
+            return program
+    return None

@@ -1,0 +1,114 @@
+import pytest
+
+from sources.adapters.types import Place, Posting
+from sources.facts.places import names
+from sources.facts.places.gazetteer import gazetteer
+from sources.facts.summary import facts_of
+
+
+def resolved(*places):
+    return [(one.city, one.region, one.country) for one in facts_of(Posting(places=places)).locations]
+
+
+@pytest.mark.parametrize(
+    ("text", "city", "region", "country"),
+    [
+        ("Dublin, OH", "Dublin", "Ohio", "US"),
+        ("Dublin", "Dublin", "Leinster", "IE"),
+        ("Pune, IN", "Pune", "Maharashtra", "IN"),
+        ("Carmel, IN", "Carmel", "Indiana", "US"),
+        ("Toronto, CA", "Toronto", "Ontario", "CA"),
+        ("Ontario, CA", "Ontario", "California", "US"),
+        ("London, ON", "London", "Ontario", "CA"),
+        ("US, CA, San Jose", "San Jose", "California", "US"),
+        ("USA-TX-Austin", "Austin", "Texas", "US"),
+        ("Portland, OR 97201", "Portland", "Oregon", "US"),
+        ("Perth, WA", "Perth", "Western Australia", "AU"),
+        ("Washington, D.C.", "Washington", "District of Columbia", "US"),
+        ("New York, New York, United States", "New York City", "New York", "US"),
+        ("Remote - Poland", None, None, "PL"),
+        ("Remote - Montana", None, "Montana", "US"),
+        ("München, Deutschland", "Munich", "Bayern", "DE"),
+        ("Acme Labs Bangalore", "Bengaluru", "Karnataka", "IN"),
+        ("Saint Louis, Missouri", "St. Louis", "Missouri", "US"),
+        ("Lebanon, PA", "Lebanon", "Pennsylvania", "US"),
+        ("Trinidad and Tobago", None, None, "TT"),
+        ("Tbilisi, Georgia", "Tbilisi", None, "GE"),
+        ("Atlanta, Georgia", "Atlanta", "Georgia", "US"),
+        ("Singapore, Singapore", "Singapore", None, "SG"),
+        ("Dublin, NH", "Dublin", "New Hampshire", "US"),
+        ("Tiny Hollow, VT", "Tiny Hollow", "Vermont", "US"),
+        ("Headquarters, VT", None, "Vermont", "US"),
+    ],
+)
+def test_a_text_resolves_to_city_region_and_country(text, city, region, country):
+    assert resolved(Place(text)) == [(city, region, country)]
+
+
+@pytest.mark.parametrize(
+    "text", ["Remote", "EMEA", "Georgia", "Cambridge", "CA", "N/A", "North America", "Remote (ET)"]
+)
+def test_a_vague_or_ambiguous_text_stays_unknown(text):
+    assert resolved(Place(text)) == [(None, None, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("Oslo or Lisbon", ["Oslo", "Lisbon"]),
+        ("Boston, MA; Denver, CO / Remote - Canada", ["Boston", "Denver", "CA"]),
+        ("Amsterdam, New York", ["Amsterdam", "New York City"]),
+        ("New York, Amsterdam", ["New York City", "Amsterdam"]),
+        ("Houston, Canada", ["Houston", "CA"]),
+        ("US, Mexico, Poland", ["US", "MX", "PL"]),
+    ],
+)
+def test_a_list_gives_each_of_its_places(text, places):
+    assert [city or country for city, _, country in resolved(Place(text))] == places
+
+
+def test_secondary_places_are_kept():
+    assert [country for *_, country in resolved(Place("Toronto"), Place("Lisbon"))] == ["CA", "PT"]
+
+
+@pytest.mark.parametrize(
+    ("place", "expected"),
+    [
+        (Place("Cambridge", country_code="gb"), ("Cambridge", "England", "GB")),
+        (Place("Georgia", country="United States of America"), (None, "Georgia", "US")),
+        (Place("Main plant", "Tiny Hollow", "VT", "USA"), ("Tiny Hollow", "Vermont", "US")),
+        (Place("Remote", country="Germany"), (None, None, "DE")),
+        (Place("Remote - Poland", "Boston", "MA", "USA"), (None, None, "PL")),
+        (Place("Remote", country="European Union"), (None, None, None)),
+    ],
+)
+def test_the_vendors_address_settles_what_the_text_leaves_open(place, expected):
+    assert resolved(place) == [expected]
+
+
+def test_every_name_and_code_of_ours_is_in_the_gazetteer():
+    known = gazetteer()
+
+    assert all(list(known.cities_named(name)) for name in names.CITY_NAMES)
+    assert {f"{country}-{code}" for (country, _), code in known.iso_regions.items()} <= known.region_names.keys()
+
+
+@pytest.mark.parametrize(
+    ("fields", "mode"),
+    [
+        ({"workplace": "OnSite", "places": (Place("Remote"),)}, "onsite"),
+        ({"workplace": "Remote/Virtual"}, "remote"),
+        ({"workplace": "Not Remote"}, None),
+        ({"workplace": "Flexible"}, None),
+        ({"places": (Place("Remote - Poland"),)}, "remote"),
+        ({"title": "Tooling Intern (Hybrid)"}, "hybrid"),
+        ({"title": "Remote Sensing Intern"}, None),
+        ({"title": "Intern, Hybrid Cloud"}, None),
+        ({"description": "<p>This is a fully remote position.</p>"}, "remote"),
+        ({"description": "<p>You will be in the office 3 days a week.</p>"}, "hybrid"),
+        ({"description": "<p>This is a hybrid role, blending design and code.</p>"}, None),
+        ({"description": "<p>We build hybrid engines for remote sites.</p>"}, None),
+    ],
+)
+def test_the_work_mode_is_stated_or_unknown(fields, mode):
+    assert facts_of(Posting(**fields)).work_mode == mode
