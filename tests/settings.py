@@ -8,8 +8,10 @@ from pathlib import Path
 from ladder.environment import isolate
 
 CAPTURES = os.environ.get("LADDER_CAPTURES", "")
+LABELLED = os.environ.get("LADDER_LABELLED", "")
 isolate(Path(tempfile.gettempdir()) / f"ladder-test-{uuid.uuid4().hex[:12]}")
 os.environ["LADDER_CAPTURES"] = CAPTURES
+os.environ["LADDER_LABELLED"] = LABELLED
 
 from ladder.settings import *  # noqa: E402, F403
 

@@ -1,0 +1,1 @@
+"""Measuring the fact rules against labelled data."""

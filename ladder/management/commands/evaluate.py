@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ladder.evaluation.data import HALVES
+from ladder.evaluation.figures import Figures, evaluate
+from ladder.management.base import LadderCommand, table
+
+
+class Command(LadderCommand):
+    help = "Measure the fact rules against a folder of labelled titles and locations, or of captured boards."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "folders", metavar="FOLDER", nargs="+", type=Path, help="holds titles.tsv, locations.tsv or INDEX.tsv"
+        )
+        parser.add_argument("--half", choices=HALVES, help="count only this half of the employers")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        report: dict[str, Figures] = {}
+        for folder in options["folders"]:
+            figures = evaluate(folder, options["half"])
+            if repeated := sorted(figures.keys() & report.keys()):
+                self.fail(f"Two folders give figures for {repeated[0]}. Evaluate them one at a time.")
+            report |= figures
+        self.report(report, table(["fact", "rows", "figures"], cells(report)))
+
+
+def cells(report: dict[str, Figures]) -> Iterator[list[object]]:
+    for fact, figures in report.items():
+        shares = {name: "n/a" if value is None else f"{value:.3f}" for name, value in figures.items() if name != "rows"}
+        yield [fact, figures["rows"], ", ".join(f"{name} {value}" for name, value in shares.items())]

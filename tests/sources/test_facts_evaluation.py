@@ -1,0 +1,82 @@
+import json
+from io import StringIO
+
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+
+from sources.errors import Refusal
+
+
+def evaluate(*arguments):
+    output = StringIO()
+    call_command("evaluate", *map(str, arguments), "--json", stdout=output)
+    return json.loads(output.getvalue())
+
+
+def write(path, *rows):
+    path.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
+
+
+def test_levels_are_scored_on_three_way_rows(tmp_path):
+    write(
+        tmp_path / "titles.tsv",
+        ("title", "label", "scope"),
+        ("Optics Intern", "internship", "three_way"),
+        ("Optician", "internship", "three_way"),
+        ("Junior Optician", "other", "not_internship"),
+    )
+
+    assert evaluate(tmp_path) == {
+        "internship": {"rows": 2, "precision": 1, "recall": 0.5, "f1": 0.6667},
+        "new_grad": {"rows": 2, "precision": None, "recall": None, "f1": None},
+    }
+
+
+def test_abstentions_are_counted_apart_and_the_halves_share_no_employer(tmp_path):
+    rows = [("Oslo", "NO", "a"), ("Oslo", "SE", "a"), ("Remote", "US", "d"), ("Remote", "US", "d")]
+    write(tmp_path / "locations.tsv", ("text", "country", "employer"), *rows)
+
+    assert evaluate(tmp_path) == {"country": {"rows": 4, "answered": 0.5, "right": 0.5}}
+    assert [evaluate(tmp_path, "--half", half)["country"]["answered"] for half in ("tuning", "held-out")] == [0, 1]
+
+
+def test_pay_in_the_text_is_scored_against_the_vendors(tmp_path):
+    salary = {"min": 30, "max": 40, "currency": "USD", "interval": "per-hour-wage"}
+    texts = ["Pay: $30 - $40 per hour", "Pay: $30 - $45 per hour", "No figures."]
+    jobs = [{"id": text, "text": text, "salaryRange": salary, "description": text} for text in texts]
+    (tmp_path / "acme.json").write_text(json.dumps(jobs))
+    write(tmp_path / "INDEX.tsv", ("file", "vendor", "board token", "kind"), ("acme.json", "lever", "acme", "list"))
+
+    assert evaluate(tmp_path) == {
+        "pay": {"rows": 2, "answered": 1, "right": 0.5},
+        "pay_repeated": {"rows": 1, "answered": 1, "right": 1},
+    }
+
+
+def test_a_folder_that_cannot_be_used_is_refused_in_one_line(tmp_path):
+    with pytest.raises(Refusal, match=r"holds no titles\.tsv"):
+        evaluate(tmp_path)
+    write(tmp_path / "titles.tsv", ("title",))
+    with pytest.raises(Refusal, match="no column named label, scope"):
+        evaluate(tmp_path)
+
+
+@pytest.mark.skipif(not settings.LABELLED, reason="LADDER_LABELLED is not set")
+def test_the_rules_keep_their_accuracy_on_labelled_data():
+    figures = evaluate(settings.LABELLED)
+
+    assert figures["internship"]["f1"] >= 0.955
+    assert figures["internship"]["precision"] >= 0.975
+    assert figures["new_grad"]["precision"] >= 0.90
+    assert figures["new_grad"]["recall"] >= 0.35
+    assert figures["country"]["answered"] >= 0.90
+    assert figures["country"]["right"] >= 0.985
+
+
+@pytest.mark.skipif(not settings.CAPTURES, reason="LADDER_CAPTURES is not set")
+def test_pay_that_a_real_posting_repeats_in_its_text_is_read_back():
+    figures = evaluate(settings.CAPTURES)
+
+    assert figures["pay"]["answered"] >= 0.80
+    assert figures["pay_repeated"]["right"] >= 0.95
