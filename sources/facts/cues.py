@@ -49,6 +49,7 @@ CUES = {
         "|nacionalidad"
     ),
     Topic.DEADLINE: listed(
+        "accepted after|accepted from|applications open|are open from|"
         "deadline|apply by|apply before|apply no later|closing date|close date|end date|close on|closes|will close"
         "|to close|applications close|expire|until|accepted through|applications through|open through"
         "|application by|applications by|submitted by|received by|applications due|are due|last day to|date limite"

@@ -44,6 +44,8 @@ LEADS_TO_A_DEADLINE = Pattern(
     r"\b(?:closes?|closing|open (?:until|through))\b",
     r"\bapplications?\b[^.;]{0,60}?\b(?:(?:accepted|received|submitted)(?: \w+){0,4}? (?:until|through|by)|due)\b",
     r"\b(?:accept\w*|submit|send)(?: \w+){0,2} applications?(?: \w+){0,4}? (?:until|through|by|before)\b",
+    r"\bno applications will be accepted after|\bapplications open\b[^.;]{0,40}? and close",
+    r"\bapplications (?:will be|are) (?:accepted|open) from\b[^.;]{0,30}? (?:to|until|through)\b",
     r"\bdate limite(?: de \w+| pour postuler)?|\b(?:postule\w|candidatures?)\b[^.;]{0,40}?(?:avant le|jusqu'au)",
     r"\bbewerbungs(?:frist|schluss)|\b(?:bewirb|bewerb\w+)\b[^.;]{0,40}?bis zum",
     r"\bfecha limite(?: de \w+)?|\b(?:postula\w*|solicitud\w*|candidatura\w*)\b[^.;]{0,40}?(?:hasta el|antes del)",

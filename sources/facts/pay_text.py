@@ -18,11 +18,13 @@ OTHER_WORD = (
     r"|401|referral|sign[- ]?(?:on|ing)|raised?|funding|revenue|valuation|arr|acv|quotas?|deals?|spend|purchases"
     r"|sales of|insurance|coverage|fertility|wellness|tuition|learning|vouchers?|gym|meals?|lunch|commut\w+|perks?"
     r"|donat\w+|discounts?|fees?|savings?|tickets?|prime|zuschuss|gutschein|differential|additional|extra|hsa|fsa"
-    r"|benefits?|wfh|office|equipment|phone|internet|travel|development|education|adoption)\b"
+    r"|benefits?|wfh|office|equipment"
+    r"|phone|internet|travel|development|education|adoption|manage|process)\b"
 )
 SUBJECT = Pattern(rf"(?P<pay>{PAY_WORD})|(?P<stipend>\bstipend)|(?P<other>{OTHER_WORD})")
 SUBJECT_AFTER = Pattern(
-    rf"\)? (?:(?!plus|and|with|or|depend|based|for this)[\w/-]+ ){{0,3}}?(?:(?P<pay>{PAY_WORD})|(?P<other>{OTHER_WORD})"
+    rf"(?:/\w+)?\)? (?:(?!plus|and|with|or|depend|based|for this)[\w/-]+ ){{0,3}}?"
+    rf"(?:(?P<pay>{PAY_WORD})|(?P<other>{OTHER_WORD})"
     r"|(?P<stipend>stipend))"
 )
 STRONG_PAY_WORD = Pattern(
@@ -30,7 +32,7 @@ STRONG_PAY_WORD = Pattern(
 )
 NOT_A_WAGE = Pattern(
     r"\b(?:bonus|sign[- ]?(?:on|ing)|equity|stock|relocation|housing|allowance"
-    r"|reimburs|commission|stipend|budget|match)"
+    r"|commut|wellness|fertility|gym|reimburs|commission|stipend|budget|match)"
 )
 WITH_COMMISSION = Pattern(r"\bote\b|on[- ]target|total (?:target )?(?:cash )?comp")
 WORKING_TIME = Pattern(r"\b(?:\d+ ?h|hours?|hrs|days?|stunden|heures|horas|jours) ?(?:/ ?|per |a |par |pro |por )\w+")

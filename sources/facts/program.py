@@ -85,9 +85,10 @@ GRADUATE_PROGRAMS = {
     ),
     Program.NEW_GRAD: words(
         r"(?:new|recent|university|college|fresh)[- ]?(?:college )?grad(?:uate)?s?|ncg|freshers?",
-        r"(?<!post-)(?<!post )grad(?:uate)?s?(?! (?:school|admissions?|medical|studies|student|faculty|nurse educ))",
+        r"(?<!post-)(?<!post )grad(?:uate)?s?(?! (?:school|admissions?|medical|studies|student|faculty|nurse educ"
+        r"|(?:research |teaching )?assistant))",
         r"intern conversion|early[- ](?:in[- ])?(?:careers?|talent)|(?:campus|university|college) hire|class of 20\d\d",
-        rf"campus (?:[a-z]+ ){{0,2}}{ROLE}|{YEAR} start|post[- ]?doc\w*|trainee\w*",
+        rf"campus (?!security|safety|police|it )(?:[a-z]+ ){{0,2}}{ROLE}|{YEAR} start|post[- ]?doc\w*|trainee\w*",
         rf"(?:development|associate|residency) {PROGRAMME}(?! (?:manage|lead|direct|coord|analyst|special|officer))",
         r"jeunes? diplomee?s?|\w*absolvent\w*|berufseinst\w+|direkteinstieg|volontariat",
         r"recien (?:graduad|titulad|egresad)[oa]s?|programa de graduados",
@@ -98,7 +99,8 @@ GRADUATE_PROGRAMS = {
 FIRST_RUNG = words(
     rf"{ROLE}s?[ ,-]+\(?(?:level )?(?:i|1)(?![/&.-] ?[a-hj-z])",
     r"(?:level|grade) (?:i|1)",
-    r"[a-z]{4,}(?<!tier)(?<!phase)(?<!shift)(?<!title)(?<!class)(?<!series)(?<!region) (?:i|1)(?= ?(?:$|[,(]|- ))",
+    r"[a-z]{4,}(?<!manager)(?<!tier)(?<!phase)(?<!shift)(?<!title)(?<!class)(?<!series)(?<!region)"
+    r" (?:i|1)(?= ?(?:$|[,(]|- ))",
     rf"(?<!sales )(?<!store )associate (?:[a-z/&]+ ){{0,3}}{ROLE}|associate product manager",
     rf"(?:engineer|engineering|developer|analyst|research)[ ,-]+associate|{ROLE}[ ,(-]+(?:entry|{YEAR})",
 )

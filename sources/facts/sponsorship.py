@@ -6,7 +6,7 @@ from functools import lru_cache
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
-from sources.facts.text import REMEMBERED, Text, excerpt, sentences
+from sources.facts.text import REMEMBERED, Passage, Text, excerpt, sentences
 from sources.facts.words import Pattern, words
 
 FROM_TITLE = Rule("sponsorship.title", 1)
@@ -22,11 +22,17 @@ class Sponsorship(StrEnum):
 
 
 STRICTNESS = {value: rank for rank, value in enumerate(Sponsorship)}
-GAP = r"(?:(?! but | however| and (?:we|will|can|offer|provide) )[^;!?])"  # Within one clause.
+LONGEST_LABEL = 60
+NEW_CLAUSE = (
+    r" but | however| because | and (?:we|will|can|offer|provide) |(?:,| as| since| -) we "
+    r"|, (?:visa )?sponsorship (?:is|can|may) (?!not)"
+)  # A denial reaches no further than its own clause.
+GAP = rf"(?:(?!{NEW_CLAUSE})[^;!?])"
 SPONSOR = r"(?:sponsor(?:ship|ing|ed|s)?|(?:visa|immigration) (?:support|assistance)|parrain\w+|patrocin\w+)"
 MENTION = Pattern(rf"{SPONSOR}|\bvis(?:a|um)")
 IMMIGRATION = words(
-    r"visas?|visado|visum\w*|immigration|h-?1-?b|work (?:permit|authori[sz]ation)|green card|permis de travail",
+    r"visas?(?! (?:is an?|inc)\b)|skilled worker|visado|visum\w*|immigration|h-?1-?b",
+    r"work (?:permit|authori[sz]ation)|green card|permis de travail",
     r"(?:authori[sz]ed|authori[sz]ation|right|eligible|eligibility|able) to work|employment (?:authori|eligib)\w+",
 )
 # Without a word of immigration, only these forms are about a person's right to work.
@@ -35,7 +41,7 @@ BARE_SPONSORSHIP = words(
     r" (?:(?:any|employer|company|employment|work|current or future|the need for) )?sponsorship",
     r"sponsorship(?: is| will)?(?: not)?(?: be)? (?:available|offered|provided|unavailable)",
     r"sponsorship ?: ?(?:yes|no)",
-    r"sponsor (?:new |international )?(?:applicants|candidates)",
+    r"sponsor(?:ing)? (?:new |international )?(?:applicants|candidates)",
     r"(?:to|not|cannot) sponsor(?= ?[.,]|$| at this| for this)",
 )
 OTHER_SPONSORSHIP = Pattern(
@@ -74,6 +80,7 @@ MUST_BE_A_CITIZEN = Pattern(
     rf"\b(?:requires?|requiring|limited to|restricted to|only open to|open only to)(?: \S+){{0,3}} {CITIZEN}\b",
     rf"\b{CITIZEN}(?: status)?(?: (?:or|and) [^;.]{{0,50}}?)?(?: is| are|:| -)? (?:required|only|mandatory|a must)\b",
     rf"\bonly (?:\S+ ){{1,2}}{CITIZEN}\b|^\W*(?:[a-z.]+|united states) citizen(?:ship)?\W*$",
+    r"^\W*(?:[a-z.]+|united states) citizen(?:ship)? or (?:lawful )?(?:permanent resid|green[- ]card)",
     r"\b(?:nationalite|citoyennete) \w+ (?:est )?(?:requise|obligatoire|exigee)",
     r"\bstaats(?:burgerschaft|angehorigkeit) (?:ist )?(?:zwingend )?(?:erforderlich|voraussetzung)",
     r"\b(?:nacionalidad|ciudadania) \w+ (?:es )?(?:requerida|obligatoria|imprescindible)",
@@ -94,7 +101,14 @@ def sponsorship_of(title: str, text: Text) -> Finding[Sponsorship] | None:
         return FROM_TITLE.found(found.value, "title", clean(title))
     if Topic.SPONSORSHIP not in text.cues:
         return None
-    return strictest([read_sponsorship(passage.text) for passage in text.passages(Topic.SPONSORSHIP)])
+    return strictest([read_sponsorship(with_its_answer(passage, text)) for passage in text.passages(Topic.SPONSORSHIP)])
+
+
+def with_its_answer(passage: Passage, text: Text) -> str:
+    """A form's label, such as "Visa sponsorship available:", is answered on the next line."""
+    if len(passage.text) < LONGEST_LABEL and (answer := text.line_after(passage)).lower() in ("yes", "no"):
+        return f"{passage.text.rstrip(':? ')}: {answer}"
+    return passage.text
 
 
 def strictest(findings: list[Finding[Sponsorship] | None]) -> Finding[Sponsorship] | None:

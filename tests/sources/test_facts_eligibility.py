@@ -7,6 +7,10 @@ from sources.facts.summary import facts_of, term_named
 
 SPONSORSHIP = {
     "not_offered": [
+        "<p>Visa sponsorship available:</p><p>No</p>",
+        "We do not offer housing, visa sponsorship, or relocation.",
+        "We will not be sponsoring candidates.",
+        "<li>Irish citizenship or permanent residency</li>",
         "Acme does not offer work visa sponsorship.",
         "We can’t sponsor <b>visas</b> for this role.",
         "You must be authorized to work in the U.S. without current or future sponsorship.",
@@ -17,6 +21,10 @@ SPONSORSHIP = {
         "Nous ne proposons pas de parrainage de visa.",
     ],
     "offered": [
+        "If you are not a citizen, we can sponsor your visa.",
+        "You do not need a work permit as we provide visa sponsorship.",
+        "Housing is not provided, visa sponsorship is available.",
+        "Skilled Worker sponsorship is possible.",
         "Visa sponsorship is available.",
         "We sponsor visas! However, we can't sponsor a visa for every role.",
         "We do not pay for relocation, but we offer visa sponsorship.",
@@ -99,6 +107,8 @@ def test_degrees_are_those_asked_for(title, text, degrees):
         ("Apply by January 15, 2027.", "", date(2027, 1, 15)),
         ("Applications close at 5 p.m. on Friday 15th January.", "", date(2027, 1, 15)),
         ("<h3>Application deadline</h3><p>2027-01-15</p>", "", date(2027, 1, 15)),
+        ("Applications are accepted from December 8 to January 15.", "", date(2027, 1, 15)),
+        ("Applications open December 8 and close January 15.", "", date(2027, 1, 15)),
         ("Date limite de candidature : 1er février 2027", "", date(2027, 2, 1)),
         ("Bewerbungsfrist: 01.02.2027", "", date(2027, 2, 1)),
         ("Fecha límite: 1 de febrero de 2027", "", date(2027, 2, 1)),

@@ -67,6 +67,7 @@ def test_a_senior_title_is_experienced(title):
         *("Recruiter, Early Career", "New Grad Recruiter", "Program Manager, University & Intern Programs"),
         *("Stage Manager", "Investor, Early Stage", "Second Stage Propulsion Engineer", "Communication interne"),
         *("Ingénieur apprentissage automatique", "Graduate School Registrar", "Software Engineer", "Engineer II"),
+        *("Campus Security Specialist", "Graduate Teaching Assistant", "Plant Manager I"),
         *("Retail Sales Associate", "Engineer, I/O Systems", "Responsable des stages", "Internist"),
     ],
 )

@@ -52,6 +52,8 @@ def test_pay_is_read_from_the_text(text, pay):
         "Competitive pay and a $5,000 signing bonus.",
         "Wellness stipend of $300 per month",
         "You will close deals of $50,000 - $250,000 per year.",
+        "Fair compensation, including $250/month for commuting",
+        "You will manage $400,000 in annual pay runs.",
         "Customers pay $30 a month.",
         "Salary depends on 3-5 years of PHP 8.",
     ],

@@ -36,6 +36,7 @@ def resolved(*places):
         ("Tbilisi, Georgia", "Tbilisi", None, "GE"),
         ("Atlanta, Georgia", "Atlanta", "Georgia", "US"),
         ("Singapore, Singapore", "Singapore", None, "SG"),
+        ("Hong Kong SAR", "Hong Kong", None, "HK"),
         ("Dublin, NH", "Dublin", "New Hampshire", "US"),
         ("Tiny Hollow, VT", "Tiny Hollow", "Vermont", "US"),
         ("Headquarters, VT", None, "Vermont", "US"),

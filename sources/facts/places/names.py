@@ -49,7 +49,7 @@ CITY_NAMES = table(
 REGION_NAMES = table(
     {"US-CA": "silicon valley|socal|norcal|east bay", "US-WA": "washington state", "US-NY": "new york state"}
 )
-ALSO_COUNTRIES = ("US-AS", "US-GU", "US-MP", "US-PR", "US-UM", "US-VI")
+ALSO_COUNTRIES = ("CN-HK", "CN-MO", "CN-TW", "US-AS", "US-GU", "US-MP", "US-PR", "US-UM", "US-VI")
 CITY_STATES = ("SG", "HK", "MO", "MC", "GI")
 
 # Words that say something other than where, though some town or code is spelt like each.
