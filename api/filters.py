@@ -7,7 +7,7 @@ from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
 from api import paging
-from api.publication import Documents
+from api.publication import Documents, of_companies
 from sources.facts.level import Level
 from sources.facts.summary import WORK_MODES
 
@@ -27,7 +27,7 @@ def any_of(values: Iterable[str]) -> AnyChoice:
 class JobFilters(filters.FilterSet):  # type: ignore[misc]
     level = any_of(Level)
     work_mode = any_of(WORK_MODES)
-    company = AnyText(field_name="company__slug")
+    company = AnyText(method=lambda documents, name, slugs: of_companies(documents, slugs))
     posted_after = filters.DateTimeFilter(field_name="posted_at", lookup_expr="gte")
     seen_after = filters.DateTimeFilter(field_name="last_seen_at", lookup_expr="gte")
     deadline_before = filters.DateFilter(field_name="deadline", lookup_expr="lte")

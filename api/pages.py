@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponsePermanentRedirect, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateparse import parse_date, parse_datetime
 from django.views.decorators.cache import never_cache
@@ -48,11 +49,12 @@ def job_list(request: HttpRequest) -> HttpResponse:
     return render(request, "site/jobs.html", context | {"jobs": jobs, "next_query": page.next_query})
 
 
-def find_or_404(job_id: str) -> publication.Entry:
-    entry = publication.find(job_id, timezone.now())
-    if entry is None:
+def moved_or_404(job_id: str, page: str) -> HttpResponse:
+    survivor = publication.survivor_of(job_id, timezone.now())
+    if survivor is None:
         raise Http404
-    return entry
+    # A split can bring this id back, so the redirect must not be remembered.
+    return HttpResponsePermanentRedirect(reverse(page, args=[survivor]), headers={"Cache-Control": "no-store"})
 
 
 def show(request: HttpRequest, entry: publication.Entry) -> HttpResponse:
@@ -63,13 +65,16 @@ def show(request: HttpRequest, entry: publication.Entry) -> HttpResponse:
 
 @require_safe
 def job_page(request: HttpRequest, job_id: str) -> HttpResponse:
-    return show(request, find_or_404(job_id))
+    entry = publication.find(job_id, timezone.now())
+    return show(request, entry) if entry else moved_or_404(job_id, "job")
 
 
 @require_safe
 @never_cache
 def apply(request: HttpRequest, job_id: str) -> HttpResponse:
-    entry = find_or_404(job_id)
+    entry = publication.find(job_id, timezone.now())
+    if entry is None:
+        return moved_or_404(job_id, "apply")
     if entry["status"] != publication.ACTIVE:
         return show(request, entry)
     if not serializers.can_apply(entry):

@@ -5,11 +5,12 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
-from jobs.models import SearchDocument
+from jobs.models import Job, SearchDocument
 from scans.models import Occurrence
 from scans.models.occurrence import last_sighting
-from sources.models import Source
+from sources.models import Company, Source
 
 Documents = QuerySet[SearchDocument, Any]
 Entry = dict[str, Any]
@@ -40,12 +41,29 @@ def listing(now: datetime) -> Documents:
     return entries
 
 
+def survivor_of(job_id: str, now: datetime) -> UUID | None:
+    """The job that this one has merged into, if that may be published."""
+    merged = Job.objects.filter(pk=parse_id(job_id)).values("merged_into")
+    return published(now).filter(job__in=merged).values_list("job", flat=True).first()
+
+
+def of_companies(documents: Documents, slugs: list[str]) -> Documents:
+    """A former slug leads to the company that has it now."""
+    named = Company.objects.filter(slug__in=slugs).values_list(Coalesce("merged_into", "pk"), flat=True)
+    return documents.filter(company__in=list(named))
+
+
+def parse_id(job_id: str) -> UUID:
+    """Text that is no id gives one that no job has."""
+    try:
+        return UUID(job_id)
+    except ValueError:
+        return UUID(int=0)
+
+
 def find(job_id: str, now: datetime) -> Entry | None:
     """One job, open or closed, with its description if that may be shown."""
-    try:
-        documents = published(now).filter(job=UUID(job_id))
-    except ValueError:
-        return None
+    documents = published(now).filter(job=parse_id(job_id))
     entry: Entry | None = documents.values(
         *COLUMNS, text=F("description__description"), may_describe=every_source_may("describe", now)
     ).first()

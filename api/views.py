@@ -31,9 +31,13 @@ class JobDetail(APIView):
 
     def get(self, request: Request, job_id: str) -> Response:
         entry = publication.find(job_id, timezone.now())
-        if entry is None:
-            raise NotFound("There is no such job.")
         origin = serializers.origin_of(request)
+        if entry is None:
+            if survivor := publication.survivor_of(job_id, timezone.now()):
+                # A split can bring this id back, so the redirect must not be remembered.
+                headers = {"Location": f"{origin}/api/v1/jobs/{survivor}/", "Cache-Control": "no-store"}
+                return Response({"merged_into": survivor}, status.HTTP_301_MOVED_PERMANENTLY, headers=headers)
+            raise NotFound("There is no such job.")
         if entry["status"] != publication.ACTIVE:
             return Response({"detail": "This job has closed.", **serializers.job(entry, origin)}, status.HTTP_410_GONE)
         return Response(serializers.job_in_full(entry, origin))

@@ -1,51 +1,54 @@
 """Deriving jobs from their occurrences. The caller holds the company's lock."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Container, Mapping
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 from jobs import outbox
-from jobs.models import Job, Member
-from jobs.observations import Observation, load_observations
+from jobs.models import Job, Member, Override
+from jobs.observations import Observation, observe
+from jobs.portrait import HIDDEN, Sitting
 from scans import bulk
-from sources.adapters.types import digest
-from sources.facts.summary import facts_of
 
 
-def refresh_jobs(occurrence_ids: Collection[int], now: datetime) -> None:
+def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mapping[int, Observation] = {}) -> None:
     """Bring the jobs of these occurrences up to date, with an outbox event for each that a reader could tell."""
     if not occurrence_ids:
         return
-    job_ids = list(Member.objects.filter(occurrence__any=occurrence_ids).values_list("job", flat=True).distinct())
-    stored = dict(Job.objects.filter(pk__any=job_ids).values_list("pk", "digest"))
-    changed = [job for job in derive(job_ids) if job["digest"] != stored.get(job["id"])]
-    bulk.insert(Job, changed, replace=True)
-    outbox.announce_jobs([job["id"] for job in changed], now)
+    links = list(Member.objects.filter(occurrence__any=occurrence_ids).values_list("job", "home"))
+    found = Job.objects.filter(pk__any={pk for link in links for pk in link}).values_list("pk", "digest", "merged_into")
+    stored = {pk: (digest, merged_into) for pk, digest, merged_into in found}
+    derived = derive({job for job, _ in links}, observed)
+    changed = [job for job in derived if (job["digest"], None) != stored.get(job["id"])]
+    bulk.insert(Job, changed, on_conflict="replace")
+    # An occurrence that joined a job at birth never had a row under its home id, and needs none.
+    absorbed = {home: job for job, home in links if home != job and home in stored and stored[home][1] != job}
+    status = Job.Status.MERGED.value
+    bulk.update(Job, [{"id": home, "merged_into_id": job, "status": status} for home, job in absorbed.items()])
+    outbox.announce_jobs([*(job["id"] for job in changed), *absorbed], now)
 
 
-def derive(job_ids: list[UUID]) -> list[dict[str, Any]]:
-    return [{"id": job_id, **portray(members)} for job_id, members in load_observations(job_ids).items()]
+def derive(job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}) -> list[dict[str, Any]]:
+    return [
+        {"id": pk, "title": sitting.facts.title, "hidden": HIDDEN in sitting.overrides, "merged_into_id": None}
+        | sitting.portray()
+        for pk, sitting in sittings(job_ids, observed).items()
+    ]
 
 
-def portray(members: list[Observation]) -> dict[str, Any]:
-    """A job's columns. Its oldest active occurrence speaks for it, or its newest once none is."""
-    members = sorted(members, key=lambda member: (member.first_seen_at, member.occurrence_id))
-    first = members[0]
-    lead = next((member for member in members if member.active), members[-1])
-    facts = facts_of(lead.posting)
-    noticeable = {
-        "company_id": lead.company_id,
-        "status": Job.Status.ACTIVE.value if lead.active else Job.Status.EXPIRED.value,
-        "title": facts.title,
-        "level": facts.level,
-        "facts": facts,
-        "source_ids": [lead.source_id],
-        "apply_to": lead.posting.url,
-        "first_seen_at": first.first_seen_at,
-        "backfill": first.backfill,
-    }
-    return noticeable | {
-        "description_id": lead.description_id,
-        "digest": digest(noticeable, lead.description_digest),
-    }
+def sittings(
+    job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}, sources: Container[int] | None = None
+) -> dict[UUID, Sitting]:
+    """For each job that has something to show, if need be from some sources alone."""
+    job_of = dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job"))
+    observed = {**observed, **observe(job_of.keys() - observed.keys())}
+    members, overrides = defaultdict(list), defaultdict[UUID, dict[str, Any]](dict)
+    for pk, job_id in job_of.items():
+        if sources is None or observed[pk].source_id in sources:
+            members[job_id].append(observed[pk])
+    for override in Override.objects.in_force().filter(occurrence__any=job_of).order_by("pk"):
+        overrides[job_of[override.occurrence_id]][override.field] = override.value
+    found = {job_id: Sitting(group, overrides.get(job_id, {})) for job_id, group in members.items()}
+    return {job_id: sitting for job_id, sitting in found.items() if sitting.speakers}

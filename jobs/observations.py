@@ -1,26 +1,27 @@
-"""What is known of each occurrence of some jobs, folded from its revisions."""
+"""What is known of an occurrence, folded from its revisions."""
 
-from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 import msgspec
 from django.db import connection
 
 from sources.adapters.types import Posting
+from sources.facts.summary import Facts, facts_of
 
 FIELDS = msgspec.json.Decoder(dict[str, Any])
 
 # Of each occurrence's revisions, only the latest row, the latest detail and the latest description count.
 LOAD = """
-    SELECT member.job_id, posting.id, posting.source_id, source.company_id, posting.status = 'active',
-        posting.first_seen_at, posting.backfill,
-        listed.id, listed.fields::text, detail.id, detail.fields::text, described.id, described.description_digest
-    FROM jobs_member AS member
-    JOIN scans_occurrence AS posting ON posting.id = member.occurrence_id
+    SELECT posting.id, posting.source_id, company.id, company.slug, company.name, posting.status = 'active',
+        posting.first_seen_at, posting.backfill, listed.id, listed.fields::text, detail.id, detail.fields::text,
+        described.id, described.description_digest, described.description
+    FROM scans_occurrence AS posting
     JOIN sources_source AS source ON source.id = posting.source_id
+    JOIN sources_company AS company ON company.id = source.company_id
     LEFT JOIN LATERAL (
         SELECT id, fields FROM scans_revision
         WHERE occurrence_id = posting.id AND row IS NOT NULL ORDER BY id + 0 DESC LIMIT 1
@@ -31,37 +32,56 @@ LOAD = """
         ORDER BY id + 0 DESC LIMIT 1
     ) AS detail ON true
     LEFT JOIN LATERAL (
-        SELECT id, description_digest FROM scans_revision
+        SELECT id, description_digest, description FROM scans_revision
         WHERE occurrence_id = posting.id AND description_digest IS NOT NULL ORDER BY id + 0 DESC LIMIT 1
     ) AS described ON true
-    WHERE member.job_id = ANY(%s::uuid[])
+    WHERE posting.id = ANY(%s::bigint[])
 """  # `id + 0` keeps the planner on the occurrence's index, and off a backward walk of every revision.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Observation:
     occurrence_id: int
     source_id: int
     company_id: int
+    company_slug: str
+    company_name: str
     active: bool
     first_seen_at: datetime
     backfill: bool
-    posting: Posting  # Without its description, which can be long.
+    row_id: int | None
+    row: str | None
+    detail_id: int | None
+    detail: str | None
     description_id: int | None
     description_digest: int | None
+    description: str | None
+
+    @cached_property
+    def layers(self) -> list[tuple[int, dict[str, Any]]]:
+        """Revisions and their fields. A later one is laid over an earlier one, and erases nothing that it lacks."""
+        row, detail = FIELDS.decode(self.row or "{}"), FIELDS.decode(self.detail or "{}")
+        if row:
+            detail.pop("title", None)  # The list is read at every scan, so its title is the fresher.
+        layers = sorted([(self.row_id or 0, row), (self.detail_id or 0, detail)], key=lambda layer: layer[0])
+        return [*layers, (self.description_id or 0, {"description": self.description} if self.description else {})]
+
+    @cached_property
+    def posting(self) -> Posting:
+        """Empty once retention has dropped a long-closed posting's revisions."""
+        return msgspec.convert({name: value for _, fields in self.layers for name, value in fields.items()}, Posting)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return facts_of(self.posting)
+
+    def revision_behind(self, field: str) -> int | None:
+        return next((pk for pk, fields in reversed(self.layers) if field in fields), self.row_id or self.detail_id)
 
 
-def load_observations(job_ids: list[UUID]) -> dict[UUID, list[Observation]]:
-    found = defaultdict(list)
+def observe(occurrence_ids: Collection[int]) -> dict[int, Observation]:
+    if not occurrence_ids:
+        return {}
     with connection.cursor() as cursor:
-        cursor.execute(LOAD, [job_ids])
-        for row in cursor.fetchall():
-            found[row[0]].append(Observation(*row[1:7], fold(*row[7:11]), *row[11:]))  # type: ignore[call-arg]
-    return found
-
-
-def fold(row_id: int | None, row: str | None, detail_id: int | None, detail: str | None) -> Posting:
-    """Lay the later of row and detail over the earlier. What the later one leaves out is not erased."""
-    listed, detailed = FIELDS.decode(row or "{}"), FIELDS.decode(detail or "{}")
-    fields = listed | detailed if (detail_id or 0) > (row_id or 0) else detailed | listed
-    return msgspec.convert(fields | ({"title": listed["title"]} if listed else {}), Posting)
+        cursor.execute(LOAD, [list(occurrence_ids)])
+        return {row[0]: Observation(*row) for row in cursor.fetchall()}

@@ -7,7 +7,7 @@ from scans import bulk
 
 
 def beat(name: str) -> None:
-    bulk.insert(Heartbeat, [{"name": name, "at": timezone.now()}], replace=True)
+    bulk.insert(Heartbeat, [{"name": name, "at": timezone.now()}], on_conflict="replace")
 
 
 def last_beats() -> dict[str, datetime]:

@@ -7,10 +7,10 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from identity.assign import assign_jobs
-from jobs.canonical import refresh_jobs
+from ladder import moves
 from ladder.reviews import vendor_incident
 from ladder.reviews.sync import sync_tasks
+from ladder.settling import settle
 from scans.claim import abandon, claim
 from scans.commit import Effects, commit_scan, fail_scan
 from scans.gateway.client import Forbidden
@@ -84,7 +84,10 @@ def walk(scan: Scan) -> Reading | None:
 def commit(scan: Scan, reading: Reading) -> None:
     with lock_source(scan.source) as source:
         now = timezone.now()
-        catch_up(source, commit_scan(scan, source, reading, now), now)
+        effects = commit_scan(scan, source, reading, now)
+        if source.awaited:
+            moves.after_scan(source, scan, effects, now)
+        catch_up(source, effects, now)
 
 
 def fail(scan: Scan, state: State, reason: str, message: str, seen: frozenset[str] = frozenset()) -> None:
@@ -94,7 +97,6 @@ def fail(scan: Scan, state: State, reason: str, message: str, seen: frozenset[st
 
 def catch_up(source: Source, effects: Effects, now: datetime) -> None:
     """Carry a change of postings through to identity, jobs, the outbox and review tasks."""
-    assign_jobs(effects.new, now)
-    refresh_jobs(effects.touched, now)
+    settle(source.company_id, effects.touched, now, shifted=effects.shifted)
     if effects.concerns_review:
         sync_tasks(source, now)

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.utils import timezone
 
+from identity.rules import REPOST_WITHIN
 from ladder import heartbeat
 from ladder.models import Heartbeat
 from scans import backstop
@@ -22,7 +23,7 @@ FORGET_CLOSED = """
     WITH closed AS (
         UPDATE scans_occurrence AS posting SET row_digest = NULL, detail_digest = NULL, detail_at = NULL
         WHERE source_id = ANY(%(sources)s) AND status = 'expired' AND coalesce(row_digest, detail_digest) IS NOT NULL
-            AND (SELECT max(at) FROM scans_verification WHERE occurrence_id = posting.id) < %(cutoff)s
+            AND (SELECT max(at) FROM scans_verification WHERE occurrence_id = posting.id) < %(repost_cutoff)s
             AND NOT EXISTS (
                 SELECT FROM jobs_member AS member JOIN jobs_job AS job ON job.id = member.job_id
                 WHERE member.occurrence_id = posting.id AND job.status = 'active'
@@ -97,16 +98,18 @@ def prune() -> dict[str, int]:
     cutoff = now - settings.LADDER_RETENTION
     deleted: Counter[str] = Counter()
     for company_id in Company.objects.order_by("pk").values_list("pk", flat=True):
-        deleted.update(prune_company(company_id, cutoff, now - backstop.window()))
+        deleted.update(prune_company(company_id, now))
     deleted.update(bodies=prune_bodies(), changes=execute(CHANGES, cutoff=cutoff))
     call_command("clearsessions")
     heartbeat.beat(Heartbeat.RETENTION)
     return dict(deleted)
 
 
-def prune_company(company_id: int, cutoff: datetime, staging_cutoff: datetime) -> dict[str, int]:
+def prune_company(company_id: int, now: datetime) -> dict[str, int]:
+    cutoff = now - settings.LADDER_RETENTION
     with lock_company(company_id) as sources:
-        given = {"sources": list(sources), "cutoff": cutoff, "staging_cutoff": staging_cutoff}
+        given = {"sources": list(sources), "cutoff": cutoff, "staging_cutoff": now - backstop.window()}
+        given["repost_cutoff"] = min(cutoff, now - REPOST_WITHIN)  # A repost takes its age from the closed posting.
         return {
             "revisions": execute(FORGET_CLOSED, **given) + execute(SUPERSEDED_REVISIONS, **given),
             "snapshots": execute(SNAPSHOTS, **given),

@@ -95,6 +95,7 @@ INSTALLED_APPS = [
     "sources",
     "scans",
     "jobs",
+    "identity",
     "ladder",
     "ladder.reviews",
     "django.contrib.admin.apps.SimpleAdminConfig",

@@ -23,7 +23,7 @@ WAITING = """EXISTS (
         AND (event.job_id = job.id OR event.source_id = ANY(job.source_ids))
 )"""
 PERMITTED = """NOT EXISTS (
-    SELECT FROM unnest(job.source_ids) AS shown(id) WHERE NOT EXISTS (
+    SELECT FROM unnest({}.source_ids) AS shown(id) WHERE NOT EXISTS (
         SELECT FROM sources_policydecision AS decision
         WHERE decision.source_id = shown.id AND kind = 'redistribution' AND allowed AND expires_at > %(now)s
             AND NOT EXISTS (SELECT FROM sources_policydecision WHERE supersedes_id = decision.id)
@@ -80,10 +80,27 @@ RULES = {
         )""",
     "A job that may be published has a matching document, or an event that waits": f"""
         SELECT job.id FROM jobs_job AS job LEFT JOIN jobs_searchdocument AS document ON document.job_id = job.id
-        WHERE CASE WHEN {PERMITTED}
-            THEN (job.digest, job.status, job.facts) IS DISTINCT FROM (document.digest, document.status, document.facts)
-            ELSE document.job_id IS NOT NULL
+        WHERE CASE
+            WHEN job.hidden OR job.status = 'merged' THEN document.job_id IS NOT NULL
+            WHEN {PERMITTED.format("job")} THEN
+                (job.digest, job.status, job.facts) IS DISTINCT FROM (document.digest, document.status, document.facts)
+            ELSE NOT {PERMITTED.format("document")}
         END AND NOT {WAITING}""",
+    "A job has postings, or has merged into one that has": """
+        SELECT id FROM jobs_job AS job WHERE (status = 'merged') <> (merged_into_id IS NOT NULL)
+            OR NOT EXISTS (SELECT FROM jobs_member WHERE job_id = coalesce(merged_into_id, job.id) AND home = job.id)
+    """,
+    "Postings share a job if they were judged the same, and never if they were judged distinct": """
+        SELECT decision.id FROM identity_identitydecision AS decision
+        JOIN jobs_member AS one ON one.occurrence_id = left_id
+        JOIN jobs_member AS other ON other.occurrence_id = right_id
+        WHERE verdict <> 'undecided' AND (verdict = 'same') <> (one.job_id = other.job_id)
+            AND NOT EXISTS (SELECT FROM identity_identitydecision WHERE supersedes_id = decision.id)""",
+    "A job's postings belong to its company": """
+        SELECT job.id FROM jobs_job AS job JOIN jobs_member ON job_id = job.id
+        JOIN scans_occurrence AS posting ON posting.id = occurrence_id
+        JOIN sources_source AS source ON source.id = source_id
+        WHERE source.company_id <> job.company_id""",
     "The change feed ends as the listing does": """
         SELECT job_id FROM (
             SELECT DISTINCT ON (job_id) job_id, kind FROM jobs_change ORDER BY job_id, id DESC

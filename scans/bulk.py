@@ -2,21 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from django.db import connection, models
 
+OnConflict = Literal["fail", "ignore", "replace"]
 Rows = Sequence[Mapping[str, object]]
 
 
-def insert(model: type[models.Model], rows: Rows, *, returning: str = "", replace: bool = False) -> list[Any]:
-    """Insert rows keyed by column. With `replace`, a row overwrites the one that has its primary key."""
+def insert(
+    model: type[models.Model], rows: Rows, *, returning: str = "", on_conflict: OnConflict = "fail"
+) -> list[Any]:
+    """Insert rows keyed by column. A conflict is with the row that has the same primary key."""
     if not rows:
         return []
     names = quoted(rows)
     sql = f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) SELECT * FROM {recordset(model, rows)}"
-    if replace:
+    if on_conflict == "ignore":
+        sql += f" ON CONFLICT ({model._meta.pk.column}) DO NOTHING"
+    elif on_conflict == "replace":
         assignments = ", ".join(f"{name} = excluded.{name}" for name in names)
         sql += f" ON CONFLICT ({model._meta.pk.column}) DO UPDATE SET {assignments}"
     with connection.cursor() as cursor:

@@ -26,9 +26,8 @@ UNVERIFIED = "The board has never shown a posting, and this vendor answers the s
 class Effects:
     """What identity, the canonical jobs and review tasks must catch up with."""
 
-    new: set[int] = field(default_factory=set)
-    reopened: set[int] = field(default_factory=set)
-    touched: set[int] = field(default_factory=set)
+    touched: set[int] = field(default_factory=set)  # New, changed, expired or reopened.
+    shifted: set[int] = field(default_factory=set)  # Struck for the first time, or cleared of its strikes.
     concerns_review: bool = False
 
 
@@ -88,10 +87,12 @@ def apply(
     if verdict.state == State.COMMITTED:
         absent = [one for one in before.values() if one.id in evidence.absent]
         effects.touched |= apply_absences(scan, reading, absent, now)
+        effects.shifted |= evidence.absent - evidence.already_struck
         source.failing_since = None
     else:
         scan.held = len(verdict.hold.missing if verdict.hold else evidence.lost)
         schedule.note_error(source, verdict.message, now)
+    effects.shifted |= evidence.sighted & evidence.already_struck
     if not evidence.doubt:
         source.resumed_at = None
     unsettled = evidence.absent or evidence.already_struck - evidence.sighted or verdict.hold
@@ -104,12 +105,11 @@ def apply_sightings(
     source.employer = employer_of(reading) or source.employer
     if not before:
         adopt_name(source.company, source.employer)
-    effects.reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
-    sighted = Sightings(source, reading, open_postings(source.pk) if effects.reopened else before, now).apply()
-    effects.new = sighted.new
-    effects.touched = sighted.new | sighted.changed | effects.reopened
-    scan.new, scan.changed = len(sighted.new - effects.reopened), len(sighted.changed)
-    scan.reopened = len(effects.reopened)
+    reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
+    sighted = Sightings(source, reading, open_postings(source.pk) if reopened else before, now).apply()
+    effects.touched = sighted.new | sighted.changed | reopened
+    scan.new, scan.changed = len(sighted.new - reopened), len(sighted.changed)
+    scan.reopened = len(reopened)
     if source.read_with != source.versions:
         source.read_with = source.versions
         effects.touched |= {one.id for one in before.values()}

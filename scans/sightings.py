@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from scans import bulk
 from scans.known import Known
 from scans.models import AppliedPage, Occurrence, Revision
-from scans.reading import Detail, Reading
+from scans.reading import Reading
 from sources.adapters.types import Posting, Row, digest
 from sources.models import Source
 
@@ -25,13 +25,47 @@ class Sighted:
     changed: set[int] = field(default_factory=set)
 
 
+class Revisions:
+    """The rows and details that differ from what is known, gathered to be written in one statement."""
+
+    def __init__(self, adapter_version: int) -> None:
+        self.adapter_version = adapter_version
+        self.pending: list[tuple[Known, dict[str, object]]] = []
+
+    def add_row(self, one: Known, row: Row, posting: Posting, snapshot_id: int) -> None:
+        if row.digest != one.row_digest:
+            one.row_digest, one.gist, one.detail_at = row.digest, row.gist, None
+            self.add(one, posting, snapshot_id, row.index)
+
+    def add_detail(self, one: Known, posting: Posting, snapshot_id: int) -> None:
+        # The row is part of the digest: later revisions win, so a changed row must be followed by its detail.
+        found = digest(posting, one.row_digest)
+        if found != one.detail_digest:
+            one.detail_digest = found
+            self.add(one, posting, snapshot_id, None)
+
+    def add(self, one: Known, posting: Posting, snapshot_id: int, index: int | None) -> None:
+        columns: dict[str, object] = {
+            "snapshot_id": snapshot_id,
+            "row": index,
+            "adapter_version": self.adapter_version,
+            "fields": replace(posting, description=""),
+            "description": posting.description,
+            "description_digest": digest(posting.description) if posting.description else None,
+        }
+        self.pending.append((one, columns))
+
+    def write(self) -> None:
+        bulk.insert(Revision, [{"occurrence_id": one.id, **columns} for one, columns in self.pending])
+
+
 class Sightings:
     def __init__(self, source: Source, reading: Reading, before: dict[str, Known], now: datetime) -> None:
         self.source = source
         self.reading = reading
         self.before = before
         self.now = now
-        self.revisions: list[tuple[str, dict[str, object]]] = []
+        self.revisions = Revisions(source.adapter.version)
 
     def apply(self) -> Sighted:
         reading, result = self.reading, Sighted()
@@ -41,12 +75,12 @@ class Sightings:
             after[key] = self.listed(row, stored.get(key) or Known(0, key, Status.UNKNOWN))
         self.insert([one for one in after.values() if not one.id])
         bulk.update(Occurrence, [asdict(after[key]) for key, one in stored.items() if after[key] != one])
-        bulk.insert(Revision, [{"occurrence_id": after[key].id, **columns} for key, columns in self.revisions])
+        self.revisions.write()
 
-        for key, _ in self.revisions:
-            was = stored.get(key)
+        for one, _ in self.revisions.pending:
+            was = stored.get(one.external_id)
             had_facts = was and (was.row_digest is not None or was.detail_digest is not None)
-            (result.changed if had_facts else result.new).add(after[key].id)
+            (result.changed if had_facts else result.new).add(one.id)
         self.source.sighted_at = self.now
         self.remember_pages()
         return result
@@ -66,34 +100,15 @@ class Sightings:
         one = replace(was, strikes=0, last_seen_at=None, ref=row.ref, described=row.described)
         # A row that has lost its title is still a sighting, but no reason to forget what was known.
         if row.title and row.digest != one.row_digest:
-            self.revise(row.id, self.reading.posting(row), self.reading.pages[row.page].snapshot_id, row.index)
-            one.row_digest, one.gist, one.detail_at = row.digest, row.gist, None
+            self.revisions.add_row(one, row, self.reading.posting(row), self.reading.pages[row.page].snapshot_id)
         if detail := self.reading.details.get(row.id):
             one.detail_at, one.unanswered_at = detail.fetched_at, None
-            self.apply_detail(one, detail)
+            self.revisions.add_detail(one, detail.posting, detail.snapshot_id)
         elif row.id in self.reading.unanswered:
             one.unanswered_at = self.now
         if one.status == Status.UNKNOWN and (row.title or detail):
             one.status = Status.ACTIVE
         return one
-
-    def apply_detail(self, one: Known, detail: Detail) -> None:
-        # The row is part of the digest: later revisions win, so a changed row must be followed by its detail.
-        found = digest(detail.posting, one.row_digest)
-        if found != one.detail_digest:
-            one.detail_digest = found
-            self.revise(one.external_id, detail.posting, detail.snapshot_id, None)
-
-    def revise(self, key: str, posting: Posting, snapshot_id: int, index: int | None) -> None:
-        columns: dict[str, object] = {
-            "snapshot_id": snapshot_id,
-            "row": index,
-            "adapter_version": self.source.adapter.version,
-            "fields": replace(posting, description=""),
-            "description": posting.description,
-            "description_digest": digest(posting.description) if posting.description else None,
-        }
-        self.revisions.append((key, columns))
 
     def insert(self, fresh: list[Known]) -> None:
         discovery = {

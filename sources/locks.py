@@ -36,5 +36,10 @@ def lock_name(name: str, *, wait: bool = True) -> bool:
 
 @contextmanager
 def lock_source(source: Source) -> Iterator[Source]:
-    with lock_company(source.company_id) as sources:
-        yield sources[source.pk]
+    company_id = source.company_id
+    while True:
+        with lock_company(company_id) as sources:
+            if source.pk in sources:
+                yield sources[source.pk]
+                return
+        company_id = Source.objects.get(pk=source.pk).company_id  # It has been put under another company.

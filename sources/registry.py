@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from django.db import transaction
+from django.db.models import F
 from django.utils.text import slugify
 
 from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
@@ -48,9 +49,9 @@ class Companies:
     """Gives one company for each name, whatever its case."""
 
     def __init__(self) -> None:
-        known = list(Company.objects.all())
-        self.by_name = {company.name.casefold(): company for company in known}
-        self.by_slug = {company.slug: company for company in known}
+        known = Company.objects.select_related("merged_into").order_by(F("merged_into").asc(nulls_last=True))
+        self.by_name = {company.name.casefold(): company.merged_into or company for company in known}
+        self.by_slug = {company.slug: company.merged_into or company for company in known}
         self.new: list[Company] = []
 
     def named(self, name: str, board: Board) -> Company:
@@ -75,7 +76,7 @@ def guess_name(board: Board) -> str:
 
 
 @transaction.atomic
-def add_sources(entries: Iterable[Entry], now: datetime) -> list[Addition]:
+def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None = None) -> list[Addition]:
     """Add the board behind each URL, all or none. Many URLs of one board make one source."""
     lock_name("add_sources")
     known = {(source.vendor, source.key): source for source in Source.objects.all()}
@@ -93,7 +94,7 @@ def add_sources(entries: Iterable[Entry], now: datetime) -> list[Addition]:
             additions.append(Addition(entry.url, Result.ALREADY_KNOWN, known[vendor, key]))
             continue
         source = known[vendor, key] = Source(
-            company=companies.named(text(entry.company), board),
+            company=company or companies.named(text(entry.company), board),
             vendor=vendor,
             token=board.token,
             key=key,
@@ -125,7 +126,7 @@ def find_sources(names: Sequence[str]) -> list[Source]:
 
 
 def adopt_name(company: Company, name: str) -> None:
-    """Replace a guessed name with the one that the board gives. The slug stays."""
-    if company.name_is_guess and name:
+    """Replace a guessed name with the one that the board gives. Not once it is public, and never the slug."""
+    if company.name_is_guess and name and not company.sources.filter(sighted_at__isnull=False).exists():
         company.name, company.name_is_guess = name[:MAX_NAME], False
         company.save(update_fields=["name", "name_is_guess"])

@@ -15,7 +15,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Job",
             fields=[
-                ("status", models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("active", "Active"), ("expired", "Expired"), ("merged", "Merged")], max_length=10
+                    ),
+                ),
                 ("level", models.CharField(max_length=12)),
                 ("facts", models.JSONField()),
                 (
@@ -35,6 +40,7 @@ class Migration(migrations.Migration):
                 ("digest", models.BigIntegerField(help_text="Of everything that a reader can notice.")),
                 ("id", models.UUIDField(editable=False, primary_key=True, serialize=False)),
                 ("title", models.TextField()),
+                ("hidden", models.BooleanField(default=False, help_text="By a reviewer.")),
                 (
                     "company",
                     models.ForeignKey(
@@ -49,6 +55,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="scans.revision",
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="jobs.job",
                     ),
                 ),
             ],
@@ -68,6 +85,7 @@ class Migration(migrations.Migration):
                             ("updated", "Updated"),
                             ("closed", "Closed"),
                             ("reopened", "Reopened"),
+                            ("merged", "Merged"),
                             ("removed", "Removed"),
                         ],
                         max_length=10,
@@ -79,6 +97,16 @@ class Migration(migrations.Migration):
                     "job",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="changes", to="jobs.job"
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="jobs.job",
                     ),
                 ),
             ],
@@ -96,6 +124,7 @@ class Migration(migrations.Migration):
                         to="scans.occurrence",
                     ),
                 ),
+                ("home", models.UUIDField(help_text="The id of its job when it is the oldest occurrence in it.")),
                 (
                     "job",
                     models.ForeignKey(
@@ -139,9 +168,49 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Override",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("field", models.CharField(help_text='A fact, or "hidden".', max_length=20)),
+                ("value", models.JSONField(blank=True, null=True)),
+                ("withdrawn", models.BooleanField(default=False)),
+                ("by", models.CharField(max_length=200)),
+                ("note", models.TextField(blank=True)),
+                ("at", models.DateTimeField()),
+                (
+                    "occurrence",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="overrides", to="scans.occurrence"
+                    ),
+                ),
+                (
+                    "supersedes",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="superseded_by",
+                        to="jobs.override",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("supersedes", None)), fields=("occurrence", "field"), name="override_first"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="SearchDocument",
             fields=[
-                ("status", models.CharField(choices=[("active", "Active"), ("expired", "Expired")], max_length=10)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("active", "Active"), ("expired", "Expired"), ("merged", "Merged")], max_length=10
+                    ),
+                ),
                 ("level", models.CharField(max_length=12)),
                 ("facts", models.JSONField()),
                 (

@@ -1,4 +1,5 @@
 from jobs.models.job import Job, Member
+from jobs.models.override import Override
 from jobs.models.projection import Change, OutboxEvent, SearchDocument
 
-__all__ = ["Change", "Job", "Member", "OutboxEvent", "SearchDocument"]
+__all__ = ["Change", "Job", "Member", "OutboxEvent", "Override", "SearchDocument"]

@@ -11,6 +11,7 @@ class Portrait(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
         EXPIRED = "expired"
+        MERGED = "merged"
 
     company = models.ForeignKey(Company, models.PROTECT, related_name="+")
     status = models.CharField(max_length=10, choices=Status)
@@ -32,6 +33,8 @@ class Job(Portrait):
 
     id = models.UUIDField(primary_key=True, editable=False)
     title = models.TextField()
+    hidden = models.BooleanField(default=False, help_text="By a reviewer.")
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
 
     def __str__(self) -> str:
         return self.title
@@ -42,6 +45,7 @@ class Member(models.Model):
 
     occurrence = models.OneToOneField(Occurrence, models.PROTECT, primary_key=True, related_name="member")
     job = models.ForeignKey(Job, models.PROTECT, related_name="members")
+    home = models.UUIDField(help_text="The id of its job when it is the oldest occurrence in it.")
 
     def __str__(self) -> str:
         return f"Occurrence {self.occurrence_id}"

@@ -41,12 +41,14 @@ class Change(models.Model):
         UPDATED = "updated"
         CLOSED = "closed"
         REOPENED = "reopened"
+        MERGED = "merged"
         REMOVED = "removed"
 
     job = models.ForeignKey(Job, models.PROTECT, related_name="changes")
     kind = models.CharField(max_length=10, choices=Kind)
     at = models.DateTimeField()
     backfill = models.BooleanField()
+    merged_into = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", db_index=False)
 
     def __str__(self) -> str:
         return self.get_kind_display()

@@ -90,6 +90,11 @@ def long_text(value: str) -> str:
     return value.encode(errors="replace").decode().strip()
 
 
+def shown(value: object) -> str:
+    """A value on one line, safe for a terminal."""
+    return text(msgspec.json.encode(value).decode())
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """Columns, with numbers to the right. Control characters from outside never reach the terminal."""
     rows = list(rows)

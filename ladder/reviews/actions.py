@@ -1,7 +1,7 @@
 """The shape of an answer that a reviewer can give."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from ladder.reviews.ledger import Outcome
@@ -12,7 +12,7 @@ UNDONE = "The decision that closed it was undone."
 FOLDED = "It is part of a vendor incident, which has its own task."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Case:
     """A task and the sources that it is about, as they are under the lock, and who is deciding."""
 
@@ -20,6 +20,8 @@ class Case:
     sources: list[Source]
     by: str
     now: datetime
+    to: str = ""  # The address that a move takes.
+    changed: set[int] = field(default_factory=set)  # The occurrences that an action leaves to be settled.
 
     @property
     def source(self) -> Source:
@@ -32,3 +34,4 @@ class Action:
     explanation: str
     apply: Callable[[Case], Outcome]
     undo: Callable[[Case, ReviewDecision], Outcome]
+    needs_address: bool = False

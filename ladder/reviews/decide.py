@@ -6,10 +6,11 @@ from contextlib import ExitStack, contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from ladder.reviews import ledger, mass_expiry, quarantine, unreachable, vendor_incident
+from ladder.reviews import duplicates, ledger, mass_expiry, quarantine, unreachable, vendor_incident
 from ladder.reviews.actions import Action, Case
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.sync import sync_tasks
+from ladder.settling import settle
 from scans import incidents
 from sources.adapters.types import digest
 from sources.errors import Refusal
@@ -19,6 +20,7 @@ Kind = ReviewTask.Kind
 ACTIONS: dict[str, dict[str, Action]] = {
     Kind.MASS_EXPIRY_SUSPECTED: mass_expiry.ACTIONS,
     Kind.SCAN_QUARANTINED: quarantine.ACTIONS,
+    Kind.DUPLICATE_SUSPECTED: duplicates.ACTIONS,
     Kind.SOURCE_UNREACHABLE: unreachable.ACTIONS,
     Kind.VENDOR_INCIDENT: vendor_incident.ACTIONS,
 }
@@ -54,6 +56,7 @@ def open_case(task_id: int, by: str) -> Iterator[Case]:
         case = Case(tasks.get(), sources, by, timezone.now())  # A newer scan may have come first.
         yield case
         if task.source:
+            settle(case.source.company_id, case.changed, case.now)
             sync_tasks(case.source, case.now)
         if task.kind == Kind.SOURCE_UNREACHABLE:
             unreachable.review_imports(case.now)
@@ -62,7 +65,9 @@ def open_case(task_id: int, by: str) -> Iterator[Case]:
             vendor_incident.watch(vendor)
 
 
-def resolve(task_id: int, action: str, *, by: str, note: str = "", shown: str | None = None) -> ReviewDecision:
+def resolve(
+    task_id: int, action: str, *, by: str, note: str = "", to: str = "", shown: str | None = None
+) -> ReviewDecision:
     with open_case(task_id, by) as case:
         task, actions = case.task, ACTIONS[case.task.kind]
         if action not in actions:
@@ -71,7 +76,10 @@ def resolve(task_id: int, action: str, *, by: str, note: str = "", shown: str | 
             raise Refusal(f"Task {task.pk} is already closed ({last.action}, by {last.by}). Nothing was changed.")
         if shown is not None and shown != fingerprint(task):
             raise Refusal(f"The evidence has changed, so nothing was done. It now reads: {task.summary}")
-        return ledger.close(task, action, by, note, actions[action].apply(case), case.now)
+        if to and not actions[action].needs_address:
+            raise Refusal(f"{action} takes no address.")
+        case.to, task.closed_at = to, case.now
+        return ledger.record(task, action, by, note, actions[action].apply(case), case.now)
 
 
 def undo(task_id: int, *, by: str, note: str = "") -> ReviewDecision:
@@ -83,5 +91,4 @@ def undo(task_id: int, *, by: str, note: str = "") -> ReviewDecision:
         outcome = ACTIONS[task.kind][decision.action].undo(case, decision)
         if not ReviewTask.objects.open().filter(cause=task.cause).exists():
             task.closed_at = None
-            task.save()
         return ledger.record(task, ReviewDecision.UNDO, by, note, outcome, case.now)

@@ -32,25 +32,31 @@ def ask(
     return task
 
 
+def save_all(tasks: list[ReviewTask]) -> None:
+    ReviewTask.objects.bulk_update([task for task in tasks if task.pk], ["source", "summary", "evidence"], 500)
+    ReviewTask.objects.bulk_create([task for task in tasks if not task.pk], 2000)
+
+
 def clear(cause: str, why: str, now: datetime) -> None:
     """Close the cause's task, if it has one, because there is nothing left to ask."""
-    for task in ReviewTask.objects.open().filter(cause=cause):
-        close(task, ReviewDecision.CLEARED, LADDER, "", Outcome(why), now)
+    clear_all(list(ReviewTask.objects.open().filter(cause=cause)), why, now)
 
 
-def close(task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime) -> ReviewDecision:
-    task.closed_at = now
-    task.save()
-    return record(task, action, by, note, outcome, now)
+def clear_all(tasks: list[ReviewTask], why: str, now: datetime) -> None:
+    if tasks:
+        ReviewTask.objects.filter(pk__any=[task.pk for task in tasks]).update(closed_at=now)
+        cleared = (decision(task, ReviewDecision.CLEARED, LADDER, "", Outcome(why), now) for task in tasks)
+        ReviewDecision.objects.bulk_create(cleared, 2000)
 
 
 def record(task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime) -> ReviewDecision:
-    return task.decisions.create(
-        action=action,
-        by=by,
-        at=now,
-        note=note,
-        outcome=outcome.summary,
-        evidence=task.evidence,
-        effect=outcome.effect,
-    )
+    """Save the task, and the decision that closed or reopened it."""
+    task.save()
+    made = decision(task, action, by, note, outcome, now)
+    made.save()
+    return made
+
+
+def decision(task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime) -> ReviewDecision:
+    said = {"outcome": outcome.summary, "effect": outcome.effect, "evidence": task.evidence}
+    return ReviewDecision(task=task, action=action, by=by, at=now, note=note, **said)

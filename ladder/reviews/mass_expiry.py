@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from jobs.canonical import refresh_jobs
 from ladder.reviews import ledger
 from ladder.reviews.actions import FOLDED, UNDONE, Action, Case
 from ladder.reviews.ledger import Outcome
 from ladder.reviews.models import ReviewDecision, ReviewTask
+from ladder.reviews.moving import MOVE
 from scans import decisions, holds, incidents
 from scans.models import Hold, Occurrence
 from sources.errors import Refusal
@@ -34,7 +34,7 @@ def hold_of(case: Case) -> Hold:
 
 def confirm(case: Case) -> Outcome:
     expired = decisions.confirm_hold(case.source, hold_of(case), case.by, case.now)
-    refresh_jobs(expired, case.now)
+    case.changed |= expired
     return Outcome(f"Expired {len(expired)} posting(s) of {case.source}.", {"expired": sorted(expired)})
 
 
@@ -42,7 +42,7 @@ def undo_confirm(case: Case, decision: ReviewDecision) -> Outcome:
     reopened = decisions.reopen(decision.effect["expired"], [decision.at], UNDONE, case.by, case.now)
     if reopened:
         decisions.hold_again(case.source, reopened, case.now)
-        refresh_jobs(reopened, case.now)
+        case.changed |= reopened
     return Outcome(f"Reopened {len(reopened)} posting(s) of {case.source}, and held them again.")
 
 
@@ -73,4 +73,5 @@ ACTIONS = {
         keep,
         undo_keep,
     ),
+    "move": MOVE,
 }

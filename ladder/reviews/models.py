@@ -15,6 +15,7 @@ class ReviewTask(models.Model):
     class Kind(models.TextChoices):
         MASS_EXPIRY_SUSPECTED = "mass_expiry_suspected", "Mass expiry suspected"
         SCAN_QUARANTINED = "scan_quarantined", "Scan quarantined"
+        DUPLICATE_SUSPECTED = "duplicate_suspected", "Duplicate suspected"
         SOURCE_UNREACHABLE = "source_unreachable", "Source unreachable"
         VENDOR_INCIDENT = "vendor_incident", "Vendor incident"
 

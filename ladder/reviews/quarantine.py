@@ -2,13 +2,15 @@
 
 from dataclasses import asdict
 from datetime import datetime
+from uuid import UUID
 
-from identity.assign import assign_jobs, pass_on
-from jobs.canonical import refresh_jobs
+from identity import decisions as identity
+from identity.ledger import Act
 from ladder.reviews import ledger
 from ladder.reviews.actions import FOLDED, Action, Case
 from ladder.reviews.ledger import Outcome
 from ladder.reviews.models import ReviewDecision, ReviewTask
+from ladder.settling import take_in
 from scans import acceptance, holds, incidents
 from scans.models import Quarantine
 from sources.adapters.types import BrokenResponse, digest
@@ -41,17 +43,20 @@ def accept(case: Case) -> Outcome:
         accepted, effects = acceptance.accept(case.source, quarantine_of(case), case.by, case.now)
     except BrokenResponse as error:
         raise Refusal(f"The stored scan cannot be read again, so scan {case.source} first. {error}") from None
-    pass_on(accepted.successors)
-    assign_jobs(effects.new, case.now)
-    refresh_jobs(effects.touched, case.now)
+    act = Act(case.by, case.now, "Its id rotated, and that scan was accepted.")
+    take_in(effects.touched, case.now)
+    case.changed |= effects.touched | identity.link(accepted.successors, act)
     kept = len(accepted.successors)
     counts = f"{kept} kept their jobs, {len(accepted.opened) - kept} opened and {len(accepted.closed) - kept} closed"
-    return Outcome(f"Applied the scan of {case.source}. Of its postings, {counts}.", asdict(accepted))
+    return Outcome(
+        f"Applied the scan of {case.source}. Of its postings, {counts}.", {"scan": asdict(accepted), "act": str(act.id)}
+    )
 
 
 def undo_accept(case: Case, decision: ReviewDecision) -> Outcome:
-    accepted = acceptance.Acceptance(**decision.effect)
-    refresh_jobs(acceptance.take_back(case.source, accepted, decision.at, case.by, case.now), case.now)
+    accepted = acceptance.Acceptance(**decision.effect["scan"])
+    case.changed |= acceptance.take_back(case.source, accepted, decision.at, case.by, case.now)
+    case.changed |= identity.undo(UUID(decision.effect["act"]), Act(case.by, case.now, acceptance.UNDONE))
     return Outcome(f"The scan of {case.source} is quarantined again, and its earlier postings are back.")
 
 

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
-from jobs.canonical import refresh_jobs
 from ladder.reviews import ledger
 from ladder.reviews.actions import UNDONE, Action, Case
 from ladder.reviews.ledger import Outcome
 from ladder.reviews.models import ReviewDecision, ReviewTask
+from ladder.reviews.moving import MOVE
 from scans import decisions
 from scans.models import Affected, Quarantine
 from sources.errors import Refusal
@@ -88,7 +88,7 @@ def affected_by(case: Case, decision: ReviewDecision) -> list[Source]:
 def retire(case: Case) -> Outcome:
     sources = still_unreachable(case)
     expired = {pk for source in sources for pk in decisions.retire(source, case.by, case.now)}
-    refresh_jobs(expired, case.now)
+    case.changed |= expired
     effect = {"sources": [source.pk for source in sources], "expired": sorted(expired)}
     return Outcome(f"Retired {len(sources)} source(s), and expired {len(expired)} posting(s).", effect)
 
@@ -98,7 +98,7 @@ def undo_retire(case: Case, decision: ReviewDecision) -> Outcome:
     for source in sources:
         decisions.set_status(source, Source.Status.ACTIVE, case.now)
     reopened = decisions.reopen(decision.effect["expired"], [decision.at], UNDONE, case.by, case.now)
-    refresh_jobs(reopened, case.now)
+    case.changed |= reopened
     return Outcome(f"Resumed {len(sources)} source(s), and reopened {len(reopened)} posting(s).")
 
 
@@ -121,4 +121,5 @@ ACTIONS = {
         keep,
         undo_keep,
     ),
+    "move": MOVE,
 }

@@ -5,12 +5,12 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from jobs.canonical import refresh_jobs
 from ladder.reviews import ledger
 from ladder.reviews.actions import Action, Case
 from ladder.reviews.ledger import LADDER, Outcome
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.sync import sync_tasks
+from ladder.settling import settle
 from scans import decisions, holds, incidents
 from scans.models import Affected, Incident
 from sources.errors import Refusal
@@ -47,7 +47,7 @@ def shelter(member: Affected) -> None:
             return
         now, why = timezone.now(), "It went missing during an incident at its vendor."
         recent = source.scans.filter(finished_at__gte=member.withdraw_since)
-        refresh_jobs(decisions.withdraw_strikes(recent, why, LADDER, now), now)
+        settle(source.company_id, decisions.withdraw_strikes(recent, why, LADDER, now), now)
         if hold := holds.standing_hold(source):
             holds.end(source, hold, now)
         member.withdraw_since = None

@@ -72,7 +72,7 @@ class SimulatedBoard:
     def add(self, title: str = "", **details: Any) -> SimulatedJob:
         self.issued += 1
         title = title or f"Engineer {self.issued}"
-        details.setdefault("description", f"<p>A synthetic posting for {title}.</p>")
+        details.setdefault("description", f"<p>A synthetic posting for {title}. It is number {self.issued}.</p>")
         job = SimulatedJob(details.pop("id", str(1000 + self.issued)), title, **details)
         self.jobs[job.id] = job
         return job

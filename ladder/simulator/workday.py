@@ -20,6 +20,11 @@ def slug(words: str) -> str:
     return re.sub(r"[^A-Za-z0-9]", "-", words)
 
 
+def requisition(job: SimulatedJob) -> str:
+    """Its id without a copy number."""
+    return re.sub(r"(?<=\d)-\d$", "", job.id)
+
+
 class Workday(Vendor):
     route = re.compile(
         r"([\w-]+\.)?(?P<centre>wd\d+)\.myworkday(jobs|site)\.com/wday/cxs/(?P<token>[^/]+)/(?P<site>[^/]+)"
@@ -52,7 +57,7 @@ class Workday(Vendor):
         return Answer.json({"total": 0 if call.offset else len(jobs), "jobPostings": rows, "facets": facets})
 
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
-        bullets = {"bulletFields": [re.sub(r"(?<=\d)-\d$", "", job.id)]}
+        bullets = {"bulletFields": [requisition(job)]}
         if job.stub:
             return bullets
         return bullets | {
@@ -68,7 +73,7 @@ class Workday(Vendor):
             return Answer.json({"errorCode": "S21", "httpStatus": 404}, 404)
         info = {
             "title": job.title,
-            "jobReqId": job.id,
+            "jobReqId": requisition(job),
             "jobDescription": job.description,
             "location": job.location,
             "startDate": job.posted_at.date().isoformat(),

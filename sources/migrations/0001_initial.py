@@ -20,6 +20,17 @@ class Migration(migrations.Migration):
                     "name_is_guess",
                     models.BooleanField(default=False, help_text="Made from a token; the board may correct it."),
                 ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Set on a former slug.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="former",
+                        to="sources.company",
+                    ),
+                ),
             ],
             options={
                 "verbose_name_plural": "companies",
@@ -78,6 +89,10 @@ class Migration(migrations.Migration):
                 (
                     "turned_bad_at",
                     models.DateTimeField(blank=True, help_text="When it last stopped being healthy.", null=True),
+                ),
+                (
+                    "awaited",
+                    models.BooleanField(default=False, help_text="A move from another board waits for its scan."),
                 ),
                 (
                     "kept_unreachable",

@@ -7,6 +7,9 @@ class Company(models.Model):
     slug = models.SlugField(max_length=220, unique=True, allow_unicode=True)
     name = models.CharField(max_length=200)
     name_is_guess = models.BooleanField(default=False, help_text="Made from a token; the board may correct it.")
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="former", help_text="Set on a former slug."
+    )
 
     class Meta:
         verbose_name_plural = "companies"

@@ -75,6 +75,7 @@ class Source(models.Model):
     employer = models.TextField(blank=True, help_text="The name that the board last gave, if it gives one.")
     healthy = models.BooleanField(default=False, help_text="Its last scan committed, and lost little.")
     turned_bad_at = models.DateTimeField(null=True, blank=True, help_text="When it last stopped being healthy.")
+    awaited = models.BooleanField(default=False, help_text="A move from another board waits for its scan.")
     kept_unreachable = models.BooleanField(default=False, help_text="A reviewer knows, and is not asked again.")
     last_success_at = models.DateTimeField(null=True, blank=True)
     consecutive_failures = models.PositiveIntegerField(default=0)

@@ -18,6 +18,7 @@ class Command(LadderCommand):
         parser.add_argument("id", nargs="?", type=int, metavar="ID")
         parser.add_argument("action", nargs="?", metavar="ACTION", help="`review list` shows each task's actions")
         parser.add_argument("--note", default=None, type=long_text, help="why, for the record")
+        parser.add_argument("--to", default="", metavar="URL", help="the new board, for `move`")
         add_signer(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -27,7 +28,7 @@ class Command(LadderCommand):
                 self.list_tasks()
                 return
             case "resolve", int(task_id), str(action):
-                decision = decide.resolve(task_id, action, **signature)
+                decision = decide.resolve(task_id, action, to=options["to"], **signature)
             case "undo", int(task_id), None:
                 decision = decide.undo(task_id, **signature)
             case _:

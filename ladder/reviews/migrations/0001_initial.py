@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("mass_expiry_suspected", "Mass expiry suspected"),
                             ("scan_quarantined", "Scan quarantined"),
+                            ("duplicate_suspected", "Duplicate suspected"),
                             ("source_unreachable", "Source unreachable"),
                             ("vendor_incident", "Vendor incident"),
                         ],

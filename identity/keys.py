@@ -1,0 +1,70 @@
+"""What must be equal for two postings to count as alike. Pure, and the same in any script."""
+
+import html
+import re
+import string
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from sources.adapters.types import digest
+from sources.facts.summary import Location
+
+WORD = re.compile(r"[^\s!-\"$-*,-/:-@\[-`{-~\u2010-\u2027\u3001-\u303f]+")  # Keeps the signs of C++ and C#.
+TAG = re.compile(rb"<[^<>]*>")
+NOT_WORDS = (string.whitespace + string.punctuation).encode()
+TYPOGRAPHY = re.compile(rb"\xc2\xa0|\xe2\x80[\x80-\xbf]")  # No-break spaces, curly quotes, dashes and bullets.
+# Without a digit, or with only these, a requisition is something like "TBD", "See Opening ID", "000" or "1234".
+PLACEHOLDER = re.compile(r"\D*(?:(\d)\1*|0*123(?:4(?:56?)?)?)?")
+SEASON = re.compile(r"20\d\d|spring|summer|fall|autumn|winter|printemps|été|automne|hiver|sommer|verano")
+
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def title_key(title: str) -> int:
+    """Only case and spacing are ignored. Sibling roles often differ in one word, or in punctuation alone."""
+    return digest("".join(folded(title).split()))
+
+
+@lru_cache(maxsize=4096)
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(WORD.findall(folded(text)))
+
+
+def are_related(first: Iterable[str], second: Iterable[str]) -> bool:
+    one, other = set(first), set(second)
+    return len(one & other) * 2 > min(len(one), len(other))
+
+
+def requisition_key(requisition: str) -> int | None:
+    plain = "".join(words_of(requisition))
+    repeated_digit = re.fullmatch(r"[a-z]+([1-9])\1?", plain)  # R1 and R22 are real, if early.
+    return None if PLACEHOLDER.fullmatch(plain) and not repeated_digit else digest(plain)
+
+
+def text_key(description: str) -> int | None:
+    """Of the letters and digits alone, because each vendor wraps the same text in its own markup."""
+    text = TAG.sub(b"", description.encode())
+    if b"&" in text:
+        text = html.unescape(text.decode()).encode()
+    letters = TYPOGRAPHY.sub(b"", text).lower().translate(None, NOT_WORDS)
+    return digest(letters) if letters else None
+
+
+def place_keys(locations: Iterable[Location]) -> list[int]:
+    return sorted({digest(place_name(place)) for place in locations})
+
+
+def place_name(place: Location) -> tuple[object, ...]:
+    if place.country:
+        return place.country, place.region, place.city and folded(place.city)
+    return words_of(place.text)
+
+
+def role_of(title: str, locations: Iterable[Location]) -> str:
+    """The title without its season and its own places."""
+    where = {word for place in locations for word in words_of(f"{place.text} {place.city or ''}")}
+    words = words_of(title)
+    return " ".join([word for word in words if word not in where and not SEASON.fullmatch(word)] or words)

@@ -1,0 +1,66 @@
+"""Keeping occurrences' signatures, and loading those that a change could affect."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from identity import keys
+from identity.clusters import Candidate
+from identity.models import Family, Signature
+from jobs.observations import Observation
+from scans import bulk
+from sources.adapters.types import digest
+
+COLUMNS = (
+    *("occurrence", "occurrence__source__vendor", "occurrence__source__key", "occurrence__external_id"),
+    *("occurrence__status", "occurrence__strikes", "occurrence__first_seen_at", "occurrence__last_seen_at"),
+    *("title", "words", "places", "requisition", "text"),
+)
+
+
+def sign(observations: Iterable[Observation]) -> set[int]:
+    """Gives the keys of their titles."""
+    signatures: list[dict[str, Any]] = []
+    families = {}
+    for observation in observations:
+        posting, places, company_id = observation.posting, observation.facts.locations, observation.company_id
+        role = keys.role_of(posting.title, places)
+        family_id = digest(company_id, role)
+        families[family_id] = {"id": family_id, "company_id": company_id, "role": role}
+        signatures.append(
+            {
+                "occurrence_id": observation.occurrence_id,
+                "company_id": company_id,
+                "family_id": family_id,
+                "title": keys.title_key(posting.title),
+                "words": keys.words_of(posting.title),
+                "places": keys.place_keys(places),
+                "requisition": keys.requisition_key(posting.requisition),
+                "text": keys.text_key(posting.description),
+            }
+        )
+    bulk.insert(Family, list(families.values()), on_conflict="ignore")
+    bulk.insert(Signature, signatures, on_conflict="replace")
+    return {signature["title"] for signature in signatures}
+
+
+def candidates(signatures: QuerySet[Signature]) -> dict[int, Candidate]:
+    return {
+        pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest)
+        for pk, vendor, key, external_id, status, *rest in signatures.values_list(*COLUMNS)
+    }
+
+
+def titles_of(occurrence_ids: Collection[int]) -> set[int]:
+    return set(Signature.objects.filter(occurrence__any=occurrence_ids).values_list("title", flat=True))
+
+
+def with_titles(company_id: int, titles: Collection[int]) -> dict[int, Candidate]:
+    return candidates(Signature.objects.filter(company=company_id, title__any=titles))
+
+
+def sharing_evidence(company_id: int, block: Collection[Candidate]) -> dict[int, Candidate]:
+    requisitions, texts = ({getattr(one, field) for one in block} - {None} for field in ("requisition", "text"))
+    sharing = Signature.objects.filter(Q(requisition__any=requisitions) | Q(text__any=texts), company=company_id)
+    return candidates(sharing.exclude(title__any={one.title for one in block}))

@@ -1,0 +1,74 @@
+"""A reviewer's correction of a field, or hiding of a job. The caller holds the company's lock."""
+
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from jobs.canonical import refresh_jobs
+from jobs.models import Job, Override
+from jobs.portrait import HIDDEN
+from sources.adapters.values import text
+from sources.errors import Refusal
+from sources.facts.description import without_addresses
+from sources.facts.summary import WORK_MODES, Facts
+
+FIELDS = Facts.__struct_fields__
+
+
+def override(job: Job, field: str, value: Any, by: str, note: str, now: datetime) -> None:
+    """It is kept with the job's oldest occurrence, so it survives rescans and follows merges and splits."""
+    value = True if field == HIDDEN else checked(field, value)
+    occurrence_id = min(job.members.values_list("occurrence", flat=True))
+    earlier = Override.objects.standing().filter(occurrence=occurrence_id, field=field).first()
+    Override.objects.create(
+        occurrence_id=occurrence_id, field=field, value=value, by=by, note=note, at=now, supersedes=earlier
+    )
+    refresh_jobs([occurrence_id], now)
+
+
+def withdraw(job: Job, field: str, by: str, note: str, now: datetime) -> None:
+    in_force = list(Override.objects.in_force().filter(occurrence__member__job=job, field=field))
+    if not in_force:
+        raise Refusal("This job is not hidden." if field == HIDDEN else f"This job has no override of {field!r}.")
+    Override.objects.bulk_create(
+        Override(occurrence_id=one.occurrence_id, field=field, withdrawn=True, by=by, note=note, at=now, supersedes=one)
+        for one in in_force
+    )
+    refresh_jobs([one.occurrence_id for one in in_force], now)
+
+
+def read_value(field: str, typed: str) -> Any:
+    """A value as a person types it: `null`, plain words, a list with commas, or JSON for places and pay."""
+    if typed == "null":
+        return [] if field in ("terms", "degrees", "locations") else None
+    if field in ("terms", "degrees"):
+        return [part.strip() for part in typed.split(",")]
+    try:
+        return msgspec.json.decode(typed) if field in ("locations", "pay") else typed
+    except msgspec.DecodeError:
+        raise Refusal(f"Write {field} in JSON, as the API shows it.") from None
+
+
+def checked(field: str, value: Any) -> Any:
+    if field not in FIELDS:
+        raise Refusal(f"{field!r} cannot be overridden. These can: {', '.join(FIELDS)}.")
+    try:
+        value = msgspec.to_builtins(getattr(msgspec.convert({field: public(value)}, Facts), field))
+    except msgspec.ValidationError as error:
+        raise Refusal(f"That is no value for {field}. {error}.") from None
+    if field == "work_mode" and value not in (None, *WORK_MODES):
+        raise Refusal(f"work_mode is one of {', '.join(WORK_MODES)}.")
+    if field == "title" and not value:
+        raise Refusal("A title cannot be empty.")
+    if field == "posted_at" and value and datetime.fromisoformat(value).tzinfo is None:
+        raise Refusal("posted_at needs a zone, as in 2027-01-04T09:00:00Z.")
+    return value
+
+
+def public(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: public(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [public(item) for item in value]
+    return without_addresses(text(value)) if isinstance(value, str) else value

@@ -1,0 +1,54 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from ladder.curation import find_member
+from ladder.explanation import explain
+from ladder.management.base import LadderCommand, shown, table
+from sources.adapters.values import text
+
+
+class Command(LadderCommand):
+    help = "Say why a job is open or closed, and where each of its fields came from."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("job", type=text, metavar="JOB_ID")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        member = find_member(options["job"])
+        story = explain(member.job) | {"merged_from": member.home if member.home != member.job_id else None}
+        self.report(story, describe(story))
+
+
+def describe(story: dict[str, Any]) -> Iterator[str]:
+    if story["merged_from"]:
+        yield f"Job {story['merged_from']} has merged into this one."
+    yield from [f"{story['title']} at {story['company']} ({story['id']})", story["why"], "", "Postings"]
+    columns = ["id", "source", "posting", "status", "strikes"]
+    yield from table(columns, ([row[name] for name in columns] for row in story["postings"]))
+    yield from ["", "Fields"]
+    for entry in story["fields"]:
+        yield f"{entry['field']}: {shown(entry['value'])}"
+        if origin := entry.get("origin"):
+            where = "the detail page" if origin["row"] is None else f"row {origin['row'] + 1}"
+            yield f"    by {entry['rule']} from {entry['read_from']} {shown(entry['raw'])}"
+            yield f"    in {where} of snapshot {origin['snapshot']}, read by {origin['adapter']}"
+        else:
+            yield f"    overridden by {entry['by']} on {entry['at']:%Y-%m-%d}. {text(entry['note'])}"
+    yield from ["", "Snapshots"]
+    origins = {entry["origin"]["snapshot"]: entry["origin"] for entry in story["fields"] if "origin" in entry}
+    for pk, origin in origins.items():
+        yield f"{pk}: {origin['url']}"
+        yield f"    fetched {origin['fetched_at']:%Y-%m-%d %H:%M} UTC by scan {origin['scan']}"
+        yield f"    SHA-256 {origin['sha256']}"
+    yield from ["", "History"]
+    rows = (
+        [f"{e['at']:%Y-%m-%d %H:%M}", e["event"], e["posting"], e["by"] or "", e["detail"]] for e in story["history"]
+    )
+    yield from table(["time (UTC)", "event", "posting", "by", ""], rows)
+    if story["family"]:
+        yield from ["", "The same role elsewhere"]
+        yield from table(
+            ["job", "status", "title", "places"],
+            ([j["id"], j["status"], j["title"], j["places"]] for j in story["family"]),
+        )

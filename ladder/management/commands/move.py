@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.utils import timezone
+
+from jobs.projector import project
+from ladder import curation, moves
+from ladder.management.base import LadderCommand, add_signer
+from sources.errors import Refusal
+from sources.registry import find_sources
+
+
+class Command(LadderCommand):
+    help = "Record that an employer has changed its board. Its jobs keep their ids and ages."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", metavar="SOURCE", help="the old board")
+        parser.add_argument("--to", metavar="URL", help="the new board")
+        parser.add_argument("--undo", action="store_true", help="put the old board back")
+        add_signer(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if bool(options["to"]) == options["undo"]:
+            raise Refusal("Give either --to URL or --undo.")
+        [source] = find_sources([options["source"]])
+        if options["undo"]:
+            curation.undo_move(source, options["by"])
+            outcome = f"{source} is back, with the jobs that it had."
+        else:
+            outcome = moves.describe(curation.move(source, options["to"], options["by"]), timezone.now())
+        project()
+        self.report({"outcome": outcome}, [outcome])

@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from tqdm import tqdm
+
+from jobs.projector import project
+from ladder.management.base import LadderCommand, shown, table
+from ladder.replay import replay_company
+from sources.models import Source
+from sources.registry import find_sources
+
+DIFFERENCES_SHOWN = 50
+
+
+class Command(LadderCommand):
+    help = "Run today's adapters and rules over the stored snapshots, with no network, and show what would differ."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("sources", nargs="*", metavar="SOURCE", help="every source if none is named")
+        parser.add_argument("--apply", action="store_true", help="keep the differences")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        companies = defaultdict(set)
+        for source in find_sources(options["sources"]) if options["sources"] else Source.objects.order_by("pk"):
+            companies[source.company_id].add(source.pk)
+        differences = []
+        for company_id, source_ids in tqdm(companies.items(), unit="company", disable=None, leave=False):
+            differences += replay_company(company_id, source_ids, apply=options["apply"])
+        if options["apply"]:
+            project()
+        self.report({"differences": differences, "applied": options["apply"]}, describe(differences, options["apply"]))
+
+
+def describe(differences: list[dict[str, Any]], applied: bool) -> Iterator[str]:
+    if not differences:
+        yield "No open job differs."
+        return
+    rows = (
+        [d["job"], d["title"], d["field"], shown(d["before"]), shown(d["after"])]
+        for d in differences[:DIFFERENCES_SHOWN]
+    )
+    yield from table(["job", "title", "field", "before", "after"], rows)
+    counts = ", ".join(f"{count} in {field}" for field, count in Counter(d["field"] for d in differences).most_common())
+    yield f"\n{len(differences)} difference(s): {counts}." + " --json lists them all." * (
+        len(differences) > DIFFERENCES_SHOWN
+    )
+    yield "They have been applied." if applied else "Nothing was changed. Run it again with --apply to keep them."
