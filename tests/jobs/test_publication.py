@@ -107,7 +107,7 @@ def test_a_projector_that_dies_midway_loses_no_event(rig, monkeypatch):
     projector.project()
     scan_source(watched.source)
     with monkeypatch.context() as patch:
-        patch.setattr(projector, "change_kind", lambda *args: 1 / 0)
+        patch.setattr(projector, "change_kind", lambda *args, **kwargs: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             projector.project()
 

@@ -52,7 +52,7 @@ def test_a_job_that_closed_long_ago_loses_its_evidence_but_not_its_page_or_its_i
     [job] = watched.take_down(1)
     public_id = watched.public_id(job)
     watched.scan(times=3)
-    rig.wait(days=31)
+    rig.wait(days=61)
     watched.scan()
 
     rig.run("prune")

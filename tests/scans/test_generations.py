@@ -97,12 +97,19 @@ def test_an_error_late_in_a_commit_leaves_none_of_it(rig, monkeypatch):
         "UPDATE scans_verification SET confidence = 1",
         "UPDATE sources_policydecision SET reason = ''",
         "DELETE FROM sources_policydecision",
+        "UPDATE identity_identitydecision SET verdict = 'distinct'",
+        "DELETE FROM identity_identitydecision",
+        "UPDATE jobs_override SET note = ''",
+        "DELETE FROM jobs_override",
         "UPDATE reviews_reviewdecision SET note = ''",
         "DELETE FROM reviews_reviewdecision",
     ],
 )
 def test_the_database_refuses_to_rewrite_evidence_or_decisions(rig, statement):
     watched = rig.watch(jobs=4)
+    ids = [job["id"] for job in rig.jobs()]
+    rig.run("job", "merge", *ids[:2])
+    rig.run("job", "hide", ids[0])
     watched.take_down(4)
     watched.scan()
     rig.run("review", "resolve", rig.tasks()[0].pk, "confirm")

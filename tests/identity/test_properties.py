@@ -1,0 +1,161 @@
+"""What holds for any boards and any decisions, and for two sources that commit at once."""
+
+import threading
+from contextlib import contextmanager, suppress
+from itertools import permutations
+
+import pytest
+from django.db import connection, transaction
+from django.db.models import Max
+from django.utils import timezone
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+
+from identity.models import IdentityDecision
+from jobs.models import Member
+from jobs.projector import project
+from ladder import curation, pipeline
+from ladder.verification import verify
+from scans.claim import claim
+from scans.models import Occurrence, Revision
+from sources.errors import Refusal
+from tests.identity.test_matching import post
+
+seeded = settings(
+    phases=[Phase.generate],
+    report_multiple_bugs=False,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+# Few values, so that postings often agree in some ways and differ in others.
+postings = st.fixed_dictionaries(
+    {
+        "title": st.sampled_from(["Data Intern", "Data Intern", "Data Intern II"]),
+        "location": st.sampled_from(["Leeds, UK", "Leeds, UK; Lyon, France", "Lyon, France", ""]),
+        "description": st.sampled_from(["<p>One</p>", "<p>Two</p>", ""]),
+        "extra": st.fixed_dictionaries({"requisition_id": st.sampled_from(["R100", "R200", "TBD"])}),
+    }
+)
+three_boards = st.lists(st.lists(postings, min_size=1, max_size=3), min_size=3, max_size=3)
+
+
+@contextmanager
+def scratch(rig, contents):
+    with transaction.atomic():
+        rig.simulator.reset()
+        boards = [rig.watch(company="Acme", issued=100 * number) for number in range(3)]
+        for watched, jobs in zip(boards, contents, strict=True):
+            for job in jobs:
+                watched.board.add(**job)
+        yield boards
+        transaction.set_rollback(True)
+
+
+def partition():
+    jobs = {}
+    for job_id, posting in Member.objects.values_list("job", "occurrence__external_id"):
+        jobs.setdefault(job_id, set()).add(posting)
+    return {frozenset(members) for members in jobs.values()}
+
+
+@settings(seeded, max_examples=5)
+@given(contents=three_boards)
+def test_the_jobs_do_not_depend_on_which_source_was_scanned_first(rig, contents):
+    results = []
+    for order in permutations(range(3)):
+        with scratch(rig, contents) as boards:
+            for index in order:
+                pipeline.scan_source(boards[index].source)
+            results.append(partition())
+
+    assert results == [results[0]] * 6
+    assert all(len({posting[:2] for posting in job}) == len(job) for job in results[0])  # Never two of one board.
+
+
+steps = st.lists(
+    st.tuples(
+        st.sampled_from(["merge", "split", "peel", "distinct", "rescan"]), st.integers(0, 99), st.integers(0, 99)
+    ),
+    min_size=3,
+    max_size=8,
+)
+
+
+@settings(seeded, max_examples=15)
+@given(contents=three_boards, steps=steps)
+def test_decisions_lose_no_observation_and_undoing_them_restores_every_job_and_id(rig, contents, steps):
+    with scratch(rig, contents) as boards:
+        for watched in boards:
+            watched.scan()
+        observations = (Occurrence.objects.count(), Revision.objects.count())
+        undoing = []
+        for action, first, second in steps:
+            before, newest = listing(rig), IdentityDecision.objects.aggregate(pk=Max("pk", default=0))["pk"]
+            ids = [job["id"] for job in before]
+            with suppress(Refusal):
+                act(action, ids[first % len(ids)], ids[second % len(ids)], boards[first % 3])
+            if made := IdentityDecision.objects.filter(pk__gt=newest, by="person").first():
+                undoing.append((made, before))
+            project()
+            assert (Member.objects.count(), Revision.objects.count()) == observations
+            assert {job["id"] for job in rig.jobs()} == {str(pk) for pk in Member.objects.values_list("job", flat=True)}
+
+        for made, before in reversed(undoing):
+            curation.undo_decision(made.pk, "undoer", "")
+            assert listing(rig) == before
+        assert [check for check in verify() if check.breaches] == []
+
+
+def listing(rig):
+    project()
+    return sorted(({**job, "last_seen_at": None} for job in rig.jobs()), key=lambda job: job["id"])
+
+
+def act(action, one, other, watched):
+    if action == "merge":
+        curation.merge([one, other], "person", "")
+    elif action == "distinct":
+        curation.distinguish([one, other], "person", "")
+    elif action == "rescan":
+        watched.scan()
+    else:
+        first = Member.objects.filter(job=one).order_by("pk").first().pk
+        curation.split(one, [first] if action == "peel" else [], "person", "")
+
+
+def commit_together(boards):
+    scans = [claim(watched.source_id, timezone.now(), only_if_due=False) for watched in boards]
+    readings, start, errors = [pipeline.walk(scan) for scan in scans], threading.Barrier(len(boards)), []
+
+    def commit(scan, reading):
+        try:
+            start.wait()
+            pipeline.commit(scan, reading)
+        except Exception as error:
+            errors.append(error)
+        finally:
+            connection.close()
+
+    threads = [threading.Thread(target=commit, args=pair) for pair in zip(scans, readings, strict=True)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    project()
+    assert (errors, {scan.state for scan in scans}) == ([], {"committed"})
+
+
+@pytest.mark.parametrize("sources", [2, 3])
+def test_sources_that_commit_at_once_merge_their_job_and_close_it(shared_rig, sources):
+    boards = [shared_rig.watch(company="Acme") for _ in range(sources)]
+    for round_number in range(6):
+        jobs = [post(watched, f"Role {round_number}", description=f"<p>{round_number}</p>") for watched in boards]
+        commit_together(boards)
+        assert shared_rig.titles() == [f"Role {round_number}"]
+        for watched, job in zip(boards, jobs, strict=True):
+            watched.board.remove(job)
+        for _ in range(3):
+            commit_together(boards)
+        assert shared_rig.jobs() == []
