@@ -44,11 +44,15 @@ def sittings(
     """For each job that has something to show, if need be from some sources alone."""
     job_of = dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job"))
     observed = {**observed, **observe(job_of.keys() - observed.keys())}
+    oldest = {job_id: pk for pk, job_id in sorted(job_of.items(), reverse=True)}
     members, overrides = defaultdict(list), defaultdict[UUID, dict[str, Any]](dict)
     for pk, job_id in job_of.items():
         if sources is None or observed[pk].source_id in sources:
             members[job_id].append(observed[pk])
     for override in Override.objects.in_force().filter(occurrence__any=job_of).order_by("pk"):
-        overrides[job_of[override.occurrence_id]][override.field] = override.value
+        job_id = job_of[override.occurrence_id]
+        # Hiding a duplicate must not hide the job that it later merges into.
+        if override.field != HIDDEN or override.occurrence_id == oldest[job_id]:
+            overrides[job_id][override.field] = override.value
     found = {job_id: Sitting(group, overrides.get(job_id, {})) for job_id, group in members.items()}
     return {job_id: sitting for job_id, sitting in found.items() if sitting.speakers}

@@ -28,7 +28,8 @@ LOAD = """
     ) AS listed ON true
     LEFT JOIN LATERAL (
         SELECT id, fields FROM scans_revision
-        WHERE occurrence_id = posting.id AND row IS NULL AND posting.detail_digest IS NOT NULL
+        WHERE occurrence_id = posting.id AND row IS NULL
+            AND (posting.detail_digest IS NOT NULL OR posting.row_digest IS NULL)
         ORDER BY id + 0 DESC LIMIT 1
     ) AS detail ON true
     LEFT JOIN LATERAL (
@@ -68,7 +69,6 @@ class Observation:
 
     @cached_property
     def posting(self) -> Posting:
-        """Empty once retention has dropped a long-closed posting's revisions."""
         return msgspec.convert({name: value for _, fields in self.layers for name, value in fields.items()}, Posting)
 
     @cached_property

@@ -61,8 +61,11 @@ def entry(field: str, value: object, rule: str, member: Observation, read: str, 
     }
 
 
-def origin_of(revision: Revision) -> dict[str, Any]:
+def origin_of(revision: Revision) -> dict[str, Any] | None:
+    """None for a posting that closed so long ago that its bytes have been pruned."""
     snapshot, source = revision.snapshot, revision.occurrence.source
+    if snapshot is None:
+        return None
     return {
         "source": source.name,
         "posting": revision.occurrence.external_id,

@@ -4,18 +4,16 @@ from django.contrib.auth.models import Group, Permission, User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
 
 from sources.errors import Refusal
 
-VIEW = Q(content_type__app_label__in=["sources", "scans", "jobs", "reviews"], codename__startswith="view_")
-REVIEW = VIEW | Q(codename="resolve_reviewtask")
-ROLES = {"viewer": VIEW, "reviewer": REVIEW, "operator": REVIEW | Q(codename="change_source")}
+VIEW, REVIEW, OPERATE = "sources.view_source", "reviews.resolve_reviewtask", "sources.change_source"
+ROLES = {"viewer": [VIEW], "reviewer": [VIEW, REVIEW], "operator": [VIEW, REVIEW, OPERATE]}
 
 
 def role_group(role: str) -> Group:
     group, _ = Group.objects.get_or_create(name=role)
-    group.permissions.set(Permission.objects.filter(ROLES[role]))
+    group.permissions.set(Permission.objects.filter(codename__in=[name.partition(".")[2] for name in ROLES[role]]))
     return group
 
 

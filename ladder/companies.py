@@ -9,8 +9,8 @@ from django.utils.text import slugify
 
 from identity import decisions
 from identity.ledger import Act
-from identity.models import Signature
-from jobs.models import Job
+from identity.models import Move
+from jobs.models import Job, Member
 from ladder.settling import settle
 from scans.models import Occurrence
 from sources.errors import Refusal
@@ -44,7 +44,7 @@ def rename(slug: str, name: str) -> Company:
         holder = Company.objects.filter(slug=new_slug).first()
         if holder and company not in (holder, holder.merged_into):
             raise Refusal(f"{holder} has the slug {new_slug!r}. If they are one, run `ladder company merge`.")
-        former = Company(slug=company.slug, name=company.name, merged_into=company)
+        former = Company(slug=company.slug, name=company.name, merged_into=company, renamed=True)
         if holder and holder != company:  # Taking back an earlier slug, whose row now keeps the one given up.
             former.pk = holder.pk
             Company.objects.filter(pk=holder.pk).update(slug=f"-{holder.pk}")
@@ -69,8 +69,7 @@ def merge(slugs: Sequence[str], into: str, by: str) -> Company:
 
 def assign(slug: str, sources: Sequence[Source], by: str) -> Company:
     """Put sources under a company. Naming a slug that was merged away revives it, which undoes that merge."""
-    find_company(slug)
-    company = Company.objects.get(slug=slug)
+    company = Company.objects.filter(slug=slug, renamed=False).first() or find_company(slug)
     with lock_companies({company.pk, *(source.company_id for source in sources)}):
         Company.objects.filter(pk=company.pk).update(merged_into=None)
         transfer(list(Source.objects.filter(pk__any=[one.pk for one in sources]).exclude(company=company)), company, by)
@@ -78,13 +77,16 @@ def assign(slug: str, sources: Sequence[Source], by: str) -> Company:
 
 
 def transfer(sources: list[Source], company: Company, by: str) -> None:
+    moving_sources = {source.pk for source in sources}
+    for move in Move.objects.filter(new__awaited=True, undone_at=None, completed_at=None).select_related("old", "new"):
+        if (move.old_id in moving_sources) != (move.new_id in moving_sources):
+            raise Refusal(f"{move.old} is moving to {move.new}. Scan the new board, or undo that move, first.")
     act = Act(by, timezone.now(), f"Its source was put under {company}.")
     moving = postings_of(source__any=[source.pk for source in sources])
     left_behind = decisions.sever(moving, act).difference(moving)
     Source.objects.filter(pk__any=[source.pk for source in sources]).update(company=company)
-    # Long-closed jobs have no revisions to be derived from again.
-    Signature.objects.filter(occurrence__any=moving).update(company=company)
-    Job.objects.filter(members__occurrence__any=moving).update(company=company)
+    homes = Member.objects.filter(occurrence__any=moving).values("home")
+    Job.objects.filter(pk__in=homes, status=Job.Status.MERGED).update(company=company)
     settle(company.pk, moving, act.at)
     for former in {source.company_id for source in sources}:
         staying = postings_of(source__company=former)

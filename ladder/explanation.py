@@ -41,7 +41,7 @@ def explain(job: Job) -> Entry:
             }
             for one in postings
         ],
-        "fields": provenance.fields_of(job),
+        "fields": [entry | {"words": in_words(entry["value"])} for entry in provenance.fields_of(job)],
         "history": sorted(history(postings), key=lambda event: event["at"]),
         "family": [
             {"id": one.pk, "title": one.title, "status": one.status, "places": places_of(one)}
@@ -51,7 +51,13 @@ def explain(job: Job) -> Entry:
 
 
 def places_of(job: Job) -> str:
-    return "; ".join(place["text"] for place in job.facts["locations"])
+    return "; ".join(dict.fromkeys(place["text"] for place in job.facts["locations"]))
+
+
+def in_words(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(str(part) for name, part in value.items() if part and name != "text") or value.get("text", "")
+    return "; ".join(map(in_words, value)) if isinstance(value, list | tuple) else str(value)
 
 
 def why(job: Job, postings: list[Any]) -> str:
@@ -84,10 +90,12 @@ def history(postings: list[Any]) -> Iterator[Entry]:
 
     for one in postings:
         yield event(one.first_seen_at, "first seen", one.pk, "In its source's first scan." if one.backfill else "")
-    for revision in Revision.objects.filter(occurrence__any=names).select_related("snapshot").defer("description"):
-        words = f"{'Its detail page' if revision.row is None else 'Its list row'} read {revision.fields['title']!r}."
+    revisions = Revision.objects.filter(occurrence__any=names, snapshot__isnull=False).order_by("pk")
+    for pk, row, title, at, scan_id in revisions.values_list(
+        "occurrence", "row", "fields__title", "snapshot__fetched_at", "snapshot__scan"
+    ):
         yield event(
-            revision.snapshot.fetched_at, "revision", revision.occurrence_id, words, scan=revision.snapshot.scan_id
+            at, "revision", pk, f"Its {'detail page' if row is None else 'list row'} read {title!r}.", scan=scan_id
         )
     striking = Scan.objects.filter(Q(struck_ids__overlap=list(names)), source__any={one.source_id for one in postings})
     for scan in striking:

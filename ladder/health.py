@@ -63,7 +63,7 @@ def vitals(now: datetime) -> Vitals:
 
 def report(now: datetime) -> dict[str, Any]:
     sources, measured = source_rows(now), vitals(now)
-    open_tasks = ReviewTask.objects.open().count()
+    open_tasks = ReviewTask.objects.queue().count()
     enabled = [row for row in sources if row["status"] in Source.ENABLED]
     counts = {
         "open review task(s): `ladder review list`": open_tasks,

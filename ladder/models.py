@@ -2,6 +2,9 @@
 
 from django.db import models
 
+from jobs.models import Job
+from sources.models import Source
+
 
 class Heartbeat(models.Model):
     """When a recurring duty was last done, by any process."""
@@ -23,3 +26,32 @@ class Notice(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["cause", "target"], name="notice_is_sent_once")]
+
+
+class Tally(models.Model):
+    """How often something happened in one hour, so that a chart costs the same for any size of fleet."""
+
+    hour = models.DateTimeField()
+    name = models.CharField(max_length=20, help_text="A scan's state, or `opened` or `closed` for jobs.")
+    count = models.PositiveIntegerField()
+    last_change = models.BigIntegerField(null=True, help_text="The latest entry of the change feed that it counts.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["hour", "name"], name="tally_is_one")]
+
+
+class SilentSource(Source):
+    """For the admin's page of them."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+
+
+class NewJob(Job):
+    """For the admin's page of them."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = "newly published job"

@@ -1,9 +1,10 @@
 """An employer changes vendor or token, and its jobs keep their ids and ages. The caller holds the company's lock."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 from django.db.models import Q
+from django.utils import timezone
 
 from identity import decisions as identity
 from identity import signatures
@@ -17,10 +18,13 @@ from ladder.settling import take_in
 from scans import decisions, holds
 from scans.commit import Effects
 from scans.models import Scan, Verification
+from scans.verdict import STRIKES_TO_EXPIRE
+from sources.adapters import recognise
 from sources.errors import Refusal
 from sources.models import Source
-from sources.registry import Entry, Result, add_sources
+from sources.registry import Entry, Result, add_sources, identity_of
 
+LATECOMERS_WITHIN = timedelta(days=7)
 UNDONE = "The move to another board was undone."
 
 
@@ -36,54 +40,81 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
         raise Refusal(f"{new} belongs to {new.company}. Run `ladder company assign {old.company.slug} {new.argument}`.")
     if old.moves_out.filter(undone_at=None).exists() and not old.is_enabled:
         raise Refusal(f"{old} has moved already.")
-    hold, added = holds.standing_hold(old), addition.result == Result.ADDED or not new.is_enabled
-    before = {"held": hold.held if hold else [], "added": added, "status": old.status}
+    hold, pending = holds.standing_hold(old), old.moves_in.filter(completed_at=None, undone_at=None)
+    before = {
+        "held": hold.held if hold else [],
+        "status": old.status,
+        "new_status": Source.Status.RETIRED if addition.result == Result.ADDED else new.status,
+        "redirected": list(pending.exclude(old=new).values_list("pk", flat=True)),
+    }
     move = Move.objects.create(old=old, new=new, act=uuid4(), by=by, at=now, before=before)
+    Move.objects.filter(pk__any=before["redirected"]).update(new=new)  # Those that waited for this board follow it.
     decisions.set_status(old, Source.Status.RETIRED, now)
     holds.lift_quarantine(old, now)
     if hold:
         holds.end(old, hold, now)
-    new.awaited = True
+    was_scanned, new.awaited = new.is_enabled and new.healthy, True
     decisions.set_status(new, Source.Status.ACTIVE, now)
-    latest = new.scans.filter(state=Scan.State.COMMITTED).order_by("started_at").last()
-    return move, carry_over(move, now, final=not added and latest is not None and not latest.reason)
+    changed = carry_over(new, now) if was_scanned else set()
+    move.refresh_from_db()
+    return move, changed
 
 
 def after_scan(new: Source, scan: Scan, effects: Effects, now: datetime) -> None:
-    """Carry jobs over to a board that some move waits for."""
     if scan.state == Scan.State.COMMITTED:
         take_in(effects.touched, now)
-        for move in new.moves_in.filter(completed_at=None, undone_at=None):
-            effects.touched |= carry_over(move, now, final=not scan.reason)
+        effects.touched |= carry_over(new, now)
 
 
-def carry_over(move: Move, now: datetime, *, final: bool) -> set[int]:
-    """Link old postings to their successors. Once the new board has been read whole, close the old ones."""
-    act = Act(move.by, now, f"The employer moved its board from {move.old} to {move.new}.", move.act)
-    changed = identity.link(pairs_for(move), act)
-    if final and move.new.occurrences.still_open().exists():
-        left = list(move.old.occurrences.still_open().values_list("pk", flat=True))
-        changed |= decisions.expire(move.old, left, act.evidence, move.by, now, Verification.Reason.SOURCE_RETIRED)
-        move.completed_at = now
-        move.save()
-        update_awaited(move.new)
+def carry_over(new: Source, now: datetime) -> set[int]:
+    """Link old postings to their successors on this board, and close the old ones once it has been read whole."""
+    changed: set[int] = set()
+    # A posting that the first scans missed can still claim its job for a while.
+    recent = Q(completed_at=None) | Q(completed_at__gt=now - LATECOMERS_WITHIN)
+    moves = list(new.moves_in.filter(recent, undone_at=None, old__company=new.company_id).order_by("pk"))
+    for move in moves:
+        act = Act(move.by, now, f"The employer moved its board from {move.old} to {new}.", move.act)
+        changed |= identity.link(pairs_for(move.old, new, move.at), act)
+        if not move.completed_at and is_settled(move):
+            left = list(move.old.occurrences.still_open().values_list("pk", flat=True))
+            changed |= decisions.expire(move.old, left, act.evidence, move.by, now, Verification.Reason.SOURCE_RETIRED)
+            move.completed_at = now
+            move.save()
+    if not moves:
+        Source.objects.filter(pk=new.pk).update(awaited=False)
     return changed
 
 
-def pairs_for(move: Move) -> list[Pair]:
+def is_settled(move: Move) -> bool:
+    """One whole scan is enough if it shows most of the old jobs. Otherwise it may be short, and it takes three."""
+    scans = move.new.scans.filter(state=Scan.State.COMMITTED).order_by("-started_at", "-pk")[:STRIKES_TO_EXPIRE]
+    whole = [not scan.reason and scan.seen > 0 for scan in scans]
+    old = move.old.occurrences.still_open()
+    carried = old.filter(member__job__in=Member.objects.filter(occurrence__source=move.new).values("job"))
+    enough = 1 if carried.count() * 2 >= old.count() else STRIKES_TO_EXPIRE
+    return whole[:enough] == [True] * enough
+
+
+def pairs_for(old: Source, new: Source, since: datetime) -> list[Pair]:
     """Postings that already share a job across the two boards need no successor."""
-    recent = Q(occurrence__status="active") | Q(occurrence__last_seen_at__gte=move.at - REPOST_WITHIN)
+    recent = Q(occurrence__status="active") | Q(occurrence__last_seen_at__gte=since - REPOST_WITHIN)
     sides = []
-    for source, other, wanted in ((move.old, move.new, recent), (move.new, move.old, Q(occurrence__status="active"))):
+    for source, other, wanted in ((old, new, recent), (new, old, Q(occurrence__status="active"))):
         shared = Member.objects.filter(occurrence__source=other).values("job")
         alone = Signature.objects.filter(wanted, occurrence__source=source).exclude(occurrence__member__job__in=shared)
         sides.append(list(signatures.candidates(alone).values()))
     return successors(*sides)
 
 
-def update_awaited(new: Source) -> None:
-    waiting = new.moves_in.filter(completed_at=None, undone_at=None).exists()
-    Source.objects.filter(pk=new.pk).update(awaited=waiting)
+def preview(old: Source, url: str) -> tuple[str, list[Pair] | None]:
+    """The new board's name, and the postings that would carry over if it has been scanned already."""
+    try:
+        board = recognise(url)
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+    vendor, key = identity_of(board)
+    new = Source.objects.filter(vendor=vendor, key=key, sighted_at__isnull=False).first()
+    return board.name, pairs_for(old, new, timezone.now()) if new else None
 
 
 def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
@@ -91,8 +122,11 @@ def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
     if move.undone_at or move.new.company_id != old.company_id:
         raise Refusal("This move has been undone already, or its boards no longer belong to one company.")
     changed = identity.undo(move.act, Act(by, now, UNDONE))
-    if move.before["added"]:
+    if move.before["new_status"] == Source.Status.RETIRED:
         changed |= decisions.retire(move.new, by, now)
+    elif move.before["new_status"] == Source.Status.PAUSED:
+        decisions.set_status(move.new, Source.Status.PAUSED, now)
+    Move.objects.filter(pk__any=move.before["redirected"], completed_at=None).update(new=old)
     paused = move.before["status"] == Source.Status.PAUSED
     decisions.set_status(old, Source.Status.PAUSED if paused else Source.Status.ACTIVE, now)
     if move.completed_at:
@@ -103,7 +137,6 @@ def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
         decisions.hold_again(old, held, now)
     move.undone_at = now
     move.save()
-    update_awaited(move.new)
     return changed
 
 

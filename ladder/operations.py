@@ -6,13 +6,19 @@ from django.db import transaction
 from django.utils import timezone
 
 from jobs import outbox
+from ladder import health
+from ladder.pipeline import catch_up, scan_source
 from ladder.reviews.sync import sync_tasks
 from scans import decisions
 from scans.claim import overtake
+from scans.commit import Effects
 from sources import policy
+from sources.errors import Refusal
 from sources.locks import lock_source, lock_sources
 from sources.models import PolicyDecision, Source
 from sources.registry import Addition, Entry, add_sources
+
+MOST_SCANNED_HERE = 5
 
 
 @transaction.atomic
@@ -50,12 +56,44 @@ def make_due(sources: Sequence[Source], *, take_over: bool) -> None:
         Source.objects.filter(pk__any=[source.pk for source in locked], next_scan_at__gt=now).update(next_scan_at=now)
 
 
-def set_paused(source: Source, *, paused: bool) -> bool:
-    """Pause or resume scanning. False if there was nothing to change."""
+def scan_now(sources: Sequence[Source]) -> str:
+    """Have the workers scan these next. With no scheduler running, a few are scanned right here."""
+    enabled = [source for source in sources if source.is_enabled]
+    if not enabled:
+        raise Refusal("A paused or retired source is not scanned. Resume it first.")
+    if health.vitals(timezone.now()).scheduler == "running" or len(enabled) > MOST_SCANNED_HERE:
+        make_due(enabled, take_over=False)
+        return f"{len(enabled)} source(s) are first in line for the workers of `ladder up`."
+    scans = filter(None, map(scan_source, enabled))
+    return " ".join(f"{scan.source}: {scan.state}, {scan.seen} seen. {scan.message}".strip() for scan in scans)
+
+
+def pause(source: Source) -> bool:
+    """False if there was nothing to change."""
     with lock_source(source) as source:
-        if source.is_enabled != paused:
+        if changing := source.is_enabled:
+            now = timezone.now()
+            decisions.set_status(source, Source.Status.PAUSED, now)
+            sync_tasks(source, now)
+    return changing
+
+
+def retire(source: Source, by: str) -> int:
+    """Gives how many postings expired."""
+    with lock_source(source) as source:
+        now = timezone.now()
+        expired = decisions.retire(source, by, now)
+        catch_up(source, Effects(touched=expired, concerns_review=True), now)
+    return len(expired)
+
+
+def resume(source: Source, by: str) -> bool:
+    """Undo a pause or a retirement. False if there was nothing to change."""
+    with lock_source(source) as source:
+        if source.is_enabled:
             return False
         now = timezone.now()
-        decisions.set_status(source, Source.Status.PAUSED if paused else Source.Status.ACTIVE, now)
-        sync_tasks(source, now)
+        if move := source.moves_out.filter(undone_at=None).last():
+            raise Refusal(f"{source} has moved to {move.new}. Undo that with `ladder move {source.argument} --undo`.")
+        catch_up(source, Effects(touched=decisions.resume(source, by, now), concerns_review=True), now)
     return True

@@ -35,7 +35,7 @@ def scan_source(source: Source, *, only_if_due: bool = False) -> Scan | None:
 def run_scan(scan: Scan) -> Scan:
     """Take a claimed scan to its end. A fault in Ladder itself ends it as failed, like any other."""
     if scan.state == State.RUNNING:
-        was_healthy = scan.source.healthy
+        turned_bad_at = scan.source.turned_bad_at
         try:
             if reading := walk(scan):
                 commit(scan, reading)
@@ -49,7 +49,7 @@ def run_scan(scan: Scan) -> Scan:
             scan.refresh_from_db()  # Drop the counts of a commit that was rolled back.
             if scan.state == State.RUNNING:
                 fail(scan, State.FAILED, "internal_error", text(f"{type(error).__name__}: {error}"))
-        if was_healthy and not scan.source.healthy:
+        if scan.source.turned_bad_at not in (None, turned_bad_at):
             vendor_incident.watch(scan.source.vendor)
     log.info("scan", extra={"scan": summary(scan)})
     return scan

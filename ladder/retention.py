@@ -1,11 +1,12 @@
 """Keeping storage bounded. Whatever an open posting, an open task, a validator or a running scan cites stays."""
 
+import logging
 from collections import Counter
 from datetime import datetime
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from identity.rules import REPOST_WITHIN
@@ -16,9 +17,10 @@ from sources.locks import lock_company
 from sources.models import Company
 
 BODIES_AT_ONCE = 500
+log = logging.getLogger(__name__)
 
-# A posting that closed long ago keeps its id, its job and its verification records. Without its digests, it is
-# read afresh if it ever returns.
+# A posting that closed long ago keeps its id, its job, its verification records and its last fields, but not its
+# text or its bytes. Without its digests, it is read afresh if it ever returns.
 FORGET_CLOSED = """
     WITH closed AS (
         UPDATE scans_occurrence AS posting SET row_digest = NULL, detail_digest = NULL, detail_at = NULL
@@ -30,17 +32,19 @@ FORGET_CLOSED = """
             )
         RETURNING id
     ), doomed AS (
-        SELECT revision.id, member.job_id FROM closed
-        JOIN scans_revision AS revision ON revision.occurrence_id = closed.id
-        JOIN jobs_member AS member ON member.occurrence_id = closed.id
+        SELECT id, occurrence_id, row, adapter_version, fields FROM scans_revision
+        WHERE occurrence_id = ANY(ARRAY(SELECT id FROM closed))
+    ), slim AS (
+        INSERT INTO scans_revision (occurrence_id, row, adapter_version, fields, description)
+        SELECT occurrence_id, row, adapter_version, fields, '' FROM (
+            SELECT DISTINCT ON (occurrence_id, row IS NULL) * FROM doomed ORDER BY occurrence_id, row IS NULL, id DESC
+        ) AS latest ORDER BY id
     ), jobs AS (
-        UPDATE jobs_job AS job SET description_id = NULL FROM doomed
-        WHERE job.id = doomed.job_id AND job.description_id = doomed.id
+        UPDATE jobs_job SET description_id = NULL WHERE description_id = ANY(ARRAY(SELECT id FROM doomed))
     ), documents AS (
-        UPDATE jobs_searchdocument AS document SET description_id = NULL FROM doomed
-        WHERE document.job_id = doomed.job_id AND document.description_id = doomed.id
+        UPDATE jobs_searchdocument SET description_id = NULL WHERE description_id = ANY(ARRAY(SELECT id FROM doomed))
     )
-    DELETE FROM scans_revision WHERE id IN (SELECT id FROM doomed)
+    DELETE FROM scans_revision WHERE id = ANY(ARRAY(SELECT id FROM doomed))
 """
 SUPERSEDED_REVISIONS = """
     DELETE FROM scans_revision WHERE id IN (
@@ -54,7 +58,7 @@ SUPERSEDED_REVISIONS = """
             WHERE posting.source_id = ANY(%(sources)s)
         ) AS ranked
         WHERE age > 1 AND (description_digest IS NULL OR description_age > 1)
-            AND (SELECT fetched_at FROM scans_snapshot WHERE id = snapshot_id) < %(cutoff)s
+            AND NOT EXISTS (SELECT FROM scans_snapshot WHERE id = snapshot_id AND fetched_at >= %(cutoff)s)
             AND NOT EXISTS (SELECT FROM jobs_job WHERE description_id = ranked.id)
             AND NOT EXISTS (SELECT FROM jobs_searchdocument WHERE description_id = ranked.id)
     )
@@ -98,7 +102,10 @@ def prune() -> dict[str, int]:
     cutoff = now - settings.LADDER_RETENTION
     deleted: Counter[str] = Counter()
     for company_id in Company.objects.order_by("pk").values_list("pk", flat=True):
-        deleted.update(prune_company(company_id, now))
+        try:
+            deleted.update(prune_company(company_id, now))
+        except IntegrityError:  # A foreign key is the last guard of what is cited. The others can still be pruned.
+            log.exception("Company %s was not pruned", company_id)
     deleted.update(bodies=prune_bodies(), changes=execute(CHANGES, cutoff=cutoff))
     call_command("clearsessions")
     heartbeat.beat(Heartbeat.RETENTION)

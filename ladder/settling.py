@@ -28,7 +28,7 @@ def settle(company_id: int, changed: Collection[int], now: datetime, *, shifted:
         return
     observed, titles = take_in(changed, now) if changed else ({}, set())
     asked = suspicions.open_tasks(company_id)
-    if others := {*shifted, *(pk for task in asked for pk in task.evidence["postings"])}:
+    if others := {*shifted, *(pk for task in asked for pk in task.evidence["occurrences"])}:
         titles |= signatures.titles_of(others)
     matching = match(company_id, titles, now)
     refresh_jobs({*changed, *matching.regrouped}, now, observed)

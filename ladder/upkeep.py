@@ -11,8 +11,9 @@ from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone
 
+from ladder import tallies
 from ladder.pipeline import catch_up
-from ladder.reviews import decide, unreachable, vendor_incident
+from ladder.reviews import decide, stakes, unreachable, vendor_incident
 from ladder.reviews.ledger import LADDER
 from ladder.reviews.models import ReviewTask
 from ladder.reviews.sync import sync_tasks
@@ -45,11 +46,14 @@ def keep_up(*, try_due_first: bool) -> Sweep:
     with sweep.step("Watching for vendor incidents"):
         for vendor in sorted(incidents.vendors_to_watch(timezone.now())):
             vendor_incident.watch(vendor)
+        stakes.reweigh_incidents()
     with sweep.step("Reviewing holds"):
         ask_about_kept_holds()
         confirm_agreed_holds()
     with sweep.step("Reviewing unreachable sources"):
         unreachable.review(timezone.now())
+    with sweep.step("Counting for the charts"):
+        tallies.count_up()
     return sweep
 
 

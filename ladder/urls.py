@@ -1,10 +1,11 @@
 from django.urls import include, path
 
 from ladder import probes
-from ladder.admin import site
+from ladder.admin import desk
 
 urlpatterns = [
-    path("admin/", site.urls),
+    path("admin/rq/", include(desk.rq_urls)),
+    path("admin/", desk.urls),
     path("healthz", probes.healthz),
     path("metrics", probes.metrics),
     path("", include("api.urls")),

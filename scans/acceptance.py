@@ -60,12 +60,15 @@ def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tu
 def take_back(source: Source, acceptance: Acceptance, accepted_at: datetime, by: str, now: datetime) -> set[int]:
     """Gives the ids of the postings whose presence changed."""
     overtake(source, now)
-    changed = decisions.expire(source, acceptance.opened, UNDONE, by, now)
+    quarantined, opened = Scan.objects.get(pk=acceptance.quarantined_scan), acceptance.opened
+    if quarantined.reason == "employer_changed":  # What has arrived since is the other employer's too.
+        opened = [*opened, *source.occurrences.filter(first_seen_at__gt=accepted_at).values_list("pk", flat=True)]
+    changed = decisions.expire(source, opened, UNDONE, by, now)
     changed |= decisions.reopen(acceptance.closed, [accepted_at], UNDONE, by, now)
     changed |= decisions.withdraw_strikes(Scan.objects.filter(pk=acceptance.scan), UNDONE, by, now)
     Occurrence.objects.filter(pk__any=acceptance.undescribed).update(described=True)
     source.employer, source.failing_since = acceptance.employer_before, source.failing_since or now
     source.save()
     if holds.standing_quarantine(source) is None:
-        holds.quarantine(source, Scan.objects.get(pk=acceptance.quarantined_scan), now)
+        holds.quarantine(source, quarantined, now)
     return changed

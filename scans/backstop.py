@@ -21,10 +21,18 @@ def window() -> timedelta:
     return age
 
 
+def grace_ends(source: Source) -> list[datetime]:
+    return [since + window() * GRACE_SHARE for since in (source.failing_since, source.resumed_at) if since]
+
+
+def acts_at(source: Source, last_seen_at: datetime) -> datetime:
+    """The earliest that it would take a posting of this source."""
+    return max([last_seen_at + window(), *grace_ends(source)])
+
+
 def is_spared(source: Source, now: datetime, *, try_due_first: bool) -> bool:
-    if any(since and now - since < window() * GRACE_SHARE for since in (source.failing_since, source.resumed_at)):
-        return True
-    return try_due_first and source.is_enabled and source.next_scan_at <= now
+    untried = try_due_first and source.is_enabled and source.next_scan_at <= now
+    return untried or any(now < end for end in grace_ends(source))
 
 
 def companies_to_sweep(now: datetime) -> list[int]:

@@ -20,15 +20,16 @@ class Comparison:
     employer_now: str
     had_text: int  # Still listed, and had a description.
     lost_text: int
+    name_in_doubt: bool = False  # A quarantine for another employer's name stands, however few postings are left.
 
 
 def disbelieve(seen: Comparison) -> Verdict | None:
-    if seen.active < SMALLEST_GUARDED_BOARD:
-        return None
-    if seen.unfamiliar * 2 > seen.listed and names_differ(seen.employer_before, seen.employer_now):
+    guarded = seen.active >= SMALLEST_GUARDED_BOARD
+    renamed = seen.unfamiliar * 2 > seen.listed and names_differ(seen.employer_before, seen.employer_now)
+    if renamed and (guarded or seen.name_in_doubt):
         words = f'The board now says "{seen.employer_now}", not "{seen.employer_before}", over mostly new postings.'
         return Verdict("quarantined", "employer_changed", words)
-    if seen.replaced * 2 > seen.active:
+    if guarded and seen.replaced * 2 > seen.active:
         words = f"{seen.replaced} of {seen.active} postings have a new id under the same title and places."
         return Verdict("quarantined", "ids_rotated", words)
     if seen.had_text >= SMALLEST_GUARDED_BOARD and seen.lost_text * 2 > seen.had_text:
@@ -43,7 +44,7 @@ def names_differ(first: str, second: str) -> bool:
 
 
 def pair_up(missing: Mapping[str, int | None], unfamiliar: Mapping[str, int]) -> dict[str, str]:
-    """Match missing ids to unfamiliar ones of the same gist, one to one. Both map an id to its gist."""
+    """Match missing ids to unfamiliar ones of the same digest, one to one. Both map an id to its digest."""
     waiting = defaultdict(list)
     for key, gist in reversed(list(unfamiliar.items())):
         waiting[gist].append(key)

@@ -14,7 +14,7 @@ from scans.models import Occurrence, Scan
 from scans.presence import Reason, change_presence
 from scans.reading import Reading
 from scans.sightings import Sightings
-from scans.verdict import STRIKES_TO_EXPIRE, Verdict, hold_for_incident, judge, looks_bad
+from scans.verdict import STRIKES_TO_EXPIRE, Verdict, during_incident, judge, looks_bad
 from sources.models import Source
 from sources.registry import adopt_name
 
@@ -72,8 +72,10 @@ def apply(
     hold = holds.standing_hold(source) if effects.concerns_review else None
     verdict = judge(evidence, holds.held_by(hold) if hold else None)
     bad = looks_bad(evidence) or verdict.hold is not None or (evidence.empty and incidents.just_emptied(source, now))
-    if incidents.note_health(source, now, bad=bad):
-        verdict = hold_for_incident(evidence)
+    # After a stumble a board is not healthy, but a loss is still a turn for the worse.
+    sheltered = incidents.note_health(source, now, bad=bad, worse=source.consecutive_failures > 0 and not hold)
+    if sheltered:
+        verdict = during_incident(verdict, evidence)
     scan.state, scan.reason, scan.message = verdict.state, verdict.reason, verdict.message
 
     apply_sightings(scan, source, reading, before, effects, now)
@@ -83,7 +85,9 @@ def apply(
         holds.end(source, hold, now)
         hold, effects.concerns_review = None, True
     if verdict.hold:
-        holds.place(source, hold, verdict.hold, now)
+        hold = holds.place(source, hold, verdict.hold, now)
+        if hold.asking == sheltered and not hold.kept_until:  # The incident's task asks in its place.
+            holds.set_asking(source, hold, asking=not sheltered)
     if verdict.state == State.COMMITTED:
         absent = [one for one in before.values() if one.id in evidence.absent]
         effects.touched |= apply_absences(scan, reading, absent, now)

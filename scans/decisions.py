@@ -85,3 +85,13 @@ def retire(source: Source, by: str, now: datetime) -> set[int]:
     holds.lift_quarantine(source, now)
     still_open = list(source.occurrences.still_open().values_list("pk", flat=True))
     return expire(source, still_open, "Its source was retired.", by, now, Reason.SOURCE_RETIRED)
+
+
+def resume(source: Source, by: str, now: datetime) -> set[int]:
+    """Scan a paused or retired source again. Gives the ids of the postings that its retirement had expired."""
+    retired = source.status == Source.Status.RETIRED
+    set_status(source, Source.Status.ACTIVE, now)
+    records = Verification.objects.filter(occurrence__source=source, reason=Reason.SOURCE_RETIRED)
+    latest = records.order_by("pk").last() if retired else None
+    closed = list(records.filter(at=latest.at).values_list("occurrence", flat=True)) if latest else []
+    return reopen(closed, [latest.at], "Its source was resumed.", by, now) if latest else set()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from scans import holds
 from scans.believability import Comparison, pair_up
 from scans.known import Known
 from scans.models import Occurrence
@@ -39,6 +40,7 @@ def gather(reading: Reading, before: dict[str, Known], source: Source) -> Eviden
 def compare(reading: Reading, before: dict[str, Known], source: Source) -> Comparison:
     active, listed = active_in(before), reading.listed
     had_text = [listed[key] for key, one in active.items() if one.described and key in listed]
+    standing = holds.standing_quarantine(source) if source.failing_since else None
     unfamiliar = len(listed.keys() - before.keys())
     return Comparison(
         active=len(active),
@@ -49,13 +51,23 @@ def compare(reading: Reading, before: dict[str, Known], source: Source) -> Compa
         employer_now=employer_of(reading) if unfamiliar else source.employer,
         had_text=len(had_text),
         lost_text=sum(not row.described for row in had_text),
+        name_in_doubt=bool(standing and standing.reason == "employer_changed"),
     )
 
 
 def replacements(reading: Reading, before: dict[str, Known]) -> dict[str, str]:
     """From each missing posting's id to the unfamiliar id that has its title and places."""
-    missing = {key: one.gist for key, one in active_in(before).items() if key not in reading.listed}
-    return pair_up(missing, {key: row.gist for key, row in reading.listed.items() if key not in before})
+    missing = {key: one for key, one in active_in(before).items() if key not in reading.listed}
+    unfamiliar = {key: row for key, row in reading.listed.items() if key not in before}
+    # Those whose text agrees too go first, or two postings of one title could swap jobs.
+    pairs = pair_up(
+        {key: one.essence for key, one in missing.items()}, {key: row.essence for key, row in unfamiliar.items()}
+    )
+    taken = set(pairs.values())
+    return pairs | pair_up(
+        {key: one.gist for key, one in missing.items() if key not in pairs},
+        {key: row.gist for key, row in unfamiliar.items() if key not in taken},
+    )
 
 
 def employer_of(reading: Reading) -> str:

@@ -12,7 +12,7 @@ FEWEST_BOARDS = 5
 SMALLEST_SHARE = 0.2
 
 
-def note_health(source: Source, now: datetime, *, bad: bool) -> bool:
+def note_health(source: Source, now: datetime, *, bad: bool, worse: bool = False) -> bool:
     """Record how a locked source's scan went. True if it is bad as part of an open incident."""
     was_healthy, source.healthy = source.healthy, not bad
     if not bad:
@@ -20,7 +20,7 @@ def note_health(source: Source, now: datetime, *, bad: bool) -> bool:
         if not was_healthy and source.verified:
             Affected.objects.still_bad().filter(source=source).update(recovered=True)
         return False
-    if not was_healthy:
+    if not was_healthy and not worse:
         return is_affected(source)
     source.turned_bad_at = now
     incident = open_incident(source.vendor)

@@ -16,6 +16,7 @@ class Known(Struct):
     last_seen_at: datetime | None = None
     row_digest: int | None = None
     gist: int | None = None
+    essence: int | None = None
     described: bool = False
     detail_digest: int | None = None
     detail_at: datetime | None = None

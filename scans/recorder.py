@@ -35,8 +35,10 @@ class Overtaken(Exception):
 
 
 class Recorder:
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, *, fenced: bool = True) -> None:
+        """Unfenced, it adds requests to a scan that has ended, and needs no lease."""
         self.scan = scan
+        self.fenced = fenced
         self.renew_at = scan.started_at + settings.LADDER_LEASE / 4
         self.applied = {page.request_digest: page for page in AppliedPage.objects.filter(source=scan.source_id)}
         # Of the latest attempt.
@@ -50,9 +52,9 @@ class Recorder:
             generation, may_fetch = cursor.fetchone()
         if not may_fetch:
             raise no_acquisition(self.scan.source)
-        if generation != self.scan.generation:
+        if self.fenced and generation != self.scan.generation:
             raise Overtaken
-        if now > self.renew_at:
+        if self.fenced and now > self.renew_at:
             Source.objects.filter(pk=self.scan.source_id, generation=generation).update(
                 lease_until=now + settings.LADDER_LEASE
             )

@@ -17,7 +17,7 @@ from sources.models import Source
 def reread(source: Source) -> set[int]:
     """Gives the ids of the open postings that now read differently. The caller holds the company's lock."""
     known, revisions = open_postings(source.pk), Revisions(source.adapter.version)
-    latest = Revision.objects.filter(occurrence__any=[one.id for one in known.values()])
+    latest = Revision.objects.filter(occurrence__any=[one.id for one in known.values()], snapshot__isnull=False)
     latest = latest.order_by("occurrence", "-pk").distinct("occurrence")
     cited = ("occurrence__external_id", "snapshot")
     for snapshot_id, row in rows(source, dict(latest.filter(row__isnull=False).values_list(*cited))):

@@ -34,7 +34,7 @@ class Revisions:
 
     def add_row(self, one: Known, row: Row, posting: Posting, snapshot_id: int) -> None:
         if row.digest != one.row_digest:
-            one.row_digest, one.gist, one.detail_at = row.digest, row.gist, None
+            one.row_digest, one.gist, one.essence, one.detail_at = row.digest, row.gist, row.essence, None
             self.add(one, posting, snapshot_id, row.index)
 
     def add_detail(self, one: Known, posting: Posting, snapshot_id: int) -> None:

@@ -1,7 +1,7 @@
 """Whether a complete scan's absences can be believed. Pure: sets of occurrence ids in, a verdict out."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 STRIKES_TO_EXPIRE = 3
 SMALLEST_GUARDED_BOARD = 4
@@ -57,9 +57,10 @@ def looks_bad(evidence: Evidence) -> bool:
     return len(evidence.lost) > len(evidence.active) * LARGE_LOSS_SHARE
 
 
-def hold_for_incident(evidence: Evidence) -> Verdict:
+def during_incident(verdict: Verdict, evidence: Evidence) -> Verdict:
+    """Nothing is struck. A hold is kept up all the same, so that new postings have not diluted it by the end."""
     message = f"{len(evidence.lost)} of {len(evidence.active)} open postings are missing, and the vendor is in trouble."
-    return Verdict("quarantined", "vendor_incident", message)
+    return replace(verdict, state="quarantined", reason="vendor_incident", message=message)
 
 
 def trips_breaker(evidence: Evidence) -> bool:

@@ -13,6 +13,7 @@ from sources.models import PolicyDecision, Source
 
 Kind = PolicyDecision.Kind
 TERM = timedelta(days=365)
+LONGEST_TERM = timedelta(days=3650)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ DENIED = Grant(allowed=False)
 Rule = Callable[[str, PolicyDecision | None], Grant | None]
 
 
+def grant(publish: bool, descriptions: bool, apply: bool) -> Grant:
+    return Grant(descriptions=descriptions, apply=apply) if publish else DENIED
+
+
 def approve(redistribution: Grant = FULL) -> Rule:
     grants: dict[str, Grant] = {Kind.ACQUISITION: ALLOWED, Kind.REDISTRIBUTION: redistribution}
     return lambda kind, standing: grants.get(kind)
@@ -68,6 +73,9 @@ def exempt(kind: str, standing: PolicyDecision | None) -> Grant | None:
     return ALLOWED if kind == Kind.ROBOTS_EXEMPTION else None
 
 
+RULES: dict[str, Rule] = {"revoke": revoke, "renew": renew, "exempt": exempt}
+
+
 @transaction.atomic
 def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[PolicyDecision]:
     lock_sources(source_ids)  # Two people deciding at once would both supersede the same decision.
@@ -82,12 +90,12 @@ def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[
                 reason=signature.reason.strip(),
                 decided_by=signature.by,
                 decided_at=signature.at,
-                expires_at=signature.at + signature.term if grant.allowed else None,
-                **asdict(grant),
+                expires_at=signature.at + signature.term if given.allowed else None,
+                **asdict(given),
             )
             for source_id in source_ids
             for kind in Kind.values
-            if (grant := rule(kind, standing.get((source_id, kind))))
+            if (given := rule(kind, standing.get((source_id, kind))))
         ),
         batch_size=2000,
     )

@@ -41,7 +41,7 @@ class Addition:
     problem: str = ""
 
 
-def identity(board: Board) -> tuple[str, str]:
+def identity_of(board: Board) -> tuple[str, str]:
     return board.vendor, ADAPTERS[board.vendor].key(board)
 
 
@@ -89,7 +89,7 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
             result = Result.UNREADABLE if isinstance(error, UnreadableUrl) else Result.UNSUPPORTED
             additions.append(Addition(entry.url, result, problem=str(error)))
             continue
-        vendor, key = identity(board)
+        vendor, key = identity_of(board)
         if (vendor, key) in known:
             additions.append(Addition(entry.url, Result.ALREADY_KNOWN, known[vendor, key]))
             continue
@@ -116,7 +116,7 @@ def find_sources(names: Sequence[str]) -> list[Source]:
         vendor, _, token = text(name).partition(":")
         if vendor.lower() not in ADAPTERS or not token:
             raise Refusal(f"{name!r} is not a source name. Write vendor:token, such as greenhouse:acme.")
-        wanted[identity(Board(vendor.lower(), token))] = name
+        wanted[identity_of(Board(vendor.lower(), token))] = name
     candidates = Source.objects.filter(key__in=[key for _, key in wanted])
     found = {(source.vendor, source.key): source for source in candidates}
     for board, name in wanted.items():

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 from django.conf import settings as django_settings
+from playwright.sync_api import sync_playwright
 
 from ladder.services.postgres import Postgres
 from ladder.services.ready import stop_servers
@@ -68,3 +69,17 @@ def installation(tmp_path, running_simulator):
 
 def pytest_addoption(parser):
     parser.addoption("--histories", type=int, default=25, help="how many histories the state machine explores")
+
+
+@pytest.fixture
+def page(monkeypatch):
+    """A page in the system's Chromium."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread.
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield browser.new_page()
+        browser.close()

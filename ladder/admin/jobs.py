@@ -1,53 +1,134 @@
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.contrib import admin
-from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern, reverse
 
-from jobs.models import Job
-from ladder.admin.base import ReadOnlyAdmin, badge
-from scans.models import Occurrence, Revision, Verification
-from scans.models.occurrence import last_sighting
+from jobs.models import Change, Job
+from jobs.overrides import FIELDS
+from jobs.portrait import HIDDEN
+from ladder import curation
+from ladder.accounts import REVIEW
+from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, attempt, back_to, badge, choice_filter, link, posted
+from ladder.explanation import explain, places_of
+from ladder.verbs import carry_out
+from sources.adapters.values import text
 from sources.facts.level import Level
+from sources.models import Company
+
+LEVELS = {level.value: level.replace("_", " ").capitalize() for level in Level}
+LEVEL = choice_filter(
+    "level", {k: (label, partial(lambda v, rows: rows.filter(level=v), k)) for k, label in LEVELS.items()}
+)
 
 
-class LevelFilter(admin.SimpleListFilter):
-    title = parameter_name = "level"
+class ChangedOn(admin.SimpleListFilter):
+    """The jobs behind one day of the desk's chart."""
+
+    title = "day opened or closed"
+    parameter_name = "changed_on"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(level.value, level.replace("_", " ").capitalize()) for level in Level]
+        return [(day, day)] if (day := self.value()) else []
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        return queryset.filter(level=self.value()) if self.value() else queryset
+        try:
+            start = datetime.combine(date.fromisoformat(self.value() or ""), time(), UTC)
+        except ValueError:
+            return queryset
+        news = Change.objects.filter(kind__in=["opened", "reopened", "closed"], backfill=False)
+        return queryset.filter(pk__in=news.filter(at__gte=start, at__lt=start + timedelta(days=1)).values("job"))
+
+
+def level_action(level: str) -> Any:
+    @admin.action(description=f"Correct the level to: {LEVELS[level]}", permissions=["review"])
+    def correct(model_admin: ReadOnlyAdmin, request: HttpRequest, jobs: QuerySet[Job]) -> HttpResponse | None:
+        if request.POST.get("select_across") == "1" and "confirmed" not in request.POST:
+            return model_admin.confirmation(request, f"Correct {jobs.count()} job(s) to {LEVELS[level].lower()}?")
+        job_ids = [str(pk) for pk in jobs.values_list("pk", flat=True)]
+
+        def change() -> str:
+            for job_id in job_ids:
+                curation.override(job_id, "level", level, request.user.get_username(), "")
+            return f"Corrected {len(job_ids)} job(s). A job's own page can withdraw that."
+
+        attempt(request, change)
+        return None
+
+    correct.__name__ = f"make_{level}"
+    return correct
 
 
 class JobAdmin(ReadOnlyAdmin):
-    list_display = ["title", "company", "state", "level", "places", "first_seen_at"]
-    list_filter = ["status", LevelFilter]
+    paginator = BoundedPaginator
+    list_display = ["job", "company", "state", "seniority", "places", "first_seen_at"]
+    list_display_links = None
+    list_filter = ["status", LEVEL, ChangedOn]
     list_select_related = ["company"]
-    search_fields = ["title", "company__name"]
-    ordering = ["-pk"]
-    fields = ["company", "state", "level", "places", "first_seen_at", "public_page", "apply_to"]
+    search_fields = ["title"]
+    search_help_text = "A company's name or a job's id. Once a company is chosen, words of a title."
+    ordering = ["-pk"]  # Ids are led by the time.
+    sortable_by = ()
+    actions = [level_action(level) for level in LEVELS]
+    fields = ["status"]
     change_form_template = "admin/job.html"
 
-    @admin.display(description="Status", ordering="status")
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """Never reads every job's title."""
+        if not search_term or "company" in request.GET:
+            return super().get_search_results(request, queryset, search_term)
+        with suppress(ValueError):
+            return queryset.filter(pk=UUID(search_term.strip())), False
+        companies = Company.objects.filter(name__icontains=text(search_term)).values_list("pk", flat=True)
+        return queryset.filter(company__any=list(companies)), False
+
+    @admin.display(description="Title")
+    def job(self, job: Job) -> str:
+        return link(reverse("admin:jobs_job_change", args=[job.pk]), job.title)
+
+    @admin.display(description="Status")
     def state(self, job: Job) -> str:
-        return badge(job.status)
+        return badge(HIDDEN if job.hidden else job.status)
+
+    @admin.display(description="Level")
+    def seniority(self, job: Job) -> str:
+        return LEVELS[job.level]
 
     @admin.display(description="Places")
     def places(self, job: Job) -> str:
-        return "; ".join(place["text"] for place in job.facts["locations"])
-
-    @admin.display(description="Public page")
-    def public_page(self, job: Job) -> str:
-        return format_html('<a href="{0}">{0}</a>', reverse("job", args=[job.pk]))
+        return places_of(job)
 
     def page_context(self, request: HttpRequest, record: Job) -> dict[str, Any]:
-        occurrences = Occurrence.objects.filter(member__job=record)
-        revisions = Revision.objects.filter(occurrence__member__job=record).defer("description")
-        return {
-            "occurrences": occurrences.select_related("source").annotate(seen=last_sighting()),
-            "revisions": revisions.select_related("snapshot").order_by("-pk"),
-            "verifications": Verification.objects.filter(occurrence__member__job=record).order_by("-pk"),
-        }
+        return {"story": None if record.merged_into_id else explain(record), "overridable": FIELDS}
+
+    def get_urls(self) -> list[URLPattern]:
+        route = self.post_route("<uuid:job_id>/decide/", f"decide_{self.opts.model_name}", REVIEW, self.decide)
+        return [route, *super().get_urls()]
+
+    def decide(self, request: HttpRequest, job_id: UUID) -> HttpResponse:
+        job = get_object_or_404(Job, pk=job_id)
+        verb, _, subject = posted(request, "action").partition(" ")
+        words = [str(job.pk), *subject.split()]
+        if verb == "set":
+            words += [text(posted(request, "field")), text(posted(request, "value"))]
+        elif verb in ("merge", "distinct"):
+            words.append(text(posted(request, "other")))
+        elif verb == "undo":
+            words = words[1:]
+        attempt(request, lambda: carry_out(verb, words, request.user.get_username(), posted(request, "note")))
+        return back_to(curation.find_member(str(job.pk)).job)
+
+
+class NewJobAdmin(JobAdmin):
+    introduction = "Newest first. Select any whose level is wrong, and correct it. A correction survives rescans."
+    list_display = ["job", "company", "seniority", "places", "first_seen_at"]
+    list_filter = [LEVEL]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).filter(document__status=Job.Status.ACTIVE)

@@ -7,39 +7,60 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
-from ladder.admin.base import ReadOnlyAdmin, badge
+from jobs.models import Job
+from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, link, page_of
+from ladder.admin.charts import Bar, chart
 from scans.models import Body, Scan
+from sources.models import Source
+
+SCANS_CHARTED = 48
+JOBS_SHOWN = 50
+
+
+def size_chart(source: Source) -> dict[str, Any]:
+    """How many postings each recent scan saw, coloured by its state."""
+    scans = source.scans.defer("staged_ids", "struck_ids").order_by("-started_at", "-pk")[:SCANS_CHARTED]
+    bars = [
+        Bar(f"{one.started_at.day} {one.started_at:%b %H:%M}", {one.state: one.seen}, page_of(one)) for one in scans
+    ]
+    return chart(bars[::-1], Scan.State.values)
 
 
 class ScanAdmin(ReadOnlyAdmin):
-    list_display = ["started_at", "source", "outcome", "reason", *Scan.COUNTS]
-    list_filter = ["state", "source__vendor"]
+    paginator = BoundedPaginator
+    list_display = ["started_at", "board", "outcome", "seen", "new", "struck", "expired", "message"]
+    list_filter = ["state"]
     list_select_related = ["source"]
-    search_fields = ["source__token"]
     ordering = ["-pk"]
-    fields = ["source", "outcome", "reason", "message", "generation", "started_at", "finished_at", "postings"]
+    sortable_by = ()
+    fields = ["state"]
     change_form_template = "admin/scan.html"
 
-    @admin.display(description="State", ordering="state")
+    @admin.display(description="Source")
+    def board(self, scan: Scan) -> str:
+        return link(page_of(scan.source), scan.source)
+
+    @admin.display(description="State")
     def outcome(self, scan: Scan) -> str:
         return badge(scan.state)
 
-    @admin.display(description="Postings")
-    def postings(self, scan: Scan) -> str:
-        return ", ".join(f"{getattr(scan, name)} {name}" for name in Scan.COUNTS)
-
     def page_context(self, request: HttpRequest, record: Scan) -> dict[str, Any]:
-        return {"snapshots": record.snapshots.annotate(size=F("body__size")).order_by("pk")}
+        revised = Job.objects.filter(members__occurrence__revisions__snapshot__scan=record)
+        decided = Job.objects.filter(members__occurrence__verifications__scan=record)
+        return {
+            "counts": {name: getattr(record, name) for name in Scan.COUNTS},
+            "snapshots": record.snapshots.annotate(size=F("body__size")).order_by("pk"),
+            "jobs": [job for found in (decided, revised) for job in found.distinct().order_by("pk")[:JOBS_SHOWN]],
+        }
 
     def get_urls(self) -> list[URLPattern]:
-        return [
-            path("body/<slug:sha256>/", self.admin_site.admin_view(self.body), name="body"),
-            *super().get_urls(),
-        ]
+        return [path("body/<slug:sha256>/", self.admin_site.admin_view(self.body), name="body"), *super().get_urls()]
 
     def body(self, request: HttpRequest, sha256: str) -> HttpResponse:
         """A stored response as plain text. It came from outside, so it is never rendered."""
         if not self.has_view_permission(request):
             raise PermissionDenied
-        content = get_object_or_404(Body, pk=sha256).content
-        return HttpResponse(content, "text/plain; charset=utf-8", headers={"Content-Security-Policy": "sandbox"})
+        headers = {"Content-Security-Policy": "sandbox"}
+        if "download" in request.GET:
+            headers["Content-Disposition"] = f'attachment; filename="{sha256[:16]}.txt"'
+        return HttpResponse(get_object_or_404(Body, pk=sha256).content, "text/plain; charset=utf-8", headers=headers)

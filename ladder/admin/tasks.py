@@ -1,101 +1,159 @@
-from collections.abc import Iterator
+"""The queue, and the answers that can be given from it."""
+
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
-from django.db.models import F
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path
-from django.views.decorators.http import require_POST
+from django.urls import URLPattern
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.timesince import timesince
 
 from jobs.projector import project
-from ladder.admin.base import ReadOnlyAdmin, badge, page_of
+from ladder import operations
+from ladder.accounts import REVIEW
+from ladder.admin import cases
+from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, badge, choice_filter, list_of, page_of, posted
 from ladder.reviews import decide
 from ladder.reviews.models import ReviewDecision, ReviewTask
-from scans import backstop
-from scans.models import Occurrence
-from scans.models.occurrence import last_sighting
-from sources.adapters.values import markup
+from ladder.reviews.stakes import postings_of
+from scans import holds, spot_check
 from sources.errors import Refusal
 
-POSTINGS_SHOWN = 100
-SCANS_SHOWN = 8
+MOST_AT_ONCE = 200
+SHOW = choice_filter(
+    "show",
+    {
+        "queue": ("The queue", lambda tasks: tasks.queue()),
+        "open": ("Also duplicates among senior roles", lambda tasks: tasks.open()),
+        "closed": ("Closed", lambda tasks: tasks.filter(closed_at__isnull=False)),
+        "all": ("Everything", lambda tasks: tasks),
+    },
+    default="queue",
+)
 
 
-class ShowFilter(admin.SimpleListFilter):
-    """Open tasks, unless the reviewer asks for others."""
+def next_after(task: ReviewTask) -> ReviewTask | None:
+    others = ReviewTask.objects.queue().exclude(pk=task.pk)
+    return others.filter(Q(stake__lt=task.stake) | Q(stake=task.stake, pk__gt=task.pk)).first() or others.first()
 
-    title = "state"
-    parameter_name = "show"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("closed", "Closed"), ("all", "All")]
+def bulk_action(name: str) -> Any:
+    def applies(task: ReviewTask) -> bool:
+        return (
+            bool(decide.undoable(task))
+            if name == ReviewDecision.UNDO
+            else not task.closed_at and name in decide.ACTIONS[task.kind]
+        )
 
-    def choices(self, changelist: Any) -> Iterator[Any]:
-        for index, choice in enumerate(super().choices(changelist)):
-            yield choice if index else {**choice, "display": "Open"}
+    @admin.action(description=f"{name.capitalize()} the selected tasks", permissions=["review"])
+    def answer_all(model_admin: ReadOnlyAdmin, request: HttpRequest, chosen: QuerySet[ReviewTask]) -> Any:
+        if "confirmed" in request.POST:
+            return apply_all(request, name)
+        tasks = [task for task in chosen[:MOST_AT_ONCE] if applies(task)]
+        postings = sum(postings_of(task).count() for task in tasks)
+        effects = [
+            f"They are about {postings} posting(s), of which {sum(task.stake for task in tasks)} are early-career."
+        ]
+        effects += {action.explanation for task in tasks if (action := decide.ACTIONS[task.kind].get(name))}
+        if skipped := chosen.count() - len(tasks):
+            effects.append(
+                f"{skipped} are left alone: they do not take “{name}”, or are past the first {MOST_AT_ONCE}."
+            )
+        shown = [(task, f"{task.pk} {decide.fingerprint(task)}") for task in tasks]
+        return model_admin.confirmation(
+            request, f"{name.capitalize()} {len(tasks)} task(s)?", effects=effects, tasks=shown
+        )
 
-    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        return queryset if self.value() == "all" else queryset.filter(closed_at__isnull=self.value() != "closed")
+    answer_all.__name__ = name
+    return answer_all
+
+
+def apply_all(request: HttpRequest, action: str) -> None:
+    """Answer exactly the tasks that the confirmation showed, each as it was shown."""
+    done = 0
+    for task_id, _, shown in (entry.partition(" ") for entry in request.POST.getlist("shown")):
+        try:
+            give_answer(request, int(task_id) if task_id.isdecimal() else 0, action, shown)
+            done += 1
+        except Refusal as refusal:
+            messages.warning(request, f"Task {task_id}: {refusal}")
+    project()
+    messages.success(request, f"“{action}” was applied to {done} task(s).")
+
+
+def give_answer(request: HttpRequest, task_id: int, action: str, shown: str) -> ReviewDecision:
+    by, note = request.user.get_username(), posted(request, "note")
+    if action == ReviewDecision.UNDO:
+        return decide.undo(task_id, by=by, note=note)
+    to = posted(request, "to") if action == "move" else ""
+    return decide.resolve(task_id, action, by=by, note=note, to=to, shown=shown)
 
 
 class ReviewTaskAdmin(ReadOnlyAdmin):
-    list_display = ["__str__", "source", "summary", "state", "opened_at"]
-    list_filter = [ShowFilter, "kind"]
+    title = "Queue"
+    introduction = "Tasks with the most early-career jobs at stake come first."
+    list_display = ["__str__", "source", "summary", "stake", "age"]
+    list_filter = [SHOW, "kind"]
     list_select_related = ["source"]
-    ordering = ["pk"]
-    fields = ["source", "state", "summary", "opened_at"]
-    change_form_template = "admin/task.html"
+    ordering = ["-stake", "pk"]
+    fields = ["summary"]
+    actions = [
+        bulk_action(name)
+        for name in [
+            *dict.fromkeys(name for answers in decide.ACTIONS.values() for name in answers),
+            ReviewDecision.UNDO,
+        ]
+        if name != "move"
+    ]
 
-    @admin.display(description="State")
-    def state(self, task: ReviewTask) -> str:
-        return badge("closed" if task.closed_at else "open")
-
-    def may_resolve(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("reviews.resolve_reviewtask")
+    @admin.display(description="Waiting", ordering="opened_at")
+    def age(self, task: ReviewTask) -> str:
+        return badge("closed") if task.closed_at else timesince(task.opened_at, timezone.now(), depth=1)
 
     def page_context(self, request: HttpRequest, record: ReviewTask) -> dict[str, Any]:
-        postings = Occurrence.objects.filter(pk__any=record.evidence.get("held", ())).annotate(
-            job_id=F("member__job"),
-            title=F("member__job__title"),
-            level=F("member__job__level"),
-            seen=last_sighting(),
-        )
-        shown: list[Any] = list(postings.order_by("seen", "pk")[:POSTINGS_SHOWN])
+        answers = {} if record.closed_at else decide.ACTIONS[record.kind]
         return {
-            "may_resolve": self.may_resolve(request),
-            "answers": {} if record.closed_at else decide.ACTIONS[record.kind],
+            "template": f"admin/tasks/{record.kind}.html",
+            "answers": {name: one for name, one in answers.items() if record.source or not one.needs_address},
             "undoable": decide.undoable(record),
             "fingerprint": decide.fingerprint(record),
-            "postings": shown,
-            "not_shown": len(record.evidence.get("held", ())) - len(shown),
-            "backstop_at": shown[0].seen + backstop.window() if shown and not record.closed_at else None,
-            "scans": record.source.scans.order_by("-started_at", "-pk")[:SCANS_SHOWN] if record.source else [],
             "decisions": record.decisions.order_by("pk"),
+            "next_task": next_after(record),
+            "waiting": ReviewTask.objects.queue().count(),
+            **cases.evidence_for(record, request.GET.get("to", "")),
         }
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(require_POST(self.answer))
-        return [path("<int:task_id>/decide/", view, name="decide"), *super().get_urls()]
+        return [self.post_route("<int:task_id>/decide/", "decide", REVIEW, self.answer), *super().get_urls()]
 
     def answer(self, request: HttpRequest, task_id: int) -> HttpResponse:
-        if not self.may_resolve(request):
-            raise PermissionDenied
-        task = get_object_or_404(ReviewTask, pk=task_id)
-        action, by, note = (
-            request.POST.get("action", ""),
-            request.user.get_username(),
-            markup(request.POST.get("note")),
-        )
-        try:
-            if action == ReviewDecision.UNDO:
-                decision = decide.undo(task.pk, by=by, note=note)
-            else:
-                decision = decide.resolve(task.pk, action, by=by, note=note, shown=request.POST.get("shown", ""))
-        except Refusal as refusal:
-            self.message_user(request, str(refusal), messages.WARNING)
-        else:
-            project()
-            self.message_user(request, decision.outcome, messages.SUCCESS)
-        return redirect(page_of(task))
+        task, action = get_object_or_404(ReviewTask, pk=task_id), posted(request, "action")
+        if action in ("scan", "check"):
+            attempt(request, lambda: look_again(task, action))
+            return back_to(task)
+
+        def change() -> str:
+            outcome = give_answer(request, task.pk, action, posted(request, "shown")).outcome
+            undo = format_html(' <a href="{}">See or undo task {}.</a>', page_of(task), task.pk)
+            return format_html("{}{}", outcome, undo if moving_on else "")
+
+        moving_on = "next" in request.POST and action != ReviewDecision.UNDO
+        if not attempt(request, change) or not moving_on:
+            return back_to(task)
+        following = next_after(task)
+        return back_to(following) if following else redirect(list_of(ReviewTask))
+
+
+def look_again(task: ReviewTask, action: str) -> str:
+    if task.source is None:
+        raise Refusal("This task is about several sources.")
+    if action == "scan":
+        return operations.scan_now([task.source])
+    hold = holds.standing_hold(task.source)
+    if hold is None:
+        raise Refusal("No postings are held any more.")
+    spot_check.check(task.source, hold)
+    return "The vendor's answers are under “Direct check”."

@@ -75,7 +75,7 @@ def resolve(
         if task.closed_at and (last := last_decision(task)):
             raise Refusal(f"Task {task.pk} is already closed ({last.action}, by {last.by}). Nothing was changed.")
         if shown is not None and shown != fingerprint(task):
-            raise Refusal(f"The evidence has changed, so nothing was done. It now reads: {task.summary}")
+            raise Refusal(f"A newer scan has changed the evidence, so nothing was done. It now reads: {task.summary}")
         if to and not actions[action].needs_address:
             raise Refusal(f"{action} takes no address.")
         case.to, task.closed_at = to, case.now

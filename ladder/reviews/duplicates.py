@@ -14,20 +14,20 @@ def act_of(case: Case) -> Act:
 
 
 def merge(case: Case) -> Outcome:
-    postings, act = case.task.evidence["postings"], act_of(case)
+    postings, act = case.task.evidence["occurrences"], act_of(case)
     case.changed |= decisions.merge(postings, act)
     return Outcome(f"Merged {len(postings)} jobs into the oldest.", {"act": str(act.id)})
 
 
 def distinct(case: Case) -> Outcome:
-    postings, act = case.task.evidence["postings"], act_of(case)
+    postings, act = case.task.evidence["occurrences"], act_of(case)
     case.changed |= decisions.distinguish(postings, act)
     return Outcome(f"The {len(postings)} jobs stay apart.", {"act": str(act.id)})
 
 
 def undo(case: Case, decision: ReviewDecision) -> Outcome:
     act = Act(case.by, case.now, f"The decision on task {case.task.pk} was undone.")
-    case.changed |= decisions.undo(UUID(decision.effect["act"]), act) | set(decision.evidence["postings"])
+    case.changed |= decisions.undo(UUID(decision.effect["act"]), act) | set(decision.evidence["occurrences"])
     return Outcome("The jobs are as they were before.")
 
 

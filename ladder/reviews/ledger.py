@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from ladder.reviews.models import ReviewDecision, ReviewTask
+from ladder.reviews.stakes import weigh
 from sources.models import Source
 
 LADDER = "Ladder"
@@ -28,12 +29,15 @@ def ask(
     task = ReviewTask.objects.open().filter(cause=cause).first() or ReviewTask(cause=cause, opened_at=now)
     if (task.summary, task.evidence) != (summary, evidence):
         task.kind, task.source, task.summary, task.evidence = kind, source, summary, evidence
+        if not task.pk or kind != ReviewTask.Kind.VENDOR_INCIDENT:  # Its boards join one by one; upkeep weighs it.
+            weigh([task])
         task.save()
     return task
 
 
 def save_all(tasks: list[ReviewTask]) -> None:
-    ReviewTask.objects.bulk_update([task for task in tasks if task.pk], ["source", "summary", "evidence"], 500)
+    weigh(tasks)
+    ReviewTask.objects.bulk_update([task for task in tasks if task.pk], ["source", "summary", "evidence", "stake"], 500)
     ReviewTask.objects.bulk_create([task for task in tasks if not task.pk], 2000)
 
 

@@ -8,6 +8,10 @@ class TaskQuerySet(models.QuerySet["ReviewTask"]):
     def open(self) -> "TaskQuerySet":
         return self.filter(closed_at=None)
 
+    def queue(self) -> "TaskQuerySet":
+        """What is worth a person's time, most at stake first. Duplicates among senior roles are not."""
+        return self.open().exclude(kind=ReviewTask.Kind.DUPLICATE_SUSPECTED, stake=0).order_by("-stake", "pk")
+
 
 class ReviewTask(models.Model):
     """A question for a person. Each cause has one open task at most."""
@@ -24,6 +28,7 @@ class ReviewTask(models.Model):
     source = models.ForeignKey(Source, models.PROTECT, null=True, blank=True, related_name="tasks")
     summary = models.TextField()
     evidence = models.JSONField(help_text="What a decision would act on.")
+    stake = models.PositiveIntegerField("early-career jobs", default=0)
     opened_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
 
@@ -33,6 +38,7 @@ class ReviewTask(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["cause"], condition=Q(closed_at=None), name="one_open_task_for_a_cause")
         ]
+        indexes = [models.Index(fields=["-stake", "id"], condition=Q(closed_at=None), name="task_queue")]
         permissions = [("resolve_reviewtask", "Can resolve review tasks")]
 
     def __str__(self) -> str:

@@ -23,7 +23,7 @@ def sync(asked: list[ReviewTask], suspicions: list[Suspicion], now: datetime) ->
     stale = {
         cause: one
         for cause, one in groups.items()
-        if cause not in tasks or tasks[cause].evidence["postings"] != one.occurrence_ids
+        if cause not in tasks or tasks[cause].evidence["occurrences"] != one.occurrence_ids
     }
     if not stale:
         return
@@ -36,6 +36,6 @@ def sync(asked: list[ReviewTask], suspicions: list[Suspicion], now: datetime) ->
         task = tasks.get(cause) or ReviewTask(kind=KIND, cause=cause, opened_at=now)
         task.source_id, title = about[one.occurrence_ids[0]]
         task.summary = f'"{title}": {len(one.occurrence_ids)} jobs {one.why}.'
-        task.evidence = {"postings": one.occurrence_ids}
+        task.evidence = {"occurrences": one.occurrence_ids}
         drafts.append(task)
     ledger.save_all(drafts)

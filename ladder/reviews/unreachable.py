@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
 from ladder.reviews import ledger
-from ladder.reviews.actions import UNDONE, Action, Case
+from ladder.reviews.actions import Action, Case
 from ladder.reviews.ledger import Outcome
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.moving import MOVE
@@ -82,22 +82,21 @@ def still_unreachable(case: Case) -> list[Source]:
 
 
 def affected_by(case: Case, decision: ReviewDecision) -> list[Source]:
-    return [source for source in case.sources if source.pk in set(decision.effect["sources"])]
+    named = set(decision.effect["sources"])
+    return [source for source in case.sources if source.pk in named]
 
 
 def retire(case: Case) -> Outcome:
     sources = still_unreachable(case)
     expired = {pk for source in sources for pk in decisions.retire(source, case.by, case.now)}
     case.changed |= expired
-    effect = {"sources": [source.pk for source in sources], "expired": sorted(expired)}
+    effect = {"sources": [source.pk for source in sources]}
     return Outcome(f"Retired {len(sources)} source(s), and expired {len(expired)} posting(s).", effect)
 
 
 def undo_retire(case: Case, decision: ReviewDecision) -> Outcome:
     sources = [source for source in affected_by(case, decision) if source.status == Source.Status.RETIRED]
-    for source in sources:
-        decisions.set_status(source, Source.Status.ACTIVE, case.now)
-    reopened = decisions.reopen(decision.effect["expired"], [decision.at], UNDONE, case.by, case.now)
+    reopened = {pk for source in sources for pk in decisions.resume(source, case.by, case.now)}
     case.changed |= reopened
     return Outcome(f"Resumed {len(sources)} source(s), and reopened {len(reopened)} posting(s).")
 

@@ -49,7 +49,7 @@ def shelter(member: Affected) -> None:
         recent = source.scans.filter(finished_at__gte=member.withdraw_since)
         settle(source.company_id, decisions.withdraw_strikes(recent, why, LADDER, now), now)
         if hold := holds.standing_hold(source):
-            holds.end(source, hold, now)
+            holds.set_asking(source, hold, asking=False)
         member.withdraw_since = None
         member.save(update_fields=["withdraw_since"])
         sync_tasks(source, now)

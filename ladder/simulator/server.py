@@ -37,6 +37,9 @@ class Simulator:
         self.recent: defaultdict[str, deque[float]] = defaultdict(deque)
 
     def __enter__(self) -> Self:
+        return self.start()
+
+    def start(self) -> Self:
         threading.Thread(target=self.server.serve_forever, args=[0.05], daemon=True).start()
         return self
 

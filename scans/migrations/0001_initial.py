@@ -96,6 +96,10 @@ class Migration(migrations.Migration):
                     "gist",
                     models.BigIntegerField(blank=True, help_text="A digest of its row's title and places.", null=True),
                 ),
+                (
+                    "essence",
+                    models.BigIntegerField(blank=True, help_text="Of those, and its text or requisition.", null=True),
+                ),
                 ("described", models.BooleanField(default=False, help_text="Its last list row had a description.")),
                 ("detail_digest", models.BigIntegerField(blank=True, null=True)),
                 (
@@ -269,7 +273,11 @@ class Migration(migrations.Migration):
                 (
                     "snapshot",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="revisions", to="scans.snapshot"
+                        help_text="None once pruned.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="revisions",
+                        to="scans.snapshot",
                     ),
                 ),
             ],

@@ -39,6 +39,7 @@ class Occurrence(models.Model):
     )
     row_digest = models.BigIntegerField(null=True, blank=True)
     gist = models.BigIntegerField(null=True, blank=True, help_text="A digest of its row's title and places.")
+    essence = models.BigIntegerField(null=True, blank=True, help_text="Of those, and its text or requisition.")
     described = models.BooleanField(default=False, help_text="Its last list row had a description.")
     detail_digest = models.BigIntegerField(null=True, blank=True)
     detail_at = models.DateTimeField(null=True, blank=True, help_text="Empty when its detail page is wanted.")
@@ -72,7 +73,9 @@ class Revision(models.Model):
     """What one list row or detail page said, each time that it changed. The database refuses to change it."""
 
     occurrence = models.ForeignKey(Occurrence, models.PROTECT, related_name="revisions")
-    snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="revisions")
+    snapshot = models.ForeignKey(
+        Snapshot, models.PROTECT, null=True, related_name="revisions", help_text="None once pruned."
+    )
     row = models.PositiveIntegerField(null=True, blank=True, help_text="Its place in the list; none for a detail.")
     adapter_version = models.PositiveSmallIntegerField()
     fields = models.JSONField()

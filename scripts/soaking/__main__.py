@@ -1,15 +1,10 @@
 """The soak: real worker processes scan faulty boards while workers and servers are killed. It keeps its own data."""
 
 import argparse
-import os
 import shutil
 import sys
-import tempfile
-from pathlib import Path
 
-import django
-
-from ladder.environment import isolate
+from scripts import sandbox
 
 parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
 parser.add_argument("--scans", type=int, default=20_000)
@@ -19,10 +14,7 @@ parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--minutes", type=float, default=30, help="give up after this long")
 options = parser.parse_args()
 
-home = Path(tempfile.mkdtemp(prefix="ladder-soak-"))
-isolate(home)
-os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
-django.setup()
+home = sandbox.set_up("soak")
 
 from scripts.soaking.run import soak  # noqa: E402
 

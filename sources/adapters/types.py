@@ -90,6 +90,7 @@ class Row(Struct, array_like=True):
     names: tuple[str, ...] = ()  # Set on a stub: a row that only hints at the posting it stands for.
     employer: str = ""
     gist: int = 0  # Of its title and places.
+    essence: int = 0  # Of those, and its text or else its requisition.
     described: bool = False
     index: int = 0
     page: int = 0
@@ -97,6 +98,7 @@ class Row(Struct, array_like=True):
 
     @classmethod
     def of(cls, posting_id: str, posting: Posting, *, ref: str = "", unlisted: bool = False) -> "Row":
+        gist = digest(posting.title, [place.text for place in posting.places])
         return cls(
             posting_id,
             posting.title,
@@ -104,7 +106,8 @@ class Row(Struct, array_like=True):
             ref,
             unlisted,
             employer=posting.employer,
-            gist=digest(posting.title, [place.text for place in posting.places]),
+            gist=gist,
+            essence=digest(gist, posting.description or posting.requisition),
             described=bool(posting.description),
             posting=posting,
         )

@@ -21,6 +21,10 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="Made from a token; the board may correct it."),
                 ),
                 (
+                    "renamed",
+                    models.BooleanField(default=False, help_text="It was never a company of its own, only this slug."),
+                ),
+                (
                     "merged_into",
                     models.ForeignKey(
                         blank=True,

@@ -10,6 +10,7 @@ class Company(models.Model):
     merged_into = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="former", help_text="Set on a former slug."
     )
+    renamed = models.BooleanField(default=False, help_text="It was never a company of its own, only this slug.")
 
     class Meta:
         verbose_name_plural = "companies"

@@ -142,9 +142,18 @@ def test_a_hidden_job_stays_hidden_through_rescans_and_merges(rig, three):
     watched.board.live[1].title = "Renamed"
     watched.scan()
     assert (listed(rig), rig.detail(b).status_code) == (sorted([a, c]), 404)
+    rig.run("job", "merge", b, c)
+    assert (listed(rig), rig.detail(c).status_code) == ([a], 404)
+
+    rig.run("job", "unhide", c)
+
+    assert (listed(rig), rig.run("verify")["ok"]) == (sorted([a, b]), True)
+
+
+def test_a_hidden_duplicate_does_not_hide_the_job_that_it_merges_into(rig, three):
+    _, (a, b, c) = three
+    rig.run("job", "hide", b)
+
     rig.run("job", "merge", a, b)
-    assert (listed(rig), rig.detail(b).status_code) == ([c], 404)
 
-    rig.run("job", "unhide", a)
-
-    assert (listed(rig), rig.run("verify")["ok"]) == (sorted([a, c]), True)
+    assert listed(rig) == sorted([a, c])

@@ -100,7 +100,7 @@ def test_strong_evidence_in_different_places_is_one_task_for_the_group(rig, boar
 
     scan(*boards, *boards)
 
-    assert [len(task.evidence["postings"]) for task in rig.tasks()] == [3]
+    assert [len(task.evidence["occurrences"]) for task in rig.tasks()] == [3]
 
 
 def test_the_question_goes_when_a_better_match_arrives(rig, boards):

@@ -3,6 +3,7 @@
 import pytest
 
 from jobs.models import Change
+from ladder.operations import pause
 from ladder.simulator import FAULTS
 from sources.errors import Refusal
 from tests.identity.test_matching import post, scan
@@ -65,14 +66,57 @@ def test_a_move_to_a_board_that_is_already_scanned_completes_at_once(rig, emptie
     assert (len(rig.jobs()), listing(rig)["Engineer 1"]) == (5, before["Engineer 1"])
 
 
-@pytest.mark.parametrize("fault", ["says_empty", "server_error"])
+@pytest.mark.parametrize("fault", ["says_empty", "says_less_than_half", "server_error"])
 def test_a_broken_first_scan_of_the_new_board_closes_nothing(rig, emptied, fault):
+    before = listing(rig)
     move(rig)
     rig.simulator.boards["ashby", "acme-new"].fault = FAULTS[fault]
 
     approve_and_scan(rig)
 
-    assert len(rig.jobs()) == 5
+    assert listing(rig) == before
+    rig.simulator.boards["ashby", "acme-new"].fault = None
+    rig.run("scan")
+    assert all(listing(rig)[f"Engineer {number}"] == before[f"Engineer {number}"] for number in range(1, 5))
+
+
+def test_a_posting_that_the_first_scan_lacked_still_claims_its_job(rig, emptied):
+    before, new = listing(rig), rig.simulator.boards["ashby", "acme-new"]
+    move(rig)
+    approve_and_scan(rig)
+    new.add("Engineer 5")
+
+    rig.run("scan")
+
+    assert listing(rig)["Engineer 5"] == before["Engineer 5"]
+
+
+def test_moving_on_from_a_mistyped_board_takes_the_first_move_along(rig, emptied):
+    before = listing(rig)
+    rig.run("move", emptied.name, "--to", "https://jobs.ashbyhq.com/typo")
+
+    rig.run("move", "ashby:typo", "--to", NEW)
+    approve_and_scan(rig)
+
+    assert (len(rig.jobs()), listing(rig)["Engineer 1"]) == (5, before["Engineer 1"])
+
+
+def test_a_move_under_way_keeps_its_boards_in_one_company(rig, emptied):
+    rig.watch(company="Other")
+    move(rig)
+
+    with pytest.raises(Refusal, match="is moving to"):
+        rig.run("company", "assign", "other", "ashby:acme-new")
+
+
+def test_undoing_a_move_to_a_paused_board_pauses_it_again(rig):
+    old, new = rig.watch("lever", 2, company="Acme"), rig.watch("ashby", 2, company="Acme", issued=50)
+    pause(new.source)
+    rig.run("move", old.name, "--to", rig.simulator.url(new.board))
+
+    rig.run("move", old.name, "--undo")
+
+    assert (new.source.status, len(rig.jobs())) == ("paused", 4)
 
 
 @pytest.mark.parametrize("scanned", [False, True])
@@ -122,6 +166,7 @@ def test_old_slugs_keep_working_through_renames(rig):
         {"slug": "acme", "name": "Acme"}
     ] * 3
     assert (Change.objects.filter(kind="updated").count(), rig.run("verify")["ok"]) == (3, True)
+    assert rig.run("company", "assign", "acme-labs", rig.watch().name)["slug"] == "acme"
 
 
 def test_merging_companies_merges_their_duplicates_and_assigning_undoes_it(rig):

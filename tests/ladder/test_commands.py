@@ -114,10 +114,10 @@ def test_status_tells_a_silent_source_from_a_healthy_empty_one(rig):
     assert "Silent. The vendor answered HTTP 500." in rig.text("status")
 
 
-def test_add_user_prints_a_password_that_logs_in_with_its_role(rig):
+def test_add_user_prints_a_password_that_logs_in_with_its_role(rig, rf):
     password = rig.run("add_user", "reviewer1", "--role", "reviewer")["password"]
 
-    user = authenticate(username="reviewer1", password=password)
+    user = authenticate(rf.get("/"), username="reviewer1", password=password)
     assert (user.is_staff, user.is_superuser) == (True, False)
     assert (user.has_perm("reviews.resolve_reviewtask"), user.has_perm("sources.change_source")) == (True, False)
     with pytest.raises(Refusal, match="already exists"):

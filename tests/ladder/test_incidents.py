@@ -147,3 +147,25 @@ def test_another_vendor_is_untouched(rig):
     sweep(rig, [*boards, lever], "says_empty", rounds=3)
 
     assert (lever.ids(), len(boards[1].ids())) == (set(), 3)
+
+
+def test_a_hold_outlasts_an_incident_and_new_postings_have_not_diluted_it(rig):
+    watched, *others = fleet(rig, 6, sizes=(10,))
+    watched.take_down(6)
+    sweep(rig, others, "server_error")
+    watched.board.fill(3)
+    sweep(rig, others, "server_error")
+    assert (kinds(rig), rig.run("verify")["ok"]) == (["vendor_incident"], True)
+
+    sweep(rig, others, None, rounds=4)
+
+    assert (kinds(rig), watched.strikes(), len(watched.ids())) == (["mass_expiry_suspected"], {}, 13)
+
+
+def test_a_small_board_that_stumbled_before_the_incident_is_sheltered_too(rig):
+    boards = fleet(rig, 8, sizes=(3,))
+    sweep(rig, boards[:1], "server_error")
+
+    sweep(rig, boards, "says_empty", rounds=3)
+
+    assert len(rig.jobs()) == 24

@@ -8,6 +8,7 @@ import signal
 import pytest
 import requests
 
+from ladder.reviews.models import ReviewTask
 from ladder.services import postgres
 from ladder.services.postgres import Postgres
 from ladder.services.redis import Redis
@@ -126,6 +127,7 @@ def test_the_demo_ignores_inherited_settings_and_serves_its_own_data(installatio
         tasks = browser.post(login, {"username": "demo", "password": password, "csrfmiddlewaretoken": token}).text
     demo.send_signal(signal.SIGINT)
 
-    assert (len(jobs), "Mass expiry suspected" in tasks, demo.wait(30)) == (48, True, 0)
+    assert (len(jobs), [label for label in ReviewTask.Kind.labels if f": {label}" not in tasks]) == (50, [])
+    assert demo.wait(30) == 0
     assert [path.name for path in installation.home.iterdir()] == ["demo"]
     assert not Postgres(installation.home / "demo").is_running()

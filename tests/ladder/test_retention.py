@@ -57,11 +57,32 @@ def test_a_job_that_closed_long_ago_loses_its_evidence_but_not_its_page_or_its_i
 
     rig.run("prune")
 
-    assert (Revision.objects.count(), Body.objects.count(), rig.detail(public_id).json()["title"]) == (0, 1, job.title)
+    assert (Revision.objects.get().description, Body.objects.count()) == ("", 1)
+    assert (rig.detail(public_id).json()["title"], "pruned" in rig.text("explain", public_id)) == (job.title, True)
     assert rig.run("verify")["ok"]
     watched.put_back([job])
     assert (watched.scan().reopened, rig.detail(public_id).json()["description_html"]) == (1, job.description)
     assert rig.run("verify")["ok"]
+
+
+@pytest.mark.parametrize("then", ["nothing", "the first returns", "the second returns and is split off"])
+def test_a_merged_job_that_has_been_pruned_can_still_change(shared_rig, then):
+    rig, watched = shared_rig, shared_rig.watch(jobs=5)
+    first, second = watched.board.fill(2, title="Intern", description="<p>The same text</p>")
+    watched.scan()
+    rig.run("review", "resolve", rig.tasks()[0].pk, "merge")
+    watched.board.remove(first, second)
+    watched.scan(times=3)
+    rig.wait(days=61)
+    watched.scan()
+    assert rig.run("prune")["deleted"]["revisions"] == 2
+
+    watched.put_back({"nothing": [], "the first returns": [first]}.get(then, [second]))
+    assert watched.scan().state == "committed"
+    if "split" in then:
+        rig.run("job", "split", watched.public_id(first))
+
+    assert (rig.titles().count("Intern"), rig.run("verify")["ok"]) == (int(then != "nothing"), True)
 
 
 def test_what_an_open_task_or_the_backstop_needs_stays(rig, settings):

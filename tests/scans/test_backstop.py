@@ -6,7 +6,7 @@ import pytest
 
 from ladder import upkeep
 from ladder.environment import Environment
-from ladder.operations import set_paused
+from ladder.operations import pause
 from scans.models import Occurrence, Scan
 from sources.models import Source
 
@@ -46,7 +46,7 @@ def test_it_falls_back_to_discovery(rig, days, expired):
 
 def test_it_has_no_breaker_and_ignores_the_state_of_the_source(rig):
     watched = rig.watch(jobs=60)
-    set_paused(watched.source, paused=True)
+    pause(watched.source)
     rig.wait(days=31)
 
     assert rig.run("scan") == {"scans": [], "aged_out": 60, "errors": []}
@@ -167,7 +167,7 @@ def test_ids_staged_by_a_partial_scan_count_as_seen(rig, settings):
 
 @pytest.mark.parametrize("failing", ["companies_to_sweep", "expire_unseen"])
 def test_if_it_throws_the_run_says_so_and_keeps_its_scans(rig, monkeypatch, failing):
-    set_paused(rig.watch(jobs=1).source, paused=True)
+    pause(rig.watch(jobs=1).source)
     rig.wait(days=31)
     rig.watch(jobs=2, scan=False)
     monkeypatch.setattr(upkeep.backstop, failing, lambda *args, **kwargs: 1 / 0)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from jobs.models import Job, OutboxEvent
 from ladder import pipeline
-from ladder.operations import set_paused
+from ladder.operations import pause
 from scans.claim import claim
 from scans.models import AppliedPage, Occurrence, Revision
 
@@ -70,7 +70,7 @@ def test_a_long_walk_keeps_its_lease(rig, settings):
 def test_pausing_a_source_stops_the_walk_under_way_from_committing(rig):
     watched = rig.watch(jobs=3, scan=False)
     scan, reading = walked(watched)
-    set_paused(watched.source, paused=True)
+    pause(watched.source)
 
     pipeline.commit(scan, reading)
 

@@ -160,3 +160,43 @@ def test_the_backstop_counts_quarantined_ids_as_seen_and_takes_the_rest(rig):
         rig.run("scan")
 
     assert watched.ids("expired") == {gone.id}
+
+
+def test_another_employers_board_stays_out_after_the_backstop_has_taken_the_old_postings(rig):
+    watched = rig.watch(jobs=5)
+    change_employer(watched)
+    watched.scan()
+    decide(rig, "reject")
+
+    for _ in range(4):
+        rig.wait(days=11)
+        rig.run("scan")
+
+    assert (rig.jobs(), watched.scan().reason) == ([], "employer_changed")
+
+
+def test_undoing_the_acceptance_of_another_employer_closes_its_later_postings_too(rig):
+    watched = rig.watch(jobs=5)
+    before = listing(rig)
+    change_employer(watched)
+    watched.scan()
+    task = decide(rig, "accept")
+    watched.board.fill(6)
+    watched.scan()
+
+    rig.run("review", "undo", task.pk)
+
+    assert (watched.scan().reason, listing(rig)) == ("employer_changed", before)
+
+
+def test_rotated_postings_of_one_title_keep_their_own_jobs(rig):
+    watched = rig.watch(jobs=4)
+    payments, _ = (watched.board.add("Intern", description=f"<p>{team}</p>") for team in ("Payments", "Robotics"))
+    watched.scan()
+    watched.board.jobs = dict(reversed(watched.board.jobs.items()))
+    rotate(watched)
+    watched.scan()
+
+    decide(rig, "accept")
+
+    assert rig.detail(watched.public_id(payments)).json()["description_html"] == "<p>Payments</p>"

@@ -1,7 +1,7 @@
 import pytest
 
 from sources.adapters import UnreadableUrl, UnsupportedUrl, recognise
-from sources.registry import identity
+from sources.registry import identity_of
 
 WORKDAY = "workday:acme/wd5/Careers"
 
@@ -84,7 +84,7 @@ def test_what_is_not_a_web_address_is_unreadable(url):
     ],
 )
 def test_spellings_of_one_board_share_a_key(first, second, same):
-    assert (identity(recognise(first)) == identity(recognise(second))) is same
+    assert (identity_of(recognise(first)) == identity_of(recognise(second))) is same
 
 
 def test_a_workday_host_never_holds_an_underscore():

@@ -8,10 +8,11 @@ from ladder import web
 from ladder.demo import load_demo, reset_demo
 from ladder.management.base import LadderCommand
 from ladder.services.ready import ensure_database, stop_servers
+from ladder.simulator import Simulator
 
 
 class Command(LadderCommand):
-    help = "Scan some fictional boards offline, and serve the result. The demo keeps its own data."
+    help = "Play three weeks of some fictional boards offline, and serve the result. The demo keeps its own data."
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -24,12 +25,11 @@ class Command(LadderCommand):
         reset_demo(settings.LADDER_HOME)
         try:
             ensure_database()
-            name, password = load_demo(self.say)
-            lines = [
-                *(web.describe(listener) if listener else []),
-                f"Log in as {name} with the password {password}",
-            ]
-            self.report({"user": name, "password": password}, ["", *lines])
+            # It keeps running beside the web server, so that "Scan now" and direct checks work.
+            simulator = Simulator().start()
+            name, password = load_demo(simulator)
+            lines = [*(web.describe(listener) if listener else []), f"Log in as {name} with the password {password}"]
+            self.report({"user": name, "password": password}, lines)
             self.stdout.flush()
             if listener:
                 self.say("Press Ctrl-C to stop.")

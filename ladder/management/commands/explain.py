@@ -33,10 +33,12 @@ def describe(story: dict[str, Any]) -> Iterator[str]:
             where = "the detail page" if origin["row"] is None else f"row {origin['row'] + 1}"
             yield f"    by {entry['rule']} from {entry['read_from']} {shown(entry['raw'])}"
             yield f"    in {where} of snapshot {origin['snapshot']}, read by {origin['adapter']}"
+        elif "origin" in entry:
+            yield f"    by {entry['rule']}, from bytes that have been pruned"
         else:
             yield f"    overridden by {entry['by']} on {entry['at']:%Y-%m-%d}. {text(entry['note'])}"
     yield from ["", "Snapshots"]
-    origins = {entry["origin"]["snapshot"]: entry["origin"] for entry in story["fields"] if "origin" in entry}
+    origins = {entry["origin"]["snapshot"]: entry["origin"] for entry in story["fields"] if entry.get("origin")}
     for pk, origin in origins.items():
         yield f"{pk}: {origin['url']}"
         yield f"    fetched {origin['fetched_at']:%Y-%m-%d %H:%M} UTC by scan {origin['scan']}"

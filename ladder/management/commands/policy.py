@@ -13,15 +13,12 @@ from sources.errors import Refusal
 from sources.models import Source
 from sources.registry import find_sources
 
-RULES = {"revoke": policy.revoke, "renew": policy.renew, "exempt": policy.exempt}
-LONGEST_TERM_DAYS = 3650
-
 
 class Command(LadderCommand):
     help = "Record who allowed fetching and publishing a source, why, and until when."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("verb", choices=["approve", *RULES], help="`exempt` is from robots.txt")
+        parser.add_argument("verb", choices=["approve", *policy.RULES], help="`exempt` is from robots.txt")
         parser.add_argument("sources", nargs="*", metavar="SOURCE")
         parser.add_argument("--vendor", choices=list(ADAPTERS), help="every source of this vendor")
         parser.add_argument("--all", action="store_true", help="every source")
@@ -33,8 +30,8 @@ class Command(LadderCommand):
         add_signer(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not 1 <= options["days"] <= LONGEST_TERM_DAYS:
-            raise Refusal(f"--days takes 1 to {LONGEST_TERM_DAYS}.")
+        if not 1 <= options["days"] <= policy.LONGEST_TERM.days:
+            raise Refusal(f"--days takes 1 to {policy.LONGEST_TERM.days}.")
         rule, sources = choose_rule(options), choose_sources(options)
         signature = policy.Signature(options["by"], options["reason"], timezone.now(), timedelta(options["days"]))
         recorded = decide_policy(list(sources), rule, signature)
@@ -57,11 +54,12 @@ class Command(LadderCommand):
 
 def choose_rule(options: dict[str, Any]) -> policy.Rule:
     if options["verb"] == "approve":
-        grant = policy.Grant(descriptions=not options["no_descriptions"], apply=not options["no_apply"])
-        return policy.approve(policy.DENIED if options["no_publish"] else grant)
+        return policy.approve(
+            policy.grant(*(not options[f"no_{part}"] for part in ("publish", "descriptions", "apply")))
+        )
     if options["no_publish"] or options["no_descriptions"] or options["no_apply"]:
         raise Refusal("--no-publish, --no-descriptions and --no-apply go with `policy approve`.")
-    return RULES[options["verb"]]
+    return policy.RULES[options["verb"]]
 
 
 def choose_sources(options: dict[str, Any]) -> dict[int, str]:

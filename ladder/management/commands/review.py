@@ -44,9 +44,10 @@ class Command(LadderCommand):
                 "kind": task.kind,
                 "source": task.source and task.source.name,
                 "summary": task.summary,
+                "early_career_jobs": task.stake,
                 "actions": list(decide.ACTIONS[task.kind]),
             }
-            for task in ReviewTask.objects.open().select_related("source").order_by("pk")
+            for task in ReviewTask.objects.open().select_related("source").order_by("-stake", "pk")
         ]
         rows = ([t["id"], t["kind"], t["source"] or "", "|".join(t["actions"]), t["summary"]] for t in tasks)
         lines = table(["id", "kind", "source", "actions", "summary"], rows) if tasks else ["No task is open."]

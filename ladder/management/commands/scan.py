@@ -55,6 +55,7 @@ class Command(LadderCommand):
     def scan(self, sources: list[Source], only_due: bool) -> None:
         results = run(sources, only_due)
         scans = [result.scan for result in results if result.scan]
+        project()
         sweep = upkeep.keep_up(try_due_first=True)
         project()
         notifications.send_pending(patient=False)
@@ -116,5 +117,5 @@ def describe(scans: list[Scan], aged_out: int) -> Iterator[str]:
         )
     totals = [f"{sum(getattr(scan, name) for scan in scans)} {name}" for name in Scan.COUNTS]
     yield f"Postings: {', '.join(totals)}, {aged_out} aged out."
-    if open_tasks := ReviewTask.objects.open().count():
+    if open_tasks := ReviewTask.objects.queue().count():
         yield f"{open_tasks} task(s) wait for a person: `ladder review list`."

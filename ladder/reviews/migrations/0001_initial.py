@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("cause", models.CharField(max_length=100)),
                 ("summary", models.TextField()),
                 ("evidence", models.JSONField(help_text="What a decision would act on.")),
+                ("stake", models.PositiveIntegerField(default=0, verbose_name="early-career jobs")),
                 ("opened_at", models.DateTimeField()),
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
                 (
@@ -65,6 +66,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddIndex(
+            model_name="reviewtask",
+            index=models.Index(condition=models.Q(("closed_at", None)), fields=["-stake", "id"], name="task_queue"),
         ),
         migrations.AddConstraint(
             model_name="reviewtask",

@@ -1,0 +1,95 @@
+"""Who decided what."""
+
+from django.contrib import admin
+from django.urls import reverse
+from django.utils import timezone
+
+from identity.models import IdentityDecision
+from jobs.models import Override
+from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, choice_filter, link, page_of
+from ladder.reviews.ledger import LADDER
+from ladder.reviews.models import ReviewDecision
+from scans.models import Occurrence
+from sources.models import PolicyDecision
+
+WHO = choice_filter(
+    "who",
+    {
+        "people": ("People", lambda rows: rows.exclude(by=LADDER)),
+        "ladder": (LADDER, lambda rows: rows.filter(by=LADDER)),
+    },
+)
+
+
+class LogAdmin(ReadOnlyAdmin):
+    paginator = BoundedPaginator
+    ordering = ["-pk"]
+    sortable_by = ()
+    list_display_links = None
+    change_list_template = "admin/log.html"
+
+
+def job_link(posting: Occurrence) -> str:
+    return link(reverse("admin:jobs_job_change", args=[posting.member.job_id]), posting.member.job.title)
+
+
+class ReviewDecisionAdmin(LogAdmin):
+    title = "Answers to tasks"
+    list_display = ["at", "by", "about", "action", "outcome", "note"]
+    list_filter = [WHO]
+    list_select_related = ["task"]
+
+    @admin.display(description="Task")
+    def about(self, decision: ReviewDecision) -> str:
+        return link(page_of(decision.task), decision.task)
+
+
+class PolicyDecisionAdmin(LogAdmin):
+    introduction = "To record, renew or revoke, select sources on the Sources page."
+    list_display = ["decided_at", "decided_by", "about", "kind", "says", "expires_at", "reason"]
+    list_filter = [
+        choice_filter(
+            "show",
+            {
+                "standing": ("Standing", lambda rows: rows.standing()),
+                "lapsing": ("About to lapse", lambda rows: rows.lapsing(timezone.now())),
+            },
+        ),
+        "kind",
+    ]
+    list_select_related = ["source"]
+    search_fields = ["source__token"]
+
+    @admin.display(description="Source")
+    def about(self, decision: PolicyDecision) -> str:
+        return link(page_of(decision.source), decision.source)
+
+    @admin.display(description="Says")
+    def says(self, decision: PolicyDecision) -> str:
+        narrowed = decision.kind == decision.Kind.REDISTRIBUTION and not (decision.descriptions and decision.apply)
+        return badge("revoked" if not decision.allowed else "narrowed" if narrowed else "allowed")
+
+
+class IdentityDecisionAdmin(LogAdmin):
+    title = "Merges and splits"
+    list_display = ["at", "by", "verdict", "one", "other", "evidence"]
+    list_filter = [WHO]
+    list_select_related = ["left__member__job", "right__member__job"]
+
+    def one(self, decision: IdentityDecision) -> str:
+        return job_link(decision.left)
+
+    def other(self, decision: IdentityDecision) -> str:
+        return job_link(decision.right)
+
+
+class OverrideAdmin(LogAdmin):
+    title = "Corrections"
+    list_display = ["at", "by", "job", "field", "says", "note"]
+    list_select_related = ["occurrence__member__job"]
+
+    def job(self, override: Override) -> str:
+        return job_link(override.occurrence)
+
+    def says(self, override: Override) -> str:
+        return "withdrawn" if override.withdrawn else str(override.value)

@@ -1,0 +1,101 @@
+"""What an operator can do to the selected sources."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from ladder import operations
+from ladder.admin.base import ReadOnlyAdmin, attempt
+from scans.models import Occurrence
+from sources import policy
+from sources.models import Source
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(widget=forms.Textarea({"rows": 2}), help_text="The evidence, for the record.")
+
+
+class TermForm(ReasonForm):
+    days = forms.IntegerField(
+        min_value=1, max_value=policy.LONGEST_TERM.days, initial=policy.TERM.days, label="Lasts (days)"
+    )
+
+
+class ApprovalForm(TermForm):
+    publish = forms.BooleanField(required=False, initial=True, label="Publish its jobs")
+    descriptions = forms.BooleanField(required=False, initial=True, label="Publish descriptions")
+    apply = forms.BooleanField(required=False, initial=True, label="Hand applicants on")
+
+
+def open_postings(sources: QuerySet[Source]) -> int:
+    return Occurrence.objects.still_open().filter(source__in=sources.values("pk"), status="active").count()
+
+
+class SourceActions(ReadOnlyAdmin):
+    @admin.action(description="Scan now", permissions=["review"])
+    def scan(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
+        attempt(request, lambda: operations.scan_now(list(sources)))
+
+    @admin.action(description="Pause scanning", permissions=["operate"])
+    def pause(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        if "confirmed" not in request.POST:
+            effect = f"Their {open_postings(sources)} open posting(s) stay until the age backstop takes them."
+            return self.confirmation(request, f"Pause {sources.count()} source(s)?", effects=[effect])
+        attempt(request, lambda: f"Paused {sum(map(operations.pause, sources))} source(s).")
+        return None
+
+    @admin.action(description="Resume scanning", permissions=["operate"])
+    def resume(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
+        by = request.user.get_username()
+        attempt(request, lambda: f"Resumed {sum(operations.resume(source, by) for source in sources)} source(s).")
+
+    @admin.action(description="Retire", permissions=["operate"])
+    def retire(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        if "confirmed" not in request.POST:
+            effects = [f"{open_postings(sources)} open posting(s) expire now.", "Resuming a source reopens them."]
+            return self.confirmation(request, f"Retire {sources.count()} source(s)?", effects=effects)
+        by = request.user.get_username()
+        attempt(
+            request, lambda: f"Retired, and expired {sum(operations.retire(one, by) for one in sources)} posting(s)."
+        )
+        return None
+
+    @admin.action(description="Policy: approve", permissions=["operate"])
+    def approve(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        return self.decide(request, sources, "approve", ApprovalForm, "They may be fetched, and published as chosen.")
+
+    @admin.action(description="Policy: renew", permissions=["operate"])
+    def renew(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        return self.decide(request, sources, "renew", TermForm, "What is allowed now stays so. Revocations stand.")
+
+    @admin.action(description="Policy: revoke", permissions=["operate"])
+    def revoke(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        effect = f"Fetching stops, and {open_postings(sources)} open posting(s) leave the site at once."
+        return self.decide(request, sources, "revoke", ReasonForm, effect)
+
+    @admin.action(description="Policy: exempt from robots.txt", permissions=["operate"])
+    def exempt(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        return self.decide(request, sources, "exempt", TermForm, "Only for an API that its vendor documents as public.")
+
+    def decide(
+        self, request: HttpRequest, sources: QuerySet[Source], verb: str, kind: type[ReasonForm], effect: str
+    ) -> HttpResponse | None:
+        form = kind(request.POST if "confirmed" in request.POST else None, label_suffix="")
+        if not form.is_valid():
+            return self.confirmation(
+                request, f"{verb.capitalize()} {sources.count()} source(s)?", effects=[effect], form=form
+            )
+        given: dict[str, Any] = form.cleaned_data
+        term = timedelta(given.get("days", policy.TERM.days))
+        signature = policy.Signature(request.user.get_username(), given["reason"], timezone.now(), term)
+        rule = policy.RULES.get(verb) or policy.approve(
+            policy.grant(given["publish"], given["descriptions"], given["apply"])
+        )
+        ids = list(sources.values_list("pk", flat=True))
+        attempt(request, lambda: f"Recorded {len(operations.decide_policy(ids, rule, signature))} decision(s).")
+        return None

@@ -1,0 +1,18 @@
+"""A throwaway installation for the soak and the benchmarks."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import django
+
+from ladder.environment import isolate
+
+
+def set_up(name: str) -> Path:
+    """Point this process and its children at a new data folder. Call it before importing any model."""
+    home = Path(tempfile.mkdtemp(prefix=f"ladder-{name}-"))
+    isolate(home)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
+    django.setup()
+    return home

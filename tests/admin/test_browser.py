@@ -1,0 +1,66 @@
+"""A reviewer at the desk, in a real browser."""
+
+import pytest
+
+from ladder.admin.base import page_of
+from tests.admin.conftest import raise_every_task
+from tests.factories import StaffFactory
+
+
+def log_in(page, origin, role):
+    user = StaffFactory(role=role)
+    user.set_password("for tests")
+    user.save()
+    page.context.clear_cookies()
+    page.goto(f"{origin}/admin/")
+    page.fill("#id_username", user.username)
+    page.fill("#id_password", "for tests")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def listing(rig):
+    return sorted((job["id"], job["title"]) for job in rig.jobs())
+
+
+@pytest.mark.usefixtures("transactional_db")
+def test_a_reviewer_resolves_and_undoes_each_kind_of_task_and_a_viewer_cannot(shared_rig, live_server, page):
+    rig, origin, alerts = shared_rig, live_server.url, []
+    page.on("dialog", lambda dialog: (alerts.append(dialog.message), dialog.dismiss()))
+    tasks = raise_every_task(rig)
+    before = listing(rig)
+    log_in(page, origin, "reviewer")
+    jobs_gained = {
+        "mass_expiry_suspected": -5,
+        "scan_quarantined": 1,
+        "duplicate_suspected": -1,
+        "source_unreachable": -2,
+    }
+
+    for kind, task in tasks.items():
+        page.goto(origin + page_of(task))
+        page.keyboard.press("/")
+        page.keyboard.type("Looked 1\n")  # Neither a digit nor Enter in the note answers anything.
+        page.keyboard.press("Escape")
+        press(page, "1")
+        assert (task in rig.tasks(), page.url.endswith(page_of(task))) == (False, False)  # It has moved on.
+        assert len(listing(rig)) - len(before) == jobs_gained.get(kind, 0)
+        page.get_by_text(f"See or undo task {task.pk}").click()
+        page.get_by_text("Looked 1").wait_for()
+        page.wait_for_load_state()
+        press(page, "u")
+        assert (listing(rig), task in rig.tasks()) == (before, True)
+
+    log_in(page, origin, "viewer")
+    for task in tasks.values():
+        page.goto(origin + page_of(task))
+        token = next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "csrftoken")
+        form = {"csrfmiddlewaretoken": token, "action": "keep"}
+        assert page.request.post(f"{origin}/admin/reviews/reviewtask/{task.pk}/decide/", form=form).status == 403
+        assert page.locator("button[name=action], img[src=x]").count() == 0
+    assert (len(tasks), len(rig.tasks()), alerts) == (5, 5, [])
