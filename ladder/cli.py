@@ -14,7 +14,7 @@ from sources.errors import Refusal
 
 # Django's own commands that need the database. Ladder's see to that themselves.
 NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
-NEED_TABLES = {"shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
+NEED_TABLES = {"axes_reset", "shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
 
 
 def main() -> None:

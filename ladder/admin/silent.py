@@ -27,6 +27,7 @@ class SilentSourceAdmin(SourceActions):
     list_filter = [VENDOR]
     search_fields = ["token", "company__name"]
     actions = ["scan", "pause", "retire"]
+    list_per_page = 25  # Each row counts its postings.
 
     def get_queryset(self, request: HttpRequest) -> Any:
         postings, count = active_postings(), Func("pk", function="count")

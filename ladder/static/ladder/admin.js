@@ -20,3 +20,12 @@ for (const link of document.querySelectorAll("nav.places a, nav.tabs a")) {
     link.setAttribute("aria-current", "page");
   }
 }
+
+// On a phone, a table's rows become blocks, and each cell shows its column's name.
+for (const table of document.querySelectorAll("#result_list, .scroll > table:has(thead):not(.sides)")) {
+  const names = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.trim());
+  for (const row of table.tBodies[0].rows) {
+    [...row.cells].forEach((cell, index) => (cell.dataset.column = names[index]));
+  }
+  table.classList.add("stackable");
+}
