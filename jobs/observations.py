@@ -18,7 +18,7 @@ FIELDS = msgspec.json.Decoder(dict[str, Any])
 LOAD = """
     SELECT posting.id, posting.source_id, company.id, company.slug, company.name, posting.status = 'active',
         posting.first_seen_at, posting.backfill, listed.id, listed.fields::text, detail.id, detail.fields::text,
-        described.id, described.description_digest, described.description
+        described.id, described.description_digest, described.description, posting.ref
     FROM scans_occurrence AS posting
     JOIN sources_source AS source ON source.id = posting.source_id
     JOIN sources_company AS company ON company.id = source.company_id
@@ -57,11 +57,14 @@ class Observation:
     description_id: int | None
     description_digest: int | None
     description: str | None
+    ref: str
 
     @cached_property
     def layers(self) -> list[tuple[int, dict[str, Any]]]:
         """Revisions and their fields. A later one is laid over an earlier one, and erases nothing that it lacks."""
         row, detail = FIELDS.decode(self.row or "{}"), FIELDS.decode(self.detail or "{}")
+        if detail and self.ref.startswith("http"):  # A page that does not give its own address is at the one fetched.
+            detail.setdefault("url", self.ref)
         if row:
             detail.pop("title", None)  # The list is read at every scan, so its title is the fresher.
         layers = sorted([(self.row_id or 0, row), (self.detail_id or 0, detail)], key=lambda layer: layer[0])

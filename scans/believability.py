@@ -27,7 +27,7 @@ def disbelieve(seen: Comparison) -> Verdict | None:
     guarded = seen.active >= SMALLEST_GUARDED_BOARD
     renamed = seen.unfamiliar * 2 > seen.listed and names_differ(seen.employer_before, seen.employer_now)
     if renamed and (guarded or seen.name_in_doubt):
-        words = f'The board now says "{seen.employer_now}", not "{seen.employer_before}", over mostly new postings.'
+        words = f'The board says "{seen.employer_now}", not "{seen.employer_before}", over mostly new postings.'
         return Verdict("quarantined", "employer_changed", words)
     if guarded and seen.replaced * 2 > seen.active:
         words = f"{seen.replaced} of {seen.active} postings have a new id under the same title and places."
@@ -38,9 +38,11 @@ def disbelieve(seen: Comparison) -> Verdict | None:
 
 
 def names_differ(first: str, second: str) -> bool:
-    """ "Acme" and "ACME, Inc." do not, and a missing name differs from none."""
-    one, other = (set(re.findall(r"\w+", name.casefold())) for name in (first, second))
-    return not (one <= other or other <= one)
+    """ "Acme", "acmehq" and "ACME, Inc." do not, and a missing name differs from none."""
+    one, other = sorted(
+        (re.findall(r"[^\W_]+", name.casefold()) for name in (first, second)), key=lambda w: len("".join(w))
+    )
+    return not (set(one) <= set(other) or "".join(other).startswith("".join(one)))
 
 
 def pair_up(missing: Mapping[str, int | None], unfamiliar: Mapping[str, int]) -> dict[str, str]:

@@ -57,9 +57,13 @@ def abandon(scan: Scan, now: datetime) -> None:
         source.save()
 
 
-def require_permission(source: Source, now: datetime) -> None:
+def require_fetching() -> None:
     if not settings.LADDER_FETCH_ORIGIN and not settings.LADDER_LIVE:
         raise Forbidden("live_off", "Live fetching is off. Set LADDER_LIVE=1 to allow requests to real boards.")
+
+
+def require_permission(source: Source, now: datetime) -> None:
+    require_fetching()
     if not source.may("fetch", now):
         raise no_acquisition(source)
     wanted = "rehearsal" if settings.LADDER_FETCH_ORIGIN else "live"

@@ -41,17 +41,20 @@ def compare(reading: Reading, before: dict[str, Known], source: Source) -> Compa
     active, listed = active_in(before), reading.listed
     had_text = [listed[key] for key, one in active.items() if one.described and key in listed]
     standing = holds.standing_quarantine(source) if source.failing_since else None
+    # Discovery may have found someone else's board. One that gives no name is judged by its token.
+    unconfirmed = bool(source.discovered_from) and not source.sighted_at and not source.adapter.list_may_lag
+    token = source.adapter.employer_hint(source.board) if unconfirmed else ""
     unfamiliar = len(listed.keys() - before.keys())
     return Comparison(
         active=len(active),
         listed=len(listed),
         unfamiliar=unfamiliar,
         replaced=len(replacements(reading, before)),
-        employer_before=source.employer,
-        employer_now=employer_of(reading) if unfamiliar else source.employer,
+        employer_before=source.company.name if unconfirmed else source.employer,
+        employer_now=(employer_of(reading) or token) if unfamiliar else source.employer,
         had_text=len(had_text),
         lost_text=sum(not row.described for row in had_text),
-        name_in_doubt=bool(standing and standing.reason == "employer_changed"),
+        name_in_doubt=unconfirmed or bool(standing and standing.reason == "employer_changed"),
     )
 
 

@@ -1,5 +1,6 @@
 """Requests for single postings, after the list: direct checks and detail pages. None of them is required."""
 
+import random
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -15,10 +16,13 @@ from scans.models import Body, Revision, Snapshot
 from scans.reading import Detail, Reading
 from scans.recorder import Recorder
 from sources.adapters.types import BrokenResponse, Row
+from sources.adapters.values import text
 from sources.facts.level import Level, level_of_title
 from sources.models import Source
 
 DETAIL_OLD_AFTER = timedelta(days=14)
+INDEX_TRUSTED_FOR = timedelta(days=1)
+CLOSED_RECHECKS = 5
 GIVE_UP_AFTER_FAILURES = 5
 NEVER = datetime.min.replace(tzinfo=UTC)
 DETAIL_ORDER = {Level.INTERNSHIP: 0, Level.NEW_GRAD: 0, Level.UNKNOWN: 1, Level.EXPERIENCED: 2}
@@ -43,14 +47,28 @@ class FollowUp:
             return
         known = open_postings(self.source.pk)
         # Running out of time or patience ends these requests, and leaves the list as good as it was.
+        lagging = self.set_aside_lagging(known) if self.adapter.list_may_lag else {}
         with suppress(BrokenResponse):
             if self.reading.listing.doubt:
-                self.check_missing(known)
+                self.check_missing(known, lagging)
             # Nothing of a scan that is not believed is applied, so its details would be fetched for nothing.
             if self.adapter.needs_details and not disbelieve(compare(self.reading, known, self.source)):
                 self.fetch_details(known)
         if self.adapter.needs_details and self.source.read_with not in ("", self.source.versions):
             self.reread_details(known)
+
+    def set_aside_lagging(self, known: dict[str, Known]) -> dict[str, Row]:
+        """An index can go on naming a page that is gone. So a posting in doubt, or unread for a day, is asked for."""
+        bare = {key: row for key, row in self.reading.listed.items() if not row.title}
+        closed = self.source.occurrences.filter(status="expired", external_id__any=bare.keys() - known.keys())
+        lagging = {key: bare[key] for key in closed.values_list("external_id", flat=True)}
+        for key in bare.keys() & known.keys():
+            one = known[key]
+            if one.strikes or (one.detail_at and self.now - one.detail_at > INDEX_TRUSTED_FOR):
+                lagging[key] = bare[key]
+        for row in lagging.values():
+            self.reading.set_aside(row)
+        return lagging
 
     def ask(self, posting_id: str, ref: str, purpose: str) -> Detail | Gone | None:
         request = self.adapter.detail_request(self.board, posting_id, ref)
@@ -58,6 +76,10 @@ class FollowUp:
             return None
         try:
             reply = self.gateway.fetch(request, purpose, retry=False)
+            if onward := 300 <= reply.status < 400 and self.adapter.follow(
+                request, text(reply.headers.get("Location"))
+            ):
+                reply = self.gateway.fetch(onward, purpose, retry=False)
         except Forbidden as refusal:
             if refusal.reason == "robots":
                 return None
@@ -73,32 +95,50 @@ class FollowUp:
     def ask_each(self, wanted: list[tuple[str, str]], purpose: str, budget: int) -> Iterator[tuple[str, Detail | Gone]]:
         """The definite answers for (id, ref) pairs, until the budget is spent or requests keep failing."""
         self.reading.work_pending |= len(wanted) > budget > 0
-        failures = 0
+        failures = 0.0
         for posting_id, ref in wanted[:budget]:
             answer = self.ask(posting_id, ref, purpose)
             # Presence comes from the list, so for a listed posting "gone" is only a failed request.
             if answer is None or (isinstance(answer, Gone) and posting_id in self.reading.listed):
                 self.reading.unanswered.add(posting_id)
-                failures += 1
-                if failures == GIVE_UP_AFTER_FAILURES:
+                # An index names pages that are no postings, so there only a run of many means trouble.
+                failures += 0.1 if self.adapter.list_may_lag else 1
+                if failures >= GIVE_UP_AFTER_FAILURES:
                     return
             else:
                 failures = 0
                 yield posting_id, answer
 
-    def check_missing(self, known: dict[str, Known]) -> None:
+    def check_missing(self, known: dict[str, Known], lagging: dict[str, Row]) -> None:
         listing = self.reading.listing
         missing = [one for key, one in known.items() if key not in listing.rows and not listing.has_stub_for(key)]
         missing.sort(key=lambda one: (max(one.last_seen_at or self.now, one.unanswered_at or NEVER), one.id))
-        wanted = [(one.external_id, one.ref) for one in missing]
+        closed = [row for key, row in lagging.items() if key not in known]
+        random.shuffle(closed)  # They come last, and all get a turn in time.
+        wanted = [(one.external_id, lagging.get(one.external_id, one).ref) for one in missing]
+        wanted += [(row.id, row.ref) for row in closed[:CLOSED_RECHECKS]]
         gone: set[str] = set()
+        lives = False
         for posting_id, answer in self.ask_each(wanted, Snapshot.Purpose.CHECK, settings.LADDER_CHECK_BUDGET):
-            (gone if isinstance(answer, Gone) else self.reading.still_there).add(posting_id)
+            if isinstance(answer, Detail) and posting_id in lagging:
+                self.reading.restore(lagging[posting_id])
+                self.reading.details[posting_id] = answer
+                lives = True
+            elif isinstance(answer, Gone) or self.has_run_out(answer):
+                gone.add(posting_id)
+            else:
+                self.reading.still_there.add(posting_id)
+                lives = True
         # A broken detail service can call everything gone. Believe it only if it shows a live posting too.
-        if gone and (self.reading.still_there or self.knows_a_listed_posting()):
+        if gone and (lives or self.knows_a_listed_posting()):
             self.reading.gone = gone
         else:
             self.reading.unanswered |= gone
+
+    def has_run_out(self, answer: Detail) -> bool:
+        """Out of the index and past its own date. The date alone is not believed: live pages carry stale ones."""
+        deadline = answer.posting.deadline
+        return self.adapter.list_may_lag and deadline is not None and deadline < (self.now - timedelta(days=1)).date()
 
     def knows_a_listed_posting(self) -> bool:
         listed = list(self.reading.listed.values())
@@ -111,9 +151,10 @@ class FollowUp:
         queue: list[tuple[datetime, int, datetime, int, Row]] = []
         for row in self.reading.listed.values():
             one = known.get(row.id)
-            if self.wants_detail(row, one):
-                level = level_of_title(row.title)
-                if level is not Level.EXPERIENCED or settings.LADDER_SENIOR_DETAILS:
+            if row.id not in self.reading.details and self.wants_detail(row, one):
+                # A row with no title is listed only once its page is read, and its address hints at what it is.
+                level = level_of_title(row.title or row.ref.replace("-", " ").replace("/", " "))
+                if level is not Level.EXPERIENCED or not row.title or settings.LADDER_SENIOR_DETAILS:
                     failed_at = (one and one.unanswered_at) or NEVER
                     queue.append((failed_at, DETAIL_ORDER[level], (one and one.detail_at) or NEVER, len(queue), row))
         wanted = [(row.id, row.ref) for *_, row in sorted(queue)]
@@ -122,6 +163,8 @@ class FollowUp:
                 self.reading.details[posting_id] = answer
 
     def wants_detail(self, row: Row, known: Known | None) -> bool:
+        if row.described and self.adapter.list_may_lag:
+            return False
         if known is None or known.detail_at is None:
             return True
         return (bool(row.title) and row.digest != known.row_digest) or self.now - known.detail_at > DETAIL_OLD_AFTER

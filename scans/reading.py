@@ -46,6 +46,13 @@ class Reading:
     def is_empty(self) -> bool:
         return not (self.listing.rows or self.listing.stub_names or self.listing.doubt)
 
+    def set_aside(self, row: Row) -> None:
+        """Take a row for no sighting, until its own page says otherwise."""
+        del self.listing.rows[row.id], self.listed[row.id]
+
+    def restore(self, row: Row) -> None:
+        self.listing.rows[row.id] = self.listed[row.id] = row
+
     def posting(self, row: Row) -> Posting:
         """A row in full. A page that was not parsed, because it had not changed, is parsed now."""
         if row.posting is None and row.page not in self.reread:

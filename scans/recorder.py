@@ -8,12 +8,14 @@ from django.db import connection
 from django.utils import timezone
 
 from scans.claim import no_acquisition
+from scans.gateway.client import Gateway
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan
 from sources.adapters.types import Request, digest
 from sources.adapters.values import text
 from sources.models import Source
 
+REDIRECTS = "Redirects to "
 PERMIT = "SELECT generation, fetch_until > %s FROM sources_source WHERE id = %s"
 # The body is sent only when it may be new. If it is not, the update that does nothing still locks its row, so
 # retention cannot take it before the snapshot cites it.
@@ -44,6 +46,11 @@ class Recorder:
         # Of the latest attempt.
         self.snapshot_id = 0
         self.sha256 = ""
+
+    def gateway(self) -> Gateway:
+        source = self.scan.source
+        exempt = source.may("ignore_robots", timezone.now())
+        return Gateway(self, rate=source.adapter.rate, accept=source.adapter.accept, exempt_from_robots=exempt)
 
     def permit(self) -> None:
         now = timezone.now()
@@ -80,7 +87,7 @@ class Recorder:
                     "at": timezone.now(),
                     "ms": round(reply.elapsed * 1000),
                     "status": reply.status,
-                    "error": text(reply.error) or (location and f"Redirects to {location}"),
+                    "error": text(reply.error) or (location and REDIRECTS + location),
                     "sha256": self.sha256 or None,
                     "size": len(reply.body),
                     "compressed": zstandard.compress(reply.body) if may_be_new else None,

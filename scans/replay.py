@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 
 from scans.models import Scan, Snapshot
 from scans.reading import FetchedPage, Reading
+from scans.recorder import REDIRECTS
 from scans.walk import drive
 from sources.adapters.types import BrokenResponse, Request, digest
 
@@ -16,13 +17,16 @@ def reading_of(scan: Scan) -> Reading:
         if snapshot.status in (200, 304):
             answers[snapshot.request].append(snapshot)
         else:
-            failures[snapshot.request] = snapshot.status
+            failures[snapshot.request] = snapshot
 
     def fetch(request: Request) -> FetchedPage:
         snapshot = answers[request].popleft() if answers[request] else None
+        if snapshot is None and (failed := failures.get(request)):  # An adapter may have gone on from this.
+            location = failed.error.removeprefix(REDIRECTS) if failed.error.startswith(REDIRECTS) else ""
+            problem = source.adapter.diagnose(failed.status, failed.body.content if failed.body else b"", location)
+            raise BrokenResponse(*problem, status=failed.status, location=location)
         if snapshot is None or snapshot.body is None:
-            message = f"Scan {scan.pk} holds no answer to {request.url}."
-            raise BrokenResponse("not_stored", message, status=failures.get(request, 0))
+            raise BrokenResponse("not_stored", f"Scan {scan.pk} holds no answer to {request.url}.")
         page = source.adapter.read_page(source.board, snapshot.body.content)
         return FetchedPage(digest(request), snapshot.pk, snapshot.body.sha256, page)
 

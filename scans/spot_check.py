@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from scans.claim import require_permission
 from scans.followup import FollowUp
-from scans.gateway.client import Forbidden, Gateway
+from scans.gateway.client import Forbidden
 from scans.models import Hold, Occurrence, Scan, Snapshot
 from scans.recorder import Recorder
 from scans.replay import reading_of
@@ -43,10 +43,9 @@ def check(source: Source, hold: Hold) -> None:
     if scan is None or not can_check(source):
         raise Refusal("These postings cannot be asked for one by one.")
     now, recorder = timezone.now(), Recorder(scan, fenced=False)
-    gateway = Gateway(recorder, rate=source.adapter.rate, exempt_from_robots=source.may("ignore_robots", now))
     try:
         require_permission(source, now)
-        asking = FollowUp(source, reading_of(scan), gateway, recorder)
+        asking = FollowUp(source, reading_of(scan), recorder.gateway(), recorder)
         for posting in sample(hold):
             asking.ask(posting.external_id, posting.ref, Snapshot.Purpose.CHECK)
     except (Forbidden, BrokenResponse) as error:

@@ -6,7 +6,7 @@ import msgspec
 from django.conf import settings
 
 from scans.followup import FollowUp
-from scans.gateway.client import Forbidden, Gateway
+from scans.gateway.client import Forbidden
 from scans.models import AppliedPage, Scan, Snapshot
 from scans.reading import FetchedPage, Reading
 from scans.recorder import Recorder
@@ -42,8 +42,7 @@ class Walker:
         self.source = scan.source
         self.adapter = self.source.adapter
         self.recorder = Recorder(scan)
-        exempt = self.source.may("ignore_robots", scan.started_at)
-        self.gateway = Gateway(self.recorder, rate=self.adapter.rate, exempt_from_robots=exempt)
+        self.gateway = self.recorder.gateway()
         self.pages: list[FetchedPage] = []
 
     def read(self) -> Reading:
@@ -75,8 +74,9 @@ class Walker:
         if reply.reason:
             raise BrokenResponse(reply.reason, reply.error)
         if reply.status != 200 and not not_modified:
-            problem = self.adapter.diagnose(reply.status, reply.body, text(reply.headers.get("Location")))
-            raise BrokenResponse(*problem, status=reply.status)
+            location = text(reply.headers.get("Location"))
+            problem = self.adapter.diagnose(reply.status, reply.body, location)
+            raise BrokenResponse(*problem, status=reply.status, location=location)
 
         sha256 = self.recorder.sha256
         etag, last_modified = (header(reply.headers.get(name, "")) for name in ("ETag", "Last-Modified"))

@@ -31,11 +31,12 @@ class Result(StrEnum):
 class Entry:
     url: str
     company: str = ""
+    vendor: str = ""  # For a board on the employer's own domain.
 
 
 @dataclass(frozen=True)
 class Addition:
-    url: str
+    entry: Entry
     result: Result
     source: Source | None = None
     problem: str = ""
@@ -84,14 +85,14 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
     additions, new = [], []
     for entry in entries:
         try:
-            board = recognise(entry.url)
+            board = recognise(entry.url, entry.vendor)
         except (UnreadableUrl, UnsupportedUrl) as error:
             result = Result.UNREADABLE if isinstance(error, UnreadableUrl) else Result.UNSUPPORTED
-            additions.append(Addition(entry.url, result, problem=str(error)))
+            additions.append(Addition(entry, result, problem=str(error)))
             continue
         vendor, key = identity_of(board)
         if (vendor, key) in known:
-            additions.append(Addition(entry.url, Result.ALREADY_KNOWN, known[vendor, key]))
+            additions.append(Addition(entry, Result.ALREADY_KNOWN, known[vendor, key]))
             continue
         source = known[vendor, key] = Source(
             company=company or companies.named(text(entry.company), board),
@@ -103,7 +104,7 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
             next_scan_at=now,
         )
         new.append(source)
-        additions.append(Addition(entry.url, Result.ADDED, source))
+        additions.append(Addition(entry, Result.ADDED, source))
     Company.objects.bulk_create(companies.new, batch_size=2000)
     Source.objects.bulk_create(new, batch_size=2000)
     return additions

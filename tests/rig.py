@@ -85,7 +85,8 @@ class Rig:
         board = self.simulator.add(vendor, token or default_token(vendor, len(self.simulator.boards)), **details)
         board.fill(jobs)
         approval = Signature("tests", "A simulated board.", timezone.now()) if approve else None
-        watched = Watched(self, board, import_sources([Entry(self.simulator.url(board), company)], approval)[0].source)
+        entry = Entry(self.simulator.url(board), company, vendor if vendor == "jsonld" else "")
+        watched = Watched(self, board, import_sources([entry], approval)[0].source)
         if scan and jobs:
             assert watched.scan().state == "committed"
         return watched

@@ -16,13 +16,17 @@ from sources.adapters.workday_paging import best_facet, true_size
 FOLDER = Path(settings.CAPTURES)
 pytestmark = pytest.mark.skipif(not settings.CAPTURES, reason="LADDER_CAPTURES is not set")
 
+# These were captured from endpoints that Ladder does not use.
+OTHER_ENDPOINTS = {"recruitee", "teamtailor", "workable"}
+UNPAGED = {"greenhouse", "lever", "ashby"}
+
 
 def index():
     if not settings.CAPTURES:
         return []
     with (FOLDER / "INDEX.tsv").open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [row for row in rows if row["vendor"] in ADAPTERS]
+        return [row for row in rows if row["vendor"] in ADAPTERS and row["vendor"] not in OTHER_ENDPOINTS]
 
 
 def each(rows):
@@ -43,17 +47,23 @@ def test_every_capture_parses(capture):
         postings = [adapter.read_detail(board, body)]
         assert postings[0].description
         assert postings[0].places
+    elif capture["kind"] == "page":
+        postings = [row.posting for row in adapter.read_page(board, body).rows]
+        assert adapter.read_detail(board, body).title == postings[0].title
+        assert "&lt;" not in postings[0].description
     else:
         page = adapter.read_page(board, body)
         postings = [row.posting for row in page.rows]
         assert len({row.id for row in page.rows}) == page.received
+        if capture["vendor"] == "rippling":  # A row for each place.
+            postings = [posting for posting in postings for _ in posting.places]
         assert all(posting.url for posting in postings)
 
     assert len(postings) == int(capture["postings"])
     assert all(posting.title for posting in postings)
 
 
-@each([row for row in index() if row["kind"] == "list" and row["whole"] == "yes" and row["vendor"][0] in "gla"])
+@each([row for row in index() if row["kind"] == "list" and row["whole"] == "yes" and row["vendor"] in UNPAGED])
 def test_a_whole_list_scans_to_exactly_its_postings(rig, capture):
     path = FOLDER / capture["file"]
     watched = rig.watch(capture["vendor"], token=capture["board token"], recording=path.read_bytes())

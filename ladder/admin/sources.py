@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Func, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils import timezone
 
 from jobs.models import Job
@@ -14,6 +15,7 @@ from ladder.admin import dashboard
 from ladder.admin.base import back_to, badge, choice_filter, list_of
 from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
+from ladder.admin.upload import upload
 from ladder.operations import import_sources
 from ladder.reviews.models import ReviewTask
 from scans.models import Occurrence, Scan
@@ -80,6 +82,7 @@ class SourceAdmin(SourceActions):
     actions = ["scan", "pause", "resume", "retire", "approve", "renew", "revoke", "exempt"]
     fields = ["status"]
     change_form_template = "admin/source.html"
+    change_list_template = "admin/sources.html"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.has_operate_permission(request)
@@ -119,6 +122,14 @@ class SourceAdmin(SourceActions):
             "scans": record.scans.order_by("-started_at", "-pk")[:SCANS_SHOWN],
             "decisions": record.decisions.standing().order_by("kind"),
         }
+
+    def get_urls(self) -> list[URLPattern]:
+        return [path("import/", self.admin_site.admin_view(self.import_view), name="upload"), *super().get_urls()]
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        return upload(request, {**self.admin_site.each_context(request), "opts": self.opts})
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.utils import timezone
+from tqdm import tqdm
 
 from jobs.projector import project
+from ladder.discovery import discover
 from ladder.management.base import LadderCommand, add_signer, long_text, table
 from ladder.operations import import_sources
+from scans.claim import require_fetching
 from sources import policy
+from sources.errors import Refusal
 from sources.models import Source
-from sources.registry import Addition, Entry
+from sources.registry import Addition, Entry, Result
 
 # A longer list shows only the rows that need mending.
 SHOWN_IN_FULL = 50
@@ -27,16 +31,29 @@ class AddingCommand(LadderCommand):
             help="record acquisition and full redistribution for a year, where nothing is decided yet",
         )
         parser.add_argument("--dry-run", action="store_true", help="show the result, and store nothing")
+        parser.add_argument(
+            "--discover", action="store_true", help="fetch other pages to find their boards; needs --approve"
+        )
         add_signer(parser)
 
     def add(self, entries: list[Entry], options: dict[str, Any]) -> list[Addition]:
         approval = options["approve"] and policy.Signature(options["by"], options["approve"], timezone.now())
+        discovering = options["discover"] and not options["dry_run"]
+        if discovering:
+            if not approval:
+                raise Refusal("--discover fetches pages, so it needs an acquisition decision: add --approve REASON.")
+            require_fetching()
         additions = import_sources(entries, approval, dry_run=options["dry_run"])
+        if discovering:
+            additions = [
+                discover(one.entry, approval) if one.result == Result.UNSUPPORTED and not one.entry.vendor else one
+                for one in tqdm(additions, unit="row", disable=None, leave=False)
+            ]
         if not options["dry_run"]:
             project()
         rows = [
             {
-                "url": addition.url.encode(errors="replace").decode(),
+                "url": addition.entry.url.encode(errors="replace").decode(),
                 "source": addition.source and addition.source.name,
                 "result": addition.result,
                 "problem": addition.problem or None,
@@ -52,7 +69,7 @@ def describe(additions: list[Addition], dry_run: bool) -> Iterator[str]:
     if shown:
         yield from table(
             ["result", "source", "note"],
-            ([row.result.replace("_", " "), row.source or row.url, row.problem] for row in shown),
+            ([row.result.replace("_", " "), row.source or row.entry.url, row.problem] for row in shown),
         )
     counts = Counter(addition.result.replace("_", " ") for addition in additions)
     yield ", ".join(f"{count} {result}" for result, count in counts.items()) + "."

@@ -1,3 +1,4 @@
+from ladder.simulator import templated
 from ladder.simulator.vendors import Ashby, Greenhouse, Lever, SmartRecruiters, Vendor
 from ladder.simulator.workday import Workday
 
@@ -7,4 +8,17 @@ VENDORS: dict[str, Vendor] = {
     "ashby": Ashby(),
     "smartrecruiters": SmartRecruiters(),
     "workday": Workday(),
+    "oracle": templated.Oracle(),
+    "icims": templated.Icims(),
+    "successfactors": templated.SuccessFactors(),
+    "workable": templated.Workable(),
+    "eightfold": templated.Eightfold(),
+    "jobvite": templated.Jobvite(),
+    "recruitee": templated.Recruitee(),
+    "personio": templated.Personio(),
+    "teamtailor": templated.Teamtailor(),
+    "bamboohr": templated.BambooHr(),
+    "breezy": templated.Breezy(),
+    "rippling": templated.Rippling(),
+    "jsonld": templated.OwnSite(),
 }

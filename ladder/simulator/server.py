@@ -30,6 +30,7 @@ class Simulator:
     def reset(self) -> None:
         self.boards: dict[tuple[str, str], SimulatedBoard] = {}
         self.robots: dict[str, Answer] = {}
+        self.pages: dict[str, Answer] = {}  # By host and path. They come before any vendor.
         self.calls: deque[Call] = deque(maxlen=CALLS_KEPT)
         self.latency = 0.0
         self.gzip = False
@@ -79,9 +80,11 @@ class Simulator:
         if call.path == "/robots.txt":
             call.kind = "robots"
             return self.robots.get(call.host, Answer(404))
+        if page := self.pages.get(call.host + call.path):
+            return page
         for name, vendor in VENDORS.items():
             if found := vendor.route.fullmatch(call.host + call.path):
-                call.posting, call.offset = found["posting"] or "", vendor.offset(call)
+                call.posting, call.offset = vendor.posting(found, call), vendor.offset(call)
                 call.kind = "detail" if call.posting else "list"
                 board = self.boards.get((name, vendor.token(found)))
                 return from_board(board, call) if board else vendor.unknown()

@@ -25,6 +25,9 @@ class Vendor(ABC):
     def offset(self, call: Call) -> int:
         return 0
 
+    def posting(self, found: re.Match[str], call: Call) -> str:
+        return found["posting"] or ""
+
     @abstractmethod
     def careers_url(self, token: str) -> str: ...
 

@@ -12,6 +12,7 @@ from scans.connections import release_connection
 from scans.gateway import pace, robots, transport
 from scans.gateway.transport import Reply
 from sources.adapters.types import BrokenResponse, Incomplete, Request
+from sources.errors import Refusal
 
 ATTEMPTS = 3
 # Being told to slow down is no fault of the board's, so it earns more patience.
@@ -24,7 +25,7 @@ PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 PASSING_ERRORS = ("network", "cut_off")
 
 
-class Forbidden(Exception):
+class Forbidden(Refusal):
     """The request may not be sent."""
 
     def __init__(self, reason: str, message: str) -> None:
@@ -41,9 +42,10 @@ class Witness(Protocol):
 
 
 class Gateway:
-    def __init__(self, witness: Witness, *, rate: float, exempt_from_robots: bool) -> None:
+    def __init__(self, witness: Witness, *, rate: float, accept: str, exempt_from_robots: bool) -> None:
         self.witness = witness
         self.rate = rate
+        self.accept = accept
         self.exempt_from_robots = exempt_from_robots
         self.rules: dict[str, Protego] = {}
         self.deadline = time.monotonic() + settings.LADDER_SCAN_SECONDS
@@ -57,7 +59,7 @@ class Gateway:
                 self.rules[request.host] = robots.rules_for(request.host, self.fetch_robots)
             if not self.rules[request.host].can_fetch(request.url, robots.AGENT):
                 raise Forbidden("robots", f"robots.txt on {request.host} forbids this request.")
-        return self.attempt(request, purpose, headers or {}, retry)
+        return self.attempt(request, purpose, {"Accept": self.accept, **(headers or {})}, retry)
 
     def fetch_robots(self, request: Request) -> Reply:
         # Workday answers 406 to text/plain alone.

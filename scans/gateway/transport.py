@@ -118,7 +118,8 @@ def destination(url: str) -> str:
     if not settings.LADDER_FETCH_ORIGIN:
         return url
     parts = urlsplit(url)
-    return f"{settings.LADDER_FETCH_ORIGIN}/{parts.netloc}{parts.path}{'?' if parts.query else ''}{parts.query}"
+    query = f"?{parts.query}" if parts.query else ""
+    return f"{settings.LADDER_FETCH_ORIGIN}/{parts.netloc}{parts.path or '/'}{query}"
 
 
 def send(request: Request, headers: Mapping[str, str], *, max_bytes: int) -> Reply:
@@ -141,7 +142,6 @@ def send(request: Request, headers: Mapping[str, str], *, max_bytes: int) -> Rep
 def exchange(request: Request, headers: Mapping[str, str], max_bytes: int) -> Reply:
     sent = {
         "User-Agent": settings.LADDER_USER_AGENT,
-        "Accept": "application/json",
         "Accept-Encoding": "gzip",
         "Accept-Language": "en-US",
         **({"Content-Type": "application/json"} if request.body else {}),

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ladder.simulator import SimulatedBoard, SimulatedJob, Simulator
-from ladder.simulator.catalog import VENDORS
 from ladder.simulator.faults import BROKEN, FAULTS
 
+VENDORS = ("greenhouse", "lever", "ashby", "smartrecruiters", "workday")
 FAULTY_SHARE = 0.33  # With the calm scans at the end, that leaves over 30%.
 PAGE_SIZES = {"workday": 20, "smartrecruiters": 10}
 
@@ -28,7 +28,7 @@ class World:
         self.away: defaultdict[str, list[SimulatedJob]] = defaultdict(list)
         self.history: defaultdict[str, list[Moment]] = defaultdict(list)
         for number in range(count):
-            vendor = list(VENDORS)[number % len(VENDORS)]
+            vendor = VENDORS[number % len(VENDORS)]
             token = f"board{number}/wd5/Careers" if vendor == "workday" else f"board{number}"
             cap = PAGE_SIZES[vendor] if vendor == "smartrecruiters" else None
             board = simulator.add(vendor, token, cap=cap, etags=vendor != "workday" and number % 2 == 0)

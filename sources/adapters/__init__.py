@@ -4,19 +4,51 @@ import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sources.adapters.ashby import Ashby
+from sources.adapters.bamboohr import BambooHr
 from sources.adapters.base import Adapter, Address
+from sources.adapters.breezy import Breezy
+from sources.adapters.eightfold import Eightfold
 from sources.adapters.greenhouse import Greenhouse
+from sources.adapters.icims import Icims
+from sources.adapters.jobvite import Jobvite
+from sources.adapters.jsonld import JsonLd
 from sources.adapters.lever import Lever
+from sources.adapters.oracle import Oracle
+from sources.adapters.personio import Personio
+from sources.adapters.recruitee import Recruitee
+from sources.adapters.rippling import Rippling
 from sources.adapters.smartrecruiters import SmartRecruiters
+from sources.adapters.successfactors import SuccessFactors
+from sources.adapters.teamtailor import Teamtailor
 from sources.adapters.types import Board
+from sources.adapters.workable import Workable
 from sources.adapters.workday import Workday
 
-ADAPTERS: dict[str, Adapter] = {
-    adapter.vendor: adapter for adapter in (Greenhouse(), Lever(), Ashby(), SmartRecruiters(), Workday())
-}
+KINDS: list[type[Adapter]] = [
+    Greenhouse,
+    Lever,
+    Ashby,
+    SmartRecruiters,
+    Workday,
+    Oracle,
+    Icims,
+    SuccessFactors,
+    Workable,
+    Eightfold,
+    Jobvite,
+    Recruitee,
+    Personio,
+    Teamtailor,
+    BambooHr,
+    Breezy,
+    Rippling,
+    JsonLd,
+]
+ADAPTERS = {kind.vendor: kind() for kind in KINDS}
 
 MAX_URL = 4000
 MAX_HOST = 253
+MAX_TOKEN = 320
 HOST = re.compile(r"[\w-]+(\.[\w-]+)+")
 TOKEN_PART = re.compile(r"\w[\w .&'+()-]{0,99}")
 
@@ -47,13 +79,19 @@ def read_address(url: str) -> Address:
     return Address(host, path, dict(reversed(parse_qsl(parts.query))))
 
 
-def recognise(url: str) -> Board:
-    """The board behind a careers, posting or API address, found without a request."""
+def recognise(url: str, vendor: str = "") -> Board:
+    """The board behind a careers, posting or API address, found without a request.
+
+    An employer's own domain shows no vendor, so for those it must be named.
+    """
     address = read_address(url)
-    for adapter in ADAPTERS.values():
-        board = adapter.recognise(address)
-        if board and all(TOKEN_PART.fullmatch(part) for part in board.token.split("/")):
+    if vendor and vendor not in ADAPTERS:
+        raise UnsupportedUrl(f"{vendor!r} is not a supported vendor ({', '.join(ADAPTERS)}).")
+    boards = [ADAPTERS[vendor].at(address)] if vendor else (adapter.recognise(address) for adapter in ADAPTERS.values())
+    for board in filter(None, boards):
+        plain = board.vendor == JsonLd.vendor or all(map(TOKEN_PART.fullmatch, board.token.split("/")))
+        if plain and len(board.token) <= MAX_TOKEN:
             return board
-    if "gh_jid" in address.query:
-        raise UnsupportedUrl("This page embeds Greenhouse. Give the board's job-boards.greenhouse.io address.")
-    raise UnsupportedUrl(f"This address names no board of a supported vendor ({', '.join(ADAPTERS)}).")
+    raise UnsupportedUrl(
+        "This address names no board of a supported vendor. For an employer's own page, try --discover."
+    )

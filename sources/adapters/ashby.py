@@ -4,15 +4,16 @@ import re
 from urllib.parse import quote
 
 from sources.adapters import values
-from sources.adapters.base import Adapter, Address
-from sources.adapters.proof import prove, read_rows
-from sources.adapters.types import Board, Page, Pay, Place, Posting, Request, Row, Walk
+from sources.adapters.base import Address
+from sources.adapters.paging import OnePage
+from sources.adapters.proof import read_rows
+from sources.adapters.types import Board, Page, Pay, Place, Posting, Row
 from sources.adapters.values import Json, mapping, mappings, text
 
 ID_IN_URL = re.compile(r"/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/?$")
 
 
-class Ashby(Adapter):
+class Ashby(OnePage):
     vendor = "ashby"
     version = 1
 
@@ -24,9 +25,11 @@ class Ashby(Adapter):
             name = address.after()
         return Board(self.vendor, name) if name and "/" not in name else None
 
-    def walk(self, board: Board) -> Walk:
-        url = f"https://api.ashbyhq.com/posting-api/job-board/{quote(board.token)}?includeCompensation=true"
-        return prove(board, [(yield Request(url))])
+    def careers_url(self, board: Board) -> str:
+        return f"https://jobs.ashbyhq.com/{quote(board.token)}"
+
+    def list_url(self, board: Board) -> str:
+        return f"https://api.ashbyhq.com/posting-api/job-board/{quote(board.token)}?includeCompensation=true"
 
     def read_page(self, board: Board, body: bytes) -> Page:
         document, jobs = values.envelope(body, "jobs")

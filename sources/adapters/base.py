@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from sources.adapters.types import Board, BrokenResponse, Page, Posting, Request, Walk
 
+GENERIC_LABELS = {"www", "careers", "career", "jobs", "job", "karriere", "work", "join", "apply", "co", "com"}
+
 
 @dataclass(frozen=True)
 class Address:
@@ -20,6 +22,11 @@ class Address:
         size = len(prefix)
         return self.path[size] if self.path[:size] == prefix and len(self.path) > size else ""
 
+    def below(self, *domains: str) -> str:
+        """What stands before one of these domains in the host, unless it is the vendor's own site."""
+        names = (self.host.removesuffix(f".{domain}") for domain in domains if self.host.endswith(f".{domain}"))
+        return next((name for name in names if name not in ("www", "app", "api", "help", "support")), "")
+
 
 class Adapter(ABC):
     vendor: ClassVar[str]
@@ -27,14 +34,26 @@ class Adapter(ABC):
     version: ClassVar[int]
     # Requests a second to one host.
     rate: ClassVar[float] = 4
+    accept: ClassVar[str] = "application/json"
     # Descriptions are on detail pages, not in the list.
     needs_details: ClassVar[bool] = False
     # An unknown board answers exactly like an empty one.
     empty_is_ambiguous: ClassVar[bool] = False
 
+    # The list is an index of pages, and may go on naming one that is gone.
+    list_may_lag: ClassVar[bool] = False
+
     @abstractmethod
     def recognise(self, address: Address) -> Board | None:
         """The board that a careers, posting or API address belongs to."""
+
+    def at(self, address: Address) -> Board | None:
+        """The board at an address that is known to be this vendor's, which may be the employer's own domain."""
+        return self.recognise(address)
+
+    @abstractmethod
+    def careers_url(self, board: Board) -> str:
+        """An address from which `at` gives this board again."""
 
     def key(self, board: Board) -> str:
         """Equal for every spelling of one board."""
@@ -42,7 +61,7 @@ class Adapter(ABC):
 
     def employer_hint(self, board: Board) -> str:
         """The part of the token that names the employer."""
-        return board.token
+        return name_in_host(board.host) if board.host and board.token.startswith(board.host) else board.token
 
     @abstractmethod
     def walk(self, board: Board) -> Walk:
@@ -54,6 +73,10 @@ class Adapter(ABC):
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request | None:
         """The request for one posting, where the vendor has one."""
+        return None
+
+    def follow(self, request: Request, location: str) -> Request | None:
+        """The request to make when a detail page redirects, if that still leads to the same posting."""
         return None
 
     def read_detail(self, board: Board, body: bytes) -> Posting:
@@ -75,8 +98,33 @@ class Adapter(ABC):
         return "http_error", f"The vendor answered HTTP {status}."
 
 
+class Hosted(Adapter):
+    """A vendor that gives each employer a host of its own."""
+
+    domains: ClassVar[tuple[str, ...]]
+    home: ClassVar[str] = ""
+
+    def recognise(self, address: Address) -> Board | None:
+        name = address.below(*self.domains)
+        return Board(self.vendor, name, address.host) if name else None
+
+    def at(self, address: Address) -> Board:
+        return self.recognise(address) or Board(self.vendor, address.host, address.host)
+
+    def careers_url(self, board: Board) -> str:
+        return f"https://{board.host}/{self.home}"
+
+    def is_gone(self, status: int, body: bytes) -> bool:
+        return status in (404, 410)
+
+
 def titled(posting: Posting) -> Posting:
     """A detail page counts only if it holds a posting. Errors can arrive with status 200."""
     if not posting.title:
         raise BrokenResponse("malformed", "The answer holds no posting.")
     return posting
+
+
+def name_in_host(host: str) -> str:
+    labels = [label for label in host.split(".")[:-1] if label not in GENERIC_LABELS]
+    return labels[-1] if labels else host

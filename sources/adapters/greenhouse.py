@@ -1,10 +1,9 @@
 """Greenhouse Job Board API: one page holds the board, and `meta.total` proves it."""
 
-import html
 import re
 from urllib.parse import quote
 
-from sources.adapters import values
+from sources.adapters import documents, values
 from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.proof import prove, read_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
@@ -25,6 +24,9 @@ class Greenhouse(Adapter):
         elif HOSTED.fullmatch(address.host):
             token = address.query.get("for", "") if address.after() == "embed" else address.after()
         return Board(self.vendor, token) if token and "/" not in token else None
+
+    def careers_url(self, board: Board) -> str:
+        return f"https://job-boards.greenhouse.io/{quote(board.token)}"
 
     def walk(self, board: Board) -> Walk:
         page = yield Request(f"{jobs_url(board)}?content=true&pay_transparency=true")
@@ -67,18 +69,5 @@ def read_posting(job: Json) -> Posting:
         pay=values.pay(pay.get("min_cents"), pay.get("max_cents"), pay.get("currency_type"), per_unit=100),
         posted_at=values.moment(job.get("first_published")),
         deadline=values.day(job.get("application_deadline")),
-        description=read_content(job.get("content")),
+        description=documents.unescaped(job.get("content")),
     )
-
-
-def read_content(content: object) -> str:
-    if not isinstance(content, str):
-        return ""
-    once = unescape(content)
-    escaped_twice = "<" not in once and "&lt;/" in once
-    return values.markup(unescape(once) if escaped_twice else once)
-
-
-def unescape(escaped: str) -> str:
-    # The same result as html.unescape alone, which calls back into Python for every entity.
-    return html.unescape(escaped.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"'))

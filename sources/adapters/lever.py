@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 from sources.adapters import values
 from sources.adapters.base import Adapter, Address, titled
-from sources.adapters.proof import prove, read_rows
-from sources.adapters.types import Board, BrokenResponse, Incomplete, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.paging import walk_uncounted
+from sources.adapters.proof import read_rows
+from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, markup, text
 
 HOST = re.compile(r"(?P<kind>jobs|api)(?P<eu>\.eu)?\.lever\.co")
@@ -33,27 +34,15 @@ class Lever(Adapter):
     def employer_hint(self, board: Board) -> str:
         return board.token.removeprefix("eu/")
 
+    def careers_url(self, board: Board) -> str:
+        return postings_url(board).replace("//api", "//jobs", 1).replace("/v0/postings", "", 1)
+
     def walk(self, board: Board) -> Walk:
         url = f"{postings_url(board)}?mode=json"
-        pages = [(yield Request(url))]
-        seen = {row.id for row in pages[0].rows}
-        received = pages[0].received
-        while pages[0].received == SUSPECTED_CAP and pages[-1].received:
-            page = yield Request(f"{url}&skip={received}")
-            ids = {row.id for row in page.rows}
-            if page.received and ids <= seen:
-                raise Incomplete("repeated_page", f"The page from row {received} repeats an earlier one.")
-            pages.append(page)
-            seen |= ids
-            received += page.received
-        # With no count, an empty page after a full one may be the end or a fault.
-        at_cap = len(pages) > 1 and pages[-2].received == SUSPECTED_CAP
-        return prove(board, pages, f"The list ends exactly at a page of {SUSPECTED_CAP}." if at_cap else "")
+        return walk_uncounted(board, lambda skip, _: Request(f"{url}&skip={skip}" if skip else url), SUSPECTED_CAP)
 
     def read_page(self, board: Board, body: bytes) -> Page:
-        jobs = values.load(body)
-        if not isinstance(jobs, list):
-            raise BrokenResponse("malformed", "The answer is not a list of postings.")
+        jobs = values.array(body)
         return read_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(job)))
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:

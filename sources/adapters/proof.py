@@ -10,9 +10,12 @@ TOLERANCE = 0.02
 
 
 def read_rows(entries: list[object], read_row: Callable[[Json], Row]) -> Page:
+    return page_of([read_row(mapping(entry)) for entry in entries])
+
+
+def page_of(entries: list[Row]) -> Page:
     rows = []
-    for index, entry in enumerate(entries):
-        row = read_row(mapping(entry))
+    for index, row in enumerate(entries):
         if row.id:
             row.index = index
             rows.append(row)

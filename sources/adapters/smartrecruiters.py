@@ -1,12 +1,12 @@
 """SmartRecruiters Posting API: offset pages that each repeat `totalFound`."""
 
-import html
 from urllib.parse import quote
 
-from sources.adapters import values
+from sources.adapters import documents, values
 from sources.adapters.base import Adapter, Address, titled
-from sources.adapters.proof import prove, read_rows
-from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.paging import walk_counted
+from sources.adapters.proof import read_rows
+from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, text
 
 HOSTED = ("careers.smartrecruiters.com", "jobs.smartrecruiters.com")
@@ -29,29 +29,17 @@ class SmartRecruiters(Adapter):
                 company = address.after(company, "company")
         return Board(self.vendor, company) if company and "/" not in company else None
 
+    def careers_url(self, board: Board) -> str:
+        return f"https://careers.smartrecruiters.com/{quote(board.token)}"
+
     def walk(self, board: Board) -> Walk:
-        pages: list[Page] = []
-        seen: set[str] = set()
-        offset = 0
-        while True:
-            page = yield Request(f"{postings_url(board)}?limit=100&offset={offset}")
-            # A total of zero in mid-walk is the answer for an unknown company, not a board that shrank.
-            if page.offset != offset or (offset and not page.total):
-                raise BrokenResponse("wrong_page", f"The answer is not the page from row {offset}.")
-            pages.append(page)
-            ids = {row.id for row in page.rows}
-            offset += page.received  # The vendor may lower the limit without saying so.
-            if offset >= (page.total or 0) or ids <= seen:
-                return prove(board, pages)
-            seen |= ids
+        return walk_counted(board, lambda offset, _: Request(f"{postings_url(board)}?limit=100&offset={offset}"))
 
     def read_page(self, board: Board, body: bytes) -> Page:
         document, jobs = values.envelope(body, "content")
         page = read_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(board, job)))
-        page.total = values.count(document.get("totalFound"))
+        page.total = values.total(document.get("totalFound"), "totalFound")
         page.offset = values.count(document.get("offset", 0))
-        if page.total is None:
-            raise BrokenResponse("malformed", "The answer has no 'totalFound'.")
         return page
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
@@ -95,9 +83,5 @@ def read_posting(board: Board, job: Json) -> Posting:
 
 
 def read_description(sections: Json) -> str:
-    parts = []
-    for section in (mapping(sections.get(name)) for name in SECTIONS):
-        if content := values.markup(section.get("text")):
-            heading = html.escape(text(section.get("title")))
-            parts.append(f"<h3>{heading}</h3>{content}" if heading else content)
-    return "".join(parts)
+    parts = (mapping(sections.get(name)) for name in SECTIONS)
+    return documents.sections((text(part.get("title")), values.markup(part.get("text"))) for part in parts)

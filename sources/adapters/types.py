@@ -12,10 +12,11 @@ from msgspec import Struct
 class BrokenResponse(Exception):
     """An answer that says nothing about which postings exist."""
 
-    def __init__(self, reason: str, message: str, *, status: int = 0) -> None:
+    def __init__(self, reason: str, message: str, *, status: int = 0, location: str = "") -> None:
         super().__init__(message)
         self.reason = reason
         self.status = status
+        self.location = location
 
 
 class Incomplete(BrokenResponse):
@@ -129,6 +130,10 @@ class Page(Struct):
     offset: int | None = None
     facets: tuple[Facet, ...] = ()
     doubt: str = ""
+    step: int = 0  # How far the next offset is, where a page may be short in the middle of a board.
+    last_page: int = 0
+    links: tuple[tuple[str, str], ...] = ()  # Each is a `link`, a `next` page or a `sitemap`, and its address.
+    is_sitemap: bool = False
 
     def outline(self) -> "Page":
         rows = [msgspec.structs.replace(row, posting=None) for row in self.rows]

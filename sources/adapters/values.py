@@ -13,6 +13,7 @@ Json = dict[str, Any]
 MAX_ID = 200
 MAX_TEXT = 1000
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+DECIMAL = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,2})?")
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+", re.IGNORECASE)
 
 
@@ -27,11 +28,17 @@ def load(body: bytes) -> object:
 def envelope(body: bytes, key: str) -> tuple[Json, list[object]]:
     """A JSON object and the list it must hold. A missing list is never an empty one."""
     document = mapping(load(body))
-    if not isinstance(document.get(key), list):
-        raise BrokenResponse("malformed", f"The answer has no '{key}' list.")
+    rows = list_in(document, key)
     if any(document.get(name) for name in ("error", "errors", "errorCode")):
         raise BrokenResponse("malformed", "The answer reports an error beside its list.")
-    return document, document[key]
+    return document, rows
+
+
+def list_in(document: object, key: str) -> list[object]:
+    rows = mapping(document).get(key)
+    if not isinstance(rows, list):
+        raise BrokenResponse("malformed", f"The answer has no '{key}' list.")
+    return rows
 
 
 def error_document(body: bytes) -> Json:
@@ -108,6 +115,34 @@ def day(value: object) -> date | None:
     """The date as the employer wrote it, whatever zone follows."""
     found = moment(text(value)[:10])
     return found.date() if found else None
+
+
+def decimal(written: str) -> float | None:
+    """A number with a point, and perhaps commas between its thousands."""
+    return float(written.replace(",", "")) if DECIMAL.fullmatch(written) else None
+
+
+def place(city: object, region: object = "", country: object = "", code: object = "", *, written: object = "") -> Place:
+    """From its parts, in the employer's words if it has any."""
+    parts = [text(part) for part in (city, region, country)]
+    if len(parts[2]) == 2 and not code:
+        code = parts[2]
+    whole = text(written) or ", ".join(filter(None, [*parts[:2], parts[2] or text(code).upper()]))
+    return Place(whole, parts[0], parts[1], parts[2], text(code))
+
+
+def array(body: bytes) -> list[object]:
+    document = load(body)
+    if not isinstance(document, list):
+        raise BrokenResponse("malformed", "The answer is not a list of postings.")
+    return document
+
+
+def total(value: object, name: str) -> int:
+    found = count(value)
+    if found is None:
+        raise BrokenResponse("malformed", f"The answer has no '{name}'.")
+    return found
 
 
 def places(candidates: Iterable[Place]) -> tuple[Place, ...]:

@@ -50,6 +50,9 @@ class Workday(Adapter):
     def employer_hint(self, board: Board) -> str:
         return board.token.partition("/")[0]
 
+    def careers_url(self, board: Board) -> str:
+        return site_url(board)
+
     def walk(self, board: Board) -> Walk:
         first_try = WorkdayWalk(board, f"{api_url(board)}/jobs")
         try:

@@ -1,5 +1,6 @@
 import datetime
 
+import django.contrib.postgres.fields
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -48,6 +49,16 @@ class Migration(migrations.Migration):
                 ("token", models.CharField(max_length=320)),
                 ("key", models.CharField(help_text="Equal for every spelling of the token.", max_length=640)),
                 ("host", models.CharField(blank=True, max_length=255)),
+                (
+                    "discovered_from",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        blank=True,
+                        default=list,
+                        help_text="Keys of pages that led here.",
+                        size=None,
+                    ),
+                ),
                 (
                     "status",
                     models.CharField(

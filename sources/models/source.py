@@ -1,6 +1,7 @@
 import shlex
 from datetime import datetime, timedelta
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce
@@ -51,6 +52,7 @@ class Source(models.Model):
     token = models.CharField(max_length=320)
     key = models.CharField(max_length=640, help_text="Equal for every spelling of the token.")
     host = models.CharField(max_length=255, blank=True)
+    discovered_from = ArrayField(models.TextField(), default=list, blank=True, help_text="Keys of pages that led here.")
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     created_at = models.DateTimeField()
 

@@ -12,7 +12,7 @@ from identity.models import IdentityDecision
 from jobs.models import Job, Member
 from jobs.provenance import fields_of
 from scans.models import Body
-from tests.test_captures import FOLDER, index, rows_of
+from tests.test_captures import FOLDER, UNPAGED, index, rows_of
 
 needs_captures = pytest.mark.skipif(not settings.CAPTURES, reason="LADDER_CAPTURES is not set")
 EMPTY = (None, [], "unknown")
@@ -21,7 +21,7 @@ OURS = {"id", "company", "first_seen_at", "last_seen_at", "status", "url"}
 
 def whole_boards():
     """One capture of each board: the largest, which is the one with descriptions where there is one."""
-    whole = [row for row in index() if row["kind"] == "list" and row["whole"] == "yes" and row["vendor"][0] in "gla"]
+    whole = [row for row in index() if row["kind"] == "list" and row["whole"] == "yes" and row["vendor"] in UNPAGED]
     by_size = sorted(whole, key=lambda row: (FOLDER / row["file"]).stat().st_size)
     return list({(row["vendor"], row["board token"]): row for row in by_size}.values())
 

@@ -15,14 +15,15 @@ CASES = sorted((settings.LADDER_ASSETS / "fixtures/adapters").glob("*/*"))
 @pytest.mark.parametrize("case", CASES, ids=[f"{case.parent.name}/{case.name}" for case in CASES])
 def test_a_case_gives_its_expected_fields(case):
     adapter = ADAPTERS[case.parent.name]
-    board = Board(adapter.vendor, "acme/wd5/Careers", "acme.wd5.myworkdayjobs.com")
+    token = "acme/wd5/Careers" if adapter.vendor == "workday" or "older" in case.name else "acme"
+    board = Board(adapter.vendor, token, "acme.wd5.myworkdayjobs.com")
     expected = json.loads((case / "expected.json").read_bytes())
 
-    if (case / "page.json").exists():
-        rows = adapter.read_page(board, (case / "page.json").read_bytes()).rows
+    if page := next(case.glob("page.*"), None):
+        rows = adapter.read_page(board, page.read_bytes()).rows
         found = [{"id": row.id, **as_json(row.posting)} for row in rows]
     else:
-        found = [as_json(adapter.read_detail(board, (case / "detail.json").read_bytes()))]
+        found = [as_json(adapter.read_detail(board, next(case.glob("detail.*")).read_bytes()))]
 
     assert [{key: one.get(key) for key in wanted} for one, wanted in zip(found, expected, strict=True)] == expected
 

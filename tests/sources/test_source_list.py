@@ -1,17 +1,29 @@
+import io
+import json
+
 import pytest
+from openpyxl import Workbook
 
 from sources import source_list
 from sources.errors import Refusal
 from sources.registry import Entry
-from sources.source_list import read_source_list
+from sources.source_list import Columns, read_source_list
 
 A, B = "https://jobs.lever.co/a", "https://jobs.lever.co/b"
 
 
-def read(tmp_path, content):
-    path = tmp_path / "boards.csv"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_source_list(path)
+def read(content, **columns):
+    return read_source_list(io.BytesIO(content if isinstance(content, bytes) else content.encode()), Columns(**columns))
+
+
+def workbook(*sheets):
+    book = Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -24,12 +36,12 @@ def read(tmp_path, content):
         f'url, company\r{A}, "Café, Inc."\r{B},,\r',
     ],
 )
-def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
-    assert read(tmp_path, content) == [Entry(A, "Café, Inc."), Entry(B, "")]
+def test_a_table_reads_the_same_however_it_was_saved(content):
+    assert read(content) == [Entry(A, "Café, Inc."), Entry(B, "")]
 
 
-def test_a_plain_list_needs_no_header(tmp_path):
-    assert read(tmp_path, f"# mine\n{A}\n\n {B}?a=1,2 \n") == [Entry(A), Entry(f"{B}?a=1,2")]
+def test_a_plain_list_needs_no_header():
+    assert read(f"# mine\n{A}\n\n {B}?a=1,2 \n") == [Entry(A), Entry(f"{B}?a=1,2")]
 
 
 @pytest.mark.parametrize(
@@ -40,21 +52,50 @@ def test_a_plain_list_needs_no_header(tmp_path):
         (f"link,company\n{A},Acme\n", "No column is headed 'url'"),
         (f"{A},Acme\n", "No column is headed 'url'"),
         (f"url,URL\n{A},{B}\n", "two 'url' columns"),
-        (f"url,company\n{A},Acme, Inc.\n", "Line 2 has more cells"),
+        (f"url,company\n{A},Acme, Inc.\n", "Row 2 has more cells"),
         (f'url,company\n{A},"Acme\n{B},Other\n', "unclosed quote"),
         (f"url,company\n{A},Café\n".encode("cp1252"), "not UTF-8"),
         (f"url\n{A}\n".encode("utf-16"), "not UTF-8"),
         (f"url\n{A}\n".encode("utf-16-le"), "not UTF-8"),
     ],
 )
-def test_a_file_that_cannot_be_read_safely_names_the_cause(tmp_path, content, cause):
+def test_a_file_that_cannot_be_read_safely_names_the_cause(content, cause):
     with pytest.raises(Refusal, match=cause):
-        read(tmp_path, content)
+        read(content)
 
 
-def test_a_missing_or_oversized_file_is_refused(tmp_path, monkeypatch):
-    with pytest.raises(Refusal, match="No such file"):
-        read_source_list(tmp_path / "absent.csv")
+def test_a_workbook_a_listings_file_and_named_columns_read_the_same():
+    expected = [Entry(A, "Café, Inc."), Entry(B, "")]
+    listings = [
+        {"company_name": "Café, Inc.", "url": A, "company_url": "https://x.example"},
+        {"url": B, "active": False},
+    ]
+
+    assert (
+        read(workbook([["Notes"]], [["Our boards"], [], ["Company", "URL"], ["Café, Inc.", A], [None, B]])) == expected
+    )
+    assert read(json.dumps(listings)) == expected
+    assert read(f"Link;Employer;url\n{A};Café, Inc.;x\n{B};;y", url="link", company="EMPLOYER") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (workbook([["url"], [A]], [["url"], [B]]), "each have a URL column"),
+        (workbook([["link"], [A]]), "No column is headed"),
+        (b"PK\x03\x04 damaged", "not an xlsx workbook"),
+        ('[{"url": ', "not valid JSON"),
+        ('{"url": "x"}', "list of objects"),
+    ],
+    ids=range(5),
+)
+def test_an_ambiguous_or_damaged_file_names_the_cause(content, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(content)
+
+
+def test_an_oversized_file_is_refused(monkeypatch):
     monkeypatch.setattr(source_list, "MAX_BYTES", 10)
+
     with pytest.raises(Refusal, match="larger than"):
-        read(tmp_path, f"url\n{A}\n")
+        read(f"url\n{A}\n")

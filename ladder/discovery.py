@@ -1,0 +1,94 @@
+"""Finding the board behind an employer's own careers page.
+
+It fetches, so the page first becomes a JSON-LD source with a policy decision, like anything that is fetched. If the
+page turns out to embed a vendor's board, that source becomes the board. Otherwise it stays as it is.
+"""
+
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from ladder.operations import import_sources
+from scans import decisions
+from scans.claim import claim
+from scans.commit import finish
+from scans.models import Scan, Snapshot
+from scans.recorder import Overtaken, Recorder
+from sources.adapters import ADAPTERS, links, recognise
+from sources.adapters.clues import board_on
+from sources.adapters.types import Board, BrokenResponse, Request
+from sources.adapters.values import text
+from sources.errors import Refusal
+from sources.locks import lock_name, lock_source
+from sources.models import Source
+from sources.policy import Signature
+from sources.registry import Addition, Entry, Result, identity_of
+
+GENERIC = "jsonld"
+MOST_REDIRECTS = 5
+
+
+def discover(entry: Entry, approval: Signature) -> Addition:
+    try:
+        _, key = identity_of(recognise(entry.url, GENERIC))
+    except ValueError as error:
+        return Addition(entry, Result.UNSUPPORTED, problem=str(error))
+    if known := Source.objects.filter(discovered_from__contains=[key]).first():
+        return Addition(entry, Result.ALREADY_KNOWN, known)
+    [addition] = import_sources([replace(entry, vendor=GENERIC)], approval)
+    page = addition.source
+    assert page
+    if page.sighted_at:
+        return replace(addition, entry=entry)
+    with lock_source(page) as page:
+        decisions.set_status(page, Source.Status.ACTIVE, timezone.now())
+    scan = claim(page.pk, timezone.now(), only_if_due=False)
+    assert scan
+    try:
+        if scan.state == Scan.State.REFUSED:
+            raise Refusal(scan.message)
+        board, problem = look(scan), ""
+    except (Refusal, BrokenResponse, Overtaken) as error:
+        board, problem = None, f"The page could not be read. {error}"
+    return conclude(entry, scan, key, board, problem)
+
+
+def look(scan: Scan) -> Board | None:
+    adapter, gateway = ADAPTERS[GENERIC], Recorder(scan).gateway()
+    url = adapter.careers_url(scan.source.board)
+    for _ in range(MOST_REDIRECTS):
+        reply = gateway.fetch(Request(url), Snapshot.Purpose.LIST)
+        location = text(reply.headers.get("Location"))
+        if reply.status == 200:
+            return board_on(url, reply.body)
+        if not (300 <= reply.status < 400 and location and (url := links.resolve(url, location))):
+            break
+        if board := board_on(url, url.encode()):
+            return board
+    raise Refusal(reply.error or adapter.diagnose(reply.status, reply.body, location)[1])
+
+
+@transaction.atomic
+def conclude(entry: Entry, scan: Scan, key: str, board: Board | None, problem: str) -> Addition:
+    lock_name("add_sources")
+    found = identity_of(board) if board else None
+    known = Source.objects.filter(vendor=found[0], key=found[1]).first() if found else None
+    with lock_source(scan.source) as source:
+        now = timezone.now()
+        if scan.state == Scan.State.RUNNING:
+            scan.state, scan.reason = Scan.State.FAILED if problem else Scan.State.STALE, "discovery"
+            scan.message = problem or f"This only looked for the board, and found {board.name if board else 'none'}."
+            finish(scan, source, now)
+        if problem or known:
+            decisions.set_status(source, Source.Status.RETIRED, now)
+        elif board and found:
+            source.vendor, source.token, source.host, source.key = board.vendor, board.token, board.host, found[1]
+        if not problem and not known:
+            source.discovered_from = [key]
+            source.save()
+            return Addition(entry, Result.ADDED, source)
+    if known is None:
+        return Addition(entry, Result.UNREADABLE, problem=problem)
+    Source.objects.filter(pk=known.pk).update(discovered_from=[*known.discovered_from, key])
+    return Addition(entry, Result.ALREADY_KNOWN, known)

@@ -1,0 +1,79 @@
+"""Jobvite: HTML pages that say "1-50 of 131"."""
+
+import re
+from urllib.parse import quote
+
+from selectolax.lexbor import LexborNode
+
+from sources.adapters import documents, schema_org, values
+from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.documents import words_in
+from sources.adapters.paging import walk_counted
+from sources.adapters.proof import page_of
+from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.values import markup, text
+
+RANGE = re.compile(r"([\d,]{1,9})\s*-\s*[\d,]+\s+of\s+([\d,]{1,9})")
+POSTING_LINK = re.compile(r"/job/(\w+)")
+NO_JOBS = re.compile(r"\bno (?:open |current )?(?:jobs?|openings|positions|results)\b", re.IGNORECASE)
+
+
+class Jobvite(Adapter):
+    vendor = "jobvite"
+    version = 1
+    rate = 1
+    accept = "text/html"
+    needs_details = True
+
+    def recognise(self, address: Address) -> Board | None:
+        company = address.after("careers") or address.after()
+        return (
+            Board(self.vendor, company)
+            if address.host == "jobs.jobvite.com" and company and "/" not in company
+            else None
+        )
+
+    def careers_url(self, board: Board) -> str:
+        return f"https://jobs.jobvite.com/{quote(board.token)}"
+
+    def walk(self, board: Board) -> Walk:
+        return walk_counted(board, lambda _, number: Request(f"{self.careers_url(board)}/search?p={number}"))
+
+    def read_page(self, board: Board, body: bytes) -> Page:
+        document = documents.whole_page(body)
+        page = page_of([self.read_row(board, cell) for cell in document.css(".jv-job-list .jv-job-list-name:not(th)")])
+        if span := RANGE.search(words_in(document, ".jv-pagination-text")):
+            page.offset, page.total = (int(f"0{number}".replace(",", "")) for number in span.groups())
+            page.offset = max(0, page.offset - 1)
+        elif page.received:
+            page.doubt = "The list does not say how long it is."
+        elif b"jv-" not in body or not NO_JOBS.search(document.text(separator=" ")):
+            raise BrokenResponse("malformed", "The page lists no postings, and does not say that there are none.")
+        return page
+
+    def read_row(self, board: Board, cell: LexborNode) -> Row:
+        entry = cell.parent or cell  # A table's row, or a link round the whole entry.
+        link = entry if entry.tag == "a" else entry.css_first("a[href]")
+        found = POSTING_LINK.search(link.attributes.get("href") or "") if link else None
+        place = words_in(entry, ".jv-job-list-location")
+        places = values.places([] if re.fullmatch(r"\d+ \w+", place) else [Place(place)])
+        posting = Posting(
+            text(cell.text(separator=" ")), f"{self.careers_url(board)}/job/{found[1]}" if found else "", places=places
+        )
+        return Row.of(values.identifier(found[1]) if found else "", posting)
+
+    def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
+        return Request(f"{self.careers_url(board)}/job/{quote(posting_id, safe='')}")
+
+    def read_detail(self, board: Board, body: bytes) -> Posting:
+        document = documents.page(body)
+        description = document.css_first(".jv-job-detail-description")
+        plain = (
+            Posting(words_in(document, ".jv-header, h2"), description=markup(description.html))
+            if description
+            else Posting()
+        )
+        return titled(next(iter(schema_org.postings_on(document)), plain))
+
+    def is_gone(self, status: int, body: bytes) -> bool:
+        return status in (404, 410)

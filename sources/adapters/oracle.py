@@ -1,0 +1,85 @@
+"""Oracle Recruiting Cloud: offset pages inside the `finder` parameter. A token is `host/site`."""
+
+import re
+from urllib.parse import quote
+
+from sources.adapters import values
+from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.paging import walk_counted
+from sources.adapters.proof import read_rows
+from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.values import Json, mappings, markup, text
+
+API = "hcmRestApi/resources/latest"
+PAGE_SIZE = 200
+LAST_OFFSET = 10_000
+OWN_DOMAIN = re.compile(r"\.oraclecloud\d*\.(?:com|eu)$")
+TEXTS = ("ExternalDescriptionStr", "ExternalResponsibilitiesStr", "ExternalQualificationsStr")
+
+
+class Oracle(Adapter):
+    vendor = "oracle"
+    version = 1
+    rate = 2
+    needs_details = True
+
+    def recognise(self, address: Address) -> Board | None:
+        site = address.after("hcmUI", "CandidateExperience", *address.path[2:3], "sites")
+        if not re.fullmatch(r"[\w.-]+", site):
+            return None
+        return Board(self.vendor, f"{OWN_DOMAIN.sub('', address.host)}/{site}", address.host)
+
+    def employer_hint(self, board: Board) -> str:
+        return board.host.partition(".")[0] if OWN_DOMAIN.search(board.host) else super().employer_hint(board)
+
+    def careers_url(self, board: Board) -> str:
+        return f"https://{board.host}/hcmUI/CandidateExperience/en/sites/{site_of(board)}"
+
+    def walk(self, board: Board) -> Walk:
+        # Without `expand` no job is listed, and outside `finder` the paging is ignored.
+        url = (
+            f"https://{board.host}/{API}/recruitingCEJobRequisitions?onlyData=true"
+            f"&expand=requisitionList.secondaryLocations&finder=findReqs;siteNumber={site_of(board)},limit={PAGE_SIZE}"
+        )
+        return walk_counted(
+            board, lambda at, _: Request(f"{url},offset={at},sortBy=POSTING_DATES_DESC"), cap=LAST_OFFSET
+        )
+
+    def read_page(self, board: Board, body: bytes) -> Page:
+        search = next(iter(mappings(values.envelope(body, "items")[1])), {})
+        jobs = values.list_in(search, "requisitionList")
+        page = read_rows(jobs, lambda job: Row.of(values.identifier(job.get("Id")), self.read_posting(board, job)))
+        page.total = values.total(search.get("TotalJobsCount"), "TotalJobsCount")
+        page.offset, page.step = values.count(search.get("Offset")), values.count(search.get("Limit")) or 0
+        return page
+
+    def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
+        finder = f"ById;Id=%22{quote(posting_id, safe='')}%22,siteNumber={site_of(board)}"
+        return Request(
+            f"https://{board.host}/{API}/recruitingCEJobRequisitionDetails?expand=all&onlyData=true&finder={finder}"
+        )
+
+    def read_detail(self, board: Board, body: bytes) -> Posting:
+        return titled(self.read_posting(board, next(iter(mappings(values.envelope(body, "items")[1])), {})))
+
+    def is_gone(self, status: int, body: bytes) -> bool:
+        return status == 200 and values.error_document(body).get("items") == []
+
+    def read_posting(self, board: Board, job: Json) -> Posting:
+        primary = Place(text(job.get("PrimaryLocation")), country_code=text(job.get("PrimaryLocationCountry")))
+        others = [Place(text(other.get("Name"))) for other in mappings(job.get("secondaryLocations"))]
+        return Posting(
+            title=text(job.get("Title")),
+            url=f"{self.careers_url(board)}/job/{quote(values.identifier(job.get('Id')), safe='')}",
+            requisition=values.identifier(job.get("Id")),
+            employment_type=text(job.get("JobSchedule")),
+            workplace=text(job.get("WorkplaceTypeCode")).removeprefix("ORA_").replace("_", " "),
+            places=values.places([primary, *others]),
+            posted_at=values.moment(job.get("ExternalPostedStartDate") or job.get("PostedDate")),
+            deadline=values.day(job.get("ExternalPostedEndDate") or job.get("PostingEndDate")),
+            description="".join(markup(job.get(name)) for name in TEXTS),
+        )
+
+
+def site_of(board: Board) -> str:
+    return quote(board.token.rpartition("/")[2])

@@ -1,0 +1,75 @@
+"""The ways in which vendors page, each written once with its proof."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from sources.adapters.base import Adapter
+from sources.adapters.proof import Tally, prove
+from sources.adapters.types import Board, BrokenResponse, Incomplete, Page, Request, Row, Walk
+from sources.adapters.values import places
+
+# From the rows received so far, and the number of pages, to the next request.
+RequestAt = Callable[[int, int], Request]
+
+
+class OnePage(Adapter):
+    """The whole board comes in one answer. A strict parse to its end, and any count in it, is the proof."""
+
+    @abstractmethod
+    def list_url(self, board: Board) -> str: ...
+
+    def walk(self, board: Board) -> Walk:
+        return prove(board, [(yield Request(self.list_url(board)))])
+
+
+def walk_counted(board: Board, request_at: RequestAt, *, cap: int | None = None) -> Walk:
+    """Every page repeats the total. At `cap`, the vendor may stop serving rows."""
+    pages: list[Page] = []
+    seen: set[str] = set()
+    offset = 0
+    while True:
+        page = yield request_at(offset, len(pages))
+        # A total of zero in mid-walk is the answer for an unknown board, not for one that shrank.
+        if page.offset not in (None, offset) or (offset and not page.total):
+            raise BrokenResponse("wrong_page", f"The answer is not the page from row {offset}.")
+        if cap and offset >= cap and not page.received:
+            tally = Tally()
+            tally.doubts.append(f"The vendor serves only the first {offset} of {page.total} postings.")
+            tally.add(pages, [offset])
+            return tally.listing(board)
+        pages.append(page)
+        ids = {row.id for row in page.rows}
+        offset += page.step or page.received  # The vendor may lower the limit without saying so.
+        if offset >= (page.total or 0) or ids <= seen:
+            return prove(board, pages)
+        seen |= ids
+
+
+def walk_uncounted(board: Board, request_at: RequestAt, size: int) -> Walk:
+    """There is no total, so a page of exactly `size` rows may be cut, and is followed by another request."""
+    pages = [(yield request_at(0, 0))]
+    seen = {row.id for row in pages[0].rows}
+    while pages[0].received == size and pages[-1].received:
+        received = sum(page.received for page in pages)
+        page = yield request_at(received, len(pages))
+        ids = {row.id for row in page.rows}
+        if page.received and ids <= seen:
+            raise Incomplete("repeated_page", f"The page from row {received} repeats an earlier one.")
+        pages.append(page)
+        seen |= ids
+    # An empty page after a full one may be the end or a fault.
+    at_cap = len(pages) > 1 and pages[-2].received == size
+    return prove(board, pages, f"The list ends exactly at a page of {size}." if at_cap else "")
+
+
+def merge_places(page: Page) -> Page:
+    """Make one row of a posting that the vendor repeats for each of its places."""
+    merged: dict[str, Row] = {}
+    for row in page.rows:
+        first = merged.setdefault(row.id, row)
+        if first is not row and first.posting and row.posting:
+            everywhere = places([*first.posting.places, *row.posting.places])
+            merged[row.id] = replace(Row.of(row.id, replace(first.posting, places=everywhere)), index=first.index)
+    return Page(list(merged.values()), received=page.received - len(page.rows) + len(merged))

@@ -1,0 +1,86 @@
+"""SAP SuccessFactors: one feed, in RSS on a branded site and in its own XML on an older one."""
+
+import re
+from urllib.parse import quote
+from xml.etree.ElementTree import Element
+
+from sources.adapters import documents, values
+from sources.adapters.base import Address, Hosted
+from sources.adapters.documents import child, child_markup
+from sources.adapters.proof import page_of, prove
+from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
+
+OLDER_HOST = re.compile(r"career\d*\.(?:successfactors|sapsf)\.(?:com|eu|cn)")
+TRAILING_PLACE = re.compile(r" \(([^()]*)\)$")
+
+
+class SuccessFactors(Hosted):
+    vendor = "successfactors"
+    version = 1
+    rate = 1
+    accept = "application/xml, */*"
+    domains = ("jobs2web.com", "jobs2web.sapsf.cn", "jobs.hr.cloud.sap")
+
+    def recognise(self, address: Address) -> Board | None:
+        if OLDER_HOST.fullmatch(address.host):
+            company = address.query.get("company") or address.query.get("career_company")
+            return Board(self.vendor, f"{address.host}/{company}", address.host) if company else None
+        return super().recognise(address)
+
+    def key(self, board: Board) -> str:
+        return board.token  # The company id of an older site is case-sensitive.
+
+    def employer_hint(self, board: Board) -> str:
+        return company_of(board) or super().employer_hint(board)
+
+    def careers_url(self, board: Board) -> str:
+        return f"https://{board.host}/" + (f"career?company={quote(company_of(board))}" if company_of(board) else "")
+
+    def walk(self, board: Board) -> Walk:
+        if company_of(board):
+            page = yield Request(f"{self.careers_url(board)}&career_ns=job_listing_summary&resultType=XML")
+            return prove(board, [page])
+        try:
+            page = yield Request(f"https://{board.host}/googlefeed.xml")
+        except BrokenResponse as error:
+            if error.reason not in ("not_found", "malformed", "redirect"):
+                raise
+            page = yield Request(f"https://{board.host}/sitemal.xml")  # Spelt so by the vendor.
+        return prove(board, [page])
+
+    def read_page(self, board: Board, body: bytes) -> Page:
+        if company_of(board):
+            return page_of([self.read_job(board, job) for job in documents.xml(body, "Job-Listing").findall("Job")])
+        return page_of([read_item(item) for item in documents.rss_items(documents.xml(body, "rss"))])
+
+    def read_job(self, board: Board, job: Element) -> Row:
+        key = values.identifier(child(job, "ReqId"))
+        posting = Posting(
+            title=child(job, "JobTitle"),
+            url=f"{self.careers_url(board)}&career_ns=job_listing&career_job_req_id={quote(key, safe='')}",
+            requisition=key,
+            posted_at=documents.feed_moment(child(job, "Posted-Date")),
+            description=child_markup(job, "Job-Description"),
+        )
+        return Row.of(key, posting)
+
+
+def company_of(board: Board) -> str:
+    return board.token.partition("/")[2]
+
+
+def read_item(item: Element) -> Row:
+    title, place = child(item, "title"), child(item, "location")
+    trailing = TRAILING_PLACE.search(title)
+    repeats_place = trailing and place and trailing[1].partition(",")[0] == place.partition(",")[0]
+    posting = Posting(
+        title=TRAILING_PLACE.sub("", title) if repeats_place else title,
+        url=values.link(child(item, "link")),
+        employer=child(item, "employer"),
+        department=child(item, "job_function"),
+        places=values.places([Place(place)]),
+        posted_at=documents.feed_moment(child(item, "pubDate")),
+        # `expiration_date` is left out: it tells a feed's reader how long to keep the item, and is no deadline.
+        description=documents.unescaped(item.findtext("description")),
+    )
+    return Row.of(values.identifier(child(item, "id") or child(item, "guid")), posting)

@@ -1,0 +1,106 @@
+"""What every adapter must do, through the real gateway."""
+
+import csv
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+
+from ladder.simulator import faults
+from sources.adapters import ADAPTERS, recognise
+
+BROKEN = ["not_found", "server_error", "maintenance", "html", "no_body", "cut_off"]
+# A board of this many postings, with this many on a page, takes three pages.
+PAGED = dict.fromkeys(["smartrecruiters", "oracle", "icims", "eightfold", "jobvite"], (7, 3))
+PAGED |= {"workday": (45, None), "lever": (205, 100), "teamtailor": (205, None)}
+
+
+def stop_short(board, call, answer):
+    return replace(answer, body=answer.body[: len(answer.body) * 2 // 3])
+
+
+@pytest.mark.parametrize("vendor", ADAPTERS)
+def test_it_lists_a_board_survives_broken_answers_and_closes_what_is_gone(rig, vendor):
+    watched = rig.watch(vendor, 3)
+    job = rig.detail(rig.jobs()[0]["id"]).json()
+    assert (rig.titles(), job["locations"][0]["city"]) == (["Engineer 1", "Engineer 2", "Engineer 3"], "Toronto")
+    assert ("A synthetic posting" in job["description_html"], bool(job["apply_url"])) == (True, True)
+    assert recognise(watched.source.adapter.careers_url(watched.source.board), vendor) == watched.source.board
+
+    for fault in [*BROKEN, stop_short]:
+        watched.break_with(fault)
+        assert watched.scan().state != "committed", fault
+    watched.mend()
+    unknown = rig.simulator.boards.popitem()
+    assert watched.scan().state != "committed"
+    rig.simulator.boards.update([unknown])
+    assert (watched.scan().changed, watched.strikes(), len(rig.jobs())) == (0, {}, 3)
+
+    watched.take_down(1)
+    assert watched.scan(times=3).expired == 1
+    watched.take_down(2)
+    empty = ("quarantined", "empty_board") if watched.source.adapter.empty_is_ambiguous else ("committed", "")
+    assert ((scan := watched.scan()).state, scan.reason) == empty
+
+
+@pytest.mark.parametrize("vendor", PAGED)
+def test_it_reads_every_page_and_believes_none_that_fails_or_repeats(rig, settings, vendor):
+    settings.LADDER_DETAIL_BUDGET = 0
+    size, cap = PAGED[vendor]
+    watched = rig.watch(vendor, size, cap=cap)
+
+    for fault in ("later_page_fails", "later_page_repeats", faults.on_later_pages(faults.LIES["says_empty"])):
+        watched.break_with(fault)
+        assert watched.scan().reason, fault
+
+    assert (len(watched.ids()), watched.strikes()) == (size, {})
+
+
+def test_a_list_that_stops_at_the_vendors_last_offset_is_unproven(rig, monkeypatch, settings):
+    settings.LADDER_DETAIL_BUDGET = 0
+    monkeypatch.setattr("sources.adapters.eightfold.SOMETIMES_LAST_OFFSET", 20)
+    watched = rig.watch("eightfold", 35, scan=False)
+    nothing = faults.Answer.json({"data": {"count": 35, "positions": []}})
+    watched.break_with(lambda board, call, answer: nothing if call.offset >= 20 else answer)
+
+    assert (watched.scan().reason, len(watched.ids())) == ("unproven", 20)
+
+
+def test_an_eightfold_tenant_without_the_newer_api_is_read_through_the_older(rig):
+    watched = rig.watch("eightfold")
+    watched.break_with(faults.always(faults.Answer.json({"message": "PCSX is not enabled"}, 403)))
+    api, position = f"{watched.source.host}/api/apply/v2/jobs", {"id": 7, "name": "Intern"}
+    rig.simulator.pages[api] = faults.Answer.json({"count": 1, "positions": [position]})
+    rig.simulator.pages[f"{api}/7"] = faults.Answer.json(position | {"job_description": "<p>Older</p>"})
+
+    watched.scan()
+
+    assert rig.detail(rig.jobs()[0]["id"]).json()["description_html"] == "<p>Older</p>"
+
+
+@pytest.mark.skipif(not settings.LABELLED, reason="LADDER_LABELLED is not set")
+def test_real_addresses_on_a_vendors_own_host_give_their_board():
+    own_host = re.compile(rf"//[^/]*(?:{'|'.join(ADAPTERS)}|jobs2web|cloud\.sap|myworkdaysite)[^/]*(?:/|$)")
+    with (Path(settings.LABELLED) / "board_urls.tsv").open(encoding="utf-8") as file:
+        rows = [
+            row
+            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+            if row["labelled_by"] != "model-labelled"
+        ]
+    rows = [row for row in rows if row["vendor"].removesuffix("_hcm") in ADAPTERS and own_host.search(row["url"])]
+
+    def is_right(row):
+        try:
+            board = recognise(row["url"])
+        except ValueError:
+            return False
+        return row["vendor"].startswith(board.vendor) and row["token"].lower() in (
+            "",
+            board.token.lower().removeprefix("eu/"),
+        )
+
+    right = sum(map(is_right, rows))
+    print(right, "of", len(rows), [row["url"] for row in rows if not is_right(row)])
+    assert right >= 0.99 * len(rows) > 1000
