@@ -5,8 +5,10 @@ page turns out to embed a vendor's board, that source becomes the board. Otherwi
 """
 
 from dataclasses import replace
+from urllib.parse import urljoin
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from ladder.operations import import_sources
@@ -15,7 +17,7 @@ from scans.claim import claim
 from scans.commit import finish
 from scans.models import Scan, Snapshot
 from scans.recorder import Overtaken, Recorder
-from sources.adapters import ADAPTERS, links, recognise
+from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, documents, links, recognise, schema_org
 from sources.adapters.clues import board_on
 from sources.adapters.types import Board, BrokenResponse, Request
 from sources.adapters.values import text
@@ -31,10 +33,14 @@ MOST_REDIRECTS = 5
 
 def discover(entry: Entry, approval: Signature) -> Addition:
     try:
-        _, key = identity_of(recognise(entry.url, GENERIC))
+        page_url = ADAPTERS[GENERIC].careers_url(recognise(entry.url, GENERIC))
     except ValueError as error:
         return Addition(entry, Result.UNSUPPORTED, problem=str(error))
-    if known := Source.objects.filter(discovered_from__contains=[key]).first():
+    key, home = key_of(page_url), urljoin(page_url, "/")
+    covering = Q(discovered_from__contains=[key])
+    if links.is_posting(page_url, home):
+        covering |= Q(vendor=GENERIC, key=key_of(home), status__in=Source.ENABLED)
+    if known := Source.objects.filter(covering).first():
         return Addition(entry, Result.ALREADY_KNOWN, known)
     [addition] = import_sources([replace(entry, vendor=GENERIC)], approval)
     page = addition.source
@@ -49,19 +55,24 @@ def discover(entry: Entry, approval: Signature) -> Addition:
         if scan.state == Scan.State.REFUSED:
             raise Refusal(scan.message)
         board, problem = look(scan), ""
-    except (Refusal, BrokenResponse, Overtaken) as error:
+    except (Refusal, BrokenResponse, Overtaken, UnreadableUrl, UnsupportedUrl) as error:
         board, problem = None, f"The page could not be read. {error}"
     return conclude(entry, scan, key, board, problem)
 
 
+def key_of(url: str) -> str:
+    return identity_of(recognise(url, GENERIC))[1]
+
+
 def look(scan: Scan) -> Board | None:
+    """The board to scan in place of the page, if there is one."""
     adapter, gateway = ADAPTERS[GENERIC], Recorder(scan).gateway()
-    url = adapter.careers_url(scan.source.board)
+    url = start = adapter.careers_url(scan.source.board)
     for _ in range(MOST_REDIRECTS):
         reply = gateway.fetch(Request(url), Snapshot.Purpose.LIST)
         location = text(reply.headers.get("Location"))
         if reply.status == 200:
-            return board_on(url, reply.body)
+            return board_on(url, reply.body) or site_behind(start, url, reply.body)
         if not (300 <= reply.status < 400 and location and (url := links.resolve(url, location))):
             break
         if board := board_on(url, url.encode()):
@@ -69,11 +80,19 @@ def look(scan: Scan) -> Board | None:
     raise Refusal(reply.error or adapter.diagnose(reply.status, reply.body, location)[1])
 
 
+def site_behind(start: str, url: str, body: bytes) -> Board | None:
+    """One posting's page stands for its whole site, and a page that has moved to another site for that one."""
+    home = urljoin(url, "/")
+    if links.is_posting(url, home) and len(schema_org.postings_on(documents.page(body))) == 1:
+        return recognise(home, GENERIC)
+    return None if links.same_site(url, start) else recognise(url, GENERIC)
+
+
 @transaction.atomic
 def conclude(entry: Entry, scan: Scan, key: str, board: Board | None, problem: str) -> Addition:
     lock_name("add_sources")
     found = identity_of(board) if board else None
-    known = Source.objects.filter(vendor=found[0], key=found[1]).first() if found else None
+    known = Source.objects.filter(vendor=found[0], key=found[1]).exclude(pk=scan.source_id).first() if found else None
     with lock_source(scan.source) as source:
         now = timezone.now()
         if scan.state == Scan.State.RUNNING:

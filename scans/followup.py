@@ -38,6 +38,7 @@ class FollowUp:
         self.adapter = source.adapter
         self.reading = reading
         self.board = reading.listing.board
+        self.rows = dict(reading.listing.rows)  # With those that are set aside later.
         self.gateway = gateway
         self.recorder = recorder
         self.now = timezone.now()
@@ -64,10 +65,15 @@ class FollowUp:
         lagging = {key: bare[key] for key in closed.values_list("external_id", flat=True)}
         for key in bare.keys() & known.keys():
             one = known[key]
-            if one.strikes or (one.detail_at and self.now - one.detail_at > INDEX_TRUSTED_FOR):
+            is_due = self.now - one.detail_at > INDEX_TRUSTED_FOR if one.detail_at else one.status == "active"
+            if one.strikes or is_due:
                 lagging[key] = bare[key]
         for row in lagging.values():
             self.reading.set_aside(row)
+        for key in bare.keys() & known.keys():  # Stay with the address that answered last.
+            row, ref = bare[key], known[key].ref
+            if ref in row.other_refs:
+                row.ref, row.other_refs = ref, (row.ref, *(other for other in row.other_refs if other != ref))
         return lagging
 
     def ask(self, posting_id: str, ref: str, purpose: str) -> Detail | Gone | None:
@@ -89,15 +95,30 @@ class FollowUp:
         with suppress(BrokenResponse):
             if reply.status == 200:
                 posting = self.adapter.read_detail(self.board, reply.body)
-                return Detail(posting, self.recorder.snapshot_id, self.now)
+                # The page of a filled job may show similar ones in its place.
+                shown = self.adapter.id_of(posting)
+                if shown == posting_id or shown not in self.rows:
+                    return Detail(posting, self.recorder.snapshot_id, self.now)
         return None
+
+    def ask_everywhere(self, posting_id: str, ref: str, purpose: str) -> Detail | Gone | None:
+        """A posting with several addresses is gone only if each says so."""
+        row = self.rows.get(posting_id)
+        answers = []
+        for address in (ref, *(row.other_refs if row else ())):
+            answers.append(answer := self.ask(posting_id, address, purpose))
+            if isinstance(answer, Detail):
+                if row:
+                    row.ref = address
+                return answer
+        return Gone() if all(answers) else None
 
     def ask_each(self, wanted: list[tuple[str, str]], purpose: str, budget: int) -> Iterator[tuple[str, Detail | Gone]]:
         """The definite answers for (id, ref) pairs, until the budget is spent or requests keep failing."""
         self.reading.work_pending |= len(wanted) > budget > 0
         failures = 0.0
         for posting_id, ref in wanted[:budget]:
-            answer = self.ask(posting_id, ref, purpose)
+            answer = self.ask_everywhere(posting_id, ref, purpose)
             # Presence comes from the list, so for a listed posting "gone" is only a failed request.
             if answer is None or (isinstance(answer, Gone) and posting_id in self.reading.listed):
                 self.reading.unanswered.add(posting_id)

@@ -81,6 +81,9 @@ class Sightings:
             was = stored.get(one.external_id)
             had_facts = was and (was.row_digest is not None or was.detail_digest is not None)
             (result.changed if had_facts else result.new).add(one.id)
+        # A posting whose page gives no address is applied to where it was fetched.
+        moved = (one for key, one in stored.items() if one.status == Status.ACTIVE and after[key].ref != one.ref)
+        result.changed.update(one.id for one in moved)
         self.source.sighted_at = self.now
         self.remember_pages()
         return result

@@ -44,16 +44,18 @@ class Walker:
         self.recorder = Recorder(scan)
         self.gateway = self.recorder.gateway()
         self.pages: list[FetchedPage] = []
+        self.linked: frozenset[str] = frozenset()
 
     def read(self) -> Reading:
         """The whole board, or BrokenResponse, Forbidden or Overtaken. `pages` holds what was read either way."""
         try:
             listing = drive(self.adapter.walk(self.source.board), self.pages, self.fetch_page)
-        except Forbidden as refusal:
-            if refusal.reason != "robots":
+        except BrokenResponse as error:
+            self.linked = error.seen
+            if error.reason != "robots":
                 raise
             fix = f"ladder policy exempt {self.source.argument} --reason TEXT"
-            raise Forbidden("robots", f"{refusal} If the vendor documents this API as public, run `{fix}`.") from None
+            raise Forbidden("robots", f"{error} If the vendor documents this API as public, run `{fix}`.") from None
         reading = Reading(listing, self.pages)
         FollowUp(self.source, reading, self.gateway, self.recorder).run()
         return reading
@@ -61,13 +63,18 @@ class Walker:
     def seen(self) -> frozenset[str]:
         """The posting ids on the pages read so far."""
         rows = (row for fetched in self.pages for row in fetched.page.rows)
-        return frozenset(row.id for row in rows if not row.unlisted and not row.names)
+        return self.linked | {row.id for row in rows if not row.unlisted and not row.names}
 
     def fetch_page(self, request: Request) -> FetchedPage:
         key = digest(request)
         applied = self.recorder.applied.get(key)
         validators = validators_of(applied) if applied and not request.body else {}
-        reply = self.gateway.fetch(request, Snapshot.Purpose.LIST, validators)
+        try:
+            reply = self.gateway.fetch(request, Snapshot.Purpose.LIST, validators)
+        except Forbidden as refusal:
+            if refusal.reason == "robots":  # The adapter may be able to do without this page.
+                raise BrokenResponse("robots", str(refusal)) from None
+            raise
         not_modified = reply.status == 304 and bool(validators)
         if reply.reason in ("too_large", "too_slow"):
             raise Incomplete(reply.reason, reply.error)

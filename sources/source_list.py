@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zipfile
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -55,18 +56,27 @@ def decode(data: bytes) -> str:
 def read_text(content: str, columns: Columns) -> list[Entry]:
     if re.match(r"\s*(?:\[\s*[{\]]|\{)", content):
         return read_listings(content, columns)
-    try:
-        for delimiter in DELIMITERS:
-            rows = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True)
-            if (entries := read_table(rows, columns)) is not None:
-                return entries
-    except csv.Error as error:
-        raise Refusal(f"The file is not valid CSV: {error}.") from None
+    for delimiter in DELIMITERS:
+        if (entries := read_table(rows_of(content, delimiter), columns)) is not None:
+            # Only now is the delimiter known. Read leniently, a stray quote takes the next rows into its cell.
+            deque(rows_of(content, delimiter, strict=True), maxlen=0)
+            return entries
     lines = [line.strip().strip('"') for line in content.splitlines()]
     urls = [line for line in lines if line and not line.startswith("#")]
     if urls and ("." not in urls[0] or any(mark in urls[0].partition("?")[0] for mark in DELIMITERS)):
         raise no_header(columns)
     return [Entry(url) for url in urls]
+
+
+def rows_of(content: str, delimiter: str, *, strict: bool = False) -> Rows:
+    reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for row in reader:
+            yield row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(f"The row that starts on line {line} has a stray or unclosed quote ({error}).") from None
 
 
 def no_header(columns: Columns) -> Refusal:

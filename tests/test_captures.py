@@ -9,6 +9,7 @@ import pytest
 from django.conf import settings
 
 from jobs.models import Change
+from ladder.evaluation.data import OTHER_ENDPOINTS
 from sources.adapters import ADAPTERS
 from sources.adapters.types import Board
 from sources.adapters.workday_paging import best_facet, true_size
@@ -16,8 +17,6 @@ from sources.adapters.workday_paging import best_facet, true_size
 FOLDER = Path(settings.CAPTURES)
 pytestmark = pytest.mark.skipif(not settings.CAPTURES, reason="LADDER_CAPTURES is not set")
 
-# These were captured from endpoints that Ladder does not use.
-OTHER_ENDPOINTS = {"recruitee", "teamtailor", "workable"}
 UNPAGED = {"greenhouse", "lever", "ashby"}
 
 

@@ -10,6 +10,8 @@ from sources.adapters.types import Board, BrokenResponse, Posting
 from sources.errors import Refusal
 
 HALVES = ("tuning", "held-out")
+# Their public captures are of APIs that Ladder does not use.
+OTHER_ENDPOINTS = {"recruitee", "teamtailor", "workable"}
 
 Row = dict[str, str]
 
@@ -34,7 +36,7 @@ def captured_postings(index: Path) -> list[tuple[str, Posting]]:
     """Each posting of the supported vendors with its board, once however many captures hold it."""
     postings = {}
     for capture in read_table(index, ("file", "vendor", "board token", "kind")):
-        if capture["vendor"] in ADAPTERS:
+        if capture["vendor"] in ADAPTERS.keys() - OTHER_ENDPOINTS:
             for posting in postings_in(index.parent / capture["file"], capture):
                 postings[capture["board token"], posting.url or posting.title, bool(posting.description)] = posting
     return [(board, posting) for (board, _, _), posting in postings.items()]

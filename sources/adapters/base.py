@@ -83,6 +83,10 @@ class Adapter(ABC):
         """Read a detail page that came with status 200, or raise BrokenResponse."""
         raise BrokenResponse("malformed", f"{self.vendor} has no detail pages.")
 
+    def id_of(self, posting: Posting) -> str:
+        """Which posting a detail page holds, where that can be another than the one asked for."""
+        return ""
+
     def is_gone(self, status: int, body: bytes) -> bool:
         """Whether this answer to a detail request is the vendor's own word that the posting has left."""
         return False

@@ -17,16 +17,19 @@ ASSETS = {
     "eightfold": "static.vscdn.net",
 }
 NOT_EMPLOYERS = re.compile(
-    r"cdn|static|assets?|images?|scripts?|analytics|careers-analytics|resources|embed|tt|dashboard"
+    r"(?:.*-)?cdn|static|assets?|images?|scripts?|(?:careers-)?analytics|resources|embed|tt|dashboard"
 )
+JOBVITE_EMBED = re.compile(r"""data-careersite=["']?([\w-]+)""")
+# A widget can stand on any page, and says nothing about who serves it.
+WIDGET = "scripts.teamtailor-cdn.com/widgets"
 
 
 def board_on(url: str, body: bytes) -> Board | None:
     """The board that the page names most often."""
-    text = html.unescape(body.decode("utf-8", "replace").replace("\\/", "/"))
+    text = html.unescape(body.decode("utf-8", "replace").replace("\\/", "/")).replace(WIDGET, "")
     votes: Counter[tuple[str, str]] = Counter()
     boards: dict[tuple[str, str], Board] = {}
-    for address in ADDRESS.findall(text):
+    for address in [*ADDRESS.findall(text), *(f"jobs.jobvite.com/{name}" for name in JOBVITE_EMBED.findall(text))]:
         with suppress(ValueError):
             board = recognise(address)
             if not NOT_EMPLOYERS.fullmatch(re.sub(r"[\d.].*", "", board.token)):

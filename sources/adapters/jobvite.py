@@ -23,13 +23,13 @@ class Jobvite(Adapter):
     version = 1
     rate = 1
     accept = "text/html"
-    needs_details = True
+    needs_details = empty_is_ambiguous = True
 
     def recognise(self, address: Address) -> Board | None:
         company = address.after("careers") or address.after()
         return (
             Board(self.vendor, company)
-            if address.host == "jobs.jobvite.com" and company and "/" not in company
+            if address.host == "jobs.jobvite.com" and company not in ("", "__assets__") and "/" not in company
             else None
         )
 
@@ -41,6 +41,7 @@ class Jobvite(Adapter):
 
     def read_page(self, board: Board, body: bytes) -> Page:
         document = documents.whole_page(body)
+        document.strip_tags(["script", "style", "template"])
         page = page_of([self.read_row(board, cell) for cell in document.css(".jv-job-list .jv-job-list-name:not(th)")])
         if span := RANGE.search(words_in(document, ".jv-pagination-text")):
             page.offset, page.total = (int(f"0{number}".replace(",", "")) for number in span.groups())

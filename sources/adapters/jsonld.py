@@ -15,6 +15,7 @@ from sources.adapters.types import Board, BrokenResponse, Listing, Page, Posting
 UNPROVEN = "Nothing shows that a site's pages and sitemaps list every posting."
 LARGEST_SITEMAP = 50 * 2**20
 MOST_REDIRECTS = 3
+MOST_ADDRESSES = 30
 ITEM_URL = re.compile(r'"(?:url|item)"\s*:\s*"([^"\\]+)"')
 
 
@@ -40,13 +41,12 @@ class JsonLd(Adapter):
         return parts._replace(path=parts.path or "/").geturl()
 
     def walk(self, board: Board) -> Walk:
-        start, crawl = self.careers_url(board), Crawl(self.careers_url(board))
-        yield from crawl.read(start)
-        if not crawl.sitemaps_read:
-            yield from crawl.probe(urljoin(start, "/robots.txt"))
-        for name in ("/sitemap.xml", "/sitemap_index.xml", f"{urlsplit(start).path.rstrip('/')}/sitemap.xml"):
-            if not crawl.sitemaps_read:
-                yield from crawl.probe(urljoin(start, name))
+        crawl = Crawl(self.careers_url(board))
+        try:
+            yield from crawl.run()
+        except BrokenResponse as error:
+            error.seen = frozenset(crawl.rows)
+            raise
         # With nothing listed there is nothing to check one by one, and a fall to zero must trip the breaker.
         return Listing(board, crawl.rows, doubt=UNPROVEN if crawl.rows else "")
 
@@ -73,6 +73,10 @@ class JsonLd(Adapter):
     def read_detail(self, board: Board, body: bytes) -> Posting:
         return schema_org.the_posting(body)
 
+    def id_of(self, posting: Posting) -> str:
+        url = links.resolve("", posting.url)
+        return url and links.posting_id(url)
+
     def is_gone(self, status: int, body: bytes) -> bool:
         return status in (404, 410)
 
@@ -83,6 +87,18 @@ class Crawl:
         self.rows: dict[str, Row] = {}
         self.visited: set[str] = set()
         self.sitemaps_read = 0
+        self.gaps: list[BrokenResponse] = []  # Of pages that another page names.
+        self.outages: list[BrokenResponse] = []  # Of sitemaps that may not exist.
+
+    def run(self) -> Generator[Request, Page, None]:
+        yield from self.follow(*(yield from self.fetch(self.start)))
+        if not self.sitemaps_read:
+            yield from self.probe_robots()
+        for name in ("/sitemap.xml", "/sitemap_index.xml", f"{urlsplit(self.start).path.rstrip('/')}/sitemap.xml"):
+            if not self.sitemaps_read and (url := urljoin(self.start, name)) not in self.visited:
+                yield from self.probe(url)
+        if self.gaps or (self.outages and not self.rows):
+            raise [*self.gaps, *self.outages][0]
 
     def fetch(self, url: str) -> Generator[Request, Page, tuple[str, Page]]:
         """Sites redirect for a slash, a language or `www`. Where they end up is read as any page is."""
@@ -98,27 +114,40 @@ class Crawl:
 
     def probe(self, url: str) -> Generator[Request, Page, None]:
         """A sitemap that may not exist. Once one is found, each that it names must be there."""
-        try:
-            url, page = yield from self.fetch(url)
-        except BrokenResponse as error:
-            if not 300 <= error.status < 500 or error.status == 429:
-                raise
-            return
-        if page.is_sitemap or url.endswith("/robots.txt"):
-            yield from self.follow(url, page)
+        if fetched := (yield from self.attempt(url, required=False)):
+            url, page = fetched
+            if page.is_sitemap:
+                yield from self.follow(url, page)
 
-    def read(self, url: str) -> Generator[Request, Page, None]:
-        yield from self.follow(*(yield from self.fetch(url)))
+    def probe_robots(self) -> Generator[Request, Page, None]:
+        """Its lines outlive the sitemaps that they name."""
+        if fetched := (yield from self.attempt(urljoin(self.start, "/robots.txt"), required=False)):
+            for _, url in self.take(*fetched):
+                if url not in self.visited:
+                    yield from self.probe(url)
+
+    def attempt(self, url: str, *, required: bool) -> Generator[Request, Page, tuple[str, Page] | None]:
+        """One page that fails does not keep the others from being read."""
+        try:
+            return (yield from self.fetch(url))
+        except BrokenResponse as error:
+            if error.status == 429 or not (error.status or error.reason in ("malformed", "robots")):
+                raise
+            if required:
+                self.gaps.append(error)
+            elif error.status >= 500 or error.reason == "malformed":
+                self.outages.append(error)
+            return None
 
     def follow(self, url: str, page: Page) -> Generator[Request, Page, None]:
         waiting = deque(self.take(url, page))
         while waiting:
             kind, url = waiting.popleft()
-            if url not in self.visited:
-                url, page = yield from self.fetch(url)
-                if kind == "sitemap" and not page.is_sitemap:
-                    raise BrokenResponse("malformed", f"{url} is named as a sitemap, and is not one.")
-                waiting += self.take(url, page)
+            if url not in self.visited and (fetched := (yield from self.attempt(url, required=True))):
+                if kind == "sitemap" and not fetched[1].is_sitemap:
+                    self.gaps.append(BrokenResponse("malformed", f"{url} is named as a sitemap, and is not one."))
+                else:
+                    waiting += self.take(*fetched)
 
     def take(self, url: str, page: Page) -> list[tuple[str, str]]:
         """Keep a page's postings, and give the pages that it leads on to."""
@@ -129,7 +158,9 @@ class Crawl:
         pages = {target for _, target in onward}
         for kind, target in found:
             if kind == "link" and target not in pages and links.is_posting(target, self.start):
-                self.rows.setdefault(key := links.posting_id(target), Row(key, ref=target))
+                row = self.rows.setdefault(key := links.posting_id(target), Row(key, ref=target))
+                if not row.title and target not in (row.ref, *row.other_refs) and len(row.other_refs) < MOST_ADDRESSES:
+                    row.other_refs += (target,)
         sitemaps = [(kind, target) for kind, target in found if kind == "sitemap"]
         about_jobs = [(kind, target) for kind, target in sitemaps if links.JOB_SITEMAP.search(urlsplit(target).path)]
         return onward + (about_jobs or sitemaps)
@@ -138,13 +169,14 @@ class Crawl:
 def read_html(start: str, body: bytes) -> Page:
     page = documents.page(body)
     postings = schema_org.postings_on(page)
-    urls = Counter(posting.url for posting in postings)
+    urls = [links.resolve(start, posting.url) if posting.url else "" for posting in postings]
+    claims = Counter(links.posting_id(url) for url in [start, *urls] if url)
     rows = []
-    for index, posting in enumerate(postings):
-        # Several postings on one page may all give that page's address, or none.
-        own_url = posting.url if urls[posting.url] == 1 else ""
+    for index, (posting, url) in enumerate(zip(postings, urls, strict=True)):
+        # Postings on a listing page may give that page's address, or none.
+        own_url = url if url and claims[links.posting_id(url)] == 1 else ""
         key = links.posting_id(own_url) if own_url else str(digest(posting.requisition, posting.title, posting.places))
-        rows.append(Row.of(key, replace(posting, url=posting.url or start), ref=own_url))
+        rows.append(Row.of(key, replace(posting, url=posting.url if url else start), ref=own_url))
         rows[-1].index = index
     found = [
         ("next" if "next" in (node.attributes.get("rel") or "").split() else "link", node.attributes["href"] or "")

@@ -16,7 +16,10 @@ NOT_A_POSTING = re.compile(
 )
 TRACKING = re.compile(r"utm_\w*|ref|source|src|gh_src|gclid|fbclid|lang|locale|hl", re.IGNORECASE)
 ID_PARAMETER = re.compile(r"\w*(?:j|job_?|req_?|posting_?)id|id", re.IGNORECASE)
-ID_SEGMENT = re.compile(r"(?!(?:19|20)\d\d$)(?:([a-z]{0,3}-?\d+|[0-9a-f-]{32,36})|(\d{5,})-.*)", re.IGNORECASE)
+# Five digits before a slug may be a postcode.
+ID_SEGMENT = re.compile(r"(?!(?:19|20)\d\d$)(?:(\d+|[a-z]{1,3}-?\d{3,}|[0-9a-f-]{32,36})|(\d{6,})-.*)", re.IGNORECASE)
+# A number before the last such word is a company's or a department's.
+UP_TO_JOB_WORD = re.compile(rf".*/(?:{JOB_WORD})(?=/.)", re.IGNORECASE)
 LOCALES = re.compile(r"^(?:/[a-z]{2}(?:[-_][a-z]{2})?){1,2}(?=/.)", re.IGNORECASE)
 
 
@@ -48,7 +51,9 @@ def posting_id(url: str) -> str:
     parts = urlsplit(url)
     query = urlencode(sorted(pair for pair in parse_qsl(parts.query) if not TRACKING.fullmatch(pair[0])))
     path = LOCALES.sub("", parts.path).rstrip("/")
-    numbers = [found[1] or found[2] for segment in path.split("/") if (found := ID_SEGMENT.fullmatch(segment))]
+    lead = UP_TO_JOB_WORD.match(path)
+    segments = path[lead.end() if lead else 0 :].split("/")
+    numbers = [found[1] or found[2] for segment in segments if (found := ID_SEGMENT.fullmatch(segment))]
     dated = re.search(r"/(?:19|20)\d\d/\d\d?(?:/|$)", path)
     key = (numbers[-1] if numbers and not dated else path or "/") + (f"?{query}" if query else "")
     return key if len(key) <= MAX_ID else str(digest(key))

@@ -17,6 +17,8 @@ class BrokenResponse(Exception):
         self.reason = reason
         self.status = status
         self.location = location
+        # Postings that the walk found other than as rows of its pages.
+        self.seen: frozenset[str] = frozenset()
 
 
 class Incomplete(BrokenResponse):
@@ -95,6 +97,7 @@ class Row(Struct, array_like=True):
     described: bool = False
     index: int = 0
     page: int = 0
+    other_refs: tuple[str, ...] = ()  # The posting's other addresses, such as its translations.
     posting: Posting | None = None
 
     @classmethod

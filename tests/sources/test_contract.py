@@ -68,6 +68,14 @@ def test_a_list_that_stops_at_the_vendors_last_offset_is_unproven(rig, monkeypat
     assert (watched.scan().reason, len(watched.ids())) == ("unproven", 20)
 
 
+def test_words_in_a_script_do_not_make_a_jobvite_board_empty(rig):
+    watched = rig.watch("jobvite", 1)
+    shell = b'<html><body class="jv-page"><script>"No results found"</script>Search is unavailable</body></html>'
+    watched.break_with(faults.always(faults.Answer(200, shell)))
+
+    assert (watched.scan().state, watched.strikes()) == ("failed", {})
+
+
 def test_an_eightfold_tenant_without_the_newer_api_is_read_through_the_older(rig):
     watched = rig.watch("eightfold")
     watched.break_with(faults.always(faults.Answer.json({"message": "PCSX is not enabled"}, 403)))

@@ -108,9 +108,90 @@ def test_listing_pages_are_followed_and_one_page_can_hold_several_postings(rig):
     assert {call.host for call in rig.simulator.calls} == {HOST}
 
 
+def linking(rig, *paths):
+    serve(rig, "/", "<html>" + "".join(f'<a href="{path}">x</a>' for path in paths))
+
+
+def listing(*postings):
+    return "".join(page(title, url=f"https://{HOST}{path}") for title, path in postings)
+
+
+def two_months_on(rig):
+    for _ in range(6):
+        rig.wait(days=10)
+        scan(rig)
+    return rig.titles()
+
+
+@pytest.mark.parametrize("trouble", ["stale line", "guess fails", "guess barred", "child missing"])
+def test_a_sitemap_in_trouble_closes_no_posting_that_a_page_still_links(rig, trouble):
+    linking(rig, "/job/1")
+    serve(rig, "/job/1", page("Intern"))
+    if trouble == "guess barred":
+        rig.simulator.robots[HOST] = Answer(200, b"User-agent: *\nDisallow: /sitemap")
+    add(rig, "--vendor", "jsonld")
+    scan(rig)
+    if trouble == "stale line":
+        rig.simulator.robots[HOST] = Answer(200, f"Sitemap: https://{HOST}/old.xml".encode())
+    elif trouble != "guess barred":
+        serve(rig, "/sitemap.xml", Answer(500) if trouble == "guess fails" else sitemap("/a.xml", root="sitemapindex"))
+
+    assert two_months_on(rig) == ["Intern"]
+    assert scan(rig)["state"] == ("partial" if trouble == "child missing" else "committed")
+
+
+def test_a_failing_sitemap_on_a_site_with_no_links_is_a_failure_and_no_empty_board(rig, site):
+    serve(rig, "/index.xml", Answer(500))
+
+    assert (scan(rig)["state"], rig.tasks()) == ("failed", [])
+
+
+def test_a_posting_lives_while_any_of_its_addresses_does(rig):
+    linking(rig, "/job/1", "/de/job/42/x", "/en/job/42/x")
+    for path, title in [("/job/1", "Other"), ("/de/job/42/x", "Intern"), ("/en/job/42/x", "Intern")]:
+        serve(rig, path, page(title))
+    add(rig, "--vendor", "jsonld")
+    scan(rig)
+    serve(rig, "/de/job/42/x", Answer(404))
+
+    assert (two_months_on(rig), scan(rig)["changed"]) == (["Intern", "Other"], 0)
+    assert f"https://{HOST}/en/job/42/x" in {rig.client.get(job["apply_url"])["Location"] for job in rig.jobs()}
+    serve(rig, "/en/job/42/x", Answer(404))
+    assert two_months_on(rig) == ["Other"]
+
+
+def test_similar_jobs_on_the_page_of_a_filled_one_do_not_keep_it_open(rig, site):
+    serve(rig, "/job/3", listing(("Intern 1", "/job/1"), ("Intern 2", "/job/2")))
+
+    assert two_months_on(rig) == ["Intern 1", "Intern 2"]
+
+
+def test_postings_that_give_their_listing_page_as_their_address_are_told_apart_and_leave(rig):
+    serve(rig, "/", listing(("Old", "/")))
+    add(rig, "--vendor", "jsonld")
+    scan(rig)
+    serve(rig, "/", listing(("A", "/#a"), ("B", "/#b")) + page("C", url="https://[your-domain]/job/1"))
+
+    assert two_months_on(rig) == ["A", "B", "C"]
+
+
+def test_a_posting_known_only_from_a_listing_closes_although_a_sitemap_still_names_it(rig):
+    serve(rig, "/", listing(("One", "/job/1"), ("Two", "/job/2")))
+    serve(rig, "/sitemap.xml", sitemap("/job/1", "/job/2"))
+    serve(rig, "/job/1", page("One"))
+    add(rig, "--vendor", "jsonld")
+    scan(rig)
+    serve(rig, "/", listing(("One", "/job/1")))
+
+    assert (scan(rig, 3)["expired"], rig.titles()) == (1, ["One"])
+
+
 @pytest.mark.parametrize(
     ("paths", "count"),
     [
+        (["/careers/web3/a", "/careers/web3/b", "/company/77/jobs/a", "/company/77/jobs/b"], 4),
+        (["/jobs/10115-berlin-werkstudent", "/jobs/10115-berlin-praktikum"], 2),
+        (["/jobs/4211907-data-intern", "/jobs/4211907-ml-intern", "/jobs/4211907/ml-intern/job"], 1),
         (["/us/en/job/42/data-intern", "/de/de/job/42/data-intern", "/us/en/job/42/ml-intern"], 1),
         (["/careers?gh_jid=1", "/careers?gh_jid=2", "/careers?gh_jid=1&utm_source=x"], 2),
         (
@@ -137,8 +218,11 @@ def test_which_addresses_are_one_posting(paths, count):
         (Answer(302, headers={"Location": "https://jobs.ashbyhq.com/acme"}), "ashby:acme"),
         ('<img src="https://rmkcdn.successfactors.com/logo.png">', f"successfactors:{HOST}"),
         (page("Intern"), f"jsonld:{HOST}"),
+        ('<div data-careersite="acme"></div><script src="//jobs.jobvite.com/__assets__/a.js">', "jobvite:acme"),
+        ('<img src="//assets-cdn.breezy.hr/a.png">' * 2 + '<a href="//acme.breezy.hr">', "breezy:acme"),
+        ('<script src="https://scripts.teamtailor-cdn.com/widgets/jobs.js">', f"jsonld:{HOST}"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_discovery_finds_the_board_once(rig, content, name):
     serve(rig, "/", content)
@@ -147,6 +231,25 @@ def test_discovery_finds_the_board_once(rig, content, name):
     calls = len(rig.simulator.calls)
     assert (add(rig, "--discover")["result"], len(rig.simulator.calls)) == ("already_known", calls)
     assert (Source.objects.count(), PolicyDecision.objects.count(), rig.run("verify")["ok"]) == (1, 2, True)
+
+
+def test_many_postings_of_one_site_are_one_source_and_one_fetch(rig):
+    linking(rig, *(paths := [f"/job/{number}" for number in range(4)]))
+    for path in paths:
+        serve(rig, path, page(f"Intern {path}"))
+
+    rows = rig.run("add_source", *(HOST + path for path in paths), "--discover", "--approve", "Public")["rows"]
+
+    assert [row["result"] for row in rows] == ["added", *["already_known"] * 3]
+    assert sum("job" in call.path for call in rig.simulator.calls) == 1
+    assert (Source.objects.get().name, scan(rig)["new"]) == (f"jsonld:{HOST}", 4)
+
+
+def test_a_page_that_has_moved_to_another_site_is_scanned_there(rig):
+    serve(rig, "/", Answer(301, headers={"Location": "https://acmejobs.test/"}))
+    rig.simulator.pages["acmejobs.test/"] = Answer(200, page("Intern").encode())
+
+    assert (add(rig, "--discover")["source"], scan(rig)["new"]) == ("jsonld:acmejobs.test", 1)
 
 
 def test_discovery_fetches_nothing_without_being_asked_approved_and_allowed(rig, settings):

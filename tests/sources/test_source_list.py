@@ -99,3 +99,11 @@ def test_an_oversized_file_is_refused(monkeypatch):
 
     with pytest.raises(Refusal, match="larger than"):
         read(f"url\n{A}\n")
+
+
+@pytest.mark.parametrize("rest", ["jobs.lever.co/b,B,x\n", 'jobs.lever.co/b,B,"x"\n'])
+def test_an_unclosed_quote_in_any_column_is_refused_by_its_line(rest):
+    content = f'url,company,notes\njobs.lever.co/a,A,"big one\n{rest}'
+
+    with pytest.raises(Refusal, match="line 2 has a stray or unclosed quote"):
+        read_source_list(io.BytesIO(content.encode()))
