@@ -1,47 +1,132 @@
 """The listing's filters. Commas mean "any of", and an unknown filter or value is an error that names it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from datetime import date, datetime, timedelta
+from typing import Any
 
 import django_filters as filters
+from django import forms
 from django.http import QueryDict
+from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
-from api import paging
-from api.publication import Documents, of_companies
-from sources.facts.level import Level
-from sources.facts.summary import WORK_MODES
+from api import companies, matching, publication, values
+from api.publication import NO_DEADLINE, UNDATED, Documents
+from sources.facts.pay import IN_A_YEAR
+from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
+
+PAGING = ("cursor", "page_size")
+ORDERINGS = ("newest", "deadline", "relevance")
+PERIODS = tuple(IN_A_YEAR)
+LONGEST_QUERY = 200
 
 
-class AnyText(filters.BaseInFilter, filters.CharFilter):  # type: ignore[misc]
-    pass
+class AnyOf(filters.Filter):  # type: ignore[misc]
+    field_class = values.Several
+
+    def __init__(self, label: str, *, choices: Iterable[str] = (), **options: Any) -> None:
+        self.choices = [str(choice) for choice in choices]
+        if self.choices:
+            options["read"] = values.one_of(self.choices)
+        super().__init__(label=label, **options)
+
+    def filter(self, documents: Documents, chosen: list[str]) -> Documents:
+        return matching.with_tags(documents, self.field_name, chosen)
 
 
-class AnyChoice(filters.BaseInFilter, filters.ChoiceFilter):  # type: ignore[misc]
-    pass
+class Days(filters.Filter):  # type: ignore[misc]
+    field_class = forms.IntegerField
+
+    def __init__(self, label: str, method: str) -> None:
+        super().__init__(label=label, method=method, min_value=0, max_value=3650)
 
 
-def any_of(values: Iterable[str]) -> AnyChoice:
-    return AnyChoice(choices=[(str(value), value) for value in values])
+def setting(label: str, choices: Iterable[str]) -> Any:
+    """A parameter that narrows nothing by itself."""
+    return filters.ChoiceFilter(
+        label=label, choices=[(one, one) for one in choices], method=lambda documents, name, value: documents
+    )
 
 
-class JobFilters(filters.FilterSet):  # type: ignore[misc]
-    level = any_of(Level)
-    work_mode = any_of(WORK_MODES)
-    company = AnyText(method=lambda documents, name, slugs: of_companies(documents, slugs))
-    posted_after = filters.DateTimeFilter(field_name="posted_at", lookup_expr="gte")
-    seen_after = filters.DateTimeFilter(field_name="last_seen_at", lookup_expr="gte")
-    deadline_before = filters.DateFilter(field_name="deadline", lookup_expr="lte")
+class Search(filters.FilterSet):  # type: ignore[misc]
+    """A checked search, at one moment."""
+
+    q = filters.CharFilter(
+        label='Words, "quoted phrases", OR and -exclusions.', method="by_words", max_length=LONGEST_QUERY
+    )
+    level = AnyOf("The career stage.", choices=Level, method="by_level")
+    program = AnyOf("The kind of early-career role.", choices=Program)
+    term = AnyOf("A season and a year, such as summer-2027.", read=values.term)
+    degree = AnyOf("A degree that the posting names.", choices=Degree)
+    company = AnyOf("A company's slug.", method="by_company")
+    country = AnyOf("An ISO alpha-2 code.", read=values.country)
+    region = AnyOf("A state's or province's name.")
+    city = AnyOf("A city's name.")
+    work_mode = AnyOf("Where the work is done.", choices=WORK_MODES)
+    sponsorship = AnyOf("What the posting says of visas.", choices=Sponsorship)
+    min_pay = filters.NumberFilter(
+        label="What the top of the range must reach. Needs `currency`.", method="by_pay", min_value=0, max_value=10**12
+    )
+    currency = AnyOf("An ISO code. Currencies are never converted.", read=values.currency)
+    pay_period = setting("The period of `min_pay`. A year by default.", PERIODS)
+    posted_after = filters.DateTimeFilter(label="An ISO date or time, inclusive.", method="by_posting_date")
+    posted_within = Days("Posted in the last so many days.", "by_age")
+    deadline_before = filters.DateFilter(label="An ISO date, inclusive.", method="by_deadline")
+    deadline_within = Days("With a deadline from today to so many days ahead.", "by_days_left")
+    seen_after = filters.DateTimeFilter(label="Last seen on the board at or after this time.", method="by_sighting")
+    ordering = setting("`newest` by default. `deadline` is soonest first.", ORDERINGS)
+
+    def __init__(self, query: QueryDict, *, also: Collection[str] = PAGING) -> None:
+        values.only(query, (*self.base_filters, *also))
+        self.query, self.now = query, timezone.now()
+        # A repeated parameter means what a comma means. Taking only the last would drop jobs silently.
+        given = {name: (" " if name == "q" else ",").join(texts) for name, texts in query.lists()}
+        super().__init__(given, queryset=publication.listing(self.now))
+        if not self.is_valid():
+            raise ValidationError({name: naming(given[name], errors) for name, errors in self.errors.items()})
+        self.chosen = {name: value for name, value in self.form.cleaned_data.items() if value not in (None, "", [])}
+        if "min_pay" in self.chosen and len(self.chosen.get("currency", ())) != 1:
+            raise ValidationError({"currency": ["min_pay needs one currency, such as currency=USD."]})
+
+    def documents(self, *, without: str = "") -> Documents:
+        documents: Documents = self.queryset
+        for name, value in self.chosen.items():
+            if name != without:
+                documents = self.filters[name].filter(documents, value)
+        return documents
+
+    def by_words(self, documents: Documents, name: str, text: str) -> Documents:
+        return matching.with_words(documents, text, self.now)
+
+    def by_level(self, documents: Documents, name: str, levels: list[str]) -> Documents:
+        return documents.filter(level__in=levels)
+
+    def by_company(self, documents: Documents, name: str, slugs: list[str]) -> Documents:
+        return companies.of_companies(documents, slugs)
+
+    def by_pay(self, documents: Documents, name: str, amount: Any) -> Documents:
+        return documents.filter(yearly_pay__gte=float(amount * IN_A_YEAR[self.chosen.get("pay_period", "year")]))
+
+    def by_posting_date(self, documents: Documents, name: str, moment: datetime) -> Documents:
+        return documents.filter(listed_at__gte=moment) if moment > UNDATED else documents.filter(listed_at__gt=UNDATED)
+
+    def by_age(self, documents: Documents, name: str, days: int) -> Documents:
+        return self.by_posting_date(documents, name, self.now - timedelta(days=days))
+
+    def by_deadline(self, documents: Documents, name: str, day: date) -> Documents:
+        return documents.filter(due_on__lte=min(day, NO_DEADLINE - timedelta(days=1)))
+
+    def by_days_left(self, documents: Documents, name: str, days: int) -> Documents:
+        return documents.filter(due_on__range=(self.now.date(), self.now.date() + timedelta(days=days)))
+
+    def by_sighting(self, documents: Documents, name: str, moment: datetime) -> Documents:
+        return publication.seen_since(documents, moment)
 
 
-KNOWN = (*JobFilters.base_filters, *paging.PARAMETERS)
+def naming(value: str, errors: Iterable[str]) -> list[str]:
+    return [error if error.startswith(("'", '"')) else f"{value[:60]!r}: {error}" for error in errors]
 
 
-def narrow(documents: Documents, query: QueryDict) -> Documents:
-    if unknown := [name for name in query if name not in KNOWN]:
-        raise ValidationError({name: [f"Unknown filter. Use {', '.join(KNOWN)}."] for name in unknown})
-    # A repeated parameter means what a comma means. Taking only the last would drop jobs silently.
-    chosen = JobFilters({name: ",".join(values) for name, values in query.lists()}, queryset=documents)
-    if not chosen.is_valid():
-        raise ValidationError({name: list(errors) for name, errors in chosen.errors.items()})
-    narrowed: Documents = chosen.qs
-    return narrowed
+def problems_of(error: ValidationError) -> list[str]:
+    detail: Any = error.detail
+    return [f"{name}: {' '.join(problems)}" for name, problems in detail.items()]

@@ -4,53 +4,82 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import BooleanField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
 
 from jobs.models import Job, SearchDocument
+from jobs.models.projection import NO_DEADLINE, UNDATED
 from scans.models import Occurrence
 from scans.models.occurrence import last_sighting
-from sources.models import Company, Source
+from sources.models import Source
+
+__all__ = ["NO_DEADLINE", "UNDATED"]
 
 Documents = QuerySet[SearchDocument, Any]
 Entry = dict[str, Any]
 
 ACTIVE = SearchDocument.Status.ACTIVE
 COLUMNS = (
-    *("job_id", "status", "facts", "first_seen_at", "listed_at", "last_seen_at", "apply_to", "may_apply"),
+    *("job_id", "status", "facts", "redacted", "first_seen_at", "listed_at", "apply_to"),
     *("company__slug", "company__name"),
 )
 
 
-def every_source_may(permission: str, now: datetime) -> Any:
-    shown = Source.objects.filter(pk__any=OuterRef("source_ids"))
-    return ~Exists(shown.exclude(**{f"{permission}_until__gt": now}))
+def every_source_may(permission: str, now: datetime) -> Q:
+    """The forbidden sources are read once. A job of one source, as nearly all are, costs one look in their hash."""
+    forbidden = Source.objects.exclude(**{f"{permission}_until__gt": now}).values("pk")
+    alone = Q(source_ids__len=1) & ~Q(source_ids__0__in=forbidden)
+    return alone | (Q(source_ids__len__gt=1) & ~Q(source_ids__overlap=forbidden))
+
+
+def restrictions(now: datetime) -> list[tuple[int, bool]]:
+    """The sources that may not be described, and whether each may be published. Whatever is cached depends on it."""
+    undescribed = Source.objects.exclude(describe_until__gt=now).order_by("pk")
+    return list(undescribed.values_list("pk", flag(Q(publish_until__gt=now))))
+
+
+def flag(condition: Q) -> Any:
+    return ExpressionWrapper(condition, BooleanField())
 
 
 def published(now: datetime) -> Documents:
-    sightings = Occurrence.objects.filter(member__job=OuterRef("job"), source__any=OuterRef("source_ids"))
-    return SearchDocument.objects.filter(every_source_may("publish", now)).annotate(
-        # Read, not stored: an unchanged rescan moves it for a whole board without writing any document.
-        last_seen_at=Subquery(sightings.annotate(seen=last_sighting()).order_by("-seen").values("seen")[:1]),
-        may_apply=every_source_may("apply", now),
-    )
+    return SearchDocument.objects.filter(every_source_may("publish", now))
 
 
 def listing(now: datetime) -> Documents:
-    entries: Documents = published(now).filter(status=ACTIVE).values(*COLUMNS)
-    return entries
+    return published(now).filter(status=ACTIVE)
+
+
+def listed_keys() -> Documents:
+    """Every active document, permitted or not. Only for measuring a stretch of an index."""
+    return SearchDocument.objects.filter(status=ACTIVE)
+
+
+def sightings() -> QuerySet[Occurrence, Any]:
+    # Read, not stored: an unchanged rescan moves them for a whole board without writing any document.
+    postings = Occurrence.objects.filter(member__job=OuterRef("job"), source__any=OuterRef("source_ids"))
+    return postings.annotate(seen=last_sighting())
+
+
+def seen_since(documents: Documents, moment: datetime) -> Documents:
+    return documents.filter(Exists(sightings().filter(seen__gte=moment)))
+
+
+def entries(documents: Documents, now: datetime, *columns: str, **computed: Any) -> Documents:
+    """The rows that `serializers.job` reads."""
+    rows: Documents = documents.values(
+        *COLUMNS,
+        *columns,
+        last_seen_at=Subquery(sightings().order_by("-seen").values("seen")[:1]),
+        may_apply=flag(every_source_may("apply", now)),
+        **computed,
+    )
+    return rows
 
 
 def survivor_of(job_id: str, now: datetime) -> UUID | None:
     """The job that this one has merged into, if that may be published."""
     merged = Job.objects.filter(pk=parse_id(job_id)).values("merged_into")
     return published(now).filter(job__in=merged).values_list("job", flat=True).first()
-
-
-def of_companies(documents: Documents, slugs: list[str]) -> Documents:
-    """A former slug leads to the company that has it now."""
-    named = Company.objects.filter(slug__in=slugs).values_list(Coalesce("merged_into", "pk"), flat=True)
-    return documents.filter(company__in=list(named))
 
 
 def parse_id(job_id: str) -> UUID:
@@ -63,10 +92,8 @@ def parse_id(job_id: str) -> UUID:
 
 def find(job_id: str, now: datetime) -> Entry | None:
     """One job, open or closed, with its description if that may be shown."""
-    documents = published(now).filter(job=parse_id(job_id))
-    entry: Entry | None = documents.values(
-        *COLUMNS, text=F("description__description"), may_describe=every_source_may("describe", now)
-    ).first()
+    described = {"text": F("description__description"), "may_describe": flag(every_source_may("describe", now))}
+    entry: Entry | None = entries(published(now).filter(job=parse_id(job_id)), now, "marks", **described).first()
     if entry and not entry["may_describe"]:
         entry["text"] = None
     return entry

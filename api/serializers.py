@@ -1,9 +1,11 @@
 """The publication boundary: a public response holds the fields named here, and nothing else."""
 
+import re
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.encoding import iri_to_uri
 
 from api.publication import ACTIVE, Entry
 from sources.facts.description import public_html
@@ -12,6 +14,7 @@ FACTS = (
     *("level", "program", "terms", "degrees", "department", "employment_type", "locations"),
     *("work_mode", "pay", "sponsorship", "deadline", "posted_at"),
 )
+WEB_ADDRESS = re.compile(r"https?://[^/\\\s?#]", re.IGNORECASE)
 
 
 def origin_of(request: HttpRequest) -> str:
@@ -19,11 +22,11 @@ def origin_of(request: HttpRequest) -> str:
 
 
 def can_apply(entry: Entry) -> bool:
-    return bool(entry["status"] == ACTIVE and entry["may_apply"] and entry["apply_to"])
+    return bool(entry["status"] == ACTIVE and entry["may_apply"] and WEB_ADDRESS.match(entry["apply_to"]))
 
 
 def job(entry: Entry, origin: str) -> dict[str, Any]:
-    facts, url = entry["facts"], f"{origin}/jobs/{entry['job_id']}/"
+    facts, url = entry["facts"] | entry["redacted"], f"{origin}/jobs/{entry['job_id']}/"
     return {
         "id": str(entry["job_id"]),
         "title": facts["title"],
@@ -38,4 +41,21 @@ def job(entry: Entry, origin: str) -> dict[str, Any]:
 
 
 def job_in_full(entry: Entry, origin: str) -> dict[str, Any]:
-    return job(entry, origin) | {"description_html": public_html(entry["text"]) if entry["text"] else None}
+    description = public_html(entry["text"], entry["marks"]) if entry["text"] else None
+    return job(entry, origin) | {"description_html": description}
+
+
+def change(entry: Entry, origin: str) -> dict[str, Any]:
+    return {
+        "kind": entry["kind"],
+        "id": entry["job_id"],
+        "at": entry["at"],
+        "backfill": entry["backfill"],
+        "merged_into": entry["merged_into_id"],
+        "job": entry["job"] and job(entry["job"], origin),
+    }
+
+
+def company(entry: Entry, origin: str) -> dict[str, Any]:
+    shown = {name: entry[name] for name in ("slug", "name", "jobs", "internships", "new_grad_jobs")}
+    return shown | {"url": iri_to_uri(f"{origin}/companies/{entry['slug']}/")}

@@ -1,6 +1,7 @@
 """The only writer of search documents and of the change feed."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -10,20 +11,15 @@ from django.utils import timezone
 
 from jobs import outbox
 from jobs.canonical import sittings
+from jobs.documents import COPIED, Columns, documents_of
 from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
+from jobs.permits import Permits
 from scans import bulk
 from sources.locks import lock_name
-from sources.models import Source
 
 BATCH = 2000
-COPIED = (
-    *("company_id", "status", "level", "facts", "source_ids"),
-    *("description_id", "apply_to", "first_seen_at", "backfill", "digest"),
-)
-# A job from a source's first scan, with no posting date, is not news. It sorts last.
-UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
-
-Columns = dict[str, Any]
+NOTICED = ("digest", "permit", "redacted")
+ORDER = ("listed_at", "due_on", "heading")
 
 
 def project(*, wait: bool = True) -> int:
@@ -50,33 +46,45 @@ def project_batch(now: datetime, wait: bool) -> int:
     return len(events)
 
 
-def project_jobs(job_ids: list[UUID], now: datetime) -> None:
+def rebuild() -> Iterator[int]:
+    """Write every document again, a batch in each transaction, so that readers and the projector carry on."""
+    jobs = Job.objects.order_by("pk").values_list("pk", flat=True)
+    job_ids = list(jobs[:BATCH])
+    while job_ids:
+        with transaction.atomic():
+            lock_name("projector")
+            project_jobs(job_ids, timezone.now(), afresh=True)
+        yield len(job_ids)
+        job_ids = list(jobs.filter(pk__gt=job_ids[-1])[:BATCH])
+
+
+def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
     jobs = list(Job.objects.filter(pk__any=job_ids).order_by("pk").values("id", "hidden", "merged_into_id", *COPIED))
-    published = SearchDocument.objects.filter(job__any=job_ids).values_list("job", "status", "digest")
-    before = {job_id: (status, digest) for job_id, status, digest in published}
-    portraits = publishable(jobs, now)
-    documents, withdrawn, changes = [], [], []
-    for job in jobs:
-        (was, digest), portrait = before.get(job["id"], (None, None)), portraits.get(job["id"])
-        if portrait and portrait["digest"] != digest:
-            documents.append(document_of(job["id"], portrait))
-        elif was and not portrait:
-            withdrawn.append(job["id"])
-        else:
-            continue
-        if kind := change_kind(was, portrait and portrait["status"], merged=bool(job["merged_into_id"])):
-            backfill = bool(portrait and portrait["backfill"] and kind == Change.Kind.OPENED)
-            entry = {"kind": kind.value, "at": now, "backfill": backfill, "merged_into_id": job["merged_into_id"]}
-            changes.append({"job_id": job["id"], **entry})
-    bulk.insert(SearchDocument, documents, on_conflict="replace")
+    published = SearchDocument.objects.filter(job__any=job_ids).values("job", "status", "standing", *NOTICED, *ORDER)
+    before: dict[UUID, Columns] = {document["job"]: document for document in published}
+    permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
+    portraits = publishable(jobs, permits.sources)
+    stale = {
+        job_id: portrait
+        for job_id, portrait in portraits.items()
+        if afresh
+        or not (old := before.get(job_id))
+        or (old["digest"], old["permit"]) != (portrait["digest"], permits.digest(portrait["source_ids"]))
+    }
+    documents, withdrawn = documents_of(stale, permits), before.keys() - portraits.keys()
+    changes = [
+        change_of(job, before.get(job["id"]), documents.get(job["id"]), now)
+        for job in jobs
+        if job["id"] in documents or job["id"] in withdrawn
+    ]
+    bulk.insert(SearchDocument, list(documents.values()), on_conflict="replace")
     if withdrawn:
         SearchDocument.objects.filter(job__any=withdrawn).delete()
-    bulk.insert(Change, changes)
+    bulk.insert(Change, [change for change in changes if change])
 
 
-def publishable(jobs: list[Any], now: datetime) -> dict[UUID, Columns]:
+def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:
     """Each job as it may be shown. One that some of its sources forbid is portrayed again from the others."""
-    permitted = set(Source.objects.allowed_to("publish", now).values_list("pk", flat=True))
     shown = [job for job in jobs if not job["hidden"] and not job["merged_into_id"]]
     whole = {job["id"]: job for job in shown if permitted.issuperset(job["source_ids"])}
     partly = [job["id"] for job in shown if job["id"] not in whole and not permitted.isdisjoint(job["source_ids"])]
@@ -85,15 +93,18 @@ def publishable(jobs: list[Any], now: datetime) -> dict[UUID, Columns]:
     return whole
 
 
-def document_of(job_id: UUID, portrait: Columns) -> Columns:
-    facts = portrait["facts"]
+def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime) -> Columns | None:
+    kind = change_kind(old["status"] if old else None, new and new["status"], merged=bool(job["merged_into_id"]))
+    if not kind or (old and new and all(old[column] == new[column] for column in NOTICED)):
+        return None
+    left = old if old and (not new or old["standing"] != new["standing"]) else {}
     return {
-        "job_id": job_id,
-        **{column: portrait[column] for column in COPIED},
-        "listed_at": facts["posted_at"] or (UNDATED if portrait["backfill"] else portrait["first_seen_at"]),
-        "work_mode": facts["work_mode"] or "",
-        "posted_at": facts["posted_at"],
-        "deadline": facts["deadline"],
+        "job_id": job["id"],
+        "kind": kind.value,
+        "at": now,
+        "backfill": bool(new and new["backfill"] and kind == Change.Kind.OPENED),
+        "merged_into_id": job["merged_into_id"],
+        **{column: left.get(column) for column in ORDER},
     }
 
 

@@ -10,6 +10,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
+from api.clients import read_proxies, read_rate
 from ladder import logs
 from ladder.environment import Environment, data_folder
 from ladder.secret import stored_secret
@@ -86,6 +87,8 @@ DEBUG = False
 SECRET_KEY = env.text("LADDER_SECRET_KEY") or lazy(stored_secret, str)(LADDER_HOME)
 LADDER_PUBLIC_URL = env.url("LADDER_PUBLIC_URL")
 LADDER_USER_AGENT = f"Ladder/0.1 (job board aggregator{f'; +{LADDER_PUBLIC_URL}' if LADDER_PUBLIC_URL else ''})"
+LADDER_API_RATE = read_rate(env.text("LADDER_API_RATE", "600/min"))
+LADDER_TRUSTED_PROXIES = read_proxies(env.text("LADDER_TRUSTED_PROXIES", "0"))
 public = urlsplit(LADDER_PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [public.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"] if LADDER_PUBLIC_URL else []
@@ -96,6 +99,7 @@ INSTALLED_APPS = [
     "scans",
     "jobs",
     "identity",
+    "api",
     "ladder",
     "ladder.reviews",
     "django.contrib.admin.apps.SimpleAdminConfig",
@@ -104,10 +108,12 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -143,8 +149,24 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": [],
     "DEFAULT_RENDERER_CLASSES": ["api.rendering.JsonRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "UNAUTHENTICATED_USER": None,
     "URL_FORMAT_OVERRIDE": None,
 }
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Ladder",
+    "DESCRIPTION": "Internships and new-grad jobs, read from employers' own boards. Read-only, and needs no key.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "POSTPROCESSING_HOOKS": [],
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+}
+CORS_URLS_REGEX = r"^/(api/v1/|feeds/)"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]
+CORS_ALLOW_HEADERS = ["accept", "content-type", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Link", "Retry-After"]
 
 LOGGING = logs.FOR_COMMANDS

@@ -1,4 +1,6 @@
 import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
+import django.contrib.postgres.search
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -74,44 +76,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Change",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("opened", "Opened"),
-                            ("updated", "Updated"),
-                            ("closed", "Closed"),
-                            ("reopened", "Reopened"),
-                            ("merged", "Merged"),
-                            ("removed", "Removed"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("at", models.DateTimeField()),
-                ("backfill", models.BooleanField()),
-                (
-                    "job",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="changes", to="jobs.job"
-                    ),
-                ),
-                (
-                    "merged_into",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="jobs.job",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Member",
             fields=[
                 (
@@ -132,6 +96,52 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Change",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("opened", "Opened"),
+                            ("updated", "Updated"),
+                            ("closed", "Closed"),
+                            ("reopened", "Reopened"),
+                            ("merged", "Merged"),
+                            ("removed", "Removed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("backfill", models.BooleanField()),
+                ("listed_at", models.DateTimeField(null=True)),
+                ("due_on", models.DateField(null=True)),
+                ("heading", django.contrib.postgres.search.SearchVectorField(null=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="changes", to="jobs.job"
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(condition=models.Q(("listed_at__isnull", False)), fields=["id"], name="change_moved")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="OutboxEvent",
@@ -239,9 +249,47 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("listed_at", models.DateTimeField(help_text='What "newest first" orders by.')),
-                ("work_mode", models.CharField(blank=True, max_length=10)),
-                ("posted_at", models.DateTimeField(null=True)),
-                ("deadline", models.DateField(null=True)),
+                ("due_on", models.DateField(help_text='What "closing soonest" orders by.')),
+                (
+                    "heading",
+                    django.contrib.postgres.search.SearchVectorField(
+                        help_text="Title, company, department and places: what relevance orders by."
+                    ),
+                ),
+                ("standing", models.BigIntegerField(help_text="A digest of the three columns that order it.")),
+                (
+                    "words",
+                    django.contrib.postgres.search.SearchVectorField(
+                        help_text="The heading, and an early-career job's description."
+                    ),
+                ),
+                (
+                    "facets",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        help_text='What it is counted under, such as "city:Montréal".',
+                        size=None,
+                    ),
+                ),
+                (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        help_text="Its facets without case or accents, for filters.",
+                        size=None,
+                    ),
+                ),
+                ("yearly_pay", models.FloatField(help_text="The top of its range, over a full-time year.", null=True)),
+                (
+                    "marks",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        help_text="Its ids and board tokens, which no reader may see.",
+                        size=None,
+                    ),
+                ),
+                ("redacted", models.JSONField(help_text="The facts that held a mark, without it.")),
+                ("permit", models.BigIntegerField(help_text="A digest of the permissions that it was written under.")),
                 (
                     "company",
                     models.ForeignKey(
@@ -268,6 +316,15 @@ class Migration(migrations.Migration):
                         condition=models.Q(("status", "active")),
                         fields=["level", "listed_at", "job"],
                         name="document_by_level",
+                    ),
+                    models.Index(
+                        condition=models.Q(("status", "active")), fields=["due_on", "job"], name="document_soonest"
+                    ),
+                    django.contrib.postgres.indexes.GinIndex(
+                        condition=models.Q(("status", "active")), fields=["words"], name="document_words"
+                    ),
+                    django.contrib.postgres.indexes.GinIndex(
+                        condition=models.Q(("status", "active")), fields=["tags"], name="document_tags"
                     ),
                 ],
             },

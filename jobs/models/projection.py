@@ -1,8 +1,18 @@
+from datetime import UTC, date, datetime
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models import Q
 
 from jobs.models.job import Job, Portrait
 from sources.models import Source
+
+# A job from a source's first scan, with no posting date, is not news. It sorts last, as one with no deadline does.
+UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
+NO_DEADLINE = date.max
+LISTED = Q(status="active")
 
 
 class OutboxEvent(models.Model):
@@ -22,14 +32,24 @@ class SearchDocument(Portrait):
 
     job = models.OneToOneField(Job, models.PROTECT, primary_key=True, related_name="document")
     listed_at = models.DateTimeField(help_text='What "newest first" orders by.')
-    work_mode = models.CharField(max_length=10, blank=True)
-    posted_at = models.DateTimeField(null=True)
-    deadline = models.DateField(null=True)
+    due_on = models.DateField(help_text='What "closing soonest" orders by.')
+    heading = SearchVectorField(help_text="Title, company, department and places: what relevance orders by.")
+    standing = models.BigIntegerField(help_text="A digest of the three columns that order it.")
+    words = SearchVectorField(help_text="The heading, and an early-career job's description.")
+    facets = ArrayField(models.TextField(), help_text='What it is counted under, such as "city:Montréal".')
+    tags = ArrayField(models.TextField(), help_text="Its facets without case or accents, for filters.")
+    yearly_pay = models.FloatField(null=True, help_text="The top of its range, over a full-time year.")
+    marks = ArrayField(models.TextField(), help_text="Its ids and board tokens, which no reader may see.")
+    redacted = models.JSONField(help_text="The facts that held a mark, without it.")
+    permit = models.BigIntegerField(help_text="A digest of the permissions that it was written under.")
 
     class Meta:
         indexes = [
-            models.Index(fields=["listed_at", "job"], condition=Q(status="active"), name="document_newest"),
-            models.Index(fields=["level", "listed_at", "job"], condition=Q(status="active"), name="document_by_level"),
+            models.Index(fields=["listed_at", "job"], condition=LISTED, name="document_newest"),
+            models.Index(fields=["level", "listed_at", "job"], condition=LISTED, name="document_by_level"),
+            models.Index(fields=["due_on", "job"], condition=LISTED, name="document_soonest"),
+            GinIndex(fields=["words"], condition=LISTED, name="document_words"),
+            GinIndex(fields=["tags"], condition=LISTED, name="document_tags"),
         ]
 
 
@@ -49,6 +69,13 @@ class Change(models.Model):
     at = models.DateTimeField()
     backfill = models.BooleanField()
     merged_into = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", db_index=False)
+    # Where the job stood before, if this change moved it. A reader who began paging earlier still finds it there.
+    listed_at = models.DateTimeField(null=True)
+    due_on = models.DateField(null=True)
+    heading = SearchVectorField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(listed_at__isnull=False), name="change_moved")]
 
     def __str__(self) -> str:
         return self.get_kind_display()

@@ -1,8 +1,12 @@
-"""Making an employer's text fit to publish: safe markup, and no address that leads past our own redirect."""
+"""Making an employer's text fit to publish: safe markup, and no address or id that leads past our own redirect."""
 
+import html
 import re
+from collections.abc import Iterable, Sequence
 
 import nh3
+
+from sources.facts.words import fold
 
 TAGS = {
     *("p", "div", "br", "hr", "blockquote", "pre", "code", "ul", "ol", "li", "dl", "dt", "dd"),
@@ -25,6 +29,24 @@ COMMON_ENDINGS = {
 FILE_ENDINGS = {"js", "ts", "py", "rb", "sh", "md"}
 TECHNOLOGIES = {"asp.net", "ado.net", "vb.net", "ml.net", "socket.io"}
 REMOVED = "[address removed]"
+INLINE_TAG = re.compile(r"</?(?:b|strong|i|em|u|s|sub|sup|code)>")
+ANY_TAG = re.compile(r"<[^<>]*>")
+
+ID_REMOVED = "[id removed]"
+# The first character of a mark says where it is removed.
+ANYWHERE, AS_SPELT, LABELLED = "*", "=", "#"
+ID_LABEL = (
+    r"(?:\b(?:id|req|requisition|ref|reference|job|posting|code|number|no)\b\.?|#)(?:[\s:#-]|&nbsp;|<[^<>]*>){0,8}"
+)
+YEARS = re.compile(r"(?:(?:fy|spring|summer|fall|winter)[-_]?)?20\d\d(?:[-/](?:20)?\d\d)?", re.IGNORECASE)
+NAME_OF_A_SITE = re.compile(r"[\d_]|[a-z][A-Z]")
+ORDINARY_TOKENS = {
+    *("career", "careers", "campus", "external", "global", "graduate", "graduates", "intern", "interns"),
+    *("internship", "internships", "students", "university", "engineering", "general", "talent", "recruiting"),
+}
+LEFT_BEHIND = re.compile(
+    rf"[(\[]\s*(?:{ID_LABEL}){{0,2}}\0\s*[)\]]|[-–—|,:/]?\s*(?:{ID_LABEL}){{0,2}}\0", re.IGNORECASE
+)
 
 
 def without_addresses(text: str) -> str:
@@ -51,6 +73,66 @@ def is_address(host: str, path: str) -> bool:
     return ending.isalpha() and ending.islower() and len(ending) > 1 and (bool(path) or len(names) > 1)
 
 
-def public_html(description: str) -> str:
+def marks_of(posting_id: str, requisitions: Iterable[str], token: str, employers: Iterable[str]) -> set[str]:
+    """What would lead a reader to the board, each with the rule that tells it from the employer's own words."""
+    marks = {id_mark(one) for one in (posting_id, *requisitions) if one}
+    if posting_id.isalpha() and len(posting_id) >= 8:
+        marks.add(AS_SPELT + posting_id)
+    names = [letters_of(name) for name in employers]
+    first, *rest = token.removeprefix("eu/").split("/")
+    for part in (token, first, *filter(NAME_OF_A_SITE.search, rest)):
+        is_name = any(letters_of(part) in name for name in names)
+        if len(part) >= 5 and not is_name and part.lower() not in ORDINARY_TOKENS:
+            # A token of letters alone can be a brand, which prose writes with a capital.
+            marks.add(AS_SPELT + part if part.isalpha() else id_mark(part) if part.isdecimal() else ANYWHERE + part)
+    return marks
+
+
+def id_mark(value: str) -> str:
+    """A short number, a year or a word such as "Evergreen" is an id only where the text calls it one."""
+    is_code = len(value) >= (5 if value.isdecimal() else 4) and any(map(str.isdecimal, value))
+    is_prose = YEARS.fullmatch(value) or (" " in value and not re.search(r"\d{5}", value))
+    return (ANYWHERE if is_code and not is_prose else LABELLED) + value
+
+
+def letters_of(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name)))
+
+
+def without_marks(text: str, marks: Sequence[str], stand_in: str = ID_REMOVED) -> str:
+    lowered = text.lower()
+    present = [mark for mark in marks if mark[1:].lower() in lowered]
+    for mark in sorted(present, key=len, reverse=True):
+        rule, value = mark[0], re.escape(mark[1:])
+        label = ID_LABEL if rule == LABELLED else ""
+        # Never a part of a longer word, of a tag or of an entity. A number is never a sum or a part of one.
+        edge = r"(?<![\d$€£¥])(?<!\d[.,])" if mark[1:].isdecimal() else r"(?<![a-zA-Z\d<&])(?<!</)"
+        end = r"(?!\d|[.,]\d|[%+])" if mark[1:].isdecimal() else r"(?![a-zA-Z\d])"
+        text = re.sub(f"({label}){edge}{value}{end}", rf"\g<1>{stand_in}", text, flags=0 if rule == AS_SPELT else re.I)
+    return text
+
+
+def public_label(label: str, marks: Sequence[str]) -> str:
+    """A title or the like, which reads as if the id had never been in it: "Intern (Req R123)" is "Intern"."""
+    marked = without_marks(label, marks, "\0")
+    if marked == label:
+        return label
+    return " ".join(LEFT_BEHIND.sub(" ", marked).split()).strip("-–—|,:/ ") or ID_REMOVED
+
+
+def public_html(description: str, marks: Sequence[str] = ()) -> str:
     # Links and spans are dropped first, so an address that markup had split is seen whole.
-    return without_addresses(CLEANER.clean(description))
+    safe = CLEANER.clean(description)
+    styled, unstyled = without_marks(without_addresses(safe), marks), unstyled_html(safe, marks)
+    # Where emphasis splits an address or an id, the emphasis has to go.
+    return styled if INLINE_TAG.sub("", styled) == unstyled else unstyled
+
+
+def public_text(description: str, marks: Sequence[str]) -> str:
+    """The words of `public_html`, without those that stand for what was removed."""
+    text = html.unescape(ANY_TAG.sub(" ", unstyled_html(CLEANER.clean(description), marks)))
+    return text.replace(REMOVED, " ").replace(ID_REMOVED, " ")
+
+
+def unstyled_html(safe: str, marks: Sequence[str]) -> str:
+    return without_marks(without_addresses(INLINE_TAG.sub("", safe)), marks)

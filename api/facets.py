@@ -1,0 +1,100 @@
+"""Counts by filter value."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.core.cache import cache
+from django.db.models import Count, Func, TextField
+
+from api import companies, matching, publication, values
+from api.filters import Search
+
+NAMES = (
+    *("level", "program", "term", "degree", "company", "country", "region", "city"),
+    *("work_mode", "sponsorship", "currency"),
+)
+MOST_VALUES = 50
+# Counting takes time in proportion to the matches, so the counts of many are used again for a while.
+MANY = 5000
+REUSED_SECONDS = 60
+LABELS = {
+    "co_op": "Co-op",
+    "mba": "MBA",
+    "phd": "PhD",
+    "bachelor": "Bachelor’s",
+    "master": "Master’s",
+    "entry_level": "Entry level",
+    "onsite": "On site",
+    "offered": "Sponsors visas",
+    "not_offered": "No visa sponsorship",
+    "citizens_only": "Citizens only",
+    "unknown": "Not stated",
+}
+
+Counts = dict[str, dict[str, int]]
+
+
+@dataclass(frozen=True)
+class Value:
+    value: str
+    label: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Facets:
+    total: int
+    facets: dict[str, list[Value]]
+
+
+def facets_of(search: Search) -> Facets:
+    """A filter's own counts leave that filter out, so that each says what choosing it as well would add."""
+    # Part of the key, so that a revocation or a lapse shows in the very next count.
+    restrictions = repr(publication.restrictions(search.now))
+    matches = count(search, "", restrictions)
+    counts = {name: count(search, name, restrictions) if name in search.chosen else matches for name in NAMES}
+    facets = {name: commonest(name, counts[name].get(name, {}), search.chosen.get(name, [])) for name in NAMES}
+    return Facets(total_of(matches), facets)
+
+
+def total_of(counts: Counts) -> int:
+    return sum(counts.get("level", {}).values())
+
+
+def count(search: Search, without: str, restrictions: str) -> Counts:
+    asked = sorted((name, value) for name, value in search.chosen.items() if name not in (without, "ordering"))
+    key = f"facets:{hashlib.sha256(f'{asked} {restrictions}'.encode()).hexdigest()}"
+    counts: Counts | None = cache.get(key)
+    if counts is None:
+        counts = defaultdict(dict)
+        each = search.documents(without=without).values(
+            facet=Func("facets", function="unnest", output_field=TextField())
+        )
+        for facet, jobs in each.annotate(jobs=Count("*")).values_list("facet", "jobs"):
+            name, _, value = facet.partition(":")
+            counts[name][value] = jobs
+        if total_of(counts) >= MANY:
+            cache.set(key, counts, REUSED_SECONDS)
+    return counts
+
+
+def commonest(name: str, counts: dict[str, int], chosen: list[str]) -> list[Value]:
+    """The commonest values, and the chosen ones however rare."""
+    wanted = [str(pk) for pk in companies.ids_of(chosen)] if name == "company" and chosen else chosen
+    ranked = sorted(counts, key=lambda value: (-counts[value], value))
+    rare = [value for value in ranked[MOST_VALUES:] if any(matching.same_value(value, one) for one in wanted)]
+    shown = ranked[:MOST_VALUES] + rare
+    if name == "company":
+        names = companies.names_of([int(pk) for pk in shown])
+        found = [Value(*names[int(pk)], counts[pk]) for pk in shown]
+        return sorted(found, key=lambda company: (-company.count, company.value))
+    return [Value(value, label_of(name, value), counts[value]) for value in shown]
+
+
+def label_of(name: str, value: str) -> str:
+    if name == "country":
+        return values.country_name(value) or value
+    if name in ("level", "program", "degree", "work_mode", "sponsorship"):
+        return LABELS.get(value) or value.replace("_", " ").capitalize()
+    return value

@@ -1,0 +1,41 @@
+"""What every public route shares: the rate limit, validators, compression and a content policy."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import conditional_page
+
+from api.limits import seconds_to_wait
+
+View = Callable[..., HttpResponse]
+POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
+# A split or an undone merge can bring an address back, so its redirect must not be remembered.
+FORGETTABLE = {"Cache-Control": "no-store"}
+
+
+def public(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if wait := seconds_to_wait(request):
+            response = refusal(request, 429, f"Too many requests. Try again in {wait} s.", {"Retry-After": str(wait)})
+        elif request.method not in ("GET", "HEAD"):
+            response = refusal(request, 405, "This address can only be read.", {"Allow": "GET, HEAD"})
+        else:
+            response = view(request, **arguments)
+        # A cache must ask each time, or it would go on showing a job whose permission was revoked.
+        response.setdefault("Cache-Control", "no-cache")
+        response.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return csrf_exempt(gzip_page(conditional_page(guarded)))
+
+
+def refusal(request: HttpRequest, status: int, words: str, headers: dict[str, str] | None = None) -> HttpResponse:
+    if request.path.startswith(("/api/", "/feeds/")):
+        return JsonResponse({"detail": words}, status=status, headers=headers)
+    return HttpResponse(render(request, "site/refusal.html", {"words": words}).content, status=status, headers=headers)

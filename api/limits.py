@@ -1,0 +1,45 @@
+"""The rate limit. PostgreSQL counts, since every web process already shares it and none needs Redis."""
+
+import math
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest
+from django.utils import timezone
+
+from api.clients import client_of
+
+COUNT = """
+    INSERT INTO api_allowance AS counted (client, ends_at, used) VALUES (%(client)s, %(ends_at)s, 1)
+    ON CONFLICT (client) DO UPDATE SET
+        used = CASE WHEN counted.ends_at > %(now)s THEN counted.used + 1 ELSE 1 END,
+        ends_at = CASE WHEN counted.ends_at > %(now)s THEN least(counted.ends_at, %(ends_at)s) ELSE %(ends_at)s END
+    RETURNING used, ends_at
+"""
+# A window that opens clears a few that have ended, so the table holds little more than the current clients.
+FORGET = """
+    DELETE FROM api_allowance
+    WHERE client = ANY(ARRAY(SELECT client FROM api_allowance WHERE ends_at <= %s LIMIT 20 FOR UPDATE SKIP LOCKED))
+"""
+
+
+def seconds_to_wait(request: HttpRequest) -> int:
+    """Count this request. Zero means that it may be answered."""
+    rate = settings.LADDER_API_RATE
+    if rate is None:
+        return 0
+    forwarded_for = request.headers.get("X-Forwarded-For", "")
+    client = client_of(request.META.get("REMOTE_ADDR", ""), forwarded_for, settings.LADDER_TRUSTED_PROXIES)
+    now = timezone.now()
+    used, ends_at = count(client, now, now + timedelta(seconds=rate.seconds))
+    return math.ceil((ends_at - now).total_seconds()) if used > rate.requests else 0
+
+
+def count(client: str, now: datetime, ends_at: datetime) -> tuple[int, datetime]:
+    with connection.cursor() as cursor:
+        cursor.execute(COUNT, {"client": client, "now": now, "ends_at": ends_at})
+        used, ends_at = cursor.fetchone()
+        if used == 1:
+            cursor.execute(FORGET, [now])
+    return used, ends_at

@@ -1,0 +1,46 @@
+"""Matching and ranking documents by their words and tags."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.contrib.postgres.search import SearchQueryField
+from django.db.models import BooleanField, Func, IntegerField, Q, Value
+from django.db.models.functions import Cast
+
+from api.publication import Documents, every_source_may
+from jobs import words
+
+
+def tsquery(text: str) -> Cast:
+    return Cast(Value(text), SearchQueryField())
+
+
+def holds(column: str, query: str) -> Q:
+    return Q(Func(column, tsquery(query), template="(%(expressions)s)", arg_joiner=" @@ ", output_field=BooleanField()))
+
+
+def with_words(documents: Documents, text: str, now: datetime) -> Documents:
+    """A description counts only while it may be shown, whether or not the projector has caught up."""
+    query, described = words.query(text), every_source_may("describe", now)
+    if not (query.wanted or query.unwanted):
+        return documents.none()
+    if query.wanted:
+        documents = documents.filter(holds("words", query.wanted), described | holds("heading", query.wanted))
+    if query.unwanted:
+        documents = documents.exclude(holds("heading", query.unwanted) | (described & holds("words", query.unwanted)))
+    return documents
+
+
+def relevance(text: str) -> Func | None:
+    """From the job's own heading alone, so that no other job can move it. Whole, so that a cursor is exact."""
+    wanted = words.query(text).any_wanted
+    template = "(ts_rank(%(expressions)s) * 1000)::integer"
+    return Func("heading", tsquery(wanted), template=template, output_field=IntegerField()) if wanted else None
+
+
+def same_value(one: str, other: str) -> bool:
+    return words.tag(one) == words.tag(other)
+
+
+def with_tags(documents: Documents, name: str, values: Iterable[str]) -> Documents:
+    return documents.filter(tags__overlap=[words.tag(f"{name}:{value}") for value in values])

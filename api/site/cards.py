@@ -1,0 +1,36 @@
+"""A job as the templates show it."""
+
+from datetime import date, datetime, timedelta
+
+from api import wording
+from api.facets import label_of
+from api.publication import UNDATED, Entry
+from api.wording import Job
+
+NEW_DAYS = 7
+SOON_DAYS = 14
+
+
+def card(job: Job, entry: Entry, now: datetime) -> Job:
+    deadline = job["deadline"] and date.fromisoformat(job["deadline"])
+    return job | {
+        "kind": wording.kind(job),
+        "places": wording.places(job),
+        "pay_words": wording.pay(job),
+        "mode_words": job["work_mode"] and label_of("work_mode", job["work_mode"]),
+        "visa_words": job["sponsorship"] and label_of("sponsorship", job["sponsorship"]),
+        "degree_words": [label_of("degree", degree) for degree in job["degrees"]],
+        "listed_at": entry["listed_at"] if entry["listed_at"] != UNDATED else None,
+        "age": age(entry["listed_at"], now),
+        "is_new": entry["listed_at"] >= now - timedelta(days=NEW_DAYS),
+        "due_on": deadline,
+        "is_overdue": deadline and deadline < now.date(),
+        "closes_soon": deadline and 0 <= (deadline - now.date()).days <= SOON_DAYS,
+    }
+
+
+def age(moment: datetime, now: datetime) -> str:
+    days = (now.date() - moment.date()).days
+    if days > 30:
+        return f"{moment.day} {moment:%b %Y}"
+    return "today" if days < 1 else "yesterday" if days == 1 else f"{days} days ago"

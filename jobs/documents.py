@@ -1,0 +1,115 @@
+"""Making a search document of a job as it may be shown."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+from uuid import UUID
+
+from django.db import connection
+
+from jobs import words
+from jobs.models import Job, SearchDocument
+from jobs.models.projection import NO_DEADLINE, UNDATED
+from jobs.permits import Permits
+from scans.models import Revision
+from sources.adapters.types import digest
+from sources.facts.description import marks_of, public_label, public_text
+from sources.facts.level import EARLY_CAREER
+from sources.facts.summary import Pay, yearly
+from sources.models import Company
+
+COPIED = (
+    *("company_id", "status", "level", "facts", "source_ids"),
+    *("description_id", "apply_to", "first_seen_at", "backfill", "digest"),
+)
+LABELS = ("title", "department", "employment_type")
+POSTINGS = """
+    SELECT member.job_id, posting.external_id, source.token, source.employer, company.name, ARRAY(
+        SELECT fields ->> 'requisition' FROM scans_revision WHERE occurrence_id = posting.id
+    )
+    FROM jobs_member AS member
+    JOIN scans_occurrence AS posting ON posting.id = member.occurrence_id
+    JOIN sources_source AS source ON source.id = posting.source_id
+    JOIN sources_company AS company ON company.id = source.company_id
+    WHERE member.job_id = ANY(%s::uuid[])
+"""
+
+Columns = dict[str, Any]
+
+
+def documents_of(portraits: Mapping[UUID, Columns], permits: Permits) -> dict[UUID, Columns]:
+    if not portraits:
+        return {}
+    companies = Company.objects.filter(pk__any={portrait["company_id"] for portrait in portraits.values()})
+    names = dict(companies.values_list("pk", "name"))
+    # Descriptions are nearly all the cost of indexing, so only those that people come here for are indexed.
+    searchable = {
+        job_id: one["description_id"]
+        for job_id, one in portraits.items()
+        if one["status"] == Job.Status.ACTIVE and one["level"] in EARLY_CAREER
+        if one["description_id"] and permits.may_describe(one["source_ids"])
+    }
+    texts = dict(Revision.objects.filter(pk__any=searchable.values()).values_list("pk", "description"))
+    marks = marks_by_job(portraits, [pk for pk, one in portraits.items() if one["status"] != Job.Status.ACTIVE])
+    return {
+        pk: {"job_id": pk, "permit": permits.digest(one["source_ids"])}
+        | document_of(one, names[one["company_id"]], texts.get(searchable.get(pk, 0), ""), sorted(marks[pk]))
+        for pk, one in portraits.items()
+    }
+
+
+def marks_by_job(job_ids: Collection[UUID], closed: Collection[UUID]) -> dict[UUID, set[str]]:
+    # Retention drops a closed posting's revisions, and its requisition with them.
+    kept = SearchDocument.objects.filter(job__any=closed).values_list("job", "marks")
+    marks = defaultdict(set, {job_id: set(earlier) for job_id, earlier in kept})
+    with connection.cursor() as cursor:
+        cursor.execute(POSTINGS, [list(job_ids)])
+        for job_id, posting_id, token, employer, company, requisitions in cursor.fetchall():
+            marks[job_id] |= marks_of(posting_id, requisitions, token, (employer, company))
+    return marks
+
+
+def document_of(portrait: Columns, company: str, description: str, marks: list[str]) -> Columns:
+    redacted = redactions(portrait["facts"], marks)
+    facts = portrait["facts"] | redacted
+    places = dict.fromkeys(place[part] for place in facts["locations"] for part in ("text", "city", "region"))
+    heading = [(facts["title"], "A"), (company, "B"), *((text, "C") for text in (facts["department"], *places) if text)]
+    order = {
+        "listed_at": facts["posted_at"] or (UNDATED if portrait["backfill"] else portrait["first_seen_at"]),
+        "due_on": facts["deadline"] or NO_DEADLINE,
+        "heading": words.vector(heading),
+    }
+    pay, facets = facts["pay"] and yearly(Pay(**facts["pay"])), facets_of(facts, portrait["company_id"])
+    return {
+        **{column: portrait[column] for column in COPIED},
+        **order,
+        "standing": digest(order),
+        "words": words.vector([*heading, (public_text(description, marks), "")]) if description else order["heading"],
+        "facets": facets,
+        "tags": [words.tag(facet) for facet in facets],
+        "yearly_pay": pay and (pay.max or pay.min),
+        "marks": marks,
+        "redacted": redacted,
+    }
+
+
+def redactions(facts: Columns, marks: list[str]) -> Columns:
+    shown: Columns = {name: facts[name] and public_label(facts[name], marks) for name in LABELS}
+    shown["locations"] = [
+        place | {part: public_label(place[part], marks) for part in ("text", "city", "region") if place[part]}
+        for place in facts["locations"]
+    ]
+    given = facts | {"locations": list(facts["locations"])}
+    return {name: value for name, value in shown.items() if value != given[name]}
+
+
+def facets_of(facts: Columns, company_id: int) -> list[str]:
+    pairs = [
+        ("company", company_id),
+        ("currency", facts["pay"] and facts["pay"]["currency"]),
+        *((name, facts[name]) for name in ("level", "program", "work_mode", "sponsorship")),
+        *((name, value) for name in ("term", "degree") for value in facts[f"{name}s"]),
+        *((name, place[name]) for name in ("country", "region", "city") for place in facts["locations"]),
+    ]
+    # A comma would split the value when it comes back as a filter. The cut keeps it within an index entry.
+    return sorted({f"{name}:{value}".replace(",", "")[:120] for name, value in pairs if value})

@@ -1,0 +1,40 @@
+"""What the projector needs to know of redistribution decisions."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+from sources.adapters.types import digest
+from sources.models import PolicyDecision
+
+
+class Permits:
+    """The sources that may be published now, and since which decision each has been so on the same terms.
+
+    Readers obey a revocation before the projector sees it. If it is reversed before then too, a mirror may have
+    dropped jobs whose documents never changed. The broken run of decisions is what tells the projector to say so.
+    """
+
+    def __init__(self, source_ids: Collection[int], now: datetime) -> None:
+        self.latest: dict[int, PolicyDecision] = {}
+        self.since: dict[int, int] = {}
+        decisions = PolicyDecision.objects.filter(source__any=source_ids, kind=PolicyDecision.Kind.REDISTRIBUTION)
+        for decision in decisions.order_by("pk"):
+            earlier = self.latest.get(decision.source_id)
+            if not (earlier and holds(earlier, decision.decided_at) and terms(earlier) == terms(decision)):
+                self.since[decision.source_id] = decision.pk
+            self.latest[decision.source_id] = decision
+        self.sources = {source_id for source_id, decision in self.latest.items() if holds(decision, now)}
+
+    def digest(self, source_ids: Iterable[int]) -> int:
+        return digest([self.since[source_id] for source_id in source_ids])
+
+    def may_describe(self, source_ids: Iterable[int]) -> bool:
+        return all(self.latest[source_id].descriptions for source_id in source_ids)
+
+
+def holds(decision: PolicyDecision, moment: datetime) -> bool:
+    return decision.allowed and decision.expires_at is not None and decision.expires_at > moment
+
+
+def terms(decision: PolicyDecision) -> tuple[bool, bool, bool]:
+    return decision.allowed, decision.descriptions, decision.apply

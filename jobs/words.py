@@ -1,0 +1,102 @@
+"""One tokeniser for documents and for queries.
+
+PostgreSQL's own parsers read "C++" as "c", stem "internal" to "intern" and cannot look inside Japanese. So it is
+handed finished vectors and queries, and only matches them.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sources.facts.words import Pattern
+
+# Scripts without spaces between words. Each character is a token, and a word in them is found as a phrase.
+UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+TOKEN = Pattern(
+    r"[cg]\+\+|[cfjq]#|\.net\b|co[- ]op(?=s?\b)s?",
+    rf"[^\W_{UNSPACED}]++(?:[\u0900-\u0963\u0966-\u0dff]++)?",  # `\w` lacks the vowel signs of Indic scripts.
+    rf"[{UNSPACED}]",
+)
+ACCENT_OR_POSSESSIVE = Pattern(r"[\u0300-\u036f\u00ad\u200b-\u200d]|['’]s\b")
+LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+UNCOMPOSED = Pattern(f"[{''.join(LETTERS)}]")
+TERM = Pattern(r'(-?)(?:"([^"]*)"?|([^\s"]+))')
+QUOTES = str.maketrans(dict.fromkeys("“”„«»「」＂", '"'))
+STEMS = {
+    "internship": "intern",
+    "apprenticeship": "apprentice",
+    "traineeship": "trainee",
+    "engineering": "engineer",
+    "grad": "graduate",
+    "co-op": "coop",
+    "co op": "coop",
+    "dotnet": ".net",
+}
+NOT_PLURALS = ("ss", "us", "is", "news", "sales")
+LONGEST_WORD = 60
+LAST_POSITION = 16383  # PostgreSQL's.
+
+
+def plain(text: str) -> str:
+    """Without case, accents or differences of width."""
+    if text.isascii():
+        return text.lower().replace("'s ", " ")
+    bare = ACCENT_OR_POSSESSIVE.sub("", unicodedata.normalize("NFKD", text.replace("™", " ")).casefold())
+    return unicodedata.normalize("NFC", UNCOMPOSED.sub(lambda letter: LETTERS[letter[0]], bare))
+
+
+@lru_cache(65536)
+def stem(word: str) -> str:
+    """Only plurals and a few words of the trade: a general stemmer confuses more than it finds."""
+    if len(word) > 3 and word.endswith("s") and not word.endswith(NOT_PLURALS):
+        word = word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith("sses") else word[:-1]
+    return STEMS.get(word, word[:LONGEST_WORD])
+
+
+def tokens(text: str) -> list[str]:
+    return [stem(found[0]) for found in TOKEN.finditer(plain(f"{text} "))]
+
+
+def vector(fields: Iterable[tuple[str, str]]) -> str:
+    """A tsvector of texts and their weights. A gap after each keeps a phrase from spanning two."""
+    lexemes, start = [], 1
+    for text, weight in fields:
+        found = tokens(text)[: max(0, LAST_POSITION - start)]
+        lexemes += [f"{word}:{position}{weight}" for position, word in enumerate(found, start)]
+        start += len(found) + 1
+    return " ".join(lexemes)
+
+
+@dataclass(frozen=True)
+class Query:
+    """Three tsqueries, each of which may be empty."""
+
+    wanted: str
+    unwanted: str
+    any_wanted: str
+
+
+def query(text: str) -> Query:
+    """Every word or "quoted phrase" must be there, OR joins alternatives, and a leading minus excludes."""
+    wanted: list[list[str]] = []
+    unwanted, joining = [], False
+    for term in TERM.finditer(text.translate(QUOTES)):
+        if term[0] == "OR" and wanted:
+            joining = True
+        elif phrase := " <-> ".join(f"'{word}'" for word in tokens(term[2] or term[3] or "")):
+            if term[1]:
+                unwanted.append(phrase)
+            elif joining:
+                wanted[-1].append(phrase)
+            else:
+                wanted.append([phrase])
+            joining = False
+    groups = [f"({' | '.join(group)})" for group in wanted]
+    return Query(" & ".join(groups), " | ".join(unwanted), " | ".join(groups))
+
+
+@lru_cache(16384)
+def tag(facet: str) -> str:
+    return re.sub(r"[\s,.-]+", " ", plain(facet)).strip()
