@@ -54,7 +54,7 @@ def listed_keys() -> Documents:
     return SearchDocument.objects.filter(status=ACTIVE)
 
 
-def sightings() -> QuerySet[Occurrence, Any]:
+def sightings() -> Any:
     # Read, not stored: an unchanged rescan moves them for a whole board without writing any document.
     postings = Occurrence.objects.filter(member__job=OuterRef("job"), source__any=OuterRef("source_ids"))
     return postings.annotate(seen=last_sighting())

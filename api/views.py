@@ -27,7 +27,8 @@ def page(request: Request, next_query: str | None, results: list[dict[str, Any]]
 class Endpoint(APIView):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         response: Any = super().dispatch(request, *args, **kwargs)
-        return response.render()  # At once, so that the guard has a body to make an ETag of.
+        # A finished response: Django's decorators would leave DRF's own until it is too late for a 304.
+        return HttpResponse(response.render().content, status=response.status_code, headers=response.headers)
 
 
 class JobList(Endpoint):

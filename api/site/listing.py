@@ -37,7 +37,7 @@ def search_page(request: HttpRequest, template: str, context: dict[str, Any], le
         search = Search(full)
         page = paginate(search, PAGE_SIZE)
     except ValidationError as error:
-        refused = {"words": "That search cannot be read.", "problems": problems_of(error)}
+        refused = {"words": "That search cannot be read", "problems": problems_of(error)}
         return render(request, "site/refusal.html", refused, status=400)
     facets = facets_of(search)
     controls = Controls(request.path, query, search, facets)

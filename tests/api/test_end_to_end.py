@@ -1,0 +1,51 @@
+"""From a board's bytes to rendered pages."""
+
+import json
+import random
+from datetime import UTC, datetime
+
+import time_machine
+from django.conf import settings
+from django.db import connection, transaction
+
+from identity import ledger
+from ladder.demo import build_board
+from tests.api.routes import crawl
+
+
+def play(rig, monkeypatch):
+    fixture = json.loads((settings.LADDER_ASSETS / "fixtures/demo/boards.json").read_text(encoding="utf-8"))
+    monkeypatch.setattr(ledger.secrets, "randbits", random.Random(1).getrandbits)
+    rig.simulator.reset()
+    with time_machine.travel(datetime(2027, 1, 4, 9, tzinfo=UTC), tick=False) as clock, transaction.atomic():
+        connection.cursor().execute("ALTER TABLE jobs_change ALTER id RESTART")  # A rollback leaves cursors be.
+        boards = []
+        for number, spec in enumerate(fixture["boards"][::5]):
+            boards.append(build_board(rig.simulator, spec, fixture, number))
+            rig.run(
+                "add_source", rig.simulator.url(boards[-1]), "--company", spec["employer"], "--approve", "A fixture"
+            )
+        rig.run("scan")
+        [closing] = rig.jobs(q='"robotics intern" summer')
+        boards[0].remove(boards[0].live[0])
+        for _ in range(3):
+            clock.shift(3600)
+            rig.run("scan")
+        known = [f"/jobs/{closing['id']}/", "/?q=intern", "/api/v1/jobs/?q=intern&ordering=relevance"]
+        pages = {address: (one.status_code, one.content.decode()) for address, one in crawl(rig.client, known).items()}
+        transaction.set_rollback(True)
+    return pages, known
+
+
+def test_the_same_fixtures_and_clock_give_the_same_bytes_on_every_route(rig, monkeypatch):
+    pages, (closed, searched, api) = play(rig, monkeypatch)
+
+    assert play(rig, monkeypatch)[0] == pages
+    assert (pages[closed][0], "This job has closed" in pages[closed][1]) == (410, True)
+    titles = sorted(job["title"] for job in json.loads(pages[api][1])["results"])
+    assert titles == [
+        "Risk Intern, Summer 2027",
+        *(f"Software Engineering Intern, {one}" for one in ("Risk", "Robotics")),
+    ]
+    assert all(title in pages[searched][1] for title in titles)
+    assert "Senior" not in pages["/"][1]

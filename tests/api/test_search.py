@@ -1,0 +1,177 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.core.cache import cache
+
+from api import facets, paging
+from jobs.models import Change, SearchDocument
+from sources import policy
+from tests.api.test_leaks import decide
+
+TITLES = {
+    "cpp": "C++ Developer Internship",
+    "sharp": "C#/.NET Developer",
+    "c": "C Developer, Net Zero",
+    "audit": "Internal Audit, International IT",
+    "french": "Ingénieur Développement Œnologie",
+    "japanese": "データ分析インターンシップ募集",
+    "ml": "AI/ML Machine Learning Co-op",
+    "learning": "Senior Learning Machine Operator",
+    "asp": "ASP.NET Engineering Lead",
+}
+FOUND = {
+    "c++": "cpp",
+    "C#": "sharp",
+    "c": "c",
+    ".net": "sharp asp",
+    "net": "c",
+    "intern": "cpp",
+    "INTERNSHIPS": "cpp",
+    "internal": "audit",
+    "it": "audit",
+    "INGENIEUR oenologie": "french",
+    "インターン": "japanese",
+    "ﾃﾞｰﾀ 分析": "japanese",
+    "析分": "",
+    "テータ": "",
+    "machine learning": "ml learning",
+    '"machine learning"': "ml",
+    "“learning machine": "learning",
+    "ml": "ml",
+    "coop": "ml",
+    "developer -c++ -zero": "sharp",
+    "audit OR operator": "audit learning",
+    "engineers asp": "asp",
+    '"operator acme"': "",
+    "acme montreal quebec audit": "audit",
+    "!&|:*'\\ (": "",
+}
+
+
+def test_search_finds_what_a_person_means(rig):
+    watched = rig.watch(company="Acme")
+    for title in TITLES.values():
+        watched.board.add(title, description="", location="Montréal, QC")
+    watched.scan()
+
+    found = {words: rig.titles(q=words) for words in FOUND}
+
+    assert found == {words: sorted(TITLES[name] for name in names.split()) for words, names in FOUND.items()}
+
+
+def test_only_early_career_descriptions_are_searched_and_titles_rank_first(rig):
+    watched = rig.watch()
+    newer = {
+        "description": "<p>We write <b>Ru</b>st.</p>" + "word " * 20000,
+        "posted_at": datetime(2027, 1, 1, tzinfo=UTC),
+    }
+    watched.board.add("Rust Intern")
+    watched.board.add("Data Intern", **newer)
+    watched.board.add("Senior Engineer", **newer)
+    watched.scan()
+
+    assert [job["title"] for job in rig.jobs(q="rust", ordering="relevance")] == ["Rust Intern", "Data Intern"]
+    assert [job["title"] for job in rig.jobs(q="rust")] == ["Data Intern", "Rust Intern"]
+
+
+@pytest.fixture
+def varied(rig):
+    watched = rig.watch(company="Acme")
+    visas = "<p>Visa sponsorship is available. You are pursuing a PhD.</p>"
+    watched.board.add(
+        "A Intern, Summer 2027", location="Montréal, QC; Austin, TX", hourly_pay=(30, 40), description=visas
+    )
+    watched.board.add("B Co-op, Fall 2027", location="Austin, TX", extra={"application_deadline": "2027-01-10"})
+    watched.board.add("C Director", location="Berlin, Germany", posted_at=datetime(2027, 1, 1, tzinfo=UTC))
+    watched.scan()
+    return watched
+
+
+def test_each_filter_narrows_the_listing(rig, varied):
+    cases = [
+        ("B", {"program": "co_op"}),
+        ("AB", {"term": "summer-2027,Autumn 2027"}),
+        ("A", {"degree": "phd", "sponsorship": "offered"}),
+        ("AC", {"country": "ca,DE"}),
+        ("AB", {"region": "texas"}),
+        ("A", {"city": "MONTREAL"}),
+        ("A", {"min_pay": 83200, "currency": "usd"}),
+        ("", {"min_pay": 40.5, "currency": "USD", "pay_period": "hour"}),
+        ("", {"min_pay": 1, "currency": "EUR"}),
+        ("C", {"posted_within": 7}),
+        ("B", {"deadline_within": 6}),
+        ("", {"deadline_within": 5}),
+        ("B", {"deadline_before": "9999-12-31"}),
+        ("ABC", {"level": "", "city": ","}),
+    ]
+
+    assert [("".join(title[0] for title in rig.titles(**query)), query) for _, query in cases] == cases
+
+
+@pytest.mark.parametrize("query", ["term=someday", "country=UK", "currency=dollars", "min_pay=NaN", "ordering=oldest"])
+def test_a_wrong_value_is_named_wherever_filters_are_taken(rig, client, query):
+    for path in ("/api/v1/jobs/", "/api/v1/facets/", "/feeds/jobs.atom", "/feeds/jobs.csv", "/"):
+        response = client.get(f"{path}?min_pay=1&{query}" if "currency" in query else f"{path}?{query}")
+        assert response.status_code == 400
+        assert all(part in response.content.decode() for part in query.split("="))
+
+
+def test_each_count_is_what_its_filter_gives(rig, client, varied):
+    counted = client.get("/api/v1/facets/?country=US").json()
+
+    assert counted["total"] == 2
+    assert [(one["label"], one["count"]) for one in counted["facets"]["country"]] == [
+        *(("United States", 2), ("Canada", 1), ("Germany", 1))
+    ]
+    for name, values in counted["facets"].items():
+        for one in values:
+            assert len(rig.jobs(**{"country": "US", name: one["value"]})) == one["count"]
+    [company] = client.get("/api/v1/companies/?q=acm").json()["results"]
+    assert (company["jobs"], company["internships"], company["new_grad_jobs"]) == (3, 2, 0)
+
+
+def test_large_counts_are_reused_but_never_past_a_revocation(rig, client, varied, monkeypatch, request):
+    monkeypatch.setattr(facets, "MANY", 3)
+    request.addfinalizer(cache.clear)
+    totals = []
+    for step in (lambda: None, varied.board.add, varied.scan, lambda: decide(varied, policy.revoke)):
+        step()
+        totals.append(client.get("/api/v1/facets/").json()["total"])
+
+    assert totals == [3, 3, 3, 0]
+
+
+@pytest.mark.parametrize("ordering", ["newest", "deadline", "relevance"])
+def test_a_walk_neither_skips_nor_repeats_jobs_that_move_meanwhile(rig, client, monkeypatch, ordering):
+    monkeypatch.setattr(paging, "TRIES", 1)  # So that a few jobs take both of its ways.
+    watched = rig.watch(jobs=4)
+
+    def place(job, day):
+        job.title, job.posted_at = "Intern" + " Rust" * (day % 4), datetime(2026, 12, day, tzinfo=UTC)
+        job.extra = {"application_deadline": f"2027-02-{day:02}"} if day % 5 else {}
+
+    jobs = watched.board.fill(8, description="<p>Rust</p>")
+    for day, job in enumerate(jobs, 1):
+        place(job, day)
+    watched.scan()
+    expected = [job["id"] for job in rig.jobs(q="rust", ordering=ordering)]
+    walked, address = [], f"/api/v1/jobs/?q=rust&ordering={ordering}&page_size=2"
+
+    while address:
+        page = client.get(address).json()
+        walked, address = walked + [job["id"] for job in page["results"]], page["next"]
+        for day, job in enumerate(jobs[len(walked) // 2 % 2 :: 2]):
+            place(job, 1 + (day * 11 + len(walked) * 7) % 27)
+        watched.scan()
+
+    assert (walked, len(walked)) == (expected, 8)
+
+
+def test_a_rebuild_mends_the_index_and_tells_mirrors_nothing(rig, varied):
+    documents, entries = list(SearchDocument.objects.order_by("pk").values()), Change.objects.count()
+    SearchDocument.objects.update(words="", tags=[])
+    assert rig.titles(q="director") == []
+
+    assert rig.run("rebuild_search") == {"jobs": 3, "documents": 3}
+
+    assert (list(SearchDocument.objects.order_by("pk").values()), Change.objects.count()) == (documents, entries)
