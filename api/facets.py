@@ -64,18 +64,27 @@ def total_of(counts: Counts) -> int:
 
 def count(search: Search, without: str, restrictions: str) -> Counts:
     asked = sorted((name, value) for name, value in search.chosen.items() if name not in (without, "ordering"))
-    key = f"facets:{hashlib.sha256(f'{asked} {restrictions}'.encode()).hexdigest()}"
+    key = f"facets:{hashlib.sha256(f'{without} {asked} {restrictions}'.encode()).hexdigest()}"
     counts: Counts | None = cache.get(key)
     if counts is None:
-        counts = defaultdict(dict)
-        each = search.documents(without=without).values(
-            facet=Func("facets", function="unnest", output_field=TextField())
-        )
-        for facet, jobs in each.annotate(jobs=Count("*")).values_list("facet", "jobs"):
-            name, _, value = facet.partition(":")
-            counts[name][value] = jobs
+        documents = search.documents(without=without)
+        # Every page of the site counts all jobs by level, and a column is much quicker to count than the array.
+        counts = by_level(documents) if without == "level" else by_facet(documents)
         if total_of(counts) >= MANY:
             cache.set(key, counts, REUSED_SECONDS)
+    return counts
+
+
+def by_level(documents: publication.Documents) -> Counts:
+    return {"level": dict(documents.values("level").annotate(jobs=Count("*")).values_list("level", "jobs"))}
+
+
+def by_facet(documents: publication.Documents) -> Counts:
+    counts: Counts = defaultdict(dict)
+    each = documents.values(facet=Func("facets", function="unnest", output_field=TextField()))
+    for facet, jobs in each.annotate(jobs=Count("*")).values_list("facet", "jobs"):
+        name, _, value = facet.partition(":")
+        counts[name][value] = jobs
     return counts
 
 

@@ -18,7 +18,8 @@ from api.publication import Documents, Entry
 
 Key = tuple[Any, ...]
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
-Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+ChangeId = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+Rank = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 
 # How many index entries are tried for each job of a page, before the matches are fetched and sorted instead.
 TRIES = 40
@@ -66,7 +67,7 @@ class Page:
 def order_of(search: Search) -> Order:
     ordering = search.chosen.get("ordering")
     if ordering == "relevance" and (rank := matching.relevance(search.chosen.get("q", ""))):
-        return Order((rank, *NEWEST.columns), tuple[Whole, Moment, UUID], indexed=False)
+        return Order((rank, *NEWEST.columns), tuple[Rank, Moment, UUID], indexed=False)
     return SOONEST if ordering == "deadline" else NEWEST
 
 
@@ -130,6 +131,6 @@ def row(*columns: Expression) -> Func:
 
 def read_cursor(cursor: str, order: Order) -> tuple[int, Key]:
     try:
-        return msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=tuple[Whole, order.shape])  # type: ignore[name-defined]
+        return msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=tuple[ChangeId, order.shape])  # type: ignore[name-defined]
     except (ValueError, msgspec.DecodeError):
         raise ValidationError({"cursor": ["This is not a cursor from `next`, for this ordering."]}) from None

@@ -61,7 +61,11 @@ def sightings() -> Any:
 
 
 def seen_since(documents: Documents, moment: datetime) -> Documents:
-    return documents.filter(Exists(sightings().filter(seen__gte=moment)))
+    # Ruling out the sources that have shown nothing since spares a look at the postings of each of their jobs.
+    singly = Occurrence.objects.still_open().filter(last_seen_at__gte=moment).values("source")
+    lively = Source.objects.filter(~Q(sighted_at__lt=moment) | Q(pk__in=singly)).values("pk")
+    possible = Q(source_ids__len__gt=1) | Q(source_ids__0__in=lively)
+    return documents.filter(possible, Exists(sightings().filter(seen__gte=moment)))
 
 
 def entries(documents: Documents, now: datetime, *columns: str, **computed: Any) -> Documents:

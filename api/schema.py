@@ -130,6 +130,7 @@ def operation(name: str, parameters: list[OpenApiParameter], responses: dict[int
     shared = {
         304: OpenApiResponse(description="Unchanged since the ETag in If-None-Match."),
         400: INVALID,
+        414: OpenApiResponse(description="The address is longer than the web server takes."),
         429: OpenApiResponse(Problem, "Over the rate limit. Retry-After gives the seconds to wait."),
     }
     return extend_schema(name, parameters, responses=dict(sorted((shared | responses).items())))

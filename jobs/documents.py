@@ -111,5 +111,5 @@ def facets_of(facts: Columns, company_id: int) -> list[str]:
         *((name, value) for name in ("term", "degree") for value in facts[f"{name}s"]),
         *((name, place[name]) for name in ("country", "region", "city") for place in facts["locations"]),
     ]
-    # A comma would split the value when it comes back as a filter. The cut keeps it within an index entry.
-    return sorted({f"{name}:{value}".replace(",", "")[:120] for name, value in pairs if value})
+    # A comma would split the value when it comes back as a filter.
+    return sorted({f"{name}:{value}".replace(",", "") for name, value in pairs if value})

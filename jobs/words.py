@@ -36,7 +36,10 @@ STEMS = {
 }
 NOT_PLURALS = ("ss", "us", "is", "news", "sales")
 LONGEST_WORD = 60
-LAST_POSITION = 16383  # PostgreSQL's.
+LONGEST_TAG = 200
+# PostgreSQL numbers no more words than this, and refuses a vector of a megabyte.
+LAST_POSITION = 16383
+MOST_CHARACTERS = 100_000
 
 
 def plain(text: str) -> str:
@@ -59,13 +62,17 @@ def tokens(text: str) -> list[str]:
     return [stem(found[0]) for found in TOKEN.finditer(plain(f"{text} "))]
 
 
+# Employers repeat their names, departments and places.
+label_tokens = lru_cache(16384)(tokens)
+
+
 def vector(fields: Iterable[tuple[str, str]]) -> str:
     """A tsvector of texts and their weights. A gap after each keeps a phrase from spanning two."""
-    lexemes, start = [], 1
+    lexemes, start, room = [], 1, MOST_CHARACTERS
     for text, weight in fields:
-        found = tokens(text)[: max(0, LAST_POSITION - start)]
+        found = (label_tokens if weight else tokens)(text[:room])[: max(0, LAST_POSITION - start)]
         lexemes += [f"{word}:{position}{weight}" for position, word in enumerate(found, start)]
-        start += len(found) + 1
+        start, room = start + len(found) + 1, max(0, room - len(text))
     return " ".join(lexemes)
 
 
@@ -99,4 +106,4 @@ def query(text: str) -> Query:
 
 @lru_cache(16384)
 def tag(facet: str) -> str:
-    return re.sub(r"[\s,.-]+", " ", plain(facet)).strip()
+    return re.sub(r"[\s,.-]+", " ", plain(facet)).strip()[:LONGEST_TAG]

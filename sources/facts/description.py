@@ -123,16 +123,16 @@ def public_label(label: str, marks: Sequence[str]) -> str:
 def public_html(description: str, marks: Sequence[str] = ()) -> str:
     # Links and spans are dropped first, so an address that markup had split is seen whole.
     safe = CLEANER.clean(description)
-    styled, unstyled = without_marks(without_addresses(safe), marks), unstyled_html(safe, marks)
+    styled, unstyled = redacted(safe, marks), redacted(INLINE_TAG.sub("", safe), marks)
     # Where emphasis splits an address or an id, the emphasis has to go.
     return styled if INLINE_TAG.sub("", styled) == unstyled else unstyled
 
 
 def public_text(description: str, marks: Sequence[str]) -> str:
     """The words of `public_html`, without those that stand for what was removed."""
-    text = html.unescape(ANY_TAG.sub(" ", unstyled_html(CLEANER.clean(description), marks)))
+    text = html.unescape(ANY_TAG.sub(" ", redacted(INLINE_TAG.sub("", CLEANER.clean(description)), marks)))
     return text.replace(REMOVED, " ").replace(ID_REMOVED, " ")
 
 
-def unstyled_html(safe: str, marks: Sequence[str]) -> str:
-    return without_marks(without_addresses(INLINE_TAG.sub("", safe)), marks)
+def redacted(safe: str, marks: Sequence[str]) -> str:
+    return without_marks(without_addresses(safe), [html.escape(mark, quote=False) for mark in marks])

@@ -142,8 +142,8 @@ def test_an_id_leaves_a_title_and_the_employers_words_stay(posting_id, requisiti
 
 
 def test_removing_a_mark_keeps_the_markup_whole():
-    marks = sorted(marks_of("77", [], "strong", ["Acme"]))
+    marks = sorted(marks_of("77", ["R&D-123"], "strong", ["Acme"]))
 
-    shown = public_html("<p><strong>Job ID:</strong> 77 of 77, strong</p>", marks)
+    shown = public_html("<p><strong>Job ID:</strong> 77 of 77, strong R&D-123</p>", marks)
 
-    assert shown == "<p><strong>Job ID:</strong> [id removed] of 77, [id removed]</p>"
+    assert shown == "<p><strong>Job ID:</strong> [id removed] of 77, [id removed] [id removed]</p>"

@@ -1,4 +1,7 @@
+import json
+from base64 import urlsafe_b64encode
 from datetime import UTC, datetime
+from uuid import UUID
 
 import pytest
 from django.core.cache import cache
@@ -175,3 +178,42 @@ def test_a_rebuild_mends_the_index_and_tells_mirrors_nothing(rig, varied):
     assert rig.run("rebuild_search") == {"jobs": 3, "documents": 3}
 
     assert (list(SearchDocument.objects.order_by("pk").values()), Change.objects.count()) == (documents, entries)
+
+
+def test_no_text_is_too_long_or_too_odd_to_index(rig):
+    watched = rig.watch()
+    many = " ".join(f"{number:060}" for number in range(18000))
+    watched.board.add("Data Intern", description=many, location="".join(f"ﷺ{number}" for number in range(200)) + ", TX")
+
+    watched.scan()
+
+    assert rig.titles(q=f"{7:060}") == ["Data Intern"]
+
+
+def test_extreme_values_are_answered_or_refused(rig, client, varied):
+    def cursor(*key):
+        return urlsafe_b64encode(json.dumps([0, [*key, str(UUID(int=0))]]).encode()).decode()
+
+    cases = [
+        (200, {"posted_after": "0001-01-01T00:00:00+23:00"}),
+        (200, {"posted_after": "9999-12-31T23:59:59-23:00", "seen_after": "9999-12-31T23:59:59-23:00"}),
+        (200, {"seen_after": "0001-01-01T00:00:00+23:00"}),
+        (200, {"min_pay": "1e-999999", "currency": "USD"}),
+        (400, {"min_pay": "1e999999", "currency": "USD"}),
+        (400, {"min_pay": "1"}),
+        (200, {"q": "ﷺ" * 200, "ordering": "relevance"}),
+        (200, {"q": "-a", "ordering": "relevance"}),
+        (200, {"cursor": cursor("0001-01-01T00:00:00+23:00"), "q": "a"}),
+        (400, {"cursor": cursor("2027-01-01T00:00:00")}),
+        (400, {"cursor": cursor("2027-01-01T00:00:00Z"), "ordering": "deadline"}),
+        (400, {"cursor": cursor(2**31, "2027-01-01T00:00:00Z"), "q": "a", "ordering": "relevance"}),
+        (400, {"cursor": "é"}),
+    ]
+
+    for path in ("/api/v1/jobs/", "/"):
+        assert [(client.get(path, query).status_code, query) for _, query in cases] == cases
+    assert [client.get(path).status_code for path in ("/companies/%00/", "/companies/?q=%00", "/jobs/%00/")] == [
+        404,
+        400,
+        404,
+    ]
