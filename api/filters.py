@@ -99,7 +99,7 @@ class Search(filters.FilterSet):  # type: ignore[misc]
         return matching.with_words(documents, text, self.now)
 
     def by_level(self, documents: Documents, name: str, levels: list[str]) -> Documents:
-        return documents.filter(level__in=levels)
+        return matching.at_levels(documents, levels, self.chosen.get("q", ""))
 
     def by_company(self, documents: Documents, name: str, slugs: list[str]) -> Documents:
         return companies.of_companies(documents, slugs)

@@ -31,6 +31,13 @@ def with_words(documents: Documents, text: str, now: datetime) -> Documents:
     return documents
 
 
+def at_levels(documents: Documents, levels: list[str], text: str) -> Documents:
+    """Beside words, the level is asked of their index. Given its own, the planner would read every description."""
+    if not words.query(text).wanted:
+        return documents.filter(level__in=levels)
+    return documents.filter(holds("words", " | ".join(words.level_word(level) for level in levels)))
+
+
 def relevance(text: str) -> Func | None:
     """From the job's own heading alone, so that no other job can move it. Whole, so that a cursor is exact."""
     wanted = words.query(text).any_wanted

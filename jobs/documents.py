@@ -79,12 +79,13 @@ def document_of(portrait: Columns, company: str, description: str, marks: list[s
         "due_on": facts["deadline"] or NO_DEADLINE,
         "heading": words.vector(heading),
     }
+    text = words.vector([*heading, (public_text(description, marks), "")]) if description else order["heading"]
     pay, facets = facts["pay"] and yearly(Pay(**facts["pay"])), facets_of(facts, portrait["company_id"])
     return {
         **{column: portrait[column] for column in COPIED},
         **order,
         "standing": digest(order),
-        "words": words.vector([*heading, (public_text(description, marks), "")]) if description else order["heading"],
+        "words": f"{text} {words.level_word(portrait['level'])}",
         "facets": facets,
         "tags": [words.tag(facet) for facet in facets],
         "yearly_pay": pay and (pay.max or pay.min),

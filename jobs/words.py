@@ -104,6 +104,11 @@ def query(text: str) -> Query:
     return Query(" & ".join(groups), " | ".join(unwanted), " | ".join(groups))
 
 
+def level_word(level: str) -> str:
+    """No token holds an underscore, so no text can pass for this."""
+    return f"_{level}"
+
+
 @lru_cache(16384)
 def tag(facet: str) -> str:
     return re.sub(r"[\s,.-]+", " ", plain(facet)).strip()[:LONGEST_TAG]

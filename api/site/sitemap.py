@@ -29,8 +29,8 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 def of_jobs(request: HttpRequest, ending: str = "") -> HttpResponse:
-    ids = publication.listing(timezone.now()).filter(job__id__endswith=ending).order_by("job_id")
-    return xml(request, "urlset", "url", (f"/jobs/{pk}/" for pk in ids.values_list("job", flat=True)[:MOST_ADDRESSES]))
+    ids = publication.listing(timezone.now()).filter(job__id__endswith=ending).values_list("job", flat=True)
+    return xml(request, "urlset", "url", (f"/jobs/{pk}/" for pk in sorted(ids[:MOST_ADDRESSES])))
 
 
 def of_companies(request: HttpRequest) -> HttpResponse:

@@ -260,7 +260,7 @@ class Migration(migrations.Migration):
                 (
                     "words",
                     django.contrib.postgres.search.SearchVectorField(
-                        help_text="The heading, and an early-career job's description."
+                        help_text="The heading, the level, and an early-career job's description."
                     ),
                 ),
                 (

@@ -35,7 +35,7 @@ class SearchDocument(Portrait):
     due_on = models.DateField(help_text='What "closing soonest" orders by.')
     heading = SearchVectorField(help_text="Title, company, department and places: what relevance orders by.")
     standing = models.BigIntegerField(help_text="A digest of the three columns that order it.")
-    words = SearchVectorField(help_text="The heading, and an early-career job's description.")
+    words = SearchVectorField(help_text="The heading, the level, and an early-career job's description.")
     facets = ArrayField(models.TextField(), help_text='What it is counted under, such as "city:Montréal".')
     tags = ArrayField(models.TextField(), help_text="Its facets without case or accents, for filters.")
     yearly_pay = models.FloatField(null=True, help_text="The top of its range, over a full-time year.")
