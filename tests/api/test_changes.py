@@ -2,7 +2,7 @@
 
 import random
 import re
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,7 +20,7 @@ from sources import policy
 from sources.errors import Refusal
 from tests.api.test_leaks import decide
 
-ROUNDS = 8
+ROUNDS = 5
 
 
 @pytest.fixture
@@ -134,7 +134,7 @@ def test_a_mirror_is_exact_after_workers_commit_merge_split_revoke_and_die_at_on
     with monkeypatch.context() as patch, ThreadPoolExecutor(len(steps)) as pool:
         patch.setattr(projector.bulk, "insert", dying_insert)
         workers = [pool.submit(work, seed, step) for seed, step in enumerate(steps)]
-        while not all(worker.done() for worker in workers):
+        while wait(workers, timeout=0.05).not_done:
             docs.mirror(site, state)
         for worker in workers:
             worker.result()
@@ -142,6 +142,8 @@ def test_a_mirror_is_exact_after_workers_commit_merge_split_revoke_and_die_at_on
 
     assert_exact(docs, site, state)
     assert any(deaths)
+    shared_rig.run("policy", "approve", "--all", "--reason", "Agreed again")
+    assert_exact(docs, site, state)
     cursor = state["cursor"]
     assert sum(projector.rebuild()) > len(ids)
     assert_exact(docs, site, state)

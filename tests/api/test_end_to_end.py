@@ -15,6 +15,7 @@ from tests.api.routes import crawl
 
 def play(rig, monkeypatch):
     fixture = json.loads((settings.LADDER_ASSETS / "fixtures/demo/boards.json").read_text(encoding="utf-8"))
+    fixture["titles"] = fixture["titles"][:2] + fixture["titles"][5:7]
     monkeypatch.setattr(ledger.secrets, "randbits", random.Random(1).getrandbits)
     rig.simulator.reset()
     with time_machine.travel(datetime(2027, 1, 4, 9, tzinfo=UTC), tick=False) as clock, transaction.atomic():

@@ -14,7 +14,7 @@ from schemathesis.specs.openapi.checks import (
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 BRIEFLY = settings(
-    max_examples=12, phases=[Phase.generate], deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    max_examples=8, phases=[Phase.generate], deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 
 

@@ -205,7 +205,7 @@ def test_extreme_values_are_answered_or_refused(rig, client, varied):
         (400, {"min_pay": "1"}),
         (200, {"q": "ﷺ" * 200, "ordering": "relevance"}),
         (200, {"q": "-a", "ordering": "relevance"}),
-        (200, {"cursor": cursor("0001-01-01T00:00:00Z"), "q": "a"}),
+        (200, {"cursor": cursor("0001-01-01T00:00:00Z"), "q": "a", "ordering": "newest"}),
         (400, {"cursor": cursor("2027-01-01T00:00:00")}),
         (400, {"cursor": cursor("2027-01-01T00:00:00Z"), "ordering": "deadline"}),
         (400, {"cursor": cursor(2**31, "2027-01-01T00:00:00Z"), "q": "a", "ordering": "relevance"}),
