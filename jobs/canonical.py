@@ -27,7 +27,9 @@ def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mappi
     absorbed = {home: job for job, home in links if home != job and home in stored and stored[home][1] != job}
     status = Job.Status.MERGED.value
     bulk.update(Job, [{"id": home, "merged_into_id": job, "status": status} for home, job in absorbed.items()])
-    outbox.announce_jobs([*(job["id"] for job in changed), *absorbed], now)
+    # A job of several sources may be shown from some of them alone, and its digest says nothing of that portrait.
+    shared = [job for job in derived if len(job["source_ids"]) > 1]
+    outbox.announce_jobs({*(job["id"] for job in (*changed, *shared)), *absorbed}, now)
 
 
 def derive(job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}) -> list[dict[str, Any]]:

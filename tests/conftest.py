@@ -72,8 +72,8 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture
-def page(monkeypatch):
-    """A page in the system's Chromium."""
+def browser(monkeypatch):
+    """The system's Chromium."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("Chromium is not installed")
@@ -81,5 +81,10 @@ def page(monkeypatch):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
-        yield browser.new_page()
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    return browser.new_page()

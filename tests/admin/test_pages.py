@@ -146,14 +146,17 @@ def test_the_three_groups_are_there_from_the_start(db):
     }
 
 
-def test_failed_logins_are_limited_for_a_while(rig, client):
+def test_failed_logins_are_limited_for_a_while_for_the_client_behind_the_proxy(rig, client, settings):
+    settings.LADDER_TRUSTED_PROXIES = 1
     user = StaffFactory()
     user.set_password("the right one")
     user.save()
 
-    def log_in(password):
-        return client.post("/admin/login/", {"username": user.username, "password": password}).status_code
+    def log_in(password, address="203.0.113.7"):
+        form = {"username": user.username, "password": password}
+        return client.post("/admin/login/", form, headers={"X-Forwarded-For": address}).status_code
 
     assert [log_in("wrong") for _ in range(5)] + [log_in("the right one")] == [200] * 4 + [429] * 2
+    assert log_in("wrong", "2001:db8::1") == 200
     rig.wait(minutes=16)
     assert log_in("the right one") == 302

@@ -114,3 +114,17 @@ def test_a_projector_that_dies_midway_loses_no_event(rig, monkeypatch):
     projector.project()
 
     assert (len(rig.jobs()), feed()) == (3, ["opened"] * 3)
+
+
+def test_a_job_shown_from_its_permitted_source_alone_follows_that_source(rig):
+    revoked, kept = rig.watch(jobs=1, company="Acme"), rig.watch("lever", jobs=1, company="Acme")
+    assert len(rig.jobs()) == 1
+    rig.run("policy", "revoke", revoked.name, "--reason", "They asked")
+    kept.board.live[0].title = "Renamed"
+    kept.scan()
+    assert rig.titles() == ["Renamed"]
+
+    kept.take_down(1)
+    kept.scan(times=3)
+
+    assert rig.jobs() == []
