@@ -45,7 +45,7 @@ def client_of(peer: str, forwarded_for: str, proxies: Proxies) -> str:
             break
         client = earlier
     # One subscriber has a whole /64.
-    return str(IPv6Network((int(client), 64), strict=False) if isinstance(client, IPv6Address) else client)
+    return str(IPv6Network((int(client), 64), strict=False) if isinstance(client, IPv6Address) else client or "")
 
 
 def address_of(text: str) -> IPv4Address | IPv6Address | None:

@@ -29,9 +29,9 @@ def client_behind(request: HttpRequest) -> str:
     return client_of(request.META.get("REMOTE_ADDR", ""), forwarded_for, settings.LADDER_TRUSTED_PROXIES)
 
 
-def address_behind(request: HttpRequest) -> str:
+def address_behind(request: HttpRequest) -> str | None:
     """The same client, as the plain address that the login lock-out stores."""
-    return client_behind(request).partition("/")[0]
+    return client_behind(request).partition("/")[0] or None
 
 
 def seconds_to_wait(request: HttpRequest) -> int:

@@ -49,6 +49,9 @@ class ScanWorker(SimpleWorker):
     def stopping(self) -> bool:
         return self._stop_requested
 
+    def subscribe(self) -> None:
+        """Workers stop on signals. RQ's listener for remote commands can keep a stopping worker for a minute."""
+
     def show_life(self) -> None:
         """RQ takes a task for dead when it runs for minutes without a word."""
         with suppress(RedisError):

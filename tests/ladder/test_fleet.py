@@ -99,7 +99,7 @@ def test_four_workers_keep_fifty_boards_within_one_hosts_rate(installation):
     installation.run("scan", "--queue")
 
     workers = [installation.start("worker", "--burst", LADDER_HOST_RATE="") for _ in range(4)]
-    logs = [[json.loads(line) for line in worker.communicate(timeout=100)[1].splitlines()] for worker in workers]
+    logs = [[json.loads(line) for line in worker.communicate(timeout=55)[1].splitlines()] for worker in workers]
 
     states = [[entry["scan"]["state"] for entry in log if entry["message"] == "scan"] for log in logs]
     assert sum(states, []) == ["committed"] * 50  # noqa: RUF017
