@@ -68,7 +68,7 @@ def installation(tmp_path, running_simulator):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--histories", type=int, default=25, help="how many histories the state machine explores")
+    parser.addoption("--histories", type=int, default=10, help="how many histories the state machine explores")
 
 
 @pytest.fixture

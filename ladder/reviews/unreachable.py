@@ -37,7 +37,7 @@ def unreachable(now: datetime) -> QuerySet[Source]:
 def sync(source: Source, now: datetime) -> None:
     """The task of a source that once worked. The caller holds its company's lock."""
     cause = f"unreachable:{source.pk}"
-    if source.last_success_at and unreachable(now).filter(pk=source.pk).exists():
+    if source.last_success_at and source.failing_since and unreachable(now).filter(pk=source.pk).exists():
         summary = f"No successful scan since {source.last_success_at:%Y-%m-%d}. {source.last_error}"
         ledger.ask(KIND, cause, source, summary, {"sources": [source.pk]}, now)
     else:
