@@ -93,5 +93,5 @@ def recognise(url: str, vendor: str = "") -> Board:
         if plain and len(board.token) <= MAX_TOKEN:
             return board
     raise UnsupportedUrl(
-        "This address names no board of a supported vendor. For an employer's own page, try `ladder add_source --discover`."
+        "This names no board of a supported vendor. For an employer's own page, try `ladder add_source --discover`."
     )
