@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from django.core.cache import cache
 from django.db.models import Count, Func, TextField
 
-from api import companies, matching, publication, values
+from api import companies, matching, publication
 from api.filters import Search
+from sources.facts.places.naming import country_name
 
 NAMES = (
     *("level", "program", "term", "degree", "company", "country", "region", "city"),
@@ -103,7 +104,7 @@ def commonest(name: str, counts: dict[str, int], chosen: list[str]) -> list[Valu
 
 def label_of(name: str, value: str) -> str:
     if name == "country":
-        return values.country_name(value) or value
+        return country_name(value) or value
     if name in ("level", "program", "degree", "work_mode", "sponsorship"):
         return LABELS.get(value) or value.replace("_", " ").capitalize()
     return value

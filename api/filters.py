@@ -13,6 +13,7 @@ from rest_framework.exceptions import ValidationError
 from api import companies, matching, publication, values
 from api.publication import NO_DEADLINE, UNDATED, Documents
 from sources.facts.pay import IN_A_YEAR
+from sources.facts.places.naming import stored_names
 from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
 
 PAGING = ("cursor", "page_size")
@@ -60,8 +61,8 @@ class Search(filters.FilterSet):  # type: ignore[misc]
     degree = AnyOf("A degree that the posting names.", choices=Degree)
     company = AnyOf("A company's slug.", method="by_company")
     country = AnyOf("An ISO alpha-2 code.", read=values.country)
-    region = AnyOf("A state's or province's name.")
-    city = AnyOf("A city's name.")
+    region = AnyOf("A state's or province's name or code.", method="by_place")
+    city = AnyOf("A city's name.", method="by_place")
     work_mode = AnyOf("Where the work is done.", choices=WORK_MODES)
     sponsorship = AnyOf("What the posting says of visas.", choices=Sponsorship)
     min_pay = filters.NumberFilter(
@@ -102,7 +103,10 @@ class Search(filters.FilterSet):  # type: ignore[misc]
         return matching.at_levels(documents, levels, self.chosen.get("q", ""))
 
     def by_company(self, documents: Documents, name: str, slugs: list[str]) -> Documents:
-        return companies.of_companies(documents, slugs)
+        return companies.of_companies(documents, [slug.lower() for slug in slugs])
+
+    def by_place(self, documents: Documents, name: str, places: list[str]) -> Documents:
+        return matching.with_tags(documents, name, {one for place in places for one in stored_names(place, name)})
 
     def by_pay(self, documents: Documents, name: str, amount: Any) -> Documents:
         return documents.filter(yearly_pay__gte=float(amount * IN_A_YEAR[self.chosen.get("pay_period", "year")]))

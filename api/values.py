@@ -9,6 +9,7 @@ from django import forms
 from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
+from sources.facts.places.naming import country_name
 from sources.facts.summary import term_named
 
 Reader = Callable[[str], str]
@@ -48,12 +49,6 @@ def term(value: str) -> str:
     if not (named := term_named(value)):
         raise forms.ValidationError(f"{value!r} is no term. Write one like summer-2027.")
     return named
-
-
-def country_name(code: str) -> str | None:
-    # Kosovo's code is in use, but is not in the standard.
-    found = pycountry.countries.get(alpha_2=code)
-    return str(getattr(found, "common_name", found.name)) if found else {"XK": "Kosovo"}.get(code)
 
 
 def country(value: str) -> str:

@@ -15,6 +15,7 @@ from scans.models import Revision
 from sources.adapters.types import digest
 from sources.facts.description import marks_of, public_label, public_text
 from sources.facts.level import EARLY_CAREER
+from sources.facts.places.naming import country_name
 from sources.facts.summary import Pay, yearly
 from sources.models import Company
 
@@ -73,6 +74,7 @@ def document_of(portrait: Columns, company: str, description: str, marks: list[s
     redacted = redactions(portrait["facts"], marks)
     facts = portrait["facts"] | redacted
     places = dict.fromkeys(place[part] for place in facts["locations"] for part in ("text", "city", "region"))
+    places |= dict.fromkeys(country_name(place["country"]) for place in facts["locations"] if place["country"])
     heading = [(facts["title"], "A"), (company, "B"), *((text, "C") for text in (facts["department"], *places) if text)]
     order = {
         "listed_at": facts["posted_at"] or (UNDATED if portrait["backfill"] else portrait["first_seen_at"]),

@@ -72,8 +72,10 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
         or (old["digest"], old["permit"]) != (portrait["digest"], permits.digest(portrait["source_ids"]))
     }
     documents, withdrawn = documents_of(stale, permits), before.keys() - portraits.keys()
+    # One that was withdrawn or merged, and is back, is no news.
+    returning = set(Change.objects.filter(job__any=documents.keys() - before.keys()).values_list("job", flat=True))
     changes = [
-        change_of(job, before.get(job["id"]), documents.get(job["id"]), now)
+        change_of(job, before.get(job["id"]), documents.get(job["id"]), now, returning=job["id"] in returning)
         for job in jobs
         if job["id"] in documents or job["id"] in withdrawn
     ]
@@ -93,10 +95,11 @@ def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:
     return whole
 
 
-def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime) -> Columns | None:
+def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime, *, returning: bool) -> Columns | None:
     kind = change_kind(old["status"] if old else None, new and new["status"], merged=bool(job["merged_into_id"]))
     if not kind or (old and new and all(old[column] == new[column] for column in NOTICED)):
         return None
+    kind = Change.Kind.REOPENED if returning and kind == Change.Kind.OPENED else kind
     left = old if old and (not new or old["standing"] != new["standing"]) else {}
     return {
         "job_id": job["id"],

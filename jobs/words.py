@@ -14,8 +14,11 @@ from sources.facts.words import Pattern
 
 # Scripts without spaces between words. Each character is a token, and a word in them is found as a phrase.
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Written as one word, as two, or with a mark between.
+COMPOUND = Pattern(r"(?i)\b(?:co[- ]op|ph\. ?d|(?:front|back)[- ]end|full[- ]stack)s?\b")
+JOINED = str.maketrans("", "", "-. ")
 TOKEN = Pattern(
-    r"[cg]\+\+|[cfjq]#|\.net\b|co[- ]op(?=s?\b)s?",
+    r"[cg]\+\+|[cfjq]#|\.net\b",
     rf"[^\W_{UNSPACED}]++(?:[\u0900-\u0963\u0966-\u0dff]++)?",  # `\w` lacks the vowel signs of Indic scripts.
     rf"[{UNSPACED}]",
 )
@@ -30,9 +33,8 @@ STEMS = {
     "traineeship": "trainee",
     "engineering": "engineer",
     "grad": "graduate",
-    "co-op": "coop",
-    "co op": "coop",
     "dotnet": ".net",
+    **{f"{short}s": short for short in ("api", "cpu", "gpu", "gui", "kpi", "tpu", "ui")},
 }
 NOT_PLURALS = ("ss", "us", "is", "news", "sales")
 LONGEST_WORD = 60
@@ -55,11 +57,17 @@ def stem(word: str) -> str:
     """Only plurals and a few words of the trade: a general stemmer confuses more than it finds."""
     if len(word) > 3 and word.endswith("s") and not word.endswith(NOT_PLURALS):
         word = word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith("sses") else word[:-1]
+    # "Patches" has lost only its "s", so "cache" gives up its "e" too.
+    word = word[:-1] if len(word) > 3 and word.endswith(("che", "she", "xe")) else word
     return STEMS.get(word, word[:LONGEST_WORD])
 
 
+def joined(text: str) -> str:
+    return COMPOUND.sub(lambda found: found[0].translate(JOINED), text)
+
+
 def tokens(text: str) -> list[str]:
-    return [stem(found[0]) for found in TOKEN.finditer(plain(f"{text} "))]
+    return [stem(found[0]) for found in TOKEN.finditer(joined(plain(f"{text} ")))]
 
 
 # Employers repeat their names, departments and places.
@@ -89,7 +97,7 @@ def query(text: str) -> Query:
     """Every word or "quoted phrase" must be there, OR joins alternatives, and a leading minus excludes."""
     wanted: list[list[str]] = []
     unwanted, joining = [], False
-    for term in TERM.finditer(text.translate(QUOTES)):
+    for term in TERM.finditer(joined(text.translate(QUOTES))):
         if term[0] == "OR" and wanted:
             joining = True
         elif phrase := " <-> ".join(f"'{word}'" for word in tokens(term[2] or term[3] or "")):

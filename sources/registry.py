@@ -1,12 +1,14 @@
 """Adding boards, and finding them again by name."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from itertools import count
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.text import slugify
 
@@ -14,6 +16,7 @@ from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.adapters.types import Board
 from sources.adapters.values import text
 from sources.errors import Refusal
+from sources.facts.description import letters_of
 from sources.locks import lock_name
 from sources.models import Company, Source
 
@@ -58,17 +61,20 @@ class Companies:
     def named(self, name: str, board: Board) -> Company:
         guessed = not name
         name = (name or guess_name(board))[:MAX_NAME]
-        slug = stem = slugify(name, allow_unicode=True)[:MAX_NAME] or "employer"
-        if company := self.by_name.get(name.casefold()) or (self.by_slug.get(slug) if guessed else None):
+        if company := self.by_name.get(name.casefold()) or (
+            self.by_slug.get(next(slugs_for(name))) if guessed else None
+        ):
             return company
-        number = 1
-        while slug in self.by_slug:
-            number += 1
-            slug = f"{stem}-{number}"
+        slug = next(slug for slug in slugs_for(name) if slug not in self.by_slug)
         company = Company(name=name, slug=slug, name_is_guess=guessed)
         self.by_name[name.casefold()] = self.by_slug[slug] = company
         self.new.append(company)
         return company
+
+
+def slugs_for(name: str) -> Iterator[str]:
+    yield (stem := slugify(name, allow_unicode=True)[:MAX_NAME] or "employer")
+    yield from (f"{stem}-{number}" for number in count(2))
 
 
 def guess_name(board: Board) -> str:
@@ -127,7 +133,20 @@ def find_sources(names: Sequence[str]) -> list[Source]:
 
 
 def adopt_name(company: Company, name: str) -> None:
-    """Replace a guessed name with the one that the board gives. Not once it is public, and never the slug."""
+    """Replace a guessed name with the one that the board gives. Not once it is public."""
     if company.name_is_guess and name and not company.sources.filter(sighted_at__isnull=False).exists():
         company.name, company.name_is_guess = name[:MAX_NAME], False
         company.save(update_fields=["name", "name_is_guess"])
+        if letters_of(company.slug) not in letters_of(name):
+            retire_slug(company)
+
+
+def retire_slug(company: Company) -> None:
+    """A slug made from a token that is not the employer's name would publish that token. It still leads here."""
+    former = Company(slug=company.slug, name=company.name, merged_into=company, renamed=True)
+    for slug in slugs_for(company.name):
+        with suppress(IntegrityError), transaction.atomic():
+            Company.objects.filter(pk=company.pk).update(slug=slug)
+            former.save()
+            company.slug = slug
+            return

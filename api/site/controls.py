@@ -85,8 +85,14 @@ class Controls:
         ]
 
     def sorts(self) -> list[Link]:
+        # Open jobs can carry a date that has long passed, and would lead the list.
+        ahead = {"deadline": {"deadline_within": self.query.get("deadline_within", "365")}}
         return [
-            Link(label, self.href(ordering=ordering), ordering == self.search.chosen["ordering"])
+            Link(
+                label,
+                self.href(ordering=ordering, **ahead.get(ordering, {})),
+                ordering == self.search.chosen["ordering"],
+            )
             for ordering, label in SORTS.items()
             if ordering != "relevance" or "q" in self.search.chosen
         ]

@@ -25,6 +25,7 @@ CANDIDATE = re.compile(
 COMMON_ENDINGS = {
     *("com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "io", "ai", "co", "app", "dev"),
     *("jobs", "careers", "example", "uk", "de", "fr", "eu", "ca", "nl", "ch", "au"),
+    *("tech", "xyz", "cloud", "in", "us", "jp", "cn", "sg", "nz", "br", "mx", "es", "pl", "se", "dk", "fi", "ie"),
 }
 FILE_ENDINGS = {"js", "ts", "py", "rb", "sh", "md"}
 TECHNOLOGIES = {"asp.net", "ado.net", "vb.net", "ml.net", "socket.io"}

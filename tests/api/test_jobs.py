@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.rig import VENDORS
 
@@ -151,3 +152,47 @@ def test_a_page_is_one_query(rig, client, settings):
     with CaptureQueriesContext(connection) as captured:
         assert len(client.get("/api/v1/jobs/?page_size=100").json()["results"]) == 100
     assert len(captured) == 1
+
+
+def test_a_place_is_found_by_its_usual_names(rig):
+    watched = rig.watch()
+    for place in ("New York, NY", "Albany, NY", "Bangalore, India", "München, Germany", "Austin, TX"):
+        watched.board.add(f"Intern in {place.partition(',')[0]}", location=place)
+    watched.scan()
+
+    assert rig.titles(city="new york,Bangalore,München") == [
+        f"Intern in {city}" for city in ("Bangalore", "München", "New York")
+    ]
+    assert (rig.titles(region="tx"), len(rig.jobs(region="New York"))) == (["Intern in Austin"], 2)
+
+
+def test_a_token_that_is_not_the_employers_name_is_not_its_slug(rig):
+    for token in ("secretboard77", "otherboard88"):
+        rig.watch(jobs=1, token=token, employer="Fictional Works")
+
+    assert {job["company"]["slug"] for job in rig.jobs()} == {"fictional-works", "fictional-works-2"}
+    assert rig.watch("lever", token="secretboard77").source.company.slug == "fictional-works"
+
+
+def test_a_job_that_may_be_published_again_is_no_news(rig):
+    watched = rig.watch(jobs=1)
+    for verb in ("revoke", "approve"):
+        rig.run("policy", verb, watched.name, "--reason", "A change of terms")
+
+    assert [one["kind"] for one in rig.client.get("/api/v1/changes/").json()["results"]] == [
+        "opened",
+        "removed",
+        "reopened",
+    ]
+
+
+def test_the_sites_deadline_order_leaves_out_dates_that_have_passed(rig):
+    watched = rig.watch()
+    for title, day in (("Overdue Intern", "2026-03-01"), ("Due Intern", "2027-01-10")):
+        watched.board.add(title, extra={"application_deadline": day})
+    watched.scan()
+    link = LexborHTMLParser(rig.client.get("/").content).css_first('a[href*="ordering=deadline"]')
+
+    page = rig.client.get(link.attributes["href"]).content.decode()
+
+    assert ("Due Intern" in page, "Overdue Intern" in page) == (True, False)

@@ -21,6 +21,7 @@ TITLES = {
     "ml": "AI/ML Machine Learning Co-op",
     "learning": "Senior Learning Machine Operator",
     "asp": "ASP.NET Engineering Lead",
+    "phd": "Ph.D. Front-End Work on APIs, Caches and Patches",
 }
 FOUND = {
     "c++": "cpp",
@@ -42,6 +43,11 @@ FOUND = {
     "“learning machine": "learning",
     "ml": "ml",
     "coop": "ml",
+    "Co op": "ml",
+    "phd frontend": "phd",
+    "front end ph.d": "phd",
+    "api cache patch": "phd",
+    "canada audit": "audit",
     "developer -c++ -zero": "sharp",
     "audit OR operator": "audit learning",
     "engineers asp": "asp",

@@ -38,7 +38,7 @@ def test_a_lapse_hides_jobs_and_a_renewal_brings_them_back(rig):
 
     rig.run("policy", "renew", "--vendor", "greenhouse", "--reason", "Yearly")
 
-    assert (statuses(rig, job), feed()) == ([200, 200, 302], ["opened", "removed", "opened"])
+    assert (statuses(rig, job), feed()) == ([200, 200, 302], ["opened", "removed", "reopened"])
 
 
 def test_a_source_that_may_only_be_fetched_is_never_published(rig):

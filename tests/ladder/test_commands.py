@@ -30,7 +30,7 @@ def test_a_guessed_company_name_gives_way_to_the_boards_and_a_given_one_does_not
     rig.watch(jobs=1, company="Given", employer="Other")
 
     assert {tuple(job["company"].values()) for job in rig.jobs()} == {
-        ("acme-labs", "ACME Laboratories"),
+        ("acme-laboratories", "ACME Laboratories"),
         ("given", "Given"),
     }
 
