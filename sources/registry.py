@@ -144,7 +144,8 @@ def adopt_name(company: Company, name: str) -> None:
 def retire_slug(company: Company) -> None:
     """A slug made from a token that is not the employer's name would publish that token. It still leads here."""
     former = Company(slug=company.slug, name=company.name, merged_into=company, renamed=True)
-    for slug in slugs_for(company.name):
+    stem = next(slugs_for(company.name))
+    for slug in (stem, f"{stem}-{company.pk}"):
         with suppress(IntegrityError), transaction.atomic():
             Company.objects.filter(pk=company.pk).update(slug=slug)
             former.save()

@@ -1,6 +1,10 @@
 """Who decided what."""
 
+from typing import Any
+
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -24,9 +28,13 @@ WHO = choice_filter(
 class LogAdmin(ReadOnlyAdmin):
     paginator = BoundedPaginator
     ordering = ["-pk"]
+    prefetched: list[str] = []  # Joining the largest tables costs more as they grow.
     sortable_by = ()
     list_display_links = None
     change_list_template = "admin/log.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).prefetch_related(*self.prefetched)
 
 
 def job_link(posting: Occurrence) -> str:
@@ -74,7 +82,7 @@ class IdentityDecisionAdmin(LogAdmin):
     title = "Merges and splits"
     list_display = ["at", "by", "verdict", "one", "other", "evidence"]
     list_filter = [WHO]
-    list_select_related = ["left__member__job", "right__member__job"]
+    prefetched = ["left__member__job", "right__member__job"]
 
     def one(self, decision: IdentityDecision) -> str:
         return job_link(decision.left)
@@ -86,7 +94,7 @@ class IdentityDecisionAdmin(LogAdmin):
 class OverrideAdmin(LogAdmin):
     title = "Corrections"
     list_display = ["at", "by", "job", "field", "says", "note"]
-    list_select_related = ["occurrence__member__job"]
+    prefetched = ["occurrence__member__job"]
 
     def job(self, override: Override) -> str:
         return job_link(override.occurrence)

@@ -23,7 +23,7 @@ def measure(home: Path, count: int) -> dict[str, float]:
     home.mkdir()
     rng, times = random.Random(count), {}
     with Simulator() as simulator:
-        boards = [simulator.add("greenhouse", f"board{number}") for number in range(count)]
+        boards = [simulator.add("greenhouse", f"board{number}", employer=f"Board {number}") for number in range(count)]
         (home / "boards.txt").write_text("\n".join(map(simulator.url, boards)))
         (home / "more.txt").write_text("\n".join(f"jobs.lever.co/site{number}" for number in range(count * 25)))
         env = os.environ | {"LADDER_HOME": str(home), "LADDER_FETCH_ORIGIN": simulator.origin, "LADDER_HOST_RATE": "0"}

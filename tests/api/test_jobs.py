@@ -167,10 +167,12 @@ def test_a_place_is_found_by_its_usual_names(rig):
 
 
 def test_a_token_that_is_not_the_employers_name_is_not_its_slug(rig):
-    for token in ("secretboard77", "otherboard88"):
-        rig.watch(jobs=1, token=token, employer="Fictional Works")
+    _, other = (rig.watch(jobs=1, token=token, employer="Fictional Works") for token in ("secretboard77", "board88"))
 
-    assert {job["company"]["slug"] for job in rig.jobs()} == {"fictional-works", "fictional-works-2"}
+    assert {job["company"]["slug"] for job in rig.jobs()} == {
+        "fictional-works",
+        f"fictional-works-{other.source.company_id}",
+    }
     assert rig.watch("lever", token="secretboard77").source.company.slug == "fictional-works"
 
 
