@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 from uuid import UUID
 
-from identity import ledger
+from identity import ledger, matching
 from identity.clusters import Clusters, Pair, ordered
 from identity.ledger import Act, Ruling, Standing, Verdict
 from identity.models import IdentityDecision
@@ -90,7 +90,14 @@ def undo(earlier: UUID, act: Act) -> set[int]:
         one.pair: Ruling(was.verdict, was.rule, was.evidence, was.act) if (was := replaced[one.pair]) else UNDECIDED
         for one in made.standing()
     }
-    return apply(rulings, surroundings({pk for pair in rulings for pk in pair}), act)
+    standing = surroundings({pk for pair in rulings for pk in pair})
+    try:
+        return apply(rulings, standing, act)
+    except Refusal:
+        # The act may have cleared the way for automatic merges, which cannot outlast it.
+        first = min(one.pk for one in made)
+        since = [pair for pair, one in standing.items() if one.pk > first and one.by == matching.BY]
+        return apply(dict.fromkeys(since, UNDECIDED) | rulings, standing, act)
 
 
 def sever(occurrence_ids: Collection[int], act: Act) -> set[int]:

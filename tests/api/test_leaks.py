@@ -11,6 +11,9 @@ from sources.facts.description import marks_of, public_html, public_label
 from tests.api.routes import ALL_ROUTES, all_of, crawl, routes_of
 
 DEADLINE = {"application_deadline": "2027-01-10"}
+PLANTED = (
+    "token _site link title bare www host mail image comment split department place req- reason signer note reviewer"
+)
 
 
 def decide(watched, rule):
@@ -59,7 +62,8 @@ def test_marks_planted_all_through_the_input_show_only_in_the_redirect(rig, clie
     for response in redirects:
         assert "9876543" in response["Location"]
         del response["Location"]
-    marks = ("zq", "9876543", "9876</i>", "sha256", "strike", *ADAPTERS)
+    # In full, because a cursor can hold any two letters.
+    marks = (*(f"zq{word}" for word in PLANTED.split()), "9876543", "9876</i>", "sha256", "strike", *ADAPTERS)
     leaks = [(address, mark) for address, one in responses.items() for mark in marks if mark in all_of(one).lower()]
     assert leaks == []
     assert [mark for mark in ("zqtoken", "987654320", "zqbare", "ZQREQ-7741") if rig.jobs(q=mark)] == []

@@ -3,14 +3,16 @@
 import threading
 from contextlib import contextmanager, suppress
 from itertools import permutations
+from random import Random
 
 import pytest
 from django.db import connection, transaction
 from django.db.models import Max
 from django.utils import timezone
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
+from identity import ledger
 from identity.models import IdentityDecision
 from jobs.models import Member
 from jobs.projector import project
@@ -83,9 +85,27 @@ steps = st.lists(
 )
 
 
+def intern(location, text, title="Data Intern", requisition="R100"):
+    return {
+        "title": title,
+        "location": location,
+        "description": f"<p>{text}</p>",
+        "extra": {"requisition_id": requisition},
+    }
+
+
 @settings(seeded, max_examples=15)
 @given(contents=three_boards, steps=steps)
-def test_decisions_lose_no_observation_and_undoing_them_restores_every_job_and_id(rig, contents, steps):
+@example(  # A decision clears the way for an automatic merge, which its undo must take back.
+    contents=[
+        [intern("", "Two")],
+        [intern("Lyon, France", "One")] * 2,
+        [intern("Lyon, France", "One", "Data Intern II", "TBD"), intern("Lyon, France", "Two"), intern("", "One")],
+    ],
+    steps=[("split", 30, 31), ("merge", 31, 32), ("split", 32, 14), ("peel", 4, 69), ("rescan", 95, 15)],
+)
+def test_decisions_lose_no_observation_and_undoing_them_restores_every_job_and_id(rig, monkeypatch, contents, steps):
+    monkeypatch.setattr(ledger.secrets, "randbits", Random(1).getrandbits)  # The steps pick jobs in order of id.
     with scratch(rig, contents) as boards:
         for watched in boards:
             watched.scan()
