@@ -1,6 +1,7 @@
 """Adding boards, and finding them again by name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -43,6 +44,14 @@ class Addition:
     result: Result
     source: Source | None = None
     problem: str = ""
+
+
+def count_results(additions: Iterable[Addition]) -> dict[str, int]:
+    return dict(Counter(addition.result.replace("_", " ") for addition in additions))
+
+
+def summarise(additions: Iterable[Addition]) -> str:
+    return ", ".join(f"{number} {result}" for result, number in count_results(additions).items()) + "."
 
 
 def identity_of(board: Board) -> tuple[str, str]:

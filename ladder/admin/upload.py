@@ -1,6 +1,5 @@
 """Importing a list of boards, after a preview of what each row would do."""
 
-from collections import Counter
 from dataclasses import astuple
 from typing import Any
 
@@ -17,7 +16,7 @@ from ladder.operations import import_sources
 from sources.errors import Refusal
 from sources.models import Source
 from sources.policy import Signature
-from sources.registry import Entry
+from sources.registry import Entry, count_results, summarise
 from sources.source_list import Columns, read_source_list
 
 # The preview lists every row, and carries them to the confirmation.
@@ -49,11 +48,10 @@ def upload(request: HttpRequest, page: dict[str, Any]) -> HttpResponse:
         else:
             additions = sorted(import_sources(entries, dry_run=True), key=lambda addition: not addition.problem)
             previewed = signing.dumps([[astuple(one) for one in entries], given["approval"]], salt=SALT, compress=True)
-            counts = dict(Counter(addition.result.replace("_", " ") for addition in additions))
             preview = {
                 "title": "Nothing is stored yet",
                 "additions": additions,
-                "counts": counts,
+                "counts": count_results(additions),
                 "previewed": previewed,
             }
             return TemplateResponse(request, "admin/preview.html", page | preview)
@@ -69,6 +67,5 @@ def confirm(request: HttpRequest) -> HttpResponse:
         messages.warning(request, "The preview was altered, so nothing was imported.")
         return redirect(request.path)
     approval = reason and Signature(request.user.get_username(), reason, timezone.now())
-    counts = Counter(one.result.replace("_", " ") for one in import_sources([Entry(*row) for row in rows], approval))
-    messages.success(request, ", ".join(f"{count} {result}" for result, count in counts.items()) + ".")
+    messages.success(request, summarise(import_sources([Entry(*row) for row in rows], approval)))
     return redirect(list_of(Source))

@@ -1,7 +1,6 @@
 """What `add_source` and `import_sources` share."""
 
 from argparse import ArgumentParser
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,7 +15,7 @@ from scans.claim import require_fetching
 from sources import policy
 from sources.errors import Refusal
 from sources.models import Source
-from sources.registry import Addition, Entry, Result
+from sources.registry import Addition, Entry, Result, summarise
 
 # A longer list shows only the rows that need mending.
 SHOWN_IN_FULL = 50
@@ -71,8 +70,7 @@ def describe(additions: list[Addition], dry_run: bool) -> Iterator[str]:
             ["result", "source", "note"],
             ([row.result.replace("_", " "), row.source or row.entry.url, row.problem] for row in shown),
         )
-    counts = Counter(addition.result.replace("_", " ") for addition in additions)
-    yield ", ".join(f"{count} {result}" for result, count in counts.items()) + "."
+    yield summarise(additions)
     if dry_run:
         yield "This was a dry run: nothing was stored."
         return
