@@ -1,3 +1,9 @@
+"""What the projector reads and writes.
+
+Jobs and companies are never deleted and these rows are copied from them, so those references go unchecked: a
+foreign key costs PostgreSQL as much as the row itself.
+"""
+
 from datetime import UTC, date, datetime
 
 from django.contrib.postgres.fields import ArrayField
@@ -7,7 +13,7 @@ from django.db import models
 from django.db.models import Q
 
 from jobs.models.job import Job, Portrait
-from sources.models import Source
+from sources.models import Company, Source
 
 # A job from a source's first scan, with no posting date, is not news. It sorts last, as one with no deadline does.
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
@@ -18,7 +24,7 @@ LISTED = Q(status="active")
 class OutboxEvent(models.Model):
     """Word for the projector that a job, or a source's permission, has changed. Projecting it deletes it."""
 
-    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", db_index=False)
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", db_index=False, db_constraint=False)
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="+", db_index=False)
     due_at = models.DateTimeField(null=True, help_text="Set for a lapse, which happens without any write.")
     created_at = models.DateTimeField()
@@ -30,7 +36,8 @@ class OutboxEvent(models.Model):
 class SearchDocument(Portrait):
     """A job as it may be published. Only the projector writes one."""
 
-    job = models.OneToOneField(Job, models.PROTECT, primary_key=True, related_name="document")
+    job = models.OneToOneField(Job, models.PROTECT, primary_key=True, related_name="document", db_constraint=False)
+    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_constraint=False)
     listed_at = models.DateTimeField(help_text='What "newest first" orders by.')
     due_on = models.DateField(help_text='What "closing soonest" orders by.')
     heading = SearchVectorField(help_text="Title, company, department and places: what relevance orders by.")
@@ -64,7 +71,7 @@ class Change(models.Model):
         MERGED = "merged"
         REMOVED = "removed"
 
-    job = models.ForeignKey(Job, models.PROTECT, related_name="changes")
+    job = models.ForeignKey(Job, models.PROTECT, related_name="changes", db_constraint=False)
     kind = models.CharField(max_length=10, choices=Kind)
     at = models.DateTimeField()
     backfill = models.BooleanField()

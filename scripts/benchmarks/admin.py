@@ -17,6 +17,7 @@ from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_database
 from ladder.simulator import Simulator
 from scans.models import Occurrence, Revision, Scan
+from scripts.benchmarks.report import print_growth
 from sources.models import Company, PolicyDecision, Source
 
 JOBS_A_SOURCE = 200
@@ -28,7 +29,7 @@ LISTS = (
 )
 
 
-def run(home: Path) -> list[dict[str, float]]:
+def run(home: Path) -> None:
     ensure_database()
     with Simulator() as simulator:
         load_demo(simulator)
@@ -46,7 +47,7 @@ def run(home: Path) -> list[dict[str, float]]:
     for start, end in ((0, 500), (500, 5000)):
         grow(job, start, end)
         results.append({name: median_seconds(client, url) for name, url in pages.items()})
-    return results
+    print_growth(*results)
 
 
 def median_seconds(client: Client, url: str) -> float:

@@ -11,12 +11,13 @@ from ladder.services.ready import stop_servers
 from ladder.simulator import SimulatedBoard, Simulator
 from ladder.simulator.board import Call
 from ladder.simulator.catalog import VENDORS
+from scripts.benchmarks.report import print_growth
 
 WORDS = "build design own ship measure teams customers systems data product reliable scale with and the our for".split()  # noqa: SIM905
 
 
-def run(home: Path) -> list[dict[str, float]]:
-    return [measure(home / str(boards), boards) for boards in (20, 200)]
+def run(home: Path) -> None:
+    print_growth(*(measure(home / str(boards), boards) for boards in (20, 200)))
 
 
 def measure(home: Path, count: int) -> dict[str, float]:
