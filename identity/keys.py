@@ -11,9 +11,10 @@ from sources.adapters.types import digest
 from sources.facts.summary import Location
 
 WORD = re.compile(r"[^\s!-\"$-*,-/:-@\[-`{-~\u2010-\u2027\u3001-\u303f]+")  # Keeps the signs of C++ and C#.
-TAG = re.compile(rb"<[^<>]*>")
+TAG = re.compile(rb"<[^<>]*+>")
 NOT_WORDS = (string.whitespace + string.punctuation).encode()
-TYPOGRAPHY = re.compile(rb"\xc2\xa0|\xe2\x80[\x80-\xbf]")  # No-break spaces, curly quotes, dashes and bullets.
+LOWER = bytes(range(256)).lower()
+TYPOGRAPHY = re.compile(rb"\xe2\x80[\x80-\xbf]")  # Curly quotes, dashes and bullets.
 # Without a digit, or with only these, a requisition is something like "TBD", "See Opening ID", "000" or "1234".
 PLACEHOLDER = re.compile(r"\D*(?:(\d)\1*|0*123(?:4(?:56?)?)?)?")
 SEASON = re.compile(r"20\d\d|spring|summer|fall|autumn|winter|printemps|été|automne|hiver|sommer|verano")
@@ -47,9 +48,9 @@ def requisition_key(requisition: str) -> int | None:
 def text_key(description: str) -> int | None:
     """Of the letters and digits alone, because each vendor wraps the same text in its own markup."""
     text = TAG.sub(b"", description.encode())
-    if b"&" in text:
+    if b"&" in text and b"&" in (text := text.replace(b"&nbsp;", b" ")):
         text = html.unescape(text.decode()).encode()
-    letters = TYPOGRAPHY.sub(b"", text).lower().translate(None, NOT_WORDS)
+    letters = TYPOGRAPHY.sub(b"", text.translate(LOWER, NOT_WORDS)).replace("\xa0".encode(), b"")
     return digest(letters) if letters else None
 
 

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid4
 
+from django.db.models import QuerySet
+
 from identity.clusters import Clusters, Pair
 from identity.models import IdentityDecision
 from jobs.models import Member
 from scans import bulk
+from sources.statements import compiled
 
 Verdict = IdentityDecision.Verdict
 Standing = dict[Pair, IdentityDecision]
@@ -52,7 +55,12 @@ def job_mates(occurrence_ids: Collection[int]) -> set[int]:
 
 
 def standing_about(occurrence_ids: Collection[int]) -> Standing:
-    return {decision.pair: decision for decision in IdentityDecision.objects.standing().about(occurrence_ids)}
+    return {decision.pair: decision for decision in decisions_about(occurrence_ids)}
+
+
+@compiled
+def decisions_about(occurrence_ids: Collection[int]) -> QuerySet[IdentityDecision]:
+    return IdentityDecision.objects.standing().about(occurrence_ids)
 
 
 def pairs_judged(standing: Standing, verdict: str) -> list[Pair]:

@@ -3,6 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
 
 from identity import ledger, rules, signatures
 from identity.clusters import Candidate, Clusters, Pair
@@ -11,6 +14,7 @@ from identity.models import Signature
 from identity.rules import Matcher
 from identity.suspicion import Suspicion, suspect
 from sources.models import Source
+from sources.statements import compiled
 
 BY = "Ladder"
 WITHDRAWN = Ruling(Verdict.UNDECIDED, f"rematch/{rules.VERSION}", "A closer match came, or they are open side by side.")
@@ -26,7 +30,7 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
     """Decide afresh among the company's postings with these titles."""
     postings = signatures.with_titles(company_id, titles)
     block = list(postings.values())
-    if Source.objects.filter(company=company_id).count() > 1:
+    if len(sources_of(company_id)) > 1:
         postings |= signatures.sharing_evidence(company_id, block)
     standing = ledger.standing_about(postings)
     if standing:
@@ -35,6 +39,11 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
         standing |= ledger.standing_about(mates)
     rulings, clusters, matcher = decide(block, postings, standing)
     return Matching(ledger.record(rulings, standing, Act(BY, now)), suspect(block, matcher, clusters))
+
+
+@compiled
+def sources_of(company_id: int) -> QuerySet[Source, Any]:
+    return Source.objects.filter(company=company_id).values_list("pk")
 
 
 def decide(

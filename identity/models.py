@@ -10,7 +10,7 @@ class Family(models.Model):
     """One role of one company, in several places or seasons."""
 
     id = models.BigIntegerField(primary_key=True, help_text="A digest of the company and the role.")
-    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_index=False)
+    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_index=False, db_constraint=False)
     role = models.TextField()
 
     class Meta:
@@ -21,11 +21,13 @@ class Family(models.Model):
 
 
 class Signature(models.Model):
-    """What matching knows of an occurrence, as digests."""
+    """What matching knows of an occurrence, as digests. It is derived, so its references go unchecked."""
 
-    occurrence = models.OneToOneField(Occurrence, models.CASCADE, primary_key=True, related_name="signature")
-    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_index=False)
-    family = models.ForeignKey(Family, models.PROTECT, related_name="signatures")
+    occurrence = models.OneToOneField(
+        Occurrence, models.CASCADE, primary_key=True, related_name="signature", db_constraint=False
+    )
+    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_index=False, db_constraint=False)
+    family = models.ForeignKey(Family, models.PROTECT, related_name="signatures", db_constraint=False)
     title = models.BigIntegerField()
     words = ArrayField(models.TextField(), help_text="Of its title, to tell related titles from unrelated ones.")
     places = ArrayField(models.BigIntegerField())

@@ -11,6 +11,7 @@ from identity.models import Family, Signature
 from jobs.observations import Observation
 from scans import bulk
 from sources.adapters.types import digest
+from sources.statements import compiled
 
 COLUMNS = (
     *("occurrence", "occurrence__source__vendor", "occurrence__source__key", "occurrence__external_id"),
@@ -46,18 +47,32 @@ def sign(observations: Iterable[Observation]) -> set[int]:
 
 
 def candidates(signatures: QuerySet[Signature]) -> dict[int, Candidate]:
+    return from_rows(signatures.values_list(*COLUMNS))
+
+
+def from_rows(rows: Iterable[Any]) -> dict[int, Candidate]:
     return {
         pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest)
-        for pk, vendor, key, external_id, status, *rest in signatures.values_list(*COLUMNS)
+        for pk, vendor, key, external_id, status, *rest in rows
     }
 
 
 def titles_of(occurrence_ids: Collection[int]) -> set[int]:
-    return set(Signature.objects.filter(occurrence__any=occurrence_ids).values_list("title", flat=True))
+    return {title for (title,) in title_rows(occurrence_ids)}
+
+
+@compiled
+def title_rows(occurrence_ids: Collection[int]) -> QuerySet[Signature, Any]:
+    return Signature.objects.filter(occurrence__any=occurrence_ids).values_list("title")
 
 
 def with_titles(company_id: int, titles: Collection[int]) -> dict[int, Candidate]:
-    return candidates(Signature.objects.filter(company=company_id, title__any=titles))
+    return from_rows(block_rows(company_id, titles))
+
+
+@compiled
+def block_rows(company_id: int, titles: Collection[int]) -> QuerySet[Signature, Any]:
+    return Signature.objects.filter(company=company_id, title__any=titles).values_list(*COLUMNS)
 
 
 def sharing_evidence(company_id: int, block: Collection[Candidate]) -> dict[int, Candidate]:

@@ -5,25 +5,25 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
-
 from jobs import words
 from jobs.models import Job, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
 from jobs.permits import Permits
 from scans.models import Revision
 from sources.adapters.types import digest
-from sources.facts.description import marks_of, public_label, public_text
+from sources.facts.description import marks_in, marks_of, public_label, public_text
 from sources.facts.level import EARLY_CAREER
 from sources.facts.places.naming import country_name
 from sources.facts.summary import Pay, yearly
 from sources.models import Company
+from sources.statements import array, run
 
 COPIED = (
     *("company_id", "status", "level", "facts", "source_ids"),
     *("description_id", "apply_to", "first_seen_at", "backfill", "digest"),
 )
 LABELS = ("title", "department", "employment_type")
+PLACE_LABELS = ("text", "city", "region")
 POSTINGS = """
     SELECT member.job_id, posting.external_id, source.token, source.employer, company.name, ARRAY(
         SELECT fields ->> 'requisition' FROM scans_revision WHERE occurrence_id = posting.id
@@ -63,17 +63,15 @@ def marks_by_job(job_ids: Collection[UUID], closed: Collection[UUID]) -> dict[UU
     # Retention drops a closed posting's revisions, and its requisition with them.
     kept = SearchDocument.objects.filter(job__any=closed).values_list("job", "marks")
     marks = defaultdict(set, {job_id: set(earlier) for job_id, earlier in kept})
-    with connection.cursor() as cursor:
-        cursor.execute(POSTINGS, [list(job_ids)])
-        for job_id, posting_id, token, employer, company, requisitions in cursor.fetchall():
-            marks[job_id] |= marks_of(posting_id, requisitions, token, (employer, company))
+    for job_id, posting_id, token, employer, company, requisitions in run(POSTINGS, [array(job_ids)], keep_plan=False):
+        marks[job_id] |= marks_of(posting_id, requisitions, token, (employer, company))
     return marks
 
 
 def document_of(portrait: Columns, company: str, description: str, marks: list[str]) -> Columns:
     redacted = redactions(portrait["facts"], marks)
     facts = portrait["facts"] | redacted
-    places = dict.fromkeys(place[part] for place in facts["locations"] for part in ("text", "city", "region"))
+    places = dict.fromkeys(place[part] for place in facts["locations"] for part in PLACE_LABELS)
     places |= dict.fromkeys(country_name(place["country"]) for place in facts["locations"] if place["country"])
     heading = [(facts["title"], "A"), (company, "B"), *((text, "C") for text in (facts["department"], *places) if text)]
     order = {
@@ -97,9 +95,12 @@ def document_of(portrait: Columns, company: str, description: str, marks: list[s
 
 
 def redactions(facts: Columns, marks: list[str]) -> Columns:
+    labels = [*(facts[name] for name in LABELS), *(one[part] for one in facts["locations"] for part in PLACE_LABELS)]
+    if not marks_in("\n".join(filter(None, labels)), marks):
+        return {}
     shown: Columns = {name: facts[name] and public_label(facts[name], marks) for name in LABELS}
     shown["locations"] = [
-        place | {part: public_label(place[part], marks) for part in ("text", "city", "region") if place[part]}
+        place | {part: public_label(place[part], marks) for part in PLACE_LABELS if place[part]}
         for place in facts["locations"]
     ]
     given = facts | {"locations": list(facts["locations"])}
@@ -107,12 +108,13 @@ def redactions(facts: Columns, marks: list[str]) -> Columns:
 
 
 def facets_of(facts: Columns, company_id: int) -> list[str]:
-    pairs = [
-        ("company", company_id),
-        ("currency", facts["pay"] and facts["pay"]["currency"]),
-        *((name, facts[name]) for name in ("level", "program", "work_mode", "sponsorship")),
-        *((name, value) for name in ("term", "degree") for value in facts[f"{name}s"]),
-        *((name, place[name]) for name in ("country", "region", "city") for place in facts["locations"]),
-    ]
+    facets = {f"company:{company_id}"}
+    facets.update([f"{name}:{facts[name]}" for name in ("level", "program", "work_mode", "sponsorship") if facts[name]])
+    facets.update([f"term:{term}" for term in facts["terms"]], [f"degree:{degree}" for degree in facts["degrees"]])
+    facets.update(
+        [f"{name}:{one[name]}" for one in facts["locations"] for name in ("country", "region", "city") if one[name]]
+    )
+    if facts["pay"] and facts["pay"]["currency"]:
+        facets.add(f"currency:{facts['pay']['currency']}")
     # A comma would split the value when it comes back as a filter.
-    return sorted({f"{name}:{value}".replace(",", "") for name, value in pairs if value})
+    return sorted({facet.replace(",", "") for facet in facets})

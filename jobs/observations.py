@@ -1,16 +1,16 @@
 """What is known of an occurrence, folded from its revisions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 import msgspec
-from django.db import connection
 
 from sources.adapters.types import Posting
 from sources.facts.summary import Facts, facts_of
+from sources.statements import array, run
 
 FIELDS = msgspec.json.Decoder(dict[str, Any])
 
@@ -18,7 +18,8 @@ FIELDS = msgspec.json.Decoder(dict[str, Any])
 LOAD = """
     SELECT posting.id, posting.source_id, company.id, company.slug, company.name, posting.status = 'active',
         posting.first_seen_at, posting.backfill, listed.id, listed.fields::text, detail.id, detail.fields::text,
-        described.id, described.description_digest, described.description, posting.ref
+        described.id, described.description_digest,
+        CASE WHEN described.description_digest <> ALL(%s::bigint[]) THEN described.description END, posting.ref
     FROM scans_occurrence AS posting
     JOIN sources_source AS source ON source.id = posting.source_id
     JOIN sources_company AS company ON company.id = source.company_id
@@ -82,9 +83,10 @@ class Observation:
         return next((pk for pk, fields in reversed(self.layers) if field in fields), self.row_id or self.detail_id)
 
 
-def observe(occurrence_ids: Collection[int]) -> dict[int, Observation]:
-    if not occurrence_ids:
-        return {}
-    with connection.cursor() as cursor:
-        cursor.execute(LOAD, [list(occurrence_ids)])
-        return {row[0]: Observation(*row) for row in cursor.fetchall()}
+def observe(occurrence_ids: Collection[int], descriptions: Mapping[int, str] = {}) -> dict[int, Observation]:
+    """`descriptions` are any that the caller has at hand, by digest, and so need not be read back."""
+    rows = run(LOAD, [array(descriptions), array(occurrence_ids)], keep_plan=False) if occurrence_ids else []
+    observed = {row[0]: Observation(*row) for row in rows}
+    for one in observed.values():
+        one.description = descriptions.get(one.description_digest or 0, one.description)
+    return observed

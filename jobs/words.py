@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from sources.facts.words import Pattern
 
@@ -16,6 +17,7 @@ from sources.facts.words import Pattern
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Written as one word, as two, or with a mark between.
 COMPOUND = Pattern(r"(?i)\b(?:co[- ]op|ph\. ?d|(?:front|back)[- ]end|full[- ]stack)s?\b")
+HALVES = {"co": "op", "ph": "d", "front": "end", "back": "end", "full": "stack"}
 JOINED = str.maketrans("", "", "-. ")
 TOKEN = Pattern(
     r"[cg]\+\+|[cfjq]#|\.net\b",
@@ -38,6 +40,7 @@ STEMS = {
 }
 NOT_PLURALS = ("ss", "us", "is", "news", "sales")
 LONGEST_WORD = 60
+WORDS_REMEMBERED, LONGEST_REMEMBERED = 100_000, 30
 LONGEST_TAG = 200
 # PostgreSQL numbers no more words than this, and refuses a vector of a megabyte.
 LAST_POSITION = 16383
@@ -52,7 +55,6 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFC", UNCOMPOSED.sub(lambda letter: LETTERS[letter[0]], bare))
 
 
-@lru_cache(65536)
 def stem(word: str) -> str:
     """Only plurals and a few words of the trade: a general stemmer confuses more than it finds."""
     if len(word) > 3 and word.endswith("s") and not word.endswith(NOT_PLURALS):
@@ -66,22 +68,48 @@ def joined(text: str) -> str:
     return COMPOUND.sub(lambda found: found[0].translate(JOINED), text)
 
 
-def tokens(text: str) -> list[str]:
+def read_tokens(text: str) -> list[str]:
     return [stem(found[0]) for found in TOKEN.finditer(joined(plain(f"{text} ")))]
 
 
-# Employers repeat their names, departments and places.
-label_tokens = lru_cache(16384)(tokens)
+class Lexicon(dict[str, list[str]]):
+    """The tokens of what stands between spaces. A few thousand words make up nearly all text."""
+
+    def __missing__(self, written: str) -> list[str]:
+        found = read_tokens(written)
+        if len(self) >= WORDS_REMEMBERED:
+            self.clear()
+        if len(written) <= LONGEST_REMEMBERED:
+            self[written] = found
+        return found
+
+
+LEXICON = Lexicon()
+
+
+def tokens(text: str) -> list[str]:
+    found = list(chain.from_iterable(map(LEXICON.__getitem__, text.split())))
+    may_be_compound = any(HALVES[first] in found or f"{HALVES[first]}s" in found for first in HALVES.keys() & found)
+    return read_tokens(text) if may_be_compound else found
 
 
 def vector(fields: Iterable[tuple[str, str]]) -> str:
     """A tsvector of texts and their weights. A gap after each keeps a phrase from spanning two."""
-    lexemes, start, room = [], 1, MOST_CHARACTERS
+    parts, start, room = [], 1, MOST_CHARACTERS
     for text, weight in fields:
-        found = (label_tokens if weight else tokens)(text[:room])[: max(0, LAST_POSITION - start)]
-        lexemes += [f"{word}:{position}{weight}" for position, word in enumerate(found, start)]
-        start, room = start + len(found) + 1, max(0, room - len(text))
-    return " ".join(lexemes)
+        written, count = (label_lexemes if weight else lexemes)(text[:room], weight, start)
+        parts.append(written)
+        start, room = start + count + 1, max(0, room - len(text))
+    return " ".join(filter(None, parts))
+
+
+def lexemes(text: str, weight: str, start: int) -> tuple[str, int]:
+    found = tokens(text)[: max(0, LAST_POSITION - start)]
+    return " ".join([f"{word}:{position}{weight}" for position, word in enumerate(found, start)]), len(found)
+
+
+# Employers repeat their names, departments and places.
+label_lexemes = lru_cache(16384)(lexemes)
 
 
 @dataclass(frozen=True)

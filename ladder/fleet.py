@@ -8,6 +8,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -20,6 +21,7 @@ from scans.connections import release_connection, shared_connections
 from scans.models import Scan
 from scans.schedule import CHEAP_REQUESTS
 from sources.adapters import ADAPTERS
+from sources.adapters.types import Board
 from sources.models import Source
 
 # Costly boards never take every thread, so a cheap one that falls due need not wait for them.
@@ -47,7 +49,12 @@ def is_cheap() -> Q:
 
 
 def host(source: Source) -> str:
-    return next(source.adapter.walk(source.board)).host
+    return first_host(source.board)
+
+
+@lru_cache(4096)
+def first_host(board: Board) -> str:
+    return next(ADAPTERS[board.vendor].walk(board)).host
 
 
 def host_limit(source: Source) -> float:
@@ -67,9 +74,10 @@ class Fleet:
         self.costly: deque[Source] = deque()
         self.parked: defaultdict[str, deque[Source]] = defaultdict(deque)
         self.walking: Counter[str] = Counter()
-        self.in_flight = self.costly_in_flight = 0
+        self.in_flight = self.costly_in_flight = self.threads_started = 0
         self.stopped = False
         self.claimed: dict[int, Scan] = {}
+        self.starting: queue.SimpleQueue[Source | None] = queue.SimpleQueue()
         self.results: queue.SimpleQueue[Result] = queue.SimpleQueue()
 
     def add(self, sources: Iterable[Source]) -> None:
@@ -116,10 +124,18 @@ class Fleet:
                 self.parked[host(source)].append(source)
                 continue
             self.count(source, +1)
-            if self.threads > 1:
-                threading.Thread(target=self.scan, args=[source], daemon=True).start()
-            else:
+            if self.threads == 1:
                 self.scan(source)
+                continue
+            self.starting.put(source)
+            if self.in_flight > self.threads_started:
+                self.threads_started += 1
+                threading.Thread(target=self.work, daemon=True).start()
+
+    def work(self) -> None:
+        """Not an executor's thread: those would keep an interrupted process alive until each walk had ended."""
+        while (source := self.starting.get()) and not self.stopped:
+            self.scan(source)
 
     def count(self, source: Source, step: int) -> None:
         self.in_flight += step
@@ -144,6 +160,8 @@ class Fleet:
     def hand_back(self) -> None:
         """After an interruption, free the boards that are under way instead of leaving them leased."""
         self.stopped = True
+        for _ in range(self.threads_started):
+            self.starting.put(None)
         with suppress(DatabaseError):
             for scan in list(self.claimed.values()):
                 abandon(scan, timezone.now())

@@ -97,6 +97,6 @@ def fail(scan: Scan, state: State, reason: str, message: str, seen: frozenset[st
 
 def catch_up(source: Source, effects: Effects, now: datetime) -> None:
     """Carry a change of postings through to identity, jobs, the outbox and review tasks."""
-    settle(source.company_id, effects.touched, now, shifted=effects.shifted)
+    settle(source.company_id, effects.touched, now, shifted=effects.shifted, descriptions=effects.descriptions)
     if effects.concerns_review:
         sync_tasks(source, now)

@@ -3,7 +3,7 @@
 The caller holds the company's lock.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from identity import ledger, signatures
@@ -13,20 +13,29 @@ from jobs.observations import Observation, observe
 from ladder.reviews import suspicions
 
 
-def take_in(changed: Collection[int], now: datetime) -> tuple[dict[int, Observation], set[int]]:
+def take_in(
+    changed: Collection[int], now: datetime, descriptions: Mapping[int, str] = {}
+) -> tuple[dict[int, Observation], set[int]]:
     """Sign and enrol postings. Gives them as observed, and their titles before and after."""
-    observed = {pk: one for pk, one in observe(changed).items() if one.posting.title}
+    observed = {pk: one for pk, one in observe(changed, descriptions).items() if one.posting.title}
     titles = signatures.titles_of(changed)
     titles |= signatures.sign(observed.values())
     ledger.enrol(observed, now)
     return observed, titles
 
 
-def settle(company_id: int, changed: Collection[int], now: datetime, *, shifted: Collection[int] = ()) -> None:
+def settle(
+    company_id: int,
+    changed: Collection[int],
+    now: datetime,
+    *,
+    shifted: Collection[int] = (),
+    descriptions: Mapping[int, str] = {},
+) -> None:
     """`changed` have new facts or presence. `shifted` only went missing or came back, which bears on reposts."""
     if not changed and not shifted:
         return
-    observed, titles = take_in(changed, now) if changed else ({}, set())
+    observed, titles = take_in(changed, now, descriptions) if changed else ({}, set())
     asked = suspicions.open_tasks(company_id)
     if others := {*shifted, *(pk for task in asked for pk in task.evidence["occurrences"])}:
         titles |= signatures.titles_of(others)

@@ -4,12 +4,14 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 
-from scans import schedule
+from scans import bulk, schedule
 from scans.commit import discard
 from scans.gateway.client import Forbidden
 from scans.models import DatabaseMode, Scan
 from sources.models import Source
+from sources.statements import compiled
 
 
 @transaction.atomic
@@ -18,10 +20,10 @@ def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:
 
     A scan asked for by name does not wait for a live lease: the older walk goes stale.
     """
-    candidates = Source.objects.due(now) if only_if_due else Source.objects.enabled()
-    source = candidates.select_for_update(no_key=True, skip_locked=only_if_due).filter(pk=source_id).first()
-    if source is None:
+    found = lock_if_due(source_id, now) if only_if_due else lock_if_enabled(source_id)
+    if not found:
         return None
+    source = found[0]
     scan = Scan(source=source, started_at=now)
     schedule.note_attempt(source, now)
     try:
@@ -30,13 +32,22 @@ def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:
         scan.state, scan.reason, scan.message = Scan.State.REFUSED, refusal.reason, str(refusal)
         scan.finished_at = now
         schedule.note_refusal(source, scan.message, now)
-        source.save()
     else:
         overtake(source, now)
         scan.generation, source.lease_until = source.generation, now + settings.LADDER_LEASE
-        source.save(update_fields=["generation", "lease_until", "resumed_at"])
-    scan.save()
+    bulk.save(source)
+    bulk.save(scan)
     return scan
+
+
+@compiled
+def lock_if_due(source_id: int, now: datetime) -> QuerySet[Source]:
+    return Source.objects.due(now).select_for_update(no_key=True, skip_locked=True).filter(pk=source_id)
+
+
+@compiled
+def lock_if_enabled(source_id: int) -> QuerySet[Source]:
+    return Source.objects.enabled().select_for_update(no_key=True).filter(pk=source_id)
 
 
 def overtake(source: Source, now: datetime) -> None:
@@ -67,12 +78,17 @@ def require_permission(source: Source, now: datetime) -> None:
     if not source.may("fetch", now):
         raise no_acquisition(source)
     wanted = "rehearsal" if settings.LADDER_FETCH_ORIGIN else "live"
-    marked = DatabaseMode.objects.get_or_create(only_row=True, defaults={"mode": wanted})[0].mode
+    marked = (database_mode() or DatabaseMode.objects.get_or_create(only_row=True, defaults={"mode": wanted}))[0].mode
     if marked != wanted:
         raise Forbidden(
             "wrong_database",
             f"This database holds {marked} scans. Use another LADDER_HOME or DATABASE_URL for {wanted} ones.",
         )
+
+
+@compiled
+def database_mode() -> QuerySet[DatabaseMode]:
+    return DatabaseMode.objects.all()
 
 
 def no_acquisition(source: Source) -> Forbidden:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
-from django.db.models import F
+from django.db.models import QuerySet
 
 from scans import bulk, holds, incidents, schedule
 from scans.believability import disbelieve
@@ -17,8 +18,10 @@ from scans.sightings import Sightings
 from scans.verdict import STRIKES_TO_EXPIRE, Verdict, during_incident, judge, looks_bad
 from sources.models import Source
 from sources.registry import adopt_name
+from sources.statements import array, compiled, run
 
 State = Scan.State
+STRIKE = "UPDATE scans_occurrence SET strikes = strikes + 1 WHERE id = ANY(%s)"
 UNVERIFIED = "The board has never shown a posting, and this vendor answers the same for an unknown company."
 
 
@@ -28,6 +31,7 @@ class Effects:
 
     touched: set[int] = field(default_factory=set)  # New, changed, expired or reopened.
     shifted: set[int] = field(default_factory=set)  # Struck for the first time, or cleared of its strikes.
+    descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
     concerns_review: bool = False
 
 
@@ -112,6 +116,7 @@ def apply_sightings(
     reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
     sighted = Sightings(source, reading, open_postings(source.pk) if reopened else before, now).apply()
     effects.touched = sighted.new | sighted.changed | reopened
+    effects.descriptions = sighted.descriptions
     scan.new, scan.changed = len(sighted.new - reopened), len(sighted.changed)
     scan.reopened = len(reopened)
     if source.read_with != source.versions:
@@ -122,8 +127,13 @@ def apply_sightings(
 def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime) -> set[int]:
     if not not_open or not source.sighted_at:
         return set()
-    back = list(source.occurrences.filter(external_id__any=not_open).values_list("pk", flat=True))
+    back = [pk for (pk,) in ids_on(source.pk, not_open)]
     return change_presence(back, Reason.REOPENED, "The board lists it again.", now, scan=scan)
+
+
+@compiled
+def ids_on(source_id: int, external_ids: set[str]) -> QuerySet[Occurrence, Any]:
+    return Occurrence.objects.filter(source=source_id, external_id__any=external_ids).values_list("pk")
 
 
 def apply_absences(scan: Scan, reading: Reading, absent: list[Known], now: datetime) -> set[int]:
@@ -132,7 +142,7 @@ def apply_absences(scan: Scan, reading: Reading, absent: list[Known], now: datet
     struck = [one for one in absent if one.id not in unlisted]
     if struck:
         scan.struck, scan.struck_ids = len(struck), [one.id for one in struck]
-        Occurrence.objects.filter(pk__any=scan.struck_ids).update(strikes=F("strikes") + 1)
+        run(STRIKE, [array(scan.struck_ids)], keep_plan=False)
     out = [one.id for one in struck if one.strikes + 1 >= STRIKES_TO_EXPIRE]
     evidence = f"It was absent from {STRIKES_TO_EXPIRE} committed scans, with no sighting between."
     expired = change_presence(out, Reason.ABSENT, evidence, now, scan=scan)

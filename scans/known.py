@@ -1,10 +1,13 @@
 """Occurrences as light values: a scan compares thousands of them and writes only those that differ."""
 
 from datetime import datetime
+from typing import Any
 
+from django.db.models import QuerySet
 from msgspec import Struct
 
 from scans.models import Occurrence
+from sources.statements import compiled
 
 
 class Known(Struct):
@@ -24,5 +27,9 @@ class Known(Struct):
 
 
 def open_postings(source_id: int) -> dict[str, Known]:
-    rows = Occurrence.objects.still_open().filter(source=source_id).values_list(*Known.__struct_fields__)
-    return {row[1]: Known(*row) for row in rows}
+    return {row[1]: Known(*row) for row in open_rows(source_id)}
+
+
+@compiled
+def open_rows(source_id: int) -> QuerySet[Occurrence, Any]:
+    return Occurrence.objects.still_open().filter(source=source_id).values_list(*Known.__struct_fields__)

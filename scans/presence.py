@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db import connection
-
 from scans.models import Scan, Verification
+from sources.statements import array, run
 
 Reason = Verification.Reason
 CONFIDENCE = {Reason.ABSENT: 90, Reason.UNLISTED: 90, Reason.AGE_BACKSTOP: 80}
@@ -43,17 +42,14 @@ def change_presence(
     """Expire the postings, or reopen them if that is the reason. Gives the ids of those that changed."""
     if not occurrence_ids:
         return set()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"WITH changed AS ({REOPEN if reason == Reason.REOPENED else CLOSE}) {RECORD}",
-            {
-                "ids": list(occurrence_ids),
-                "reason": reason.value,
-                "confidence": CONFIDENCE.get(reason, CERTAIN),
-                "evidence": evidence,
-                "at": now,
-                "scan": scan.pk if scan else None,
-                "by": by,
-            },
-        )
-        return {row[0] for row in cursor}
+    record = {
+        "ids": array(occurrence_ids),
+        "reason": reason.value,
+        "confidence": CONFIDENCE.get(reason, CERTAIN),
+        "evidence": evidence,
+        "at": now,
+        "scan": scan.pk if scan else None,
+        "by": by,
+    }
+    sql = f"WITH changed AS ({REOPEN if reason == Reason.REOPENED else CLOSE}) {RECORD}"
+    return {pk for (pk,) in run(sql, record, keep_plan=False)}

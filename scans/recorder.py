@@ -4,7 +4,7 @@ import hashlib
 
 import zstandard
 from django.conf import settings
-from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scans.claim import no_acquisition
@@ -14,6 +14,7 @@ from scans.models import AppliedPage, Scan
 from sources.adapters.types import Request, digest
 from sources.adapters.values import text
 from sources.models import Source
+from sources.statements import compiled, run
 
 REDIRECTS = "Redirects to "
 PERMIT = "SELECT generation, fetch_until > %s FROM sources_source WHERE id = %s"
@@ -42,7 +43,7 @@ class Recorder:
         self.scan = scan
         self.fenced = fenced
         self.renew_at = scan.started_at + settings.LADDER_LEASE / 4
-        self.applied = {page.request_digest: page for page in AppliedPage.objects.filter(source=scan.source_id)}
+        self.applied = {page.request_digest: page for page in applied_pages(scan.source_id)}
         # Of the latest attempt.
         self.snapshot_id = 0
         self.sha256 = ""
@@ -54,9 +55,7 @@ class Recorder:
 
     def permit(self) -> None:
         now = timezone.now()
-        with connection.cursor() as cursor:
-            cursor.execute(PERMIT, [now, self.scan.source_id])
-            generation, may_fetch = cursor.fetchone()
+        [(generation, may_fetch)] = run(PERMIT, [now, self.scan.source_id])
         if not may_fetch:
             raise no_acquisition(self.scan.source)
         if self.fenced and generation != self.scan.generation:
@@ -76,21 +75,22 @@ class Recorder:
             self.sha256 = hashlib.sha256(reply.body).hexdigest() if reply.body else ""
         may_be_new = self.sha256 not in ("", known)
         location = text(reply.headers.get("Location"))
-        with connection.cursor() as cursor:
-            cursor.execute(
-                STORE,
-                {
-                    "scan": self.scan.pk,
-                    "purpose": purpose,
-                    "url": request.url,
-                    "body": request.body,
-                    "at": timezone.now(),
-                    "ms": round(reply.elapsed * 1000),
-                    "status": reply.status,
-                    "error": text(reply.error) or (location and REDIRECTS + location),
-                    "sha256": self.sha256 or None,
-                    "size": len(reply.body),
-                    "compressed": zstandard.compress(reply.body) if may_be_new else None,
-                },
-            )
-            self.snapshot_id = cursor.fetchone()[0]
+        snapshot = {
+            "scan": self.scan.pk,
+            "purpose": purpose,
+            "url": request.url,
+            "body": request.body,
+            "at": timezone.now(),
+            "ms": round(reply.elapsed * 1000),
+            "status": reply.status,
+            "error": text(reply.error) or (location and REDIRECTS + location),
+            "sha256": self.sha256 or None,
+            "size": len(reply.body),
+            "compressed": zstandard.compress(reply.body) if may_be_new else None,
+        }
+        [(self.snapshot_id,)] = run(STORE, snapshot)
+
+
+@compiled
+def applied_pages(source_id: int) -> QuerySet[AppliedPage]:
+    return AppliedPage.objects.filter(source=source_id)

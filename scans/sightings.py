@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 import msgspec
-from django.db.models import Q
 from msgspec.structs import asdict, replace
 
 from scans import bulk
@@ -13,8 +12,10 @@ from scans.models import AppliedPage, Occurrence, Revision
 from scans.reading import Reading
 from sources.adapters.types import Posting, Row, digest
 from sources.models import Source
+from sources.statements import array, run
 
 Status = Occurrence.Status
+FORGET_PAGES = "DELETE FROM scans_appliedpage WHERE source_id = %s AND request_digest <> ALL(%s)"
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Sighted:
 
     new: set[int] = field(default_factory=set)  # Active for the first time.
     changed: set[int] = field(default_factory=set)
+    descriptions: dict[int, str] = field(default_factory=dict)
 
 
 class Revisions:
@@ -31,6 +33,7 @@ class Revisions:
     def __init__(self, adapter_version: int) -> None:
         self.adapter_version = adapter_version
         self.pending: list[tuple[Known, dict[str, object]]] = []
+        self.descriptions: dict[int, str] = {}  # By digest.
 
     def add_row(self, one: Known, row: Row, posting: Posting, snapshot_id: int) -> None:
         if row.digest != one.row_digest:
@@ -45,13 +48,16 @@ class Revisions:
             self.add(one, posting, snapshot_id, None)
 
     def add(self, one: Known, posting: Posting, snapshot_id: int, index: int | None) -> None:
+        text_digest = digest(posting.description) if posting.description else None
+        if text_digest is not None:
+            self.descriptions[text_digest] = posting.description
         columns: dict[str, object] = {
             "snapshot_id": snapshot_id,
             "row": index,
             "adapter_version": self.adapter_version,
             "fields": replace(posting, description=""),
             "description": posting.description,
-            "description_digest": digest(posting.description) if posting.description else None,
+            "description_digest": text_digest,
         }
         self.pending.append((one, columns))
 
@@ -68,7 +74,7 @@ class Sightings:
         self.revisions = Revisions(source.adapter.version)
 
     def apply(self) -> Sighted:
-        reading, result = self.reading, Sighted()
+        reading, result = self.reading, Sighted(descriptions=self.revisions.descriptions)
         stored = self.before
         after = {key: self.lacking(one) for key, one in stored.items() if key not in reading.listed}
         for key, row in reading.listed.items():
@@ -133,17 +139,18 @@ class Sightings:
         if len(kept) == len(pages) and len(self.reading.pages) == self.source.cost:
             return
         self.source.cost = len(self.reading.pages)
-        self.source.applied_pages.filter(~Q(request_digest__any=kept)).delete()
-        AppliedPage.objects.bulk_create(
-            AppliedPage(
-                source=self.source,
-                request_digest=key,
-                body_id=fetched.sha256,
-                etag=fetched.etag,
-                last_modified=fetched.last_modified,
-                adapter_version=self.source.adapter.version,
-                outline=msgspec.msgpack.encode(fetched.page.outline()),
-            )
+        run(FORGET_PAGES, [self.source.pk, array(kept)])
+        fresh = [
+            {
+                "source_id": self.source.pk,
+                "request_digest": key,
+                "body_id": fetched.sha256,
+                "etag": fetched.etag,
+                "last_modified": fetched.last_modified,
+                "adapter_version": self.source.adapter.version,
+                "outline": rf"\x{msgspec.msgpack.encode(fetched.page.outline()).hex()}",
+            }
             for key, fetched in pages.items()
             if not fetched.already_applied
-        )
+        ]
+        bulk.insert(AppliedPage, fresh)

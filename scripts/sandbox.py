@@ -12,7 +12,9 @@ from ladder.environment import isolate
 def set_up(name: str) -> Path:
     """Point this process and its children at a new data folder. Call it before importing any model."""
     home = Path(tempfile.mkdtemp(prefix=f"ladder-{name}-"))
+    captures = os.environ.get("LADDER_CAPTURES", "")
     isolate(home)
+    os.environ["LADDER_CAPTURES"] = captures
     os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
     django.setup()
     return home

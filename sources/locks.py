@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import QuerySet
 
 from sources.models import Company, Source
+from sources.statements import compiled, run
 
 
 @contextmanager
@@ -15,9 +17,21 @@ def lock_company(company_id: int) -> Iterator[dict[int, Source]]:
     Without the company's lock, two sources of one merged job would each see the other as still open.
     """
     with transaction.atomic():
-        company = Company.objects.select_for_update(no_key=True).get(pk=company_id)
-        sources = company.sources.select_for_update(no_key=True).order_by("pk")
+        [company] = locked_company(company_id)
+        sources = locked_sources_of(company_id)
+        for source in sources:
+            source.company = company
         yield {source.pk: source for source in sources}
+
+
+@compiled
+def locked_company(company_id: int) -> QuerySet[Company]:
+    return Company.objects.select_for_update(no_key=True).filter(pk=company_id)
+
+
+@compiled
+def locked_sources_of(company_id: int) -> QuerySet[Source]:
+    return Source.objects.select_for_update(no_key=True).filter(company=company_id).order_by("pk")
 
 
 def lock_sources(source_ids: Collection[int]) -> list[Source]:
@@ -29,9 +43,8 @@ def lock_sources(source_ids: Collection[int]) -> list[Source]:
 def lock_name(name: str, *, wait: bool = True) -> bool:
     """Hold a lock on something that has no row, until the transaction ends. False if it is taken and not waited for."""
     function = "pg_advisory_xact_lock" if wait else "pg_try_advisory_xact_lock"
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [f"ladder.{name}"])
-        return cursor.fetchone()[0] is not False
+    [(granted,)] = run(f"SELECT {function}(hashtextextended(%s, 0))", [f"ladder.{name}"])
+    return granted is not False
 
 
 @contextmanager

@@ -2,6 +2,8 @@ from typing import Any
 
 from django.db import models
 
+from sources.statements import array
+
 
 class AnyOf(models.Lookup[Any]):
     """`field__any=ids`: like `in`, but as one array parameter, so that any number of values fits."""
@@ -12,10 +14,10 @@ class AnyOf(models.Lookup[Any]):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         column, params = self.process_lhs(compiler, connection)
         if hasattr(self.rhs, "as_sql"):
-            array, array_params = self.process_rhs(compiler, connection)
-            return f"{column} = ANY({array})", [*params, *array_params]
+            sql, sql_params = self.process_rhs(compiler, connection)
+            return f"{column} = ANY({sql})", [*params, *sql_params]
         kind = self.lhs.output_field.cast_db_type(connection)
-        return f"{column} = ANY(%s::{kind}[])", [*params, list(self.rhs)]
+        return f"{column} = ANY(%s::{kind}[])", [*params, array(self.rhs)]
 
 
 models.Field.register_lookup(AnyOf)

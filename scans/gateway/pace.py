@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from django.db import connection
+from sources.statements import run
 
 MAX_PAUSE_SECONDS = 6 * 3600
 
@@ -27,9 +27,7 @@ PAUSED_FOR = """
 
 
 def seconds(sql: str, **params: str | float) -> float:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return max(0.0, float(cursor.fetchone()[0]))
+    return max(0.0, float(run(sql, params)[0][0]))
 
 
 def reserve(host: str, gap: float) -> float:
@@ -42,8 +40,7 @@ def paused_for(host: str) -> float:
 
 
 def pause(host: str, duration: float) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(PAUSE, {"host": host, "seconds": float(min(duration, MAX_PAUSE_SECONDS))})
+    run(PAUSE, {"host": host, "seconds": float(min(duration, MAX_PAUSE_SECONDS))})
 
 
 def read_retry_after(value: str, now: datetime) -> float | None:

@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from protego import Protego
 
@@ -15,6 +16,7 @@ from scans.connections import release_connection
 from scans.gateway.transport import Reply
 from scans.models import Host
 from sources.adapters.types import BrokenResponse, Request
+from sources.statements import compiled
 
 AGENT = "Ladder"
 FRESH_FOR = timedelta(days=1)
@@ -27,18 +29,23 @@ failures: defaultdict[str, tuple[float, str]] = defaultdict(lambda: (0, ""))
 
 
 def rules_for(host: str, fetch: Callable[[Request], Reply]) -> Protego:
-    known = Host.objects.filter(name=host).first()
+    known = next(iter(stored(host)), None)
     if not is_fresh(known):
         release_connection()
         waiting_since = time.monotonic()
         with asking[host]:
-            known = Host.objects.filter(name=host).first()
+            known = next(iter(stored(host)), None)
             # A failure while this thread waited is its answer too. Otherwise each would retry, one after another.
             if not is_fresh(known) and failures[host][0] < waiting_since:
                 known = refresh(host, fetch) or known
             if known is None:
                 raise BrokenResponse("robots_unreachable", f"robots.txt could not be read. {failures[host][1]}")
     return parse(known.robots if known else "")
+
+
+@compiled
+def stored(host: str) -> QuerySet[Host]:
+    return Host.objects.filter(name=host)
 
 
 def is_fresh(known: Host | None) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 import requests
@@ -21,7 +21,8 @@ from urllib3.util.connection import create_connection
 from sources.adapters.types import Request
 
 CONNECT_SECONDS = 10
-CHUNK_BYTES = 2**18
+PATROL_SECONDS = 0.1
+CHUNK_BYTES = 2**20
 
 
 @dataclass
@@ -42,6 +43,9 @@ class Watchdog:
     """Cuts the connection at a deadline. A read time-out alone never ends an answer that drips."""
 
     current = threading.local()
+    lock = threading.Lock()
+    deadlines: ClassVar[dict["Watchdog", float]] = {}
+    patrolling = False
 
     def __init__(self) -> None:
         self.socket: socket.socket | None = None
@@ -56,13 +60,29 @@ class Watchdog:
     @contextmanager
     def watching(self, seconds: float) -> Iterator[None]:
         Watchdog.current.watchdog = self
-        timer = threading.Timer(seconds, self.fire)
-        timer.daemon = True
-        timer.start()
+        with Watchdog.lock:
+            Watchdog.deadlines[self] = time.monotonic() + seconds
+            if not Watchdog.patrolling:
+                threading.Thread(target=Watchdog.patrol, daemon=True).start()
+                Watchdog.patrolling = True
         try:
             yield
         finally:
-            timer.cancel()
+            with Watchdog.lock:
+                del Watchdog.deadlines[self]
+
+    @classmethod
+    def patrol(cls) -> None:
+        """One thread watches every exchange, for as long as there is any."""
+        while True:
+            time.sleep(PATROL_SECONDS)
+            with cls.lock:
+                for watchdog, deadline in cls.deadlines.items():
+                    if deadline < time.monotonic():
+                        watchdog.fire()
+                if not cls.deadlines:
+                    cls.patrolling = False
+                    return
 
 
 def is_public(address: str) -> bool:

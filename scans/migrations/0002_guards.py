@@ -14,5 +14,6 @@ class Migration(migrations.Migration):
         ),
         # Bodies are compressed already, and a host's pace is not worth a write to the log.
         migrations.RunSQL("ALTER TABLE scans_body ALTER compressed SET STORAGE EXTERNAL", migrations.RunSQL.noop),
+        migrations.RunSQL("ALTER TABLE scans_revision ALTER description SET STORAGE MAIN", migrations.RunSQL.noop),
         migrations.RunSQL("ALTER TABLE scans_hostpace SET UNLOGGED", migrations.RunSQL.noop),
     ]

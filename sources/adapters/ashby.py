@@ -1,19 +1,22 @@
 """Ashby posting API: one page with no count, and no request for a single posting."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote
 
+from msgspec import Raw
+
 from sources.adapters import values
-from sources.adapters.base import Address
+from sources.adapters.base import Address, Described
 from sources.adapters.paging import OnePage
-from sources.adapters.proof import read_rows
+from sources.adapters.proof import read_changed_rows
 from sources.adapters.types import Board, Page, Pay, Place, Posting, Row
 from sources.adapters.values import Json, mapping, mappings, text
 
 ID_IN_URL = re.compile(r"/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/?$")
 
 
-class Ashby(OnePage):
+class Ashby(Described, OnePage):
     vendor = "ashby"
     version = 1
 
@@ -31,9 +34,9 @@ class Ashby(OnePage):
     def list_url(self, board: Board) -> str:
         return f"https://api.ashbyhq.com/posting-api/job-board/{quote(board.token)}?includeCompensation=true"
 
-    def read_page(self, board: Board, body: bytes) -> Page:
-        document, jobs = values.envelope(body, "jobs")
-        page = read_rows(jobs, read_row)
+    def read_changed_page(self, board: Board, body: bytes, earlier: Sequence[Row]) -> Page:
+        document, jobs = values.envelope(body, "jobs", Raw)
+        page = read_changed_rows(jobs, read_row, earlier)
         version = values.identifier(document.get("apiVersion"))
         if version not in ("", "1"):
             page.doubt = f"The answer is in API version {version}, and only version 1 is known."

@@ -1,10 +1,11 @@
 """What every vendor's adapter provides."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from sources.adapters.types import Board, BrokenResponse, Page, Posting, Request, Walk
+from sources.adapters.types import Board, BrokenResponse, Page, Posting, Request, Row, Walk
 
 GENERIC_LABELS = {"www", "careers", "career", "jobs", "job", "karriere", "work", "join", "apply", "co", "com"}
 
@@ -71,6 +72,10 @@ class Adapter(ABC):
     def read_page(self, board: Board, body: bytes) -> Page:
         """Read a list page that came with status 200, or raise BrokenResponse."""
 
+    def read_changed_page(self, board: Board, body: bytes, earlier: Sequence[Row]) -> Page:
+        """`read_page`, where the rows that it gave last time may stand for those that have not changed."""
+        return self.read_page(board, body)
+
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request | None:
         """The request for one posting, where the vendor has one."""
         return None
@@ -100,6 +105,16 @@ class Adapter(ABC):
         if status == 429:
             return "throttled", "The vendor asks for fewer requests (HTTP 429)."
         return "http_error", f"The vendor answered HTTP {status}."
+
+
+class Described(Adapter):
+    """A vendor whose one list holds every description, so that it pays to read only the rows that changed."""
+
+    def read_page(self, board: Board, body: bytes) -> Page:
+        return self.read_changed_page(board, body, ())
+
+    @abstractmethod
+    def read_changed_page(self, board: Board, body: bytes, earlier: Sequence[Row]) -> Page: ...
 
 
 class Hosted(Adapter):

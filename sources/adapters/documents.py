@@ -78,10 +78,8 @@ def with_pay(description: str, pay: str) -> str:
 
 def unescaped(content: object) -> str:
     """HTML that may have been entity-escaped, once or twice."""
-    if not isinstance(content, str):
-        return ""
+    found = values.markup(content)
     for _ in range(2):
-        if "<" not in content and ("&lt;" in content or "&amp;lt;" in content):
-            # The same result as html.unescape alone, which calls back into Python for every entity.
-            content = html.unescape(content.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"'))
-    return values.markup(content)
+        if "<" not in found and ("&lt;" in found or "&amp;lt;" in found):
+            found = LexborHTMLParser(found).text().strip()  # With no tags to drop, this only decodes the entities.
+    return found

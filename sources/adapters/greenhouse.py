@@ -1,11 +1,14 @@
 """Greenhouse Job Board API: one page holds the board, and `meta.total` proves it."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote
 
+from msgspec import Raw
+
 from sources.adapters import documents, values
-from sources.adapters.base import Adapter, Address, titled
-from sources.adapters.proof import prove, read_rows
+from sources.adapters.base import Address, Described, titled
+from sources.adapters.proof import prove, read_changed_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, mappings, text
 
@@ -13,7 +16,7 @@ HOSTED = re.compile(r"(job-)?boards(\.eu)?\.greenhouse\.io")
 API = re.compile(r"(boards-)?api(\.eu)?\.greenhouse\.io")
 
 
-class Greenhouse(Adapter):
+class Greenhouse(Described):
     vendor = "greenhouse"
     version = 1
 
@@ -33,9 +36,9 @@ class Greenhouse(Adapter):
         uncounted = page.total is None and page.received
         return prove(board, [page], "The answer gives no total." if uncounted else "")
 
-    def read_page(self, board: Board, body: bytes) -> Page:
-        document, jobs = values.envelope(body, "jobs")
-        page = read_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(job)))
+    def read_changed_page(self, board: Board, body: bytes, earlier: Sequence[Row]) -> Page:
+        document, jobs = values.envelope(body, "jobs", Raw)
+        page = read_changed_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(job)), earlier)
         page.total = values.count(mapping(document.get("meta")).get("total"))
         return page
 

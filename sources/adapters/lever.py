@@ -2,12 +2,15 @@
 
 import html
 import re
+from collections.abc import Sequence
 from urllib.parse import quote
 
+from msgspec import Raw
+
 from sources.adapters import values
-from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.base import Address, Described, titled
 from sources.adapters.paging import walk_uncounted
-from sources.adapters.proof import read_rows
+from sources.adapters.proof import read_changed_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, markup, text
 
@@ -16,7 +19,7 @@ HOST = re.compile(r"(?P<kind>jobs|api)(?P<eu>\.eu)?\.lever\.co")
 SUSPECTED_CAP = 100
 
 
-class Lever(Adapter):
+class Lever(Described):
     vendor = "lever"
     version = 1
     rate = 1
@@ -41,9 +44,9 @@ class Lever(Adapter):
         url = f"{postings_url(board)}?mode=json"
         return walk_uncounted(board, lambda skip, _: Request(f"{url}&skip={skip}" if skip else url), SUSPECTED_CAP)
 
-    def read_page(self, board: Board, body: bytes) -> Page:
-        jobs = values.array(body)
-        return read_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(job)))
+    def read_changed_page(self, board: Board, body: bytes, earlier: Sequence[Row]) -> Page:
+        jobs = values.array(body, Raw)
+        return read_changed_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(job)), earlier)
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
         return Request(f"{postings_url(board)}/{quote(posting_id, safe='')}?mode=json")

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from sources.adapters.types import Board, Incomplete, Listing, Page, Row
-from sources.adapters.values import Json, mapping
+from msgspec import Raw
+from msgspec.structs import replace
+
+from sources.adapters.types import Board, Incomplete, Listing, Page, Row, digest
+from sources.adapters.values import Json, loaded, mapping
 
 # Up to this share of rows may be unaccounted for before a walk is useless. It never authorises a closure.
 TOLERANCE = 0.02
@@ -11,6 +14,17 @@ TOLERANCE = 0.02
 
 def read_rows(entries: list[object], read_row: Callable[[Json], Row]) -> Page:
     return page_of([read_row(mapping(entry)) for entry in entries])
+
+
+def read_changed_rows(entries: list[object], read_row: Callable[[Json], Row], earlier: Sequence[Row]) -> Page:
+    """Like `read_rows`, but an unread entry whose bytes gave one of the earlier rows stays unread."""
+    known = {row.sent: row for row in earlier if row.sent}
+
+    def row_of(entry: object) -> Row:
+        sent = digest(memoryview(entry)) if isinstance(entry, Raw) else 0
+        return replace(known.get(sent) or read_row(mapping(loaded(entry))), sent=sent)
+
+    return page_of([row_of(entry) for entry in entries])
 
 
 def page_of(entries: list[Row]) -> Page:

@@ -1,12 +1,12 @@
 """The values that pass between an adapter and the scan that drives it."""
 
-import hashlib
 from collections.abc import Generator
 from datetime import date, datetime
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
+from xxhash import xxh3_64_intdigest
 
 
 class BrokenResponse(Exception):
@@ -79,7 +79,7 @@ class Posting(Struct, frozen=True, omit_defaults=True):
 
 def digest(*values: object) -> int:
     """A hash of the values that fits a signed 64-bit column."""
-    return int.from_bytes(hashlib.sha256(msgspec.msgpack.encode(values)).digest()[:8], signed=True)
+    return xxh3_64_intdigest(msgspec.msgpack.encode(values)) - 2**63
 
 
 class Row(Struct, array_like=True):
@@ -98,6 +98,7 @@ class Row(Struct, array_like=True):
     index: int = 0
     page: int = 0
     other_refs: tuple[str, ...] = ()  # The posting's other addresses, such as its translations.
+    sent: int = 0  # A digest of the bytes that it was read from, where the adapter knows them.
     posting: Posting | None = None
 
     @classmethod

@@ -3,8 +3,12 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Any
+
+import msgspec
+from msgspec import Raw
 
 from sources.adapters.types import BrokenResponse, Pay, Place
 
@@ -17,7 +21,12 @@ DECIMAL = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,2})?")
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+", re.IGNORECASE)
 
 
-def load(body: bytes) -> object:
+def load(body: bytes | Raw, shape: Any = Any) -> object:
+    """Where `shape` says Raw, a value may be left unread."""
+    with suppress(ValueError, RecursionError):
+        return msgspec.json.decode(body, type=shape)
+    # One bad byte or half an emoji in one description must not fail a whole board, as a strict reading would.
+    body = bytes(body)
     try:
         return json.loads(body.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
@@ -25,9 +34,14 @@ def load(body: bytes) -> object:
         raise BrokenResponse("malformed", f"The answer is {found}.") from None
 
 
-def envelope(body: bytes, key: str) -> tuple[Json, list[object]]:
+def loaded(value: object, shape: Any = Any) -> object:
+    return load(value, shape) if isinstance(value, Raw) else value
+
+
+def envelope(body: bytes, key: str, entry: Any = Any) -> tuple[Json, list[object]]:
     """A JSON object and the list it must hold. A missing list is never an empty one."""
-    document = mapping(load(body))
+    parts = mapping(load(body, dict[str, entry]))
+    document = {name: loaded(part, list[entry] if name == key else Any) for name, part in parts.items()}
     rows = list_in(document, key)
     if any(document.get(name) for name in ("error", "errors", "errorCode")):
         raise BrokenResponse("malformed", "The answer reports an error beside its list.")
@@ -131,8 +145,8 @@ def place(city: object, region: object = "", country: object = "", code: object 
     return Place(whole, parts[0], parts[1], parts[2], text(code))
 
 
-def array(body: bytes) -> list[object]:
-    document = load(body)
+def array(body: bytes, entry: Any = Any) -> list[object]:
+    document = load(body, list[entry])
     if not isinstance(document, list):
         raise BrokenResponse("malformed", "The answer is not a list of postings.")
     return document

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import nh3
 
@@ -22,6 +23,7 @@ CANDIDATE = re.compile(
     rf"|(?<![\w-])(?<![\w-]\.)(?P<host>[\w-]++(?:\.[\w-]++)++)(?P<path>(?:/|\?(?=\w)){REST})?",
     re.IGNORECASE,
 )
+HINT = re.compile(r"[.:](?:(?<=\.)[^\s<>]|//)")
 COMMON_ENDINGS = {
     *("com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "io", "ai", "co", "app", "dev"),
     *("jobs", "careers", "example", "uk", "de", "fr", "eu", "ca", "nl", "ch", "au"),
@@ -51,7 +53,14 @@ LEFT_BEHIND = re.compile(
 
 
 def without_addresses(text: str) -> str:
-    return CANDIDATE.sub(replacement, text) if "." in text or "/" in text else text
+    """An address holds no space, so only the few words that hold a hint of one are read closely."""
+    parts, done = [], 0
+    while hint := HINT.search(text, done):
+        start, end = max(done, text.rfind(" ", done, hint.start())), text.find(" ", hint.start())
+        end = len(text) if end < 0 else end
+        parts += [text[done:start], CANDIDATE.sub(replacement, text[start:end])]
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def replacement(found: re.Match[str]) -> str:
@@ -74,19 +83,24 @@ def is_address(host: str, path: str) -> bool:
     return ending.isalpha() and ending.islower() and len(ending) > 1 and (bool(path) or len(names) > 1)
 
 
-def marks_of(posting_id: str, requisitions: Iterable[str], token: str, employers: Iterable[str]) -> set[str]:
+def marks_of(posting_id: str, requisitions: Iterable[str], token: str, employers: tuple[str, ...]) -> set[str]:
     """What would lead a reader to the board, each with the rule that tells it from the employer's own words."""
     marks = {id_mark(one) for one in (posting_id, *requisitions) if one}
     if posting_id.isalpha() and len(posting_id) >= 8:
         marks.add(AS_SPELT + posting_id)
-    names = [letters_of(name) for name in employers]
+    return marks | token_marks(token, employers)
+
+
+@lru_cache(1024)
+def token_marks(token: str, employers: tuple[str, ...]) -> frozenset[str]:
+    marks, names = set(), [letters_of(name) for name in employers]
     first, *rest = token.removeprefix("eu/").split("/")
     for part in (token, first, *filter(NAME_OF_A_SITE.search, rest)):
         is_name = any(letters_of(part) in name for name in names)
         if len(part) >= 5 and not is_name and part.lower() not in ORDINARY_TOKENS:
             # A token of letters alone can be a brand, which prose writes with a capital.
             marks.add(AS_SPELT + part if part.isalpha() else id_mark(part) if part.isdecimal() else ANYWHERE + part)
-    return marks
+    return frozenset(marks)
 
 
 def id_mark(value: str) -> str:
@@ -100,10 +114,14 @@ def letters_of(name: str) -> str:
     return "".join(filter(str.isalnum, fold(name)))
 
 
-def without_marks(text: str, marks: Sequence[str], stand_in: str = ID_REMOVED) -> str:
+def marks_in(text: str, marks: Sequence[str]) -> list[str]:
+    """Those that the text may hold."""
     lowered = text.lower()
-    present = [mark for mark in marks if mark[1:].lower() in lowered]
-    for mark in sorted(present, key=len, reverse=True):
+    return [mark for mark in marks if mark[1:].lower() in lowered]
+
+
+def without_marks(text: str, marks: Sequence[str], stand_in: str = ID_REMOVED) -> str:
+    for mark in sorted(marks_in(text, marks), key=len, reverse=True):
         rule, value = mark[0], re.escape(mark[1:])
         label = ID_LABEL if rule == LABELLED else ""
         # Never a part of a longer word, of a tag or of an entity. A number is never a sum or a part of one.

@@ -85,7 +85,7 @@ def test_one_sources_exception_never_stops_anothers_scan(shared_rig, settings, m
     settings.LADDER_CONCURRENCY = threads
     for vendor in ("greenhouse", "lever", "ashby"):
         shared_rig.watch(vendor, 2, scan=False)
-    monkeypatch.setattr(type(ADAPTERS["lever"]), "read_page", lambda *args: 1 / 0)
+    monkeypatch.setattr(type(ADAPTERS["lever"]), "read_changed_page", lambda *args: 1 / 0)
 
     scans = shared_rig.run("scan")["scans"]
 

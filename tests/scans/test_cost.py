@@ -58,7 +58,7 @@ def test_queries_grow_by_a_fixed_number_for_each_page(rig, settings):
 @pytest.mark.parametrize("etags", [False, True])
 def test_an_unchanged_rescan_writes_a_handful_of_rows_and_parses_nothing(rig, monkeypatch, etags):
     watched = rig.watch(jobs=500, etags=etags)
-    monkeypatch.setattr(type(ADAPTERS["greenhouse"]), "read_page", None)
+    monkeypatch.setattr(type(ADAPTERS["greenhouse"]), "read_changed_page", None)
     before = rows_written()
 
     scan = watched.scan()

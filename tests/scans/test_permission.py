@@ -70,13 +70,13 @@ def test_a_rehearsal_database_refuses_a_live_scan(rig, settings):
 @pytest.mark.parametrize(("vendor", "size"), [("workday", 60), ("smartrecruiters", 5)])
 def test_a_revocation_in_mid_walk_stops_the_next_request(rig, monkeypatch, vendor, size):
     watched = rig.watch(vendor, size, scan=False)
-    read_page = type(watched.source.adapter).read_page
+    read_page = type(watched.source.adapter).read_changed_page
 
     def revoke_then_read(*arguments):
         rig.run("policy", "revoke", watched.name, "--reason", "They asked")
         return read_page(*arguments)
 
-    monkeypatch.setattr(type(watched.source.adapter), "read_page", revoke_then_read)
+    monkeypatch.setattr(type(watched.source.adapter), "read_changed_page", revoke_then_read)
     scan = pipeline.scan_source(watched.source)
 
     assert (scan.state, scan.reason, watched.ids()) == ("partial", "no_acquisition", set())

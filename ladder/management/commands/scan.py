@@ -1,8 +1,7 @@
-import time
 from argparse import ArgumentParser
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +14,7 @@ from ladder.fleet import Fleet, Result
 from ladder.management.base import LadderCommand, table
 from ladder.operations import make_due
 from ladder.pipeline import summary
+from ladder.publisher import publisher
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_redis
 from scans.models import Scan
@@ -22,7 +22,6 @@ from sources.errors import Refusal
 from sources.models import Source
 from sources.registry import find_sources
 
-PUBLISH_EVERY_SECONDS = 2
 # A longer run lists only the scans that have something to say.
 SHOWN_IN_FULL = 40
 
@@ -53,7 +52,9 @@ class Command(LadderCommand):
         self.report(document, [f"Queued {len(sources)} source(s) for the workers of `ladder up`."])
 
     def scan(self, sources: list[Source], only_due: bool) -> None:
-        results = run(sources, only_due)
+        # A program that calls this command may have threads, and a transaction, that a child process cannot share.
+        with publisher() if self.from_shell and len(sources) > 1 else nullcontext(lambda: None) as publish:
+            results = run(sources, only_due, publish)
         scans = [result.scan for result in results if result.scan]
         project()
         sweep = upkeep.keep_up(try_due_first=True)
@@ -79,22 +80,17 @@ def choose(names: list[str], only_due: bool) -> list[Source]:
     return named
 
 
-def run(sources: list[Source], only_due: bool) -> list[Result]:
+def run(sources: list[Source], only_due: bool, publish: Callable[[], None]) -> list[Result]:
     fleet = Fleet(only_if_due=only_due, threads=min(settings.LADDER_CONCURRENCY, len(sources)))
     fleet.add(sources)
     results = {}
-    published_at = time.monotonic()
-    with (
-        tqdm(total=len(sources), unit="board", disable=None, leave=False) as bar,
-        closing(fleet.run()) as steps,
-    ):
+    with tqdm(total=len(sources), unit="board", disable=None, leave=False) as bar, closing(fleet.run()) as steps:
         for result in steps:
             if result:
                 results[result.source.pk] = result
+            if result and (scan := result.scan) and (scan.new or scan.changed or scan.expired or scan.reopened):
+                publish()
             bar.update(1 if result else 0)
-            if time.monotonic() - published_at > PUBLISH_EVERY_SECONDS:
-                project(wait=False)
-                published_at = time.monotonic()
     return [results[source.pk] for source in sources]
 
 

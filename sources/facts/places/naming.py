@@ -1,10 +1,13 @@
 """The names under which places are shown and stored."""
 
+from functools import cache
+
 import pycountry
 
 from sources.facts.places.gazetteer import gazetteer, key_of
 
 
+@cache
 def country_name(code: str) -> str | None:
     # Kosovo's code is in use, but is not in the standard.
     found = pycountry.countries.get(alpha_2=code)
