@@ -7,7 +7,7 @@ from django.db import connection
 
 POOL = {
     "min_size": 1,
-    "max_size": int(__import__("os").environ.get("POOL", 4)),
+    "max_size": 4,
     "timeout": 300,  # For a turn, behind other threads' large commits.
     # A restart of the server is waited out. If it stays away, every thread is told at once.
     "reconnect_timeout": 15,
