@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from dataclasses import replace
 from html import escape
 
 from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
@@ -75,6 +76,7 @@ class Oracle(Templated):
         r"(?P<token>[^/]+)\.fa\.oraclecloud\.com/hcmRestApi/resources/latest/recruitingCE\w+(?P<posting>)"
     )
     address, size = "https://{}.fa.oraclecloud.com/hcmUI/CandidateExperience/en/sites/CX_1/jobs", 200
+    last_offset = 10_000
 
     def finder(self, call: Call, name: str) -> str:
         return next(iter(re.findall(rf'\b{name}="?(\w+)', call.query.get("finder", ""))), "")
@@ -88,8 +90,13 @@ class Oracle(Templated):
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
         return {"Id": job.id, "Title": job.title, "PrimaryLocation": job.location, "PostedDate": f"{job.posted_at:%F}"}
 
+    def page(self, board: SimulatedBoard, call: Call) -> Answer:
+        if self.finder(call, "sortBy") == "POSTING_DATES_ASC":
+            board = replace(board, jobs=dict(reversed(board.jobs.items())))
+        return super().page(board, call)
+
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
-        rows = self.rows(board, jobs) if start < 10_000 else []
+        rows = self.rows(board, jobs) if start < self.last_offset else []
         search = {"TotalJobsCount": len(board.live), "Offset": start, "Limit": size, "requisitionList": rows}
         return Answer.json({"items": [search]})
 
@@ -172,8 +179,9 @@ class Eightfold(Templated):
 
 
 class Jobvite(Templated):
-    route = re.compile(r"jobs\.jobvite\.com/(?P<token>[^/]+)/(search|job/(?P<posting>\w+))")
+    route = re.compile(r"jobs\.jobvite\.com/(?P<token>[^/]+)/(search|(job/)?(?P<posting>[\w-]+))")
     address, size, counts_pages = "https://jobs.jobvite.com/{}/jobs", 50, True
+    closed_list = "jobs"  # Where a closed posting leads.
 
     def unknown(self) -> Answer:
         return Answer(302, headers={"Location": "https://www.jobvite.com/support/?invalid=1"})
@@ -196,6 +204,13 @@ class Jobvite(Templated):
         return document(
             f'<html>{tags(h2=job.title)}<div class="jv-job-detail-description">{job.description}</div></html>'
         )
+
+    def detail(self, board: SimulatedBoard, posting: str) -> Answer:
+        if posting == self.closed_list:
+            return document('<html><p class="jv-page-error-header">The job listing no longer exists.</p></html>')
+        job = board.jobs.get(posting)
+        onward = Answer(303, headers={"Location": f"/{board.token}/{self.closed_list}?error=404"})
+        return self.write_one(board, job) if job and job.listed else onward
 
 
 class Recruitee(Templated):

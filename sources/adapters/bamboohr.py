@@ -44,14 +44,15 @@ class BambooHr(Hosted, OnePage):
 
 def read_posting(job: Json) -> Posting:
     where = next((one for one in map(mapping, (job.get("location"), job.get("atsLocation"))) if any(one.values())), {})
+    region, country = where.get("state") or where.get("province"), where.get("addressCountry") or where.get("country")
     return Posting(
         title=text(job.get("jobOpeningName")),
         department=text(job.get("departmentLabel")),
         employment_type=text(job.get("employmentStatusLabel")),
-        workplace=MODES.get(values.identifier(job.get("locationType")), ""),
-        places=values.places(
-            [values.place(where.get("city"), where.get("state"), where.get("addressCountry") or where.get("country"))]
+        workplace=MODES.get(
+            values.identifier(job.get("locationType")), "remote" if job.get("isRemote") is True else ""
         ),
+        places=values.places([values.place(where.get("city"), region, country)]),
         posted_at=values.moment(job.get("datePosted")),
         description=documents.with_pay(markup(job.get("description")), text(job.get("compensation"))),
     )

@@ -9,10 +9,13 @@ from sources.adapters import documents, schema_org, values
 from sources.adapters.base import Hosted
 from sources.adapters.documents import words_in
 from sources.adapters.proof import page_of, prove
-from sources.adapters.types import Board, BrokenResponse, Page, Posting, Request, Row, Walk
+from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import text
 
 PAGE_OF = re.compile(r"Page\s+(\d{1,6})\s+of\s+(\d{1,6})")
+PAGE_LINK = re.compile(r"[?&]pr=(\d{1,6})")
+PLACE_LABEL = re.compile(r"(?:job )?locations?")
+CARDS = ".iCIMS_JobCardItem, .iCIMS_JobsTable > .row"  # The second is the older layout.
 POSTING_LINK = re.compile(r"/jobs/(\d+)/")
 # A portal without dates of its own says two years ago, and one year ahead.
 INVENTED_SPAN_DAYS = range(1090, 1100)
@@ -35,7 +38,7 @@ class Icims(Hosted):
         pages: list[Page] = []
         while not pages or len(pages) < pages[0].last_page:
             page = yield Request(f"https://{board.host}/jobs/search?ss=1&in_iframe=1&pr={len(pages)}")
-            if page.offset != len(pages) or (pages and not page.received):
+            if page.offset not in (None, len(pages)) or (pages and not page.received):
                 raise BrokenResponse("wrong_page", f"The answer is not page {len(pages) + 1}.")
             pages.append(page)
         steady = len({page.last_page for page in pages}) == 1 and len({page.received for page in pages[:-1]}) <= 1
@@ -45,10 +48,13 @@ class Icims(Hosted):
         document = documents.whole_page(body)
         if not document.css_first(".iCIMS_ListingsPage, #iCIMS_ListingsPage"):
             raise BrokenResponse("malformed", "The page is not a list of postings.")
-        page = page_of([read_card(board, card) for card in document.css(".iCIMS_JobCardItem")])
-        position = PAGE_OF.search(document.text(separator=" "))
-        page.offset, page.last_page = (int(position[1]) - 1, int(position[2])) if position else (0, 1)
-        page.doubt = "The list does not say how many pages it has." if page.received and not position else ""
+        page = page_of([read_card(board, card) for card in document.css(CARDS)])
+        if position := PAGE_OF.search(document.text(separator=" ")):
+            page.offset, page.last_page = int(position[1]) - 1, int(position[2])
+        elif page.received:  # In another language, only its links show how far the list goes.
+            linked = (PAGE_LINK.search(link.attributes["href"] or "") for link in document.css("a[href]"))
+            page.last_page = 1 + max((int(found[1]) for found in linked if found), default=0)
+            page.doubt = "The list does not say how many pages it has."
         return page
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
@@ -65,6 +71,24 @@ def read_card(board: Board, card: LexborNode) -> Row:
     for link in card.css("a[href]"):
         href = text(link.attributes["href"]).partition("?")[0]
         if found := POSTING_LINK.search(href):
-            path, title = href[found.start() :], words_in(link, "h1, h2, h3") or text(link.text(separator=" "))
-            return Row.of(values.identifier(found[1]), Posting(title, f"https://{board.host}{path}"), ref=path)
+            path, fields = href[found.start() :], labelled_fields(card)
+            where = next((value for label, value in fields.items() if PLACE_LABEL.fullmatch(label)), "")
+            posting = Posting(
+                title=words_in(link, "h1, h2, h3") or text(link.text(separator=" ")),
+                url=f"https://{board.host}{path}",
+                department=fields.get("category", ""),
+                employment_type=fields.get("position type", ""),
+                places=values.places(Place(name.strip()) for name in where.split("|")),
+            )
+            return Row.of(values.identifier(found[1]), posting, ref=path)
     return Row("")
+
+
+def labelled_fields(card: LexborNode) -> dict[str, str]:
+    """Each portal chooses its fields, and shows them in the card's header or in a list below."""
+    labels = card.css(".header > .field-label:has(+ span), dt:has(+ dd)")
+    shown = card.css(".header > .field-label + span, dt + dd")
+    return {
+        text(label.text(separator=" ")).lower(): text(value.text(separator=" "))
+        for label, value in zip(labels, shown, strict=True)
+    }

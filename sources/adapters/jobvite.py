@@ -3,9 +3,9 @@
 import re
 from urllib.parse import quote
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from sources.adapters import documents, schema_org, values
+from sources.adapters import documents, links, schema_org, values
 from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.documents import words_in
 from sources.adapters.paging import walk_counted
@@ -14,8 +14,11 @@ from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, 
 from sources.adapters.values import markup, text
 
 RANGE = re.compile(r"([\d,]{1,9})\s*-\s*[\d,]+\s+of\s+([\d,]{1,9})")
-POSTING_LINK = re.compile(r"/job/(\w+)")
+POSTING_LINK = re.compile(r"/job/([\w-]+)")
 NO_JOBS = re.compile(r"\bno (?:open |current )?(?:jobs?|openings|positions|results)\b", re.IGNORECASE)
+PLACE_SUMMARY = re.compile(r"\d+ \w+")  # "3 Locations".
+SEPARATOR = re.compile(r"<span[^>]*jv-inline-separator[^>]*>")
+DESCRIPTION = "jv-job-detail-description"
 
 
 class Jobvite(Adapter):
@@ -27,11 +30,8 @@ class Jobvite(Adapter):
 
     def recognise(self, address: Address) -> Board | None:
         company = address.after("careers") or address.after()
-        return (
-            Board(self.vendor, company)
-            if address.host == "jobs.jobvite.com" and company not in ("", "__assets__") and "/" not in company
-            else None
-        )
+        is_board = address.host == "jobs.jobvite.com" and company not in ("", "__assets__") and "/" not in company
+        return Board(self.vendor, company) if is_board else None
 
     def careers_url(self, board: Board) -> str:
         return f"https://jobs.jobvite.com/{quote(board.token)}"
@@ -56,25 +56,43 @@ class Jobvite(Adapter):
         entry = cell.parent or cell  # A table's row, or a link round the whole entry.
         link = entry if entry.tag == "a" else entry.css_first("a[href]")
         found = POSTING_LINK.search(link.attributes.get("href") or "") if link else None
+        if not found:
+            return Row("")
         place = words_in(entry, ".jv-job-list-location")
-        places = values.places([] if re.fullmatch(r"\d+ \w+", place) else [Place(place)])
         posting = Posting(
-            text(cell.text(separator=" ")), f"{self.careers_url(board)}/job/{found[1]}" if found else "", places=places
+            title=text(cell.text(separator=" ")),
+            url=self.detail_request(board, found[1], "").url,
+            places=values.places([] if PLACE_SUMMARY.fullmatch(place) else [Place(place)]),
         )
-        return Row.of(values.identifier(found[1]) if found else "", posting)
+        return Row.of(values.identifier(found[1]), posting)
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
         return Request(f"{self.careers_url(board)}/job/{quote(posting_id, safe='')}")
 
+    def follow(self, request: Request, location: str) -> Request | None:
+        # A closed posting leads to the board's list, and only that page says why.
+        url = links.resolve(request.url, location)
+        return Request(url) if "error=404" in url and Request(url).host == request.host else None
+
     def read_detail(self, board: Board, body: bytes) -> Posting:
         document = documents.page(body)
-        description = document.css_first(".jv-job-detail-description")
-        plain = (
-            Posting(words_in(document, ".jv-header, h2"), description=markup(description.html))
-            if description
-            else Posting()
-        )
-        return titled(next(iter(schema_org.postings_on(document)), plain))
+        return titled(next(iter(schema_org.postings_on(document)), None) or read_plain_page(document))
 
     def is_gone(self, status: int, body: bytes) -> bool:
-        return status in (404, 410)
+        says_so = b"job listing no longer exists" in body and DESCRIPTION.encode() not in body
+        return status in (404, 410) or (status == 200 and says_so)
+
+
+def read_plain_page(document: LexborHTMLParser) -> Posting:
+    description, meta = document.css_first(f".{DESCRIPTION}"), document.css_first(".jv-job-detail-meta")
+    if not description:
+        return Posting()
+    # The line under the title is "Department | Place | Place". A requisition or the pay may follow, after a label.
+    parts = SEPARATOR.split(markup(meta and meta.html).partition("<br")[0])
+    department, *names = (words_in(documents.page(part.encode()), "body") for part in parts)
+    return Posting(
+        title=words_in(document, ".jv-header") or words_in(document, "h2"),
+        department=department if names else "",
+        places=values.places(Place(name) for name in names if ":" not in name),
+        description=markup(description.html),
+    )

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from sources.adapters import values
+from sources.adapters import documents, values
 from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
@@ -15,6 +15,7 @@ PAGE_SIZE = 200
 LAST_OFFSET = 10_000
 OWN_DOMAIN = re.compile(r"\.oraclecloud\d*\.(?:com|eu)$")
 TEXTS = ("ExternalDescriptionStr", "ExternalResponsibilitiesStr", "ExternalQualificationsStr")
+EMPLOYER_TEXTS = ("CorporateDescriptionStr", "OrganizationDescriptionStr")
 
 
 class Oracle(Adapter):
@@ -36,17 +37,16 @@ class Oracle(Adapter):
         return f"https://{board.host}/hcmUI/CandidateExperience/en/sites/{site_of(board)}"
 
     def walk(self, board: Board) -> Walk:
-        # Without `expand` no job is listed, and outside `finder` the paging is ignored.
-        url = (
-            f"https://{board.host}/{API}/recruitingCEJobRequisitions?onlyData=true"
-            f"&expand=requisitionList.secondaryLocations&finder=findReqs;siteNumber={site_of(board)},limit={PAGE_SIZE}"
-        )
         return walk_counted(
-            board, lambda at, _: Request(f"{url},offset={at},sortBy=POSTING_DATES_DESC"), cap=LAST_OFFSET
+            board,
+            lambda offset, _: list_request(board, offset, "POSTING_DATES_DESC"),
+            cap=LAST_OFFSET,
+            from_the_end=lambda offset, _: list_request(board, offset, "POSTING_DATES_ASC"),
+            passing=[302],
         )
 
     def read_page(self, board: Board, body: bytes) -> Page:
-        search = next(iter(mappings(values.envelope(body, "items")[1])), {})
+        search = first_item(body)
         jobs = values.list_in(search, "requisitionList")
         page = read_rows(jobs, lambda job: Row.of(values.identifier(job.get("Id")), self.read_posting(board, job)))
         page.total = values.total(search.get("TotalJobsCount"), "TotalJobsCount")
@@ -60,7 +60,7 @@ class Oracle(Adapter):
         )
 
     def read_detail(self, board: Board, body: bytes) -> Posting:
-        return titled(self.read_posting(board, next(iter(mappings(values.envelope(body, "items")[1])), {})))
+        return titled(self.read_posting(board, first_item(body)))
 
     def is_gone(self, status: int, body: bytes) -> bool:
         return status == 200 and values.error_document(body).get("items") == []
@@ -77,8 +77,26 @@ class Oracle(Adapter):
             places=values.places([primary, *others]),
             posted_at=values.moment(job.get("ExternalPostedStartDate") or job.get("PostedDate")),
             deadline=values.day(job.get("ExternalPostedEndDate") or job.get("PostingEndDate")),
-            description="".join(markup(job.get(name)) for name in TEXTS),
+            description=read_description(job),
         )
+
+
+def list_request(board: Board, offset: int, order: str) -> Request:
+    # Without `expand` no job is listed, and outside `finder` the paging is ignored.
+    return Request(
+        f"https://{board.host}/{API}/recruitingCEJobRequisitions?onlyData=true&expand=requisitionList.secondaryLocations"
+        f"&finder=findReqs;siteNumber={site_of(board)},limit={PAGE_SIZE},offset={offset},sortBy={order}"
+    )
+
+
+def first_item(body: bytes) -> Json:
+    return next(iter(mappings(values.envelope(body, "items")[1])), {})
+
+
+def read_description(job: Json) -> str:
+    """Some templates leave a bare `<br>` in the posting's own fields, and put its text in the employer's."""
+    own, employers = ("".join(markup(job.get(name)) for name in names) for names in (TEXTS, EMPLOYER_TEXTS))
+    return employers if employers and not documents.words_in(documents.page(own.encode()), "body") else own
 
 
 def site_of(board: Board) -> str:

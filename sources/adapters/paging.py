@@ -1,7 +1,7 @@
 """The ways in which vendors page, each written once with its proof."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Generator
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from sources.adapters.proof import Tally, prove
 from sources.adapters.types import Board, BrokenResponse, Incomplete, Page, Request, Row, Walk
 from sources.adapters.values import places
 
+ATTEMPTS = 3
 # From the rows received so far, and the number of pages, to the next request.
 RequestAt = Callable[[int, int], Request]
 
@@ -24,36 +25,69 @@ class OnePage(Adapter):
         return prove(board, [(yield Request(self.list_url(board)))])
 
 
-def walk_counted(board: Board, request_at: RequestAt, *, cap: int | None = None) -> Walk:
-    """Every page repeats the total. At `cap`, the vendor may stop serving rows."""
+def fetch(request: Request, passing: Collection[int]) -> Generator[Request, Page, Page]:
+    """Ask again after a status that is final elsewhere, and that this vendor's healthy boards give now and then."""
+    for _ in range(ATTEMPTS - 1):
+        try:
+            return (yield request)
+        except BrokenResponse as error:
+            if error.status not in passing:
+                raise
+    return (yield request)
+
+
+def walk_counted(
+    board: Board,
+    request_at: RequestAt,
+    *,
+    cap: int | None = None,
+    from_the_end: RequestAt | None = None,
+    passing: Collection[int] = (),
+) -> Walk:
+    """Every page repeats the total. At `cap` the vendor may stop serving rows, and the rest is read `from_the_end`."""
+    pages, cut_at = yield from read_counted(request_at, cap, passing, set())
+    if not cut_at:
+        return prove(board, pages)
+    tally = Tally()
+    tally.add(pages, [cut_at])
+    if from_the_end:
+        rest, _ = yield from read_counted(from_the_end, cap, passing, set(tally.rows))
+        tally.rows = {row.id: row for page in rest for row in page.rows} | tally.rows
+        pages += rest
+    # The two runs overlap, so only their distinct ids can be set against the total.
+    is_whole = {page.total for page in pages} == {len(tally.rows)}
+    doubt = f"The vendor stops at row {cut_at}, and {len(tally.rows)} of {pages[0].total} postings were read."
+    return replace(tally.listing(board), doubt="" if is_whole else doubt)
+
+
+def read_counted(
+    request_at: RequestAt, cap: int | None, passing: Collection[int], seen: set[str]
+) -> Generator[Request, Page, tuple[list[Page], int]]:
+    """Pages up to the total, or up to one with nothing new. With them, the row at which the cap cut them off, or 0."""
     pages: list[Page] = []
-    seen: set[str] = set()
     offset = 0
     while True:
-        page = yield request_at(offset, len(pages))
+        page = yield from fetch(request_at(offset, len(pages)), passing)
         # A total of zero in mid-walk is the answer for an unknown board, not for one that shrank.
         if page.offset not in (None, offset) or (offset and not page.total):
             raise BrokenResponse("wrong_page", f"The answer is not the page from row {offset}.")
         if cap and offset >= cap and not page.received:
-            tally = Tally()
-            tally.doubts.append(f"The vendor serves only the first {offset} of {page.total} postings.")
-            tally.add(pages, [offset])
-            return tally.listing(board)
+            return pages, offset
         pages.append(page)
         ids = {row.id for row in page.rows}
         offset += page.step or page.received  # The vendor may lower the limit without saying so.
         if offset >= (page.total or 0) or ids <= seen:
-            return prove(board, pages)
+            return pages, 0
         seen |= ids
 
 
-def walk_uncounted(board: Board, request_at: RequestAt, size: int) -> Walk:
+def walk_uncounted(board: Board, request_at: RequestAt, size: int, *, passing: Collection[int] = ()) -> Walk:
     """There is no total, so a page of exactly `size` rows may be cut, and is followed by another request."""
-    pages = [(yield request_at(0, 0))]
+    pages = [(yield from fetch(request_at(0, 0), passing))]
     seen = {row.id for row in pages[0].rows}
     while pages[0].received == size and pages[-1].received:
         received = sum(page.received for page in pages)
-        page = yield request_at(received, len(pages))
+        page = yield from fetch(request_at(received, len(pages)), passing)
         ids = {row.id for row in page.rows}
         if page.received and ids <= seen:
             raise Incomplete("repeated_page", f"The page from row {received} repeats an earlier one.")

@@ -37,7 +37,7 @@ def read_position(board: Board, position: Element) -> Row:
         url=f"https://{board.host}/job/{quote(key, safe='')}",
         department=child(position, "department"),
         employment_type=child(position, "employmentType"),
-        seniority=child(position, "seniority"),
+        seniority=child(position, "seniority").replace("-", "_"),
         places=values.places(Place(text(office.text)) for office in offices),
         pay=values.pay(low, high, *(child(position, f"salaryInformation/{name}") for name in ("currencyCode", "type"))),
         posted_at=documents.feed_moment(child(position, "createdAt")),

@@ -30,14 +30,17 @@ def read_offer(offer: Element) -> Row:
         values.place(*(child(one, name) for name in ("city", "state", "country", "country_code")), written=one.text)
         for one in offer.findall("locations/location") or [offer]
     ]
+    low, high = (values.decimal(child(offer, f"salary/{end}")) for end in ("min", "max"))
     posting = Posting(
         title=child(offer, "title"),
         url=values.link(child(offer, "careers_url")) or values.link(child(offer, "apply_url")),
         employer=child(offer, "company_name"),
         department=child(offer, "department"),
         employment_type=child(offer, "employment_type_code"),
+        seniority=child(offer, "experience_code"),
         workplace=next((mode for flag, mode in MODES.items() if child(offer, flag) == "true"), ""),
         places=values.places(places),
+        pay=values.pay(low, high, child(offer, "salary/currency"), child(offer, "salary/period")),
         posted_at=documents.feed_moment(child(offer, "published_at")),
         deadline=values.day(child(offer, "close_at")),
         description=child_markup(offer, "description") + child_markup(offer, "requirements"),

@@ -23,7 +23,7 @@ class Rippling(OnePage):
     def recognise(self, address: Address) -> Board | None:
         name = address.after("platform", "api", "ats", "v1", "board") if address.host == "api.rippling.com" else ""
         if HOST.fullmatch(address.host):
-            name = address.after()
+            name = address.after("api", "v2", "board") or address.after()
             if (LOCALE.fullmatch(name) or name == "embed") and address.after(name) not in ("", "jobs"):
                 name = address.after(name)
         return Board(self.vendor, name) if name and "/" not in name else None

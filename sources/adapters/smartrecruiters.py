@@ -6,7 +6,7 @@ from sources.adapters import documents, values
 from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
-from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.types import Board, Page, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, text
 
 HOSTED = ("careers.smartrecruiters.com", "jobs.smartrecruiters.com")
@@ -59,8 +59,9 @@ def postings_url(board: Board) -> str:
 
 def read_posting(board: Board, job: Json) -> Posting:
     location = mapping(job.get("location"))
-    city, region, country = (text(location.get(key)) for key in ("city", "region", "country"))
-    written = text(location.get("fullLocation")) or ", ".join(filter(None, (city, region, country.upper())))
+    place = values.place(
+        location.get("city"), location.get("region"), code=location.get("country"), written=location.get("fullLocation")
+    )
     employment = mapping(job.get("typeOfEmployment"))
     pay = mapping(job.get("compensation"))
     pay = mapping(pay.get("salary")) or pay
@@ -75,7 +76,7 @@ def read_posting(board: Board, job: Json) -> Posting:
         employment_type=text(employment.get("id")) or text(employment.get("label")),
         seniority=text(mapping(job.get("experienceLevel")).get("id")),
         workplace=next((mode for mode in ("hybrid", "remote") if location.get(mode) is True), ""),
-        places=values.places([Place(written, city, region, country_code=country)]),
+        places=values.places([place]),
         pay=values.pay(pay.get("min"), pay.get("max"), pay.get("currency"), pay.get("period")),
         posted_at=values.moment(job.get("releasedDate")),
         description=read_description(mapping(mapping(job.get("jobAd")).get("sections"))),

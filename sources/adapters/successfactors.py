@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element
 
 from sources.adapters import documents, values
 from sources.adapters.base import Address, Hosted
-from sources.adapters.documents import child, child_markup
+from sources.adapters.documents import child
 from sources.adapters.proof import page_of, prove
+from sources.adapters.successfactors_older import read_older_feed
 from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
 
 OLDER_HOST = re.compile(r"career\d*\.(?:successfactors|sapsf)\.(?:com|eu|cn)")
@@ -20,6 +21,8 @@ class SuccessFactors(Hosted):
     rate = 1
     accept = "application/xml, */*"
     domains = ("jobs2web.com", "jobs2web.sapsf.cn", "jobs.hr.cloud.sap")
+    # An employer that has moved to a branded site can leave an empty feed on the older one.
+    empty_is_ambiguous = True
 
     def recognise(self, address: Address) -> Board | None:
         if OLDER_HOST.fullmatch(address.host):
@@ -50,19 +53,8 @@ class SuccessFactors(Hosted):
 
     def read_page(self, board: Board, body: bytes) -> Page:
         if company_of(board):
-            return page_of([self.read_job(board, job) for job in documents.xml(body, "Job-Listing").findall("Job")])
+            return read_older_feed(self.careers_url(board), body)
         return page_of([read_item(item) for item in documents.rss_items(documents.xml(body, "rss"))])
-
-    def read_job(self, board: Board, job: Element) -> Row:
-        key = values.identifier(child(job, "ReqId"))
-        posting = Posting(
-            title=child(job, "JobTitle"),
-            url=f"{self.careers_url(board)}&career_ns=job_listing&career_job_req_id={quote(key, safe='')}",
-            requisition=key,
-            posted_at=documents.feed_moment(child(job, "Posted-Date")),
-            description=child_markup(job, "Job-Description"),
-        )
-        return Row.of(key, posting)
 
 
 def company_of(board: Board) -> str:

@@ -1,5 +1,6 @@
 """Workable's widget API: one page, with a row for each place of a posting."""
 
+import re
 from urllib.parse import quote
 
 from sources.adapters import values
@@ -9,6 +10,8 @@ from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Posting, Row
 from sources.adapters.values import Json, mappings, markup, text
 
+API_PATH = re.compile(r"api/(?:v\d/)?(?:widget/)?accounts/([^/]+)")
+
 
 class Workable(OnePage):
     vendor = "workable"
@@ -17,8 +20,10 @@ class Workable(OnePage):
 
     def recognise(self, address: Address) -> Board | None:
         account = address.below("workable.com")
-        if account == "apply":
-            account = address.after("api", "v1", "widget", "accounts") or address.after()
+        if address.host.endswith(".workable.com") and (api := API_PATH.match("/".join(address.path))):
+            account = api[1]
+        elif account == "apply":
+            account = address.after()
         return Board(self.vendor, account) if account not in ("", "j", "api", "jobs") and "/" not in account else None
 
     def careers_url(self, board: Board) -> str:
@@ -45,6 +50,7 @@ def read_row(job: Json, employer: str) -> Row:
         requisition=values.identifier(job.get("code")),
         department=text(job.get("department")),
         employment_type=text(job.get("employment_type")),
+        seniority=re.sub(r"\W", "_", text(job.get("experience")).lower()),  # "Mid-Senior level".
         workplace="remote" if job.get("telecommuting") is True else "",
         places=values.places(
             places if job.get("locations") else [values.place(*map(job.get, ("city", "state", "country")))]

@@ -9,6 +9,7 @@ import pytest
 from django.conf import settings
 
 from ladder.simulator import faults
+from ladder.simulator.catalog import VENDORS
 from sources.adapters import ADAPTERS, recognise
 
 BROKEN = ["not_found", "server_error", "maintenance", "html", "no_body", "cut_off"]
@@ -66,6 +67,67 @@ def test_a_list_that_stops_at_the_vendors_last_offset_is_unproven(rig, monkeypat
     watched.break_with(lambda board, call, answer: nothing if call.offset >= 20 else answer)
 
     assert (watched.scan().reason, len(watched.ids())) == ("unproven", 20)
+
+
+@pytest.mark.parametrize(
+    ("size", "honours_order", "reason", "read"),
+    [(10, True, "", 9), (14, True, "unproven", 12), (10, False, "unproven", 6)],
+)
+def test_an_oracle_board_past_the_last_offset_is_read_from_both_ends(
+    rig, monkeypatch, settings, size, honours_order, reason, read
+):
+    settings.LADDER_DETAIL_BUDGET = 0
+    monkeypatch.setattr("sources.adapters.oracle.LAST_OFFSET", 6)
+    monkeypatch.setattr(VENDORS["oracle"], "last_offset", 6)
+    watched = rig.watch("oracle", size, cap=3, scan=False)
+    if not honours_order:
+        watched.break_with(faults.as_if(lambda board, call: (board, replace(call, query={}))))  # No order is asked for.
+    watched.scan()
+    [gone] = watched.take_down(1)
+
+    scan = watched.scan(times=3)
+
+    assert (scan.state, scan.reason, scan.seen) == ("committed", reason, read)
+    assert watched.ids("expired") == {gone.id}
+
+
+@pytest.mark.parametrize(("vendor", "status"), [("teamtailor", 400), ("oracle", 302)])
+def test_a_status_that_passes_at_this_vendor_is_tried_three_times(rig, vendor, status):
+    watched, bad_answers = rig.watch(vendor, 2), [faults.Answer(status)] * 5
+    watched.break_with(faults.on_list(lambda board, call, answer: bad_answers.pop() if bad_answers else answer))
+
+    assert (watched.scan().state, len(bad_answers)) == ("failed", 2)
+    assert ((scan := watched.scan()).state, scan.seen) == ("committed", 2)
+
+
+def rewording(old, new):
+    return faults.on_list(lambda board, call, answer: replace(answer, body=re.sub(old, new, answer.body)))
+
+
+def test_an_icims_portal_in_another_language_is_read_by_its_links_and_closes_by_direct_check(rig, settings):
+    settings.LADDER_DETAIL_BUDGET = 0
+    watched = rig.watch("icims", 8, cap=3, scan=False)
+    watched.break_with(rewording(rb"Page (\d) of 3", rb'Seite \1 von 3 <a href="?in_iframe=1&amp;pr=2">Ende</a>'))
+
+    assert (watched.scan().reason, len(watched.ids())) == ("unproven", 8)
+    [gone] = watched.take_down(1)
+    watched.scan(times=3)
+    assert watched.ids("expired") == {gone.id}
+
+
+def test_a_closed_jobvite_posting_is_known_by_the_page_that_it_leads_to(rig):
+    watched = rig.watch("jobvite", 3)
+    watched.break_with(rewording(rb"jv-pagination-text", b""))
+    [gone] = watched.take_down(1)
+
+    assert (watched.scan(times=3).reason, watched.ids("expired")) == ("unproven", {gone.id})
+
+
+def test_an_unknown_workable_account_that_answers_html_is_never_verified(rig):
+    watched = rig.watch("workable")
+    rig.simulator.boards.clear()
+
+    assert (watched.scan().state, rig.simulator.calls[-1].status, watched.source.verified) == ("failed", 200, False)
 
 
 def test_words_in_a_script_do_not_make_a_jobvite_board_empty(rig):

@@ -30,6 +30,10 @@ WORKDAY = "workday:acme/wd5/Careers"
         ("https://acme.wd5.myworkdayjobs.com/wday/cxs/acme/Careers/jobs", WORKDAY),
         ("https://acme.wd103.myworkdayjobs.com/ab/job/Leeds/Intern_R1", "workday:acme/wd103/ab"),
         ("https://acme.wd5.myworkdayjobs.com/ab", "workday:acme/wd5/ab"),
+        ("https://ats.rippling.com/api/v2/board/acme/jobs?page=0", "rippling:acme"),
+        ("https://www.workable.com/api/accounts/acme?details=true", "workable:acme"),
+        ("https://apply.workable.com/api/v3/accounts/acme/jobs", "workable:acme"),
+        ("https://apply.workable.com/api/v1/widget/accounts/acme", "workable:acme"),
     ],
 )
 def test_a_pasted_url_names_its_board(url, name):
