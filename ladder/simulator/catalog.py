@@ -1,4 +1,4 @@
-from ladder.simulator import templated
+from ladder.simulator import html_pages, json_lists, xml_feeds
 from ladder.simulator.vendors import Ashby, Greenhouse, Lever, SmartRecruiters, Vendor
 from ladder.simulator.workday import Workday
 
@@ -8,17 +8,17 @@ VENDORS: dict[str, Vendor] = {
     "ashby": Ashby(),
     "smartrecruiters": SmartRecruiters(),
     "workday": Workday(),
-    "oracle": templated.Oracle(),
-    "icims": templated.Icims(),
-    "successfactors": templated.SuccessFactors(),
-    "workable": templated.Workable(),
-    "eightfold": templated.Eightfold(),
-    "jobvite": templated.Jobvite(),
-    "recruitee": templated.Recruitee(),
-    "personio": templated.Personio(),
-    "teamtailor": templated.Teamtailor(),
-    "bamboohr": templated.BambooHr(),
-    "breezy": templated.Breezy(),
-    "rippling": templated.Rippling(),
-    "jsonld": templated.OwnSite(),
+    "oracle": json_lists.Oracle(),
+    "icims": html_pages.Icims(),
+    "successfactors": xml_feeds.SuccessFactors(),
+    "workable": json_lists.Workable(),
+    "eightfold": json_lists.Eightfold(),
+    "jobvite": html_pages.Jobvite(),
+    "recruitee": xml_feeds.Recruitee(),
+    "personio": xml_feeds.Personio(),
+    "teamtailor": xml_feeds.Teamtailor(),
+    "bamboohr": json_lists.BambooHr(),
+    "breezy": json_lists.Breezy(),
+    "rippling": json_lists.Rippling(),
+    "jsonld": html_pages.OwnSite(),
 }

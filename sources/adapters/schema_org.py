@@ -16,12 +16,20 @@ from sources.adapters.values import Json, mapping
 # Repairing is slow, and no single posting is longer than this.
 LONGEST_REPAIRED = 100_000
 LOOSE_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)\b")
+ITEM_URL = re.compile(r'"(?:url|item)"\s*:\s*"([^"\\]+)"')
+
+
+def blocks_with(kind: str, page: LexborHTMLParser) -> list[str]:
+    return [block for script in page.css('script[type*="ld+json" i]') if kind in (block := script.text())]
 
 
 def postings_on(page: LexborHTMLParser) -> list[Posting]:
-    blocks = (script.text() for script in page.css('script[type*="ld+json" i]'))
-    found = (read_posting(job) for block in blocks if "JobPosting" in block for job in jobs_in(parse(block)))
+    found = (read_posting(job) for block in blocks_with("JobPosting", page) for job in jobs_in(parse(block)))
     return [posting for posting in found if posting.title]
+
+
+def listed_urls(page: LexborHTMLParser) -> list[str]:
+    return [url for block in blocks_with("ItemList", page) for url in ITEM_URL.findall(block.replace("\\/", "/"))]
 
 
 def the_posting(body: bytes) -> Posting:

@@ -1,0 +1,89 @@
+"""Vendors and employers that answer with web pages."""
+
+import re
+from html import escape
+
+from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
+from ladder.simulator.templated import Jobs, Templated, document, tags
+
+
+def marked_up(board: SimulatedBoard, job: SimulatedJob) -> Answer:
+    posting = {
+        "@type": "JobPosting",
+        "title": job.title,
+        "description": job.description,
+        "hiringOrganization": {"name": board.employer},
+        "jobLocation": {"address": job.location},
+        "datePosted": job.posted_at.isoformat(),
+    }
+    script = Answer.json(posting | job.extra).body.decode().replace("<", "\\u003c")
+    return document(f'<html><script type="application/ld+json">{script}</script></html>')
+
+
+class Icims(Templated):
+    route = re.compile(r"(?P<token>[^/]+)\.icims\.com/jobs/(search|(?P<posting>\d+)/[^/]+/job)")
+    address, size, counts_pages = "https://{}.icims.com/jobs/intro", 20, True
+
+    def offset(self, call: Call) -> int:
+        return int(call.query.get("pr", 0))
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        cards = "".join(
+            f'<li class="iCIMS_JobCardItem"><a href="/jobs/{job.id}/slug/job?in_iframe=1">'
+            f"Title {tags(h3=job.title)}</a></li>"
+            for job in jobs
+        )
+        position = f"Page {start // size + 1} of {-(-len(board.live) // size)}" if jobs else "No jobs"
+        return document(f'<html><div class="iCIMS_ListingsPage">{position}<ul>{cards}</ul></div></html>')
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return marked_up(board, job)
+
+
+class Jobvite(Templated):
+    route = re.compile(r"jobs\.jobvite\.com/(?P<token>[^/]+)/(search|(job/)?(?P<posting>[\w-]+))")
+    address, size, counts_pages = "https://jobs.jobvite.com/{}/jobs", 50, True
+    closed_list = "jobs"  # Where a closed posting leads.
+
+    def unknown(self) -> Answer:
+        return Answer(302, headers={"Location": "https://www.jobvite.com/support/?invalid=1"})
+
+    def offset(self, call: Call) -> int:
+        return int(call.query.get("p", 0))
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        rows = "".join(
+            f'<tr><td class="jv-job-list-name"><a href="/{board.token}/job/{job.id}">{escape(job.title)}</a></td>'
+            f'<td class="jv-job-list-location">{escape(job.location)}</td></tr>'
+            for job in jobs
+        )
+        span = f'<p class="jv-pagination-text">{start + 1}-{start + len(jobs)} of {len(board.live)}</p>'
+        return document(
+            f'<html><table class="jv-job-list">{rows}</table>{span if jobs else "There are no open jobs."}</html>'
+        )
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return document(
+            f'<html>{tags(h2=job.title)}<div class="jv-job-detail-description">{job.description}</div></html>'
+        )
+
+    def detail(self, board: SimulatedBoard, posting: str) -> Answer:
+        if posting == self.closed_list:
+            return document('<html><p class="jv-page-error-header">The job listing no longer exists.</p></html>')
+        job = board.jobs.get(posting)
+        onward = Answer(303, headers={"Location": f"/{board.token}/{self.closed_list}?error=404"})
+        return self.write_one(board, job) if job and job.listed else onward
+
+
+class OwnSite(Templated):
+    """An employer's own pages with JSON-LD, listed by a sitemap."""
+
+    route = re.compile(r"(?P<token>[^/]+)\.example/(sitemap\.xml|jobs/(?P<posting>\d+)/[^/]*)")
+    address = "https://{}.example/sitemap.xml"
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        urls = "".join(f"<url>{tags(loc=f'https://{board.token}.example/jobs/{job.id}/a-slug')}</url>" for job in jobs)
+        return document(f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{urls}</urlset>')
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return marked_up(board, job)

@@ -1,0 +1,131 @@
+"""Vendors that answer in JSON."""
+
+import re
+from dataclasses import replace
+
+from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
+from ladder.simulator.templated import Jobs, Templated, link
+from ladder.simulator.vendors import Json
+
+
+class Oracle(Templated):
+    route = re.compile(
+        r"(?P<token>[^/]+)\.fa\.oraclecloud\.com/hcmRestApi/resources/latest/recruitingCE\w+(?P<posting>)"
+    )
+    address, size = "https://{}.fa.oraclecloud.com/hcmUI/CandidateExperience/en/sites/CX_1/jobs", 200
+    last_offset = 10_000
+
+    def finder(self, call: Call, name: str) -> str:
+        return next(iter(re.findall(rf'\b{name}="?(\w+)', call.query.get("finder", ""))), "")
+
+    def offset(self, call: Call) -> int:
+        return int(self.finder(call, "offset") or 0)
+
+    def posting(self, found: re.Match[str], call: Call) -> str:
+        return self.finder(call, "Id")
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        return {"Id": job.id, "Title": job.title, "PrimaryLocation": job.location, "PostedDate": f"{job.posted_at:%F}"}
+
+    def page(self, board: SimulatedBoard, call: Call) -> Answer:
+        if self.finder(call, "sortBy") == "POSTING_DATES_ASC":
+            board = replace(board, jobs=dict(reversed(board.jobs.items())))
+        return super().page(board, call)
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        rows = self.rows(board, jobs) if start < self.last_offset else []
+        search = {"TotalJobsCount": len(board.live), "Offset": start, "Limit": size, "requisitionList": rows}
+        return Answer.json({"items": [search]})
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return Answer.json({"items": [self.row(board, job) | {"ExternalDescriptionStr": job.description}]})
+
+    def gone(self) -> Answer:
+        return Answer.json({"items": []})
+
+
+class Workable(Templated):
+    route = re.compile(r"apply\.workable\.com/api/v1/widget/accounts/(?P<token>[^/]+)(?P<posting>)")
+    address, missing = "https://apply.workable.com/{}/", Answer.html("Workable")
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        rows = [
+            {"shortcode": job.id, "title": job.title, "city": city, "url": link(job), "description": job.description}
+            for job in jobs
+            for city in job.location.split("; ")
+        ]
+        return Answer.json({"name": board.employer, "jobs": rows})
+
+
+class Eightfold(Templated):
+    route = re.compile(r"(?P<token>[^/]+)\.eightfold\.ai/api/pcsx/(search|position_details)(?P<posting>)")
+    address, size, missing = "https://{}.eightfold.ai/careers", 10, Answer.json({"message": "Not found"}, 404)
+
+    def offset(self, call: Call) -> int:
+        return int(call.query.get("start", 0))
+
+    def posting(self, found: re.Match[str], call: Call) -> str:
+        return call.query.get("position_id", "")
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        return {
+            "id": int(job.id),
+            "name": job.title,
+            "locations": [job.location],
+            "postedTs": int(job.posted_at.timestamp()),
+        }
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        return Answer.json({"data": {"count": len(board.live), "positions": self.rows(board, jobs)}})
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return Answer.json({"data": self.row(board, job) | {"jobDescription": job.description}})
+
+
+class BambooHr(Templated):
+    route = re.compile(r"(?P<token>[^/]+)\.bamboohr\.com/careers/(list|(?P<posting>\d+)/detail)")
+    address = "https://{}.bamboohr.com/careers/7"
+
+    def unknown(self) -> Answer:
+        return Answer(302, headers={"Location": "https://www.bamboohr.com/"})
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        return {"id": job.id, "jobOpeningName": job.title, "location": {"city": job.location}}
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        return Answer.json({"meta": {"totalCount": len(jobs)}, "result": self.rows(board, jobs)})
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return Answer.json({"result": {"jobOpening": self.row(board, job) | {"description": job.description}}})
+
+
+class Breezy(Templated):
+    route = re.compile(r"(?P<token>[^/]+)\.breezy\.hr/json(?P<posting>)")
+    address = "https://{}.breezy.hr/"
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        return {
+            "id": job.id,
+            "name": job.title,
+            "url": link(job),
+            "location": {"name": job.location},
+            "description": job.description,
+        }
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        return Answer.json(self.rows(board, jobs))
+
+
+class Rippling(Templated):
+    route = re.compile(r"api\.rippling\.com/platform/api/ats/v1/board/(?P<token>[^/]+)/jobs(/(?P<posting>\w+))?")
+    address = "https://ats.rippling.com/en-GB/{}/jobs"
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        return {"uuid": job.id, "name": job.title, "url": link(job)}
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        places = ((job, place) for job in jobs for place in job.location.split("; "))
+        return Answer.json([self.row(board, job) | {"workLocation": {"label": place}} for job, place in places])
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return Answer.json(self.row(board, job) | {"description": {"role": job.description}})
