@@ -4,9 +4,13 @@ It fetches, so the page first becomes a JSON-LD source with a policy decision, l
 page turns out to embed a vendor's board, that source becomes the board. Otherwise it stays as it is.
 """
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from urllib.parse import urljoin
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -15,9 +19,19 @@ from ladder.operations import import_sources
 from scans import decisions
 from scans.claim import claim
 from scans.commit import finish
+from scans.connections import release_connection, shared_connections
 from scans.models import Scan, Snapshot
 from scans.recorder import Overtaken, Recorder
-from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, documents, links, recognise, schema_org
+from sources.adapters import (
+    ADAPTERS,
+    UnreadableUrl,
+    UnsupportedUrl,
+    documents,
+    links,
+    read_address,
+    recognise,
+    schema_org,
+)
 from sources.adapters.clues import board_on
 from sources.adapters.types import Board, BrokenResponse, Request
 from sources.adapters.values import text
@@ -29,6 +43,40 @@ from sources.registry import Addition, Entry, Result, identity_of
 
 GENERIC = "jsonld"
 MOST_REDIRECTS = 5
+
+
+def discover_all(additions: Sequence[Addition], approval: Signature) -> Iterator[Addition]:
+    """Each row in its order, after discovery if it named no board. Several sites are asked at once."""
+    sites = [site_to_ask(addition) for addition in additions]
+    waiting = defaultdict(list)
+    for site, addition in zip(sites, additions, strict=True):
+        if site:
+            waiting[site].append(addition.entry)
+    threads = min(settings.LADDER_CONCURRENCY, len(waiting))
+    if threads <= 1:
+        yield from (discover(one.entry, approval) if site else one for site, one in zip(sites, additions, strict=True))
+        return
+    with shared_connections():
+        pool = ThreadPoolExecutor(threads)
+        try:
+            found = {site: pool.submit(discover_in_turn, entries, approval) for site, entries in waiting.items()}
+            for site, addition in zip(sites, additions, strict=True):
+                yield found[site].result().pop(0) if site else addition
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def site_to_ask(addition: Addition) -> str:
+    names_no_board = addition.result == Result.UNSUPPORTED and not addition.entry.vendor
+    return read_address(addition.entry.url).host.removeprefix("www.") if names_no_board else ""
+
+
+def discover_in_turn(entries: list[Entry], approval: Signature) -> list[Addition]:
+    """One site's pages. The first may settle the others, which then need no request."""
+    try:
+        return [discover(entry, approval) for entry in entries]
+    finally:
+        release_connection()
 
 
 def discover(entry: Entry, approval: Signature) -> Addition:

@@ -1,10 +1,17 @@
 """Finding the board behind a page, and lists that go in and out."""
 
-import pytest
+import threading
 
+import pytest
+from django.utils import timezone
+
+from ladder import discovery
+from ladder.operations import import_sources
 from ladder.simulator.board import Answer
 from sources.errors import Refusal
 from sources.models import PolicyDecision, Source
+from sources.policy import Signature
+from sources.registry import Entry
 from tests.admin.conftest import logged_in
 from tests.sources.test_own_sites import HOST, add, linking, page, scan, serve
 
@@ -42,6 +49,22 @@ def test_many_postings_of_one_site_are_one_source_and_one_fetch(rig):
     assert [row["result"] for row in rows] == ["added", *["already_known"] * 3]
     assert sum("job" in call.path for call in rig.simulator.calls) == 1
     assert (Source.objects.get().name, scan(rig)["new"]) == (f"jsonld:{HOST}", 4)
+
+
+def test_sites_are_asked_at_once_and_two_that_name_one_board_make_one_source(shared_rig, settings, monkeypatch):
+    settings.LADDER_CONCURRENCY = 4
+    boards = {"a.test": "one", "b.test": "two", "c.test": "one"}
+    for host, token in boards.items():
+        shared_rig.simulator.pages[f"{host}/"] = Answer(200, f'<a href="//jobs.lever.co/{token}">'.encode())
+    together, look = threading.Barrier(len(boards), timeout=20), discovery.look
+    monkeypatch.setattr(discovery, "look", lambda scan: (together.wait(), look(scan))[1])
+    approval = Signature("tests", "Public", timezone.now())
+    entries = [Entry(url) for url in ("a.test", "jobs.lever.co/three", "b.test", "c.test", "www.a.test")]
+
+    rows = list(discovery.discover_all(import_sources(entries, approval), approval))
+
+    assert [row.source.token for row in rows] == ["one", "three", "two", "one", "one"]
+    assert sorted(Source.objects.enabled().values_list("token", flat=True)) == ["one", "three", "two"]
 
 
 def test_a_page_that_has_moved_to_another_site_is_scanned_there(rig):
