@@ -8,14 +8,14 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from jobs.projector import project
-from ladder.discovery import discover
+from ladder.discovery import discover_all
 from ladder.management.base import LadderCommand, add_signer, long_text, table
 from ladder.operations import import_sources
 from scans.claim import require_fetching
 from sources import policy
 from sources.errors import Refusal
 from sources.models import Source
-from sources.registry import Addition, Entry, Result, summarise
+from sources.registry import Addition, Entry, summarise
 
 # A longer list shows only the rows that need mending.
 SHOWN_IN_FULL = 50
@@ -44,10 +44,8 @@ class AddingCommand(LadderCommand):
             require_fetching()
         additions = import_sources(entries, approval, dry_run=options["dry_run"])
         if discovering:
-            additions = [
-                discover(one.entry, approval) if one.result == Result.UNSUPPORTED and not one.entry.vendor else one
-                for one in tqdm(additions, unit="row", disable=None, leave=False)
-            ]
+            found = discover_all(additions, approval)
+            additions = list(tqdm(found, total=len(additions), unit="row", disable=None, leave=False))
         if not options["dry_run"]:
             project()
         rows = [
