@@ -7,6 +7,8 @@ from uuid import UUID
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from jobs import outbox
@@ -16,8 +18,10 @@ from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
 from jobs.permits import Permits
 from scans import bulk
 from sources.locks import lock_name
+from sources.statements import compiled
 
 BATCH = 2000
+READ = ("id", "hidden", "merged_into_id", *(column for column in COPIED if column != "facts"))
 NOTICED = ("digest", "permit", "redacted")
 ORDER = ("listed_at", "due_on", "heading")
 
@@ -59,7 +63,7 @@ def rebuild() -> Iterator[int]:
 
 
 def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
-    jobs = list(Job.objects.filter(pk__any=job_ids).order_by("pk").values("id", "hidden", "merged_into_id", *COPIED))
+    jobs = [dict(zip(READ, row, strict=True), facts=msgspec.json.decode(facts)) for *row, facts in job_rows(job_ids)]
     published = SearchDocument.objects.filter(job__any=job_ids).values("job", "status", "standing", *NOTICED, *ORDER)
     before: dict[UUID, Columns] = {document["job"]: document for document in published}
     permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
@@ -83,6 +87,11 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
     if withdrawn:
         SearchDocument.objects.filter(job__any=withdrawn).delete()
     bulk.insert(Change, [change for change in changes if change])
+
+
+@compiled
+def job_rows(job_ids: list[UUID]) -> QuerySet[Job, Any]:
+    return Job.objects.filter(pk__any=job_ids).order_by("pk").values_list(*READ, Cast("facts", TextField()))
 
 
 def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:

@@ -9,7 +9,6 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
 
 from sources.facts.words import Pattern
 
@@ -72,11 +71,11 @@ def read_tokens(text: str) -> list[str]:
     return [stem(found[0]) for found in TOKEN.finditer(joined(plain(f"{text} ")))]
 
 
-class Lexicon(dict[str, list[str]]):
+class Lexicon(dict[str, str]):
     """The tokens of what stands between spaces. A few thousand words make up nearly all text."""
 
-    def __missing__(self, written: str) -> list[str]:
-        found = read_tokens(written)
+    def __missing__(self, written: str) -> str:
+        found = " ".join(read_tokens(written))
         if len(self) >= WORDS_REMEMBERED:
             self.clear()
         if len(written) <= LONGEST_REMEMBERED:
@@ -88,7 +87,7 @@ LEXICON = Lexicon()
 
 
 def tokens(text: str) -> list[str]:
-    found = list(chain.from_iterable(map(LEXICON.__getitem__, text.split())))
+    found = " ".join(map(LEXICON.__getitem__, text.split())).split()
     may_be_compound = any(HALVES[first] in found or f"{HALVES[first]}s" in found for first in HALVES.keys() & found)
     return read_tokens(text) if may_be_compound else found
 

@@ -1,5 +1,6 @@
 """The `ladder` program: Django's command line, with servers started on demand and errors in one line."""
 
+import gc
 import io
 import os
 import sys
@@ -12,12 +13,15 @@ from django.db import InterfaceError, OperationalError
 from ladder.environment import data_folder, isolate
 from sources.errors import Refusal
 
+# Python's default collects after every 700 new objects, which takes a tenth of a scan's time and finds next to nothing.
+YOUNG_OBJECTS = 100_000
 # Django's own commands that need the database. Ladder's see to that themselves.
 NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
 NEED_TABLES = {"axes_reset", "shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
 
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if isinstance(
         sys.stdout, io.TextIOWrapper
@@ -42,3 +46,5 @@ def main() -> None:
         sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # Or leaving would take a last look at every object.

@@ -15,7 +15,7 @@ from django.db import Error as DatabaseError
 from django.db.models import Q
 from django.utils import timezone
 
-from ladder.pipeline import run_scan
+from ladder.pipeline import Summary, run_scan, summary
 from scans.claim import abandon, claim
 from scans.connections import release_connection, shared_connections
 from scans.models import Scan
@@ -33,8 +33,9 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Result:
-    source: Source
-    scan: Scan | None = None  # None if the source turned out not to be due, or on an error.
+    source_id: int
+    source: str
+    scan: Summary | None = None  # None if the source turned out not to be due, or on an error.
     error: str = ""
 
 
@@ -69,7 +70,7 @@ class Fleet:
     def __init__(self, *, only_if_due: bool, threads: int) -> None:
         self.only_if_due = only_if_due
         self.threads = threads
-        self.unfinished: set[int] = set()
+        self.unfinished: dict[int, Source] = {}
         self.cheap: deque[Source] = deque()
         self.costly: deque[Source] = deque()
         self.parked: defaultdict[str, deque[Source]] = defaultdict(deque)
@@ -83,7 +84,7 @@ class Fleet:
     def add(self, sources: Iterable[Source]) -> None:
         for source in sorted(sources, key=cost):
             if source.pk not in self.unfinished:
-                self.unfinished.add(source.pk)
+                self.unfinished[source.pk] = source
                 self.line_for(source).append(source)
 
     def has_room(self) -> bool:
@@ -107,9 +108,9 @@ class Fleet:
                 except queue.Empty:
                     yield None
                 else:
-                    self.count(result.source, -1)
-                    self.unfinished.remove(result.source.pk)
-                    if parked := self.parked[host(result.source)]:
+                    source = self.unfinished.pop(result.source_id)
+                    self.count(source, -1)
+                    if parked := self.parked[host(source)]:
                         self.line_for(parked[0]).appendleft(parked.popleft())
                     yield result
 
@@ -147,9 +148,9 @@ class Fleet:
             if scan := claim(source.pk, timezone.now(), only_if_due=self.only_if_due):
                 self.claimed[source.pk] = scan
                 run_scan(scan)
-            result = Result(source, scan)
+            result = Result(source.pk, source.name, scan and summary(scan))
         except Exception as error:  # The database itself is in trouble. The lease will run out.
-            result = Result(source, error=" ".join(f"{type(error).__name__}: {error}".split()))
+            result = Result(source.pk, source.name, error=" ".join(f"{type(error).__name__}: {error}".split()))
             if not self.stopped and not isinstance(error, DatabaseError):
                 log.exception("The scan of %s could not be recorded", source)
         self.claimed.pop(source.pk, None)

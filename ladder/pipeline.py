@@ -24,6 +24,7 @@ from sources.locks import lock_source
 from sources.models import Source
 
 State = Scan.State
+Summary = dict[str, Any]
 log = logging.getLogger(__name__)
 
 
@@ -55,11 +56,11 @@ def run_scan(scan: Scan) -> Scan:
     return scan
 
 
-def summary(scan: Scan) -> dict[str, Any]:
+def summary(scan: Scan) -> Summary:
     return {
         "source": scan.source.name,
         "generation": scan.generation,
-        "state": scan.state,
+        "state": str(scan.state),
         "reason": scan.reason or None,
         **{name: getattr(scan, name) for name in Scan.COUNTS},
         "message": scan.message or None,

@@ -108,7 +108,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
-    "django_rq",
     "drf_spectacular_sidecar",
     "ladder",
 ]

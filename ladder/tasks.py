@@ -102,8 +102,8 @@ class Shift:
                     return
                 if result and not result.scan:
                     if result.error:
-                        log.warning("scan interrupted", extra={"source": result.source.name, "error": result.error})
-                    self.resting[result.source.pk] = time.monotonic() + RETRY_SECONDS
+                        log.warning("scan interrupted", extra={"source": result.source, "error": result.error})
+                    self.resting[result.source_id] = time.monotonic() + RETRY_SECONDS
                 try:
                     self.refill()
                 except DatabaseError as error:
@@ -120,6 +120,6 @@ class Shift:
                 ScanWorker.current.show_life()
         if self.fleet.has_room() and (now > self.refill_at or not self.fleet.unfinished):
             self.resting = {pk: until for pk, until in self.resting.items() if until > now}
-            due = next_due(self.fleet.threads, self.fleet.unfinished | self.resting.keys())
+            due = next_due(self.fleet.threads, self.fleet.unfinished.keys() | self.resting.keys())
             self.fleet.add(due)
             self.refill_at = now + (len(due) < self.fleet.threads)

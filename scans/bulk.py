@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, models
 
 from sources.statements import array, run
 
@@ -47,26 +46,46 @@ def updating(model: Model, columns: tuple[str, ...]) -> str:
     )
 
 
-def save(record: models.Model) -> None:
-    """`record.save()` for the rows that every scan writes."""
-    values, inserts, updates = saving(type(record))
-    if record.pk is None:
-        [(record.pk,)] = run(inserts, values(record))
-        record._state.adding, record._state.db = False, connection.alias
-    else:
-        run(updates, [*values(record), record.pk])
+def copy(model: Model, rows: Rows) -> None:
+    """`insert` for rows of long text, which PostgreSQL would be slow to pick out of JSON."""
+    if not rows:
+        return
+    columns = tuple(rows[0])
+    types = [column_types(model)[column] for column in columns]
+    sql = f"COPY {model._meta.db_table} ({', '.join(quoted(columns))}) FROM STDIN (FORMAT BINARY)"
+    with connection.wrap_database_errors, connection.cursor() as cursor, cursor.copy(sql) as stream:
+        stream.set_types(types)
+        for row in rows:
+            stream.write_row(tuple(row.values()))
+
+
+def save(*records: models.Model) -> None:
+    """`record.save()` for the rows that every scan writes, in one statement. Only the last may be new."""
+    last = records[-1]
+    sql = saving(tuple(map(type, records)), last.pk is None)
+    values = [{name: getattr(record, name) for name in column_types(type(record))} for record in records]
+    [(last.pk,)] = run(sql, [part for row in values for part in (encode([row]), row["id"]) if part])
+    last._state.adding, last._state.db = False, DEFAULT_DB_ALIAS
 
 
 @cache
-def saving(model: Model) -> tuple[Any, str, str]:
-    fields: list[Any] = [field for field in model._meta.concrete_fields if not field.primary_key]
-    names = ", ".join(quoted([field.column for field in fields]))
-    slots = ", ".join(f"%s::{field.cast_db_type(connection)}" for field in fields)
-    return (
-        attrgetter(*(field.attname for field in fields)),
-        f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots}) RETURNING id",
-        f"UPDATE {model._meta.db_table} SET ({names}) = ({slots}) WHERE id = %s",
-    )
+def saving(kinds: tuple[Model, ...], last_is_new: bool) -> str:
+    steps = []
+    for number, model in enumerate(kinds, 1):
+        columns = tuple(column for column in column_types(model) if column != "id")
+        overwriting = (
+            f"UPDATE {model._meta.db_table} SET ({', '.join(quoted(columns))})"
+            f" = (SELECT * FROM {recordset(model, columns)}) WHERE id = %s"
+        )
+        is_new = last_is_new and number == len(kinds)
+        steps.append(f"step{number} AS ({inserting(model, columns, '', 'fail') if is_new else overwriting} RETURNING id)")
+    return f"WITH {', '.join(steps)} SELECT id FROM step{len(kinds)}"
+
+
+@cache
+def column_types(model: Model) -> dict[str, str]:
+    fields: Sequence[Any] = model._meta.concrete_fields
+    return {field.column: field.cast_db_type(connection) for field in fields}
 
 
 def quoted(columns: Sequence[str]) -> list[str]:
@@ -74,9 +93,7 @@ def quoted(columns: Sequence[str]) -> list[str]:
 
 
 def recordset(model: Model, columns: Sequence[str]) -> str:
-    fields: Sequence[Any] = model._meta.concrete_fields
-    types = {field.column: field.cast_db_type(connection) for field in fields}
-    typed = ", ".join(f'"{column}" {types[column]}' for column in columns)
+    typed = ", ".join(f'"{column}" {column_types(model)[column]}' for column in columns)
     return f"jsonb_to_recordset(%s::jsonb) AS given({typed})"
 
 

@@ -35,8 +35,7 @@ def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:
     else:
         overtake(source, now)
         scan.generation, source.lease_until = source.generation, now + settings.LADDER_LEASE
-    bulk.save(source)
-    bulk.save(scan)
+    bulk.save(source, scan)
     return scan
 
 

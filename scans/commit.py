@@ -177,5 +177,4 @@ def discard(scan: Scan, now: datetime) -> None:
 def finish(scan: Scan, source: Source, now: datetime) -> None:
     scan.finished_at = now
     scan.source, source.lease_until = source, None
-    bulk.save(scan)
-    bulk.save(source)
+    bulk.save(source, scan)

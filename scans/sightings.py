@@ -5,6 +5,7 @@ from datetime import datetime
 
 import msgspec
 from msgspec.structs import asdict, replace
+from psycopg.types.json import Jsonb
 
 from scans import bulk
 from scans.known import Known
@@ -55,14 +56,14 @@ class Revisions:
             "snapshot_id": snapshot_id,
             "row": index,
             "adapter_version": self.adapter_version,
-            "fields": replace(posting, description=""),
+            "fields": Jsonb(replace(posting, description=""), msgspec.json.encode),
             "description": posting.description,
             "description_digest": text_digest,
         }
         self.pending.append((one, columns))
 
     def write(self) -> None:
-        bulk.insert(Revision, [{"occurrence_id": one.id, **columns} for one, columns in self.pending])
+        bulk.copy(Revision, [{"occurrence_id": one.id, **columns} for one, columns in self.pending])
 
 
 class Sightings:

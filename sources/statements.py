@@ -14,13 +14,15 @@ Arguments = ParamSpec("Arguments")
 
 def run(sql: str, params: Sequence[object] | Mapping[str, object] = (), *, keep_plan: bool = True) -> list[Any]:
     """The statement's rows. PostgreSQL may keep its plan, so that must not depend on how many values it is given."""
-    with connection.cursor() as cursor:
-        connection.connection.prepare_threshold = 0 if keep_plan else None
+    cursor = connection.cursor()
+    with cursor.cursor as driver:
+        driver.connection.prepare_threshold = 0 if keep_plan else None
         try:
             cursor.execute(sql, params)  # type: ignore[arg-type]
         finally:
-            connection.connection.prepare_threshold = None
-        return cursor.fetchall() if cursor.rownumber is not None else []
+            driver.connection.prepare_threshold = None
+        rows: list[Any] = driver.fetchall() if driver.rownumber is not None else []
+    return rows
 
 
 def array(values: Collection[object]) -> object:
@@ -55,12 +57,12 @@ def compiled(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Argumen
         # Constants are written out, or a kept plan could not use a partial index.
         sql %= tuple(f"%({one.index})s" if isinstance(one, Slot) else literal(one) for one in params)
         converters = compiler.get_converters([column for column, *_ in compiler.select])
-        names = [field.attname for field in queryset.model._meta.concrete_fields]
+        names, alias = [field.attname for field in queryset.model._meta.concrete_fields], queryset.db
 
         def shape(rows: list[Any]) -> list[Any]:
             rows = list(compiler.apply_converters(rows, converters)) if converters else rows
             if queryset.query.default_cols:
-                return [queryset.model.from_db(queryset.db, names, row) for row in rows]
+                return [queryset.model.from_db(alias, names, row) for row in rows]
             return rows
 
         return sql, shape

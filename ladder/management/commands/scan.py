@@ -1,20 +1,20 @@
+import sys
+import time
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
-from tqdm import tqdm
 
-from jobs.projector import project
-from ladder import notifications, upkeep
-from ladder.fleet import Fleet, Result
+from jobs.projector import BATCH, project, project_batch
+from ladder import notifications, shares, upkeep
+from ladder.fleet import Result
 from ladder.management.base import LadderCommand, table
 from ladder.operations import make_due
-from ladder.pipeline import summary
-from ladder.publisher import publisher
+from ladder.pipeline import Summary
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_redis
 from scans.models import Scan
@@ -22,6 +22,7 @@ from sources.errors import Refusal
 from sources.models import Source
 from sources.registry import find_sources
 
+PUBLISH_EVERY_SECONDS = 0.25
 # A longer run lists only the scans that have something to say.
 SHOWN_IN_FULL = 40
 
@@ -53,20 +54,19 @@ class Command(LadderCommand):
 
     def scan(self, sources: list[Source], only_due: bool) -> None:
         # A program that calls this command may have threads, and a transaction, that a child process cannot share.
-        with publisher() if self.from_shell and len(sources) > 1 else nullcontext(lambda: None) as publish:
-            results = run(sources, only_due, publish)
+        results = run(sources, only_due, may_fork=self.from_shell)
         scans = [result.scan for result in results if result.scan]
         project()
         sweep = upkeep.keep_up(try_due_first=True)
         project()
         notifications.send_pending(patient=False)
         errors = [f"{result.source}: {result.error}" for result in results if result.error] + sweep.errors
-        document = {"scans": [summary(scan) for scan in scans], "aged_out": sweep.expired, "errors": errors}
+        document = {"scans": scans, "aged_out": sweep.expired, "errors": errors}
         self.report(document, describe(scans, sweep.expired))
         if errors:
             self.fail(errors[0])
-        if scans and all(scan.state == Scan.State.REFUSED for scan in scans):
-            self.fail(f"Every scan was refused. {scans[0].message}")
+        if scans and all(scan["state"] == Scan.State.REFUSED for scan in scans):
+            self.fail(f"Every scan was refused. {scans[0]['message']}")
 
 
 def choose(names: list[str], only_due: bool) -> list[Source]:
@@ -80,30 +80,47 @@ def choose(names: list[str], only_due: bool) -> list[Source]:
     return named
 
 
-def run(sources: list[Source], only_due: bool, publish: Callable[[], None]) -> list[Result]:
-    fleet = Fleet(only_if_due=only_due, threads=min(settings.LADDER_CONCURRENCY, len(sources)))
-    fleet.add(sources)
+def run(sources: list[Source], only_due: bool, *, may_fork: bool) -> list[Result]:
+    """Scan, and publish meanwhile."""
+    processes = shares.processes_for(sources) if may_fork else 1
+    steps = (
+        shares.scan_apart(sources, only_due, processes)
+        if processes > 1
+        else shares.scan_here(sources, only_due, settings.LADDER_CONCURRENCY)
+    )
     results = {}
-    with tqdm(total=len(sources), unit="board", disable=None, leave=False) as bar, closing(fleet.run()) as steps:
+    publish_at = time.monotonic() + PUBLISH_EVERY_SECONDS
+    with closing(steps), progress_bar(len(sources)) as advance:
         for result in steps:
             if result:
-                results[result.source.pk] = result
-            if result and (scan := result.scan) and (scan.new or scan.changed or scan.expired or scan.reopened):
-                publish()
-            bar.update(1 if result else 0)
+                results[result.source_id] = result
+                advance()
+            if time.monotonic() > publish_at:
+                caught_up = project_batch(timezone.now(), wait=False) < BATCH
+                publish_at = time.monotonic() + caught_up * PUBLISH_EVERY_SECONDS
     return [results[source.pk] for source in sources]
 
 
-def describe(scans: list[Scan], aged_out: int) -> Iterator[str]:
-    shown = [scan for scan in scans if scan.reason or len(scans) <= SHOWN_IN_FULL]
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[], object]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # Its thread would stand in the way of a fork.
+    with tqdm(total=total, unit="board", leave=False) as bar:
+        yield bar.update
+
+
+def describe(scans: list[Summary], aged_out: int) -> Iterator[str]:
+    shown = [scan for scan in scans if scan["reason"] or len(scans) <= SHOWN_IN_FULL]
     if shown:
-        rows = (
-            [scan.source, scan.state, *(getattr(scan, name) for name in Scan.COUNTS), scan.message] for scan in shown
-        )
-        yield from table(["source", "state", *Scan.COUNTS, ""], rows)
+        columns = ["source", "state", *Scan.COUNTS]
+        yield from table([*columns, ""], ([*(scan[name] for name in columns), scan["message"] or ""] for scan in shown))
         yield ""
     if scans:
-        states = Counter(str(scan.state) for scan in scans)
+        states = Counter(scan["state"] for scan in scans)
         yield f"Scans: {', '.join(f'{count} {state}' for state, count in states.most_common())}."
     else:
         yield (
@@ -111,7 +128,7 @@ def describe(scans: list[Scan], aged_out: int) -> Iterator[str]:
             if Source.objects.enabled().exists()
             else "No source is enabled. Add one with `ladder add_source URL`."
         )
-    totals = [f"{sum(getattr(scan, name) for scan in scans)} {name}" for name in Scan.COUNTS]
+    totals = [f"{sum(scan[name] for scan in scans)} {name}" for name in Scan.COUNTS]
     yield f"Postings: {', '.join(totals)}, {aged_out} aged out."
     if open_tasks := ReviewTask.objects.queue().count():
         yield f"{open_tasks} task(s) wait for a person: `ladder review list`."

@@ -1,0 +1,72 @@
+"""Sharing one command's boards among processes, because one Python process can use only one core."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Generator
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection, wait
+
+from django.conf import settings
+from django.db import connection
+
+from ladder.fleet import Fleet, Result
+from sources.models import Source
+
+# Each process loads the gazetteer and opens its own connections, which few boards would not repay.
+MOST_PROCESSES = 4
+BOARDS_FOR_A_PROCESS = 10
+
+Steps = Generator[Result | None, None, None]
+
+
+def processes_for(sources: list[Source]) -> int:
+    return min(os.cpu_count() or 1, MOST_PROCESSES, settings.LADDER_CONCURRENCY, len(sources) // BOARDS_FOR_A_PROCESS)
+
+
+def scan_here(sources: list[Source], only_if_due: bool, threads: int) -> Steps:
+    fleet = Fleet(only_if_due=only_if_due, threads=min(threads, len(sources)))
+    fleet.add(sources)
+    return fleet.run()
+
+
+def scan_apart(sources: list[Source], only_if_due: bool, processes: int) -> Steps:
+    """Like `scan_here`, in child processes. The caller must have no other thread and no transaction."""
+    connection.close()  # A connection must not be shared across the fork.
+    context, children = multiprocessing.get_context("fork"), {}
+    try:
+        for number in range(processes):
+            reader, writer = context.Pipe(duplex=False)
+            arguments = (sources[number::processes], only_if_due, settings.LADDER_CONCURRENCY // processes)
+            children[reader] = context.Process(target=work, args=(writer, [*children, reader], *arguments))
+            children[reader].start()
+            writer.close()
+        working, unfinished = list(children), {source.pk: source for source in sources}
+        while working:
+            for reader in wait(working):
+                try:
+                    result = reader.recv()
+                except (EOFError, OSError):
+                    working.remove(reader)
+                    continue
+                if result:
+                    del unfinished[result.source_id]
+                yield result
+        yield from (
+            Result(pk, source.name, error="The process that scanned it died.") for pk, source in unfinished.items()
+        )
+    finally:
+        for reader in children:
+            reader.close()
+        for child in children.values():
+            child.join()
+
+
+def work(writer: Connection, readers: list[Connection], sources: list[Source], only_if_due: bool, threads: int) -> None:
+    """When the parent stops listening, however it ended, the next step hands back the boards that are under way."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for reader in readers:
+        reader.close()
+    with suppress(BrokenPipeError), closing(scan_here(sources, only_if_due, threads)) as steps:
+        for result in steps:
+            writer.send(result)
