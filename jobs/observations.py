@@ -12,12 +12,10 @@ from sources.adapters.types import Posting
 from sources.facts.summary import Facts, facts_of
 from sources.statements import array, run
 
-FIELDS = msgspec.json.Decoder(dict[str, Any])
-
 # Of each occurrence's revisions, only the latest row, the latest detail and the latest description count.
 LOAD = """
     SELECT posting.id, posting.source_id, company.id, company.slug, company.name, posting.status = 'active',
-        posting.first_seen_at, posting.backfill, listed.id, listed.fields::text, detail.id, detail.fields::text,
+        posting.first_seen_at, posting.backfill, listed.id, listed.fields, detail.id, detail.fields,
         described.id, described.description_digest,
         CASE WHEN described.description_digest <> ALL(%s::bigint[]) THEN described.description END, posting.ref
     FROM scans_occurrence AS posting
@@ -52,9 +50,9 @@ class Observation:
     first_seen_at: datetime
     backfill: bool
     row_id: int | None
-    row: str | None
+    row: dict[str, Any] | None
     detail_id: int | None
-    detail: str | None
+    detail: dict[str, Any] | None
     description_id: int | None
     description_digest: int | None
     description: str | None
@@ -63,7 +61,7 @@ class Observation:
     @cached_property
     def layers(self) -> list[tuple[int, dict[str, Any]]]:
         """Revisions and their fields. A later one is laid over an earlier one, and erases nothing that it lacks."""
-        row, detail = FIELDS.decode(self.row or "{}"), FIELDS.decode(self.detail or "{}")
+        row, detail = self.row or {}, self.detail or {}
         if detail and self.ref.startswith("http"):  # A page that does not give its own address is at the one fetched.
             detail.setdefault("url", self.ref)
         if row:

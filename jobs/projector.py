@@ -7,8 +7,7 @@ from uuid import UUID
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from jobs import outbox
@@ -21,7 +20,7 @@ from sources.locks import lock_name
 from sources.statements import compiled
 
 BATCH = 2000
-READ = ("id", "hidden", "merged_into_id", *(column for column in COPIED if column != "facts"))
+READ = ("id", "hidden", "merged_into_id", *COPIED)
 NOTICED = ("digest", "permit", "redacted")
 ORDER = ("listed_at", "due_on", "heading")
 
@@ -63,7 +62,7 @@ def rebuild() -> Iterator[int]:
 
 
 def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
-    jobs = [dict(zip(READ, row, strict=True), facts=msgspec.json.decode(facts)) for *row, facts in job_rows(job_ids)]
+    jobs = [dict(zip(READ, row, strict=True)) for row in job_rows(job_ids)]
     published = SearchDocument.objects.filter(job__any=job_ids).values("job", "status", "standing", *NOTICED, *ORDER)
     before: dict[UUID, Columns] = {document["job"]: document for document in published}
     permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
@@ -91,7 +90,7 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
 
 @compiled
 def job_rows(job_ids: list[UUID]) -> QuerySet[Job, Any]:
-    return Job.objects.filter(pk__any=job_ids).order_by("pk").values_list(*READ, Cast("facts", TextField()))
+    return Job.objects.filter(pk__any=job_ids).order_by("pk").values_list(*READ)
 
 
 def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:

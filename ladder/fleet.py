@@ -148,7 +148,7 @@ class Fleet:
             if scan := claim(source.pk, timezone.now(), only_if_due=self.only_if_due):
                 self.claimed[source.pk] = scan
                 run_scan(scan)
-            result = Result(source.pk, source.name, scan and summary(scan))
+            result = Result(source.pk, source.name, summary(scan) if scan else None)
         except Exception as error:  # The database itself is in trouble. The lease will run out.
             result = Result(source.pk, source.name, error=" ".join(f"{type(error).__name__}: {error}".split()))
             if not self.stopped and not isinstance(error, DatabaseError):

@@ -6,6 +6,8 @@ import signal
 from collections.abc import Generator
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import cast
 
 from django.conf import settings
 from django.db import connection
@@ -33,7 +35,8 @@ def scan_here(sources: list[Source], only_if_due: bool, threads: int) -> Steps:
 def scan_apart(sources: list[Source], only_if_due: bool, processes: int) -> Steps:
     """Like `scan_here`, in child processes. The caller must have no other thread and no transaction."""
     connection.close()  # A connection must not be shared across the fork.
-    context, children = multiprocessing.get_context("fork"), {}
+    context = multiprocessing.get_context("fork")
+    children: dict[Connection, BaseProcess] = {}
     try:
         for number in range(processes):
             reader, writer = context.Pipe(duplex=False)
@@ -43,7 +46,7 @@ def scan_apart(sources: list[Source], only_if_due: bool, processes: int) -> Step
             writer.close()
         working, unfinished = list(children), {source.pk: source for source in sources}
         while working:
-            for reader in wait(working):
+            for reader in cast(list[Connection], wait(working)):
                 try:
                     result = reader.recv()
                 except (EOFError, OSError):

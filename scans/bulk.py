@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, models
+from psycopg.types.json import Jsonb
 
 from sources.statements import array, run
 
@@ -78,7 +79,9 @@ def saving(kinds: tuple[Model, ...], last_is_new: bool) -> str:
             f" = (SELECT * FROM {recordset(model, columns)}) WHERE id = %s"
         )
         is_new = last_is_new and number == len(kinds)
-        steps.append(f"step{number} AS ({inserting(model, columns, '', 'fail') if is_new else overwriting} RETURNING id)")
+        steps.append(
+            f"step{number} AS ({inserting(model, columns, '', 'fail') if is_new else overwriting} RETURNING id)"
+        )
     return f"WITH {', '.join(steps)} SELECT id FROM step{len(kinds)}"
 
 
@@ -94,8 +97,8 @@ def quoted(columns: Sequence[str]) -> list[str]:
 
 def recordset(model: Model, columns: Sequence[str]) -> str:
     typed = ", ".join(f'"{column}" {column_types(model)[column]}' for column in columns)
-    return f"jsonb_to_recordset(%s::jsonb) AS given({typed})"
+    return f"jsonb_to_recordset(%s) AS given({typed})"
 
 
-def encode(rows: Rows) -> str:
-    return msgspec.json.encode(rows).decode()
+def encode(value: object) -> Jsonb:
+    return Jsonb(value, msgspec.json.encode)

@@ -142,7 +142,7 @@ def apply_absences(scan: Scan, reading: Reading, absent: list[Known], now: datet
     struck = [one for one in absent if one.id not in unlisted]
     if struck:
         scan.struck, scan.struck_ids = len(struck), [one.id for one in struck]
-        run(STRIKE, [array(scan.struck_ids)], keep_plan=False)
+        run(STRIKE, [array([one.id for one in struck])], keep_plan=False)
     out = [one.id for one in struck if one.strikes + 1 >= STRIKES_TO_EXPIRE]
     evidence = f"It was absent from {STRIKES_TO_EXPIRE} committed scans, with no sighting between."
     expired = change_presence(out, Reason.ABSENT, evidence, now, scan=scan)

@@ -5,7 +5,6 @@ from datetime import datetime
 
 import msgspec
 from msgspec.structs import asdict, replace
-from psycopg.types.json import Jsonb
 
 from scans import bulk
 from scans.known import Known
@@ -56,7 +55,7 @@ class Revisions:
             "snapshot_id": snapshot_id,
             "row": index,
             "adapter_version": self.adapter_version,
-            "fields": Jsonb(replace(posting, description=""), msgspec.json.encode),
+            "fields": bulk.encode(replace(posting, description="")),
             "description": posting.description,
             "description_digest": text_digest,
         }

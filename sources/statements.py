@@ -8,14 +8,18 @@ from typing import Any, ParamSpec
 import msgspec
 from django.db import connection
 from django.db.models import Expression, Field, QuerySet
+from psycopg.pq import Format
+from psycopg.types.json import set_json_loads
 
 Arguments = ParamSpec("Arguments")
+set_json_loads(msgspec.json.decode)
 
 
 def run(sql: str, params: Sequence[object] | Mapping[str, object] = (), *, keep_plan: bool = True) -> list[Any]:
-    """The statement's rows. PostgreSQL may keep its plan, so that must not depend on how many values it is given."""
+    """The statement's rows. Keep no plan whose best form depends on how many values the statement is given."""
     cursor = connection.cursor()
     with cursor.cursor as driver:
+        driver.format = Format.BINARY  # Django reads a time from text in Python, and psycopg reads it in C.
         driver.connection.prepare_threshold = 0 if keep_plan else None
         try:
             cursor.execute(sql, params)  # type: ignore[arg-type]
@@ -52,15 +56,12 @@ def compiled(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Argumen
     def statement() -> tuple[str, Callable[[list[Any]], list[Any]]]:
         slots: Any = map(Slot, range(len(inspect.signature(build).parameters)))
         queryset = build(*slots)  # type: ignore[call-arg]
-        compiler = queryset.query.get_compiler(queryset.db)
-        sql, params = compiler.as_sql()
+        sql, params = queryset.query.sql_with_params()
         # Constants are written out, or a kept plan could not use a partial index.
         sql %= tuple(f"%({one.index})s" if isinstance(one, Slot) else literal(one) for one in params)
-        converters = compiler.get_converters([column for column, *_ in compiler.select])
         names, alias = [field.attname for field in queryset.model._meta.concrete_fields], queryset.db
 
         def shape(rows: list[Any]) -> list[Any]:
-            rows = list(compiler.apply_converters(rows, converters)) if converters else rows
             if queryset.query.default_cols:
                 return [queryset.model.from_db(alias, names, row) for row in rows]
             return rows

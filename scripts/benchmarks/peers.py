@@ -41,7 +41,7 @@ def run(home: Path) -> None:
 
     print(f"{BOARDS * POSTINGS:,} {'resampled' if captures else 'synthetic'} postings\n")
     print_table(
-        ["", "", "seconds", "range", "Ladder's lead", "CPU s", "PostgreSQL's CPU s", "WAL, MB", "peak MB"],
+        ["", "", "seconds", "range", "Ladder's lead", "CPU s", "PostgreSQL's CPU s", "WAL, MB"],
         (
             [
                 step,
@@ -50,7 +50,7 @@ def run(home: Path) -> None:
                 " to ".join(f"{pick(cost.seconds for cost in costs[name, step]):.2f}" for pick in (min, max)),
                 f"{median(name, step) / median('ladder', step):.2f}x",
                 *(f"{median(name, step, measure):.1f}" for measure in ("cpu", "database_cpu")),
-                *(f"{median(name, step, measure) / 1e6:.2f}" for measure in ("wal", "peak_memory")),
+                f"{median(name, step, 'wal') / 1e6:.2f}",
             ]
             for step in PASSES
             for name in OPEN

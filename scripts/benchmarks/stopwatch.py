@@ -1,13 +1,16 @@
 """Running whole processes beside one private PostgreSQL, and measuring what they cost."""
 
 import os
+import re
 import subprocess
 import sys
+import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import quote
 
 import psutil
@@ -22,7 +25,37 @@ class Cost:
     cpu: float  # Of the processes that were run.
     database_cpu: float
     wal: int
-    peak_memory: int  # Of the largest of those processes.
+    peak_memory: int  # Of the largest of those processes, leaving their children aside.
+
+    def __add__(self, other: "Cost") -> "Cost":
+        sums = (mine + theirs for mine, theirs in zip(astuple(self)[:-1], astuple(other)[:-1], strict=True))
+        return Cost(*sums, max(self.peak_memory, other.peak_memory))
+
+
+class MemoryWatch:
+    """The most that a reading showed, while the block ran."""
+
+    def __init__(self, read: Callable[[], int], every: float) -> None:
+        self.read, self.every, self.peak = read, every, 0
+        self.done = threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.watch, daemon=True).start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.done.set()
+
+    def watch(self) -> None:
+        while not self.done.wait(self.every):
+            with suppress(psutil.Error, OSError):
+                self.peak = max(self.peak, self.read())
+
+
+def high_water(pid: int) -> int:
+    """Linux's own record of a process's peak. The one that `wait4` gives starts at its parent's size."""
+    found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) * 1024 if found else 0
 
 
 class Stopwatch:
@@ -62,7 +95,8 @@ class Stopwatch:
         wal, database_cpu, started = self.wal(), self.database_cpu(), time.perf_counter()
         with log.open("w") as output:
             running = [subprocess.Popen(command, env=self.env, stdout=output, stderr=output) for command in commands]
-            endings = [os.wait4(process.pid, 0) for process in running]
+            with MemoryWatch(lambda: max(high_water(process.pid) for process in running), every=0.1) as memory:
+                endings = [os.wait4(process.pid, 0) for process in running]
         seconds = time.perf_counter() - started
         if any(status for _, status, _ in endings):
             sys.exit(f"{commands[0][:5]} failed:\n{log.read_text()[-3000:]}")
@@ -71,7 +105,7 @@ class Stopwatch:
             sum(usage.ru_utime + usage.ru_stime for *_, usage in endings),
             self.database_cpu() - database_cpu,
             self.wal() - wal,
-            max(usage.ru_maxrss for *_, usage in endings) * 1024,
+            memory.peak,
         )
 
     def wal(self) -> int:

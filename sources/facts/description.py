@@ -83,12 +83,12 @@ def is_address(host: str, path: str) -> bool:
     return ending.isalpha() and ending.islower() and len(ending) > 1 and (bool(path) or len(names) > 1)
 
 
-def marks_of(posting_id: str, requisitions: Iterable[str], token: str, employers: tuple[str, ...]) -> set[str]:
+def marks_of(posting_id: str, requisitions: Iterable[str], token: str, employers: Iterable[str]) -> set[str]:
     """What would lead a reader to the board, each with the rule that tells it from the employer's own words."""
     marks = {id_mark(one) for one in (posting_id, *requisitions) if one}
     if posting_id.isalpha() and len(posting_id) >= 8:
         marks.add(AS_SPELT + posting_id)
-    return marks | token_marks(token, employers)
+    return marks | token_marks(token, tuple(employers))
 
 
 @lru_cache(1024)
