@@ -7,9 +7,9 @@ import sys
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import InterfaceError, OperationalError
 
 from ladder.environment import data_folder, isolate
+from ladder.services import ready
 from sources.errors import Refusal
 
 # Django's own commands that need the database. Ladder's see to that themselves.
@@ -28,17 +28,29 @@ def main() -> None:
         isolate(data_folder() / "demo")
     try:
         django.setup()
-        if command in NEED_SERVER | NEED_TABLES:
-            from ladder.services.ready import ensure_database
-
-            ensure_database(migrated=command in NEED_TABLES)
+        prepare(command)
         execute_from_command_line(["ladder", *sys.argv[1:]])
     except (Refusal, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")
-    except (OperationalError, InterfaceError) as error:
-        sys.exit(f"Error: the database failed: {' '.join(str(error).split())}")
     except BrokenPipeError:  # As in `ladder status | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
+    except Exception as error:
+        from ladder.services.trouble import explain
+
+        if words := explain(error):
+            sys.exit(f"Error: {words}")
+        raise
+
+
+def prepare(command: str) -> None:
+    if command == "check":
+        import ladder.checks  # noqa: F401
+    elif command in NEED_TABLES:
+        ready.ensure_database()
+    elif command in NEED_SERVER:
+        ready.ensure_server()
+        if command == "migrate":
+            ready.pending_migrations()  # Django would call a newer database up to date.

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Count, Min
 from django.db.models.functions import Coalesce
 
@@ -11,10 +12,12 @@ from jobs import outbox
 from ladder import heartbeat
 from ladder.models import Heartbeat
 from ladder.reviews.models import ReviewTask
+from ladder.services import disk
 from scans.models import Occurrence
 from sources.models import PolicyDecision, Source
 
 STALLED_AFTER_SECONDS = 120
+LOW_DISK_MB = 200
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,14 @@ class Vitals:
     queue_wait_seconds: int
     scans_running: int
     worker_age_seconds: int | None
+    disk_free_mb: int | None  # Under the private database. An external one's disk cannot be seen from here.
 
     def problems(self) -> list[str]:
         idle = min(self.queue_wait_seconds, self.worker_age_seconds or self.queue_wait_seconds)
         found = {
+            f"The database's disk is nearly full: {self.disk_free_mb} MB free.": (
+                self.disk_free_mb is not None and self.disk_free_mb < LOW_DISK_MB
+            ),
             f"The scheduler has stalled: its last tick was {self.scheduler_age_seconds} seconds ago.": (
                 self.scheduler == "stalled"
             ),
@@ -58,6 +65,7 @@ def vitals(now: datetime) -> Vitals:
         queue_wait_seconds=age(due["oldest"]),
         scans_running=Source.objects.filter(lease_until__gt=now).count(),
         worker_age_seconds=ages.get(Heartbeat.WORKER),
+        disk_free_mb=disk.free_megabytes(settings.LADDER_HOME) if settings.LADDER_PRIVATE_DATABASE else None,
     )
 
 

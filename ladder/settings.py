@@ -92,7 +92,14 @@ LADDER_TRUSTED_PROXIES = read_proxies(env.text("LADDER_TRUSTED_PROXIES", "0"))
 public = urlsplit(LADDER_PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [public.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"] if LADDER_PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+if public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 86400
+    # HSTS for subdomains, and preloading, would bind other sites on the operator's domain. That is not ours to promise.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "sources",
@@ -113,6 +120,7 @@ INSTALLED_APPS = [
     "ladder",
 ]
 MIDDLEWARE = [
+    "ladder.middleware.assume_tls",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -123,6 +131,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "ladder.middleware.Outage",
 ]
 ROOT_URLCONF = "ladder.urls"
 TEMPLATES = [

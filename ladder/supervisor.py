@@ -70,7 +70,7 @@ def supervise(commands: list[list[str]]) -> None:
         while not stop.is_set():
             try:
                 revive_servers()
-            except Refusal as problem:
+            except (Refusal, OSError) as problem:
                 log.error("%s", problem)
                 stop.wait(LONGEST_RESTART_WAIT)
             for child in children:

@@ -2,27 +2,22 @@
 
 import os
 import pwd
-import re
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psycopg
 
+from ladder.services.programs import OLDEST_VERSION, SERVER, installed_versions
 from ladder.services.server import PrivateServer, install_command
 from sources.errors import Refusal
 
-OLDEST_VERSION = 15
 NAME = "ladder"
-PROGRAM_FOLDERS = (
-    "usr/lib/postgresql/*/bin",
-    "usr/pgsql-*/bin",
-    "opt/homebrew/opt/postgresql@*/bin",
-    "usr/local/opt/postgresql@*/bin",
-)
 OPTIONS = {
     "listen_addresses": "",
     "port": "5432",
@@ -41,11 +36,21 @@ OPTIONS = {
 class Postgres(PrivateServer):
     title = "PostgreSQL"
     pid_file = "data/postmaster.pid"
-    stop_signal = signal.SIGINT
 
     def __init__(self, home: Path) -> None:
         super().__init__(home)
         self.data = self.folder / "data"
+        self.successor = self.folder / "successor"  # A whole cluster, about to take the place of `data`.
+
+    @property
+    def version(self) -> int | None:
+        """The major version that made the cluster, if there is one."""
+        try:
+            return int((self.data / "PG_VERSION").read_text()) if self.data.exists() else None
+        except PermissionError:
+            raise Refusal(f"{self.folder} belongs to another user. Run Ladder as that user.") from None
+        except (OSError, ValueError):
+            raise Refusal(f"{self.data} is damaged. Move it away, and run `ladder restore` on a backup.") from None
 
     @property
     def django_settings(self) -> dict[str, Any]:
@@ -79,12 +84,16 @@ class Postgres(PrivateServer):
         return True
 
     def launch(self, lock: int) -> subprocess.Popen[bytes]:
+        if self.successor.exists() and not self.data.exists():  # An upgrade was cut off at its last step.
+            self.successor.rename(self.data)
         programs = self.programs()
         folder, account = self.folder, {}
         if os.geteuid() == 0:
             # PostgreSQL refuses to run as root, and another user may be unable to pass through root's
             # folders. On Linux, the descriptor that it inherits is a way in that passes through none.
             account = unprivileged_account()
+            if self.data.exists() and self.data.stat().st_uid != account["user"]:
+                raise Refusal(f"{self.data} belongs to {self.data.owner()}. Run Ladder as the user who made it.")
             os.chown(self.folder, account["user"], account["group"])
             folder = Path(f"/proc/self/fd/{lock}") if sys.platform == "linux" else folder
         if not self.data.exists():
@@ -93,6 +102,19 @@ class Postgres(PrivateServer):
             (self.data / leftover).unlink(missing_ok=True)
         options = [f"--{name}={value}" for name, value in OPTIONS.items()]
         return self.spawn([programs / "postgres", "-D", folder / "data", *options], lock, **account)
+
+    def ask_to_stop(self) -> None:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            os.kill(int((self.folder / self.pid_file).read_text().split()[0]), signal.SIGINT)
+
+    def replace_with(self, data: Path) -> Path:
+        """Make another stopped cluster this one. Gives the place where the old one is kept."""
+        kept = Path(tempfile.mkdtemp(prefix=f"old-{self.version}-", dir=self.folder))
+        shutil.rmtree(self.successor, ignore_errors=True)
+        data.rename(self.successor)
+        self.data.rename(kept)
+        self.successor.rename(self.data)
+        return kept
 
     def initialise(self, programs: Path, folder: Path, lock: int, account: dict[str, Any]) -> None:
         # Made under another name, so that a cluster whose creation was interrupted is never started.
@@ -104,30 +126,25 @@ class Postgres(PrivateServer):
 
     def programs(self) -> Path:
         """The folder of the server that made this cluster, or of the newest one for a new cluster."""
-        installed = installed_versions()
-        if self.data.exists():
-            made_by = int((self.data / "PG_VERSION").read_text())
+        installed = installed_versions(SERVER)
+        if made_by := self.version:
             if made_by not in installed:
                 fix = install_command(f"postgresql-{made_by}", f"postgresql@{made_by}")
-                raise Refusal(f"{self.data} needs PostgreSQL {made_by}, which is not installed. Run `{fix}`.")
+                upgrade = (
+                    f" `ladder upgrade_database` then moves the data to PostgreSQL {max(installed)}."
+                    " With `--from-backup FILE` it needs no old programs."
+                    if max(installed, default=0) > made_by
+                    else ""
+                )
+                raise Refusal(
+                    f"{self.data} needs PostgreSQL {made_by}, which is not installed. The data is untouched."
+                    f" Run `{fix}`, or put that version's programs on the PATH.{upgrade}"
+                )
             return installed[made_by]
         if max(installed, default=0) < OLDEST_VERSION:
             fix = install_command("postgresql", "postgresql@17")
             raise Refusal(f"PostgreSQL {OLDEST_VERSION} or newer is not installed. Run `{fix}`, or set DATABASE_URL.")
         return installed[max(installed)]
-
-
-def installed_versions() -> dict[int, Path]:
-    folders = [folder for pattern in PROGRAM_FOLDERS for folder in Path("/").glob(pattern)]
-    if on_path := shutil.which("postgres"):
-        folders.insert(0, Path(on_path).resolve().parent)
-    versions = {}
-    for folder in folders:
-        if (folder / "postgres").exists() and (folder / "initdb").exists():
-            answer = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True, check=False)
-            if version := re.search(r"\d+", answer.stdout):
-                versions[int(version[0])] = folder
-    return versions
 
 
 def unprivileged_account() -> dict[str, Any]:

@@ -1,35 +1,68 @@
 """Making the servers ready for a command."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from ladder.services.postgres import Postgres
+from ladder.services.programs import OLDEST_VERSION
 from ladder.services.redis import Redis
+from ladder.services.schema import refuse_newer
 from sources.errors import Refusal
 
 
-def ensure_database(*, migrated: bool = True) -> None:
+def ensure_database() -> None:
     """Start, create and migrate the private database. An external one is only checked."""
+    with database_server():
+        if pending_migrations():
+            if not settings.LADDER_PRIVATE_DATABASE:
+                raise Refusal("The database at DATABASE_URL has migrations pending. Run `ladder migrate`.")
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def ensure_server() -> None:
+    with database_server():
+        pass
+
+
+@contextmanager
+def database_server() -> Iterator[None]:
+    """A database that answers, whatever its tables. Other commands wait for a private one until the block ends."""
     if not settings.LADDER_PRIVATE_DATABASE:
-        if migrated and has_pending_migrations():
-            raise Refusal("The database at DATABASE_URL has migrations pending. Run `ladder migrate`.")
+        check_external_database()
+        yield
         return
     server = Postgres(settings.LADDER_HOME)
     with server.turn():
         server.start()
         if server.create_database():
             print(f"Created a new database in {server.folder}", file=sys.stderr)
-        if migrated and has_pending_migrations():
-            call_command("migrate", verbosity=0, skip_checks=True)
+        yield
 
 
-def has_pending_migrations() -> bool:
+def check_external_database() -> None:
+    with suppress(NotSupportedError):  # Django's own complaint names an older version than Ladder needs.
+        connection.ensure_connection()
+    info = connection.connection.info
+    if (version := info.server_version // 10000) < OLDEST_VERSION:
+        raise Refusal(f"The server at DATABASE_URL is PostgreSQL {version}. Ladder needs {OLDEST_VERSION} or newer.")
+    if (encoding := info.parameter_status("server_encoding")) != "UTF8":
+        raise Refusal(
+            f"The database at DATABASE_URL is in {encoding}, and Ladder needs UTF8."
+            " Make one with `createdb --template template0 --encoding UTF8 --locale C.UTF-8`."
+        )
+
+
+def pending_migrations() -> bool:
+    """Whether the database is behind this Ladder. One that is ahead of it is refused."""
     executor = MigrationExecutor(connection)
+    refuse_newer("The database", executor.loader.applied_migrations, executor.loader)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 

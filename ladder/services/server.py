@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ladder.services import disk
 from sources.errors import Refusal
 
 PATIENCE_SECONDS = 120
@@ -32,7 +33,6 @@ class PrivateServer(ABC):
 
     title: ClassVar[str]
     pid_file: ClassVar[str]
-    stop_signal: ClassVar[int]
 
     def __init__(self, home: Path) -> None:
         self.home = home
@@ -45,6 +45,9 @@ class PrivateServer(ABC):
     @abstractmethod
     def launch(self, lock: int) -> subprocess.Popen[bytes]:
         """Start the server, of which no process is left."""
+
+    @abstractmethod
+    def ask_to_stop(self) -> None: ...
 
     def reachable(self, folder: Path) -> Path:
         """A path to `folder` that is short and plain enough to hold a socket."""
@@ -122,15 +125,18 @@ class PrivateServer(ABC):
         if not self.folder.is_dir():
             return False
         with self.turn():
-            if not self.is_running():
-                return False
-            with suppress(FileNotFoundError, ProcessLookupError):
-                os.kill(int((self.folder / self.pid_file).read_text().split()[0]), self.stop_signal)
-            deadline = time.monotonic() + PATIENCE_SECONDS
-            while self.is_running():
-                if time.monotonic() > deadline:
-                    raise self.failure("did not stop")
-                time.sleep(0.02)
+            return self.halt()
+
+    def halt(self) -> bool:
+        """`stop`, for a caller within `turn`."""
+        if not self.is_running():
+            return False
+        self.ask_to_stop()
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.is_running():
+            if time.monotonic() > deadline:
+                raise self.failure("did not stop")
+            time.sleep(0.02)
         return True
 
     def is_running(self) -> bool:
@@ -138,5 +144,7 @@ class PrivateServer(ABC):
             return lock is None
 
     def failure(self, what: str) -> Refusal:
+        if full := disk.complaint(self.folder):
+            return Refusal(f"The private {self.title} {what}. {full}")
         lines = self.log.read_text(errors="replace").strip().splitlines()[-3:] if self.log.exists() else []
         return Refusal(f"The private {self.title} {what}. The end of {self.log} says: {' '.join(lines)}")

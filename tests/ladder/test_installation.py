@@ -9,7 +9,7 @@ import pytest
 import requests
 
 from ladder.reviews.models import ReviewTask
-from ladder.services import postgres
+from ladder.services import programs
 from ladder.services.postgres import Postgres
 from ladder.services.redis import Redis
 from sources.errors import Refusal
@@ -82,7 +82,7 @@ def test_redis_comes_back_after_a_kill(tmp_path):
 @pytest.mark.parametrize(("kind", "package"), [(Postgres, "postgresql"), (Redis, "redis")])
 def test_a_missing_server_program_names_the_install_command(tmp_path, monkeypatch, kind, package):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(postgres, "PROGRAM_FOLDERS", ())
+    monkeypatch.setattr(programs, "PROGRAM_FOLDERS", ())
     server = kind(tmp_path)
 
     with pytest.raises(Refusal, match=f"install {package}"), server.turn():

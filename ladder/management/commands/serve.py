@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
 from ladder import logs, supervisor, web
 from ladder.management.base import LadderCommand
 
@@ -12,6 +14,7 @@ class Command(LadderCommand):
         web.add_address_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        str(settings.SECRET_KEY)  # A key that cannot be made must stop the server now, not fail the first login.
         logs.for_service()
         listener = web.listen(options["host"], options["port"])
         for line in web.describe(listener):

@@ -1,0 +1,1 @@
+"""Backing up, restoring, and moving the private database to a newer PostgreSQL."""

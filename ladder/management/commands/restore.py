@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+
+from ladder.backups.database import Database
+from ladder.backups.restoring import restore
+from ladder.management.base import LadderCommand
+from ladder.services.ready import database_server, pending_migrations
+
+
+class Command(LadderCommand):
+    help = "Load a backup into an empty database, all or nothing."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--replace", action="store_true", help="back up what the database holds, and replace it")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with database_server():
+            connection.close()  # It would count as a running Ladder.
+            before = restore(Database(connection.settings_dict), options["file"], replace=options["replace"])
+        lines = [f"Restored {options['file']}. Check it with `ladder verify`."]
+        if before:
+            lines.append(f"What the database held before is in {before}.")
+        if not settings.LADDER_PRIVATE_DATABASE and pending_migrations():
+            lines.append("The backup is from an older Ladder, so run `ladder migrate` first.")
+        self.report({"restored": str(options["file"]), "before": before and str(before)}, lines)
