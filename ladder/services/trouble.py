@@ -6,6 +6,7 @@ import sys
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from psycopg import Error as DriverError
 from psycopg import OperationalError as DriverOperationalError
 from psycopg.errors import DiskFull, InsufficientPrivilege, ReadOnlySqlTransaction
@@ -15,6 +16,8 @@ from ladder.services import disk
 
 def explain(error: BaseException | None) -> str:
     """Nothing for any other error: that is a bug, and its traceback is wanted."""
+    if isinstance(error, MigrationSchemaMissing):
+        return explain(error.__context__)
     words = " ".join(str(error).split())
     cause = error.__cause__ if isinstance(error, DatabaseError) else error
     if isinstance(error, OperationalError | InterfaceError | DriverOperationalError):
