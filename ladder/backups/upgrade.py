@@ -7,7 +7,7 @@ from pathlib import Path
 from ladder.backups.database import Database
 from ladder.backups.restoring import restore
 from ladder.backups.saving import back_up, new_path
-from ladder.services.postgres import Postgres
+from ladder.services.postgres import UPGRADE_HOME, Postgres
 from ladder.services.programs import SERVER, installed_versions
 from sources.errors import Refusal
 
@@ -39,7 +39,7 @@ def upgrade(home: Path, backup: Path | None = None) -> Upgrade:
         if server.answers():
             old.require_alone()  # Whoever came during the dump has written what it lacks.
         server.halt()
-        draft = Postgres(home / "postgresql-upgrade")
+        draft = Postgres(home / UPGRADE_HOME)
         try:
             fill(draft, backup)
             return Upgrade(version, newest, backup, server.replace_with(draft.data))

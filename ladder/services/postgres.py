@@ -18,6 +18,8 @@ from ladder.services.server import PrivateServer, install_command
 from sources.errors import Refusal
 
 NAME = "ladder"
+# Within LADDER_HOME, where an upgrade fills its new cluster.
+UPGRADE_HOME = "postgresql-upgrade"
 OPTIONS = {
     "listen_addresses": "",
     "port": "5432",

@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 
 from ladder.management.base import LadderCommand
+from ladder.services.postgres import UPGRADE_HOME
 from ladder.services.ready import stop_servers
 
 
@@ -12,6 +13,7 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         stopped = stop_servers(settings.LADDER_HOME)
-        stop_servers(settings.LADDER_HOME / "demo")  # Left running only by a demo that was killed.
+        for folder in ("demo", UPGRADE_HOME):  # Left running only by a command that was killed.
+            stop_servers(settings.LADDER_HOME / folder)
         line = f"Stopped {' and '.join(stopped)}." if stopped else "No private server was running."
         self.report({"stopped": stopped}, [line])
