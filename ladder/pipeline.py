@@ -24,6 +24,7 @@ from sources.locks import lock_source
 from sources.models import Source
 
 State = Scan.State
+Summary = dict[str, Any]
 log = logging.getLogger(__name__)
 
 
@@ -55,11 +56,11 @@ def run_scan(scan: Scan) -> Scan:
     return scan
 
 
-def summary(scan: Scan) -> dict[str, Any]:
+def summary(scan: Scan) -> Summary:
     return {
         "source": scan.source.name,
         "generation": scan.generation,
-        "state": scan.state,
+        "state": str(scan.state),
         "reason": scan.reason or None,
         **{name: getattr(scan, name) for name in Scan.COUNTS},
         "message": scan.message or None,
@@ -97,6 +98,6 @@ def fail(scan: Scan, state: State, reason: str, message: str, seen: frozenset[st
 
 def catch_up(source: Source, effects: Effects, now: datetime) -> None:
     """Carry a change of postings through to identity, jobs, the outbox and review tasks."""
-    settle(source.company_id, effects.touched, now, shifted=effects.shifted)
+    settle(source.company_id, effects.touched, now, shifted=effects.shifted, descriptions=effects.descriptions)
     if effects.concerns_review:
         sync_tasks(source, now)

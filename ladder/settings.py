@@ -115,7 +115,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
-    "django_rq",
     "drf_spectacular_sidecar",
     "ladder",
 ]
