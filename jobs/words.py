@@ -48,8 +48,6 @@ MOST_CHARACTERS = 100_000
 
 def plain(text: str) -> str:
     """Without case, accents or differences of width."""
-    if text.isascii():
-        return text.lower().replace("'s ", " ")
     bare = ACCENT_OR_POSSESSIVE.sub("", unicodedata.normalize("NFKD", text.replace("™", " ")).casefold())
     return unicodedata.normalize("NFC", UNCOMPOSED.sub(lambda letter: LETTERS[letter[0]], bare))
 
@@ -68,7 +66,7 @@ def joined(text: str) -> str:
 
 
 def read_tokens(text: str) -> list[str]:
-    return [stem(found[0]) for found in TOKEN.finditer(joined(plain(f"{text} ")))]
+    return [stem(found[0]) for found in TOKEN.finditer(joined(plain(text)))]
 
 
 class Lexicon(dict[str, str]):

@@ -8,7 +8,7 @@ import logging
 import time
 from contextlib import closing, suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, ClassVar
 
 import django_rq
 from django.conf import settings
@@ -89,13 +89,15 @@ def scan_due_sources() -> None:
 
 
 class Shift:
+    # Sources that were locked, or hit a database error, and until when. They rest across this process's shifts.
+    resting: ClassVar[dict[int, float]] = {}
+
     def __init__(self) -> None:
         self.fleet = Fleet(only_if_due=True, threads=settings.LADDER_CONCURRENCY)
-        self.resting: dict[int, float] = {}  # Sources that were locked, or hit a database error.
         self.refill_at = self.beat_at = 0.0
 
     def run(self) -> None:
-        self.fleet.add(next_due(self.fleet.threads, set()))
+        self.take_due()
         with closing(self.fleet.run()) as steps:
             for result in steps:
                 if ScanWorker.current and ScanWorker.current.stopping:
@@ -119,7 +121,10 @@ class Shift:
             if ScanWorker.current:
                 ScanWorker.current.show_life()
         if self.fleet.has_room() and (now > self.refill_at or not self.fleet.unfinished):
-            self.resting = {pk: until for pk, until in self.resting.items() if until > now}
-            due = next_due(self.fleet.threads, self.fleet.unfinished.keys() | self.resting.keys())
-            self.fleet.add(due)
-            self.refill_at = now + (len(due) < self.fleet.threads)
+            self.refill_at = now + (self.take_due() < self.fleet.threads)
+
+    def take_due(self) -> int:
+        Shift.resting = {pk: until for pk, until in self.resting.items() if until > time.monotonic()}
+        due = next_due(self.fleet.threads, self.fleet.unfinished.keys() | self.resting.keys())
+        self.fleet.add(due)
+        return len(due)

@@ -19,6 +19,8 @@ ATTEMPTS = 3
 THROTTLED_ATTEMPTS = 6
 MAX_WAIT_SECONDS = 120
 MAX_CRAWL_DELAY = 30
+# Where each employer has a host of its own, one edge or data centre still serves them all.
+DOMAIN_RATE = 10
 # Requests leave a little further apart than the rate says, because they do not arrive evenly.
 PACE_MARGIN = 1.05
 PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
@@ -88,23 +90,30 @@ class Gateway:
     def wait_for_turn(self, host: str) -> None:
         if time.monotonic() > self.deadline:
             raise Incomplete("too_slow", f"The scan took longer than {settings.LADDER_SCAN_SECONDS:g} seconds.")
-        gap = self.gap(host)
+        gaps = self.gaps(host)
         while True:
             paused = pace.paused_for(host)
             if paused > MAX_WAIT_SECONDS or time.monotonic() + paused > self.deadline + MAX_WAIT_SECONDS:
                 raise BrokenResponse("throttled", f"{host} asked for no requests for {paused / 60:.0f} more minutes.")
             self.sleep(paused)
-            wait = pace.reserve(host, gap) if gap else 0
-            self.sleep(wait)
+            waits = [self.take_turn(name, gap) for name, gap in gaps.items() if gap]
             # Another worker may have been told to pause while this one waited.
-            if not (paused or wait) or not pace.paused_for(host):
+            if not (paused or any(waits)) or not pace.paused_for(host):
                 return
 
-    def gap(self, host: str) -> float:
+    def take_turn(self, name: str, gap: float) -> float:
+        wait = pace.reserve(name, gap * PACE_MARGIN)
+        self.sleep(wait)
+        return wait
+
+    def gaps(self, host: str) -> dict[str, float]:
+        """The seconds between requests to the host's neighbours as a whole, and then to the host itself."""
         if settings.LADDER_HOST_RATE is not None:
-            return PACE_MARGIN / float(settings.LADDER_HOST_RATE) if settings.LADDER_HOST_RATE else 0
+            return {host: 1 / float(settings.LADDER_HOST_RATE) if settings.LADDER_HOST_RATE else 0}
         crawl_delay = self.rules[host].crawl_delay(robots.AGENT) if host in self.rules else None
-        return PACE_MARGIN * max(1 / self.rate, min(crawl_delay or 0, MAX_CRAWL_DELAY))
+        domain = host.partition(".")[2]
+        neighbours = {f"*.{domain}": 1 / DOMAIN_RATE} if "." in domain else {}
+        return neighbours | {host: max(1 / self.rate, min(crawl_delay or 0, MAX_CRAWL_DELAY))}
 
     def sleep(self, seconds: float) -> None:
         if seconds > 0:

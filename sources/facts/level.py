@@ -39,6 +39,8 @@ EARLY_CAREER = (Level.INTERNSHIP, Level.NEW_GRAD)
 VENDOR_SENIORITY = {
     "internship": INTERNSHIP,
     "entry_level": ENTRY_LEVEL,
+    "experienced": EXPERIENCED,
+    "mid_level": EXPERIENCED,
     "mid_senior_level": EXPERIENCED,
     "director": EXPERIENCED,
     "executive": EXPERIENCED,

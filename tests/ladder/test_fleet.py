@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import requests
+from django.db import OperationalError
 
 from ladder import tasks
 from ladder.services.postgres import Postgres
@@ -91,6 +92,46 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists() or os.cpu_count() < 2, reason="needs Linux and two cores")
+def test_a_large_scan_uses_several_processes_and_outlives_or_stops_them(installation):
+    boards, release = add_boards(installation, 20), threading.Event()
+    assert [scan["new"] for scan in installation.run("scan")["scans"]] == [2] * 20
+
+    def blocked_scan():
+        installation.simulator.calls.clear()
+        process = installation.start("scan", "--json")
+        eventually(lambda: len(installation.simulator.calls) == 20)
+        return process, children_of(process)
+
+    for board in boards:
+        board.fault = blocked_until(release)
+    killed, children = blocked_scan()
+    killed.kill()
+    eventually(lambda: not any(map(is_alive, children)))
+    assert (len(children), installation.run("status")["scans_running"]) == (2, 0)
+
+    bereaved, children = blocked_scan()
+    os.kill(children[0], signal.SIGKILL)
+    release.set()
+    report = json.loads(bereaved.communicate(timeout=30)[0])
+    assert (bereaved.returncode, len(report["scans"]), len(report["errors"])) == (1, 10, 10)
+
+
+def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monkeypatch):
+    shared_rig.watch(jobs=1, scan=False)
+    claims = []
+    monkeypatch.setattr("ladder.fleet.claim", lambda *args, **kwargs: claims.append(1) or raise_(OperationalError()))
+
+    tasks.scan_due_sources()
+    tasks.scan_due_sources()
+
+    assert len(claims) == 1
+
+
+def raise_(error):
+    raise error
 
 
 def test_four_workers_keep_fifty_boards_within_one_hosts_rate(installation):

@@ -4,6 +4,7 @@ import pytest
 
 from jobs.models import Change
 from ladder.reviews.models import ReviewTask
+from ladder.simulator.board import Answer
 from scans.models import Incident
 
 
@@ -38,6 +39,14 @@ def test_trouble_across_200_boards_is_one_task_closes_nothing_and_clears_by_itse
     assert (kinds(rig), Incident.objects.count(), len(rig.jobs())) == ([], 1, 664)
     assert set(Change.objects.values_list("kind", flat=True)) == {"opened"}
     assert rig.run("verify")["ok"]
+
+
+def test_a_vendor_that_throttles_every_board_is_one_task(rig):
+    boards = fleet(rig, 8)
+
+    sweep(rig, boards, lambda board, call, answer: Answer(429, headers={"Retry-After": "600"}))
+
+    assert kinds(rig) == ["vendor_incident"]
 
 
 def test_long_dead_tokens_raise_no_incident(rig):

@@ -5,8 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from jobs.models import Change
+from jobs.projector import project
+from ladder.pipeline import scan_source
 from scans.models import Body, Revision
 from sources.adapters import ADAPTERS
+from sources.adapters.types import Row
 from sources.facts.level import INTERNSHIP
 from sources.models import source as source_module
 
@@ -43,6 +46,46 @@ def test_queries_do_not_grow_with_postings(rig, vendor):
 
     assert counts[0] == counts[1]
     assert len(rig.jobs()) == 1511
+
+
+def test_each_kind_of_scan_keeps_to_its_count_of_queries_and_requests(rig):
+    rig.watch(jobs=1)
+    watched = rig.watch(jobs=50, scan=False)
+    rig.simulator.calls.clear()
+
+    def scan():
+        scan_source(source)
+
+    source = watched.source
+    first, unchanged = queries(scan), queries(scan)
+    churn(watched)
+
+    counts = (first, unchanged, queries(scan), queries(project))
+    assert all(0 < count <= most for count, most in zip(counts, (45, 16, 39, 30), strict=True)), counts
+    assert [call.kind for call in rig.simulator.calls] == ["list"] * 3
+
+
+@pytest.mark.parametrize("vendor", ["greenhouse", "lever", "ashby"])
+def test_a_changed_page_has_only_its_changed_rows_read(rig, monkeypatch, vendor):
+    watched = rig.watch(vendor, 20)
+    read, row_of = [], Row.of
+    monkeypatch.setattr(Row, "of", lambda *args, **more: read.append(args) or row_of(*args, **more))
+    watched.take_down(1)  # Every other row moves up.
+    watched.board.live[5].title = "Renamed"
+
+    scan = watched.scan()
+
+    assert (len(read), scan.seen, scan.changed, scan.struck) == (1, 19, 1, 1)
+    assert (Revision.objects.latest("pk").row, "Renamed" in rig.titles()) == (5, True)
+
+
+def test_an_unread_row_that_the_database_lacks_is_read_from_its_new_place_on_the_page(rig):
+    watched = rig.watch(jobs=5)
+    watched.source.occurrences.filter(external_id="1004").update(row_digest=1)
+    watched.take_down(1)
+
+    assert watched.scan().changed == 1
+    assert Revision.objects.latest("pk").fields["title"] == "Engineer 4"
 
 
 def test_queries_grow_by_a_fixed_number_for_each_page(rig, settings):

@@ -102,6 +102,17 @@ def test_requests_to_a_host_are_paced_by_the_vendors_rate_or_a_slower_crawl_dela
     assert (first > 0.2, second > 0.5) == (True, True)
 
 
+def test_employers_own_hosts_at_one_vendor_share_a_pace(rig, settings, monkeypatch):
+    settings.LADDER_HOST_RATE = None
+    monkeypatch.setattr("scans.gateway.client.DOMAIN_RATE", 3)
+    monkeypatch.setattr("sources.adapters.breezy.Breezy.rate", 100)
+    for watched in [rig.watch("breezy", 1, scan=False) for _ in range(2)]:
+        watched.scan()
+
+    assert len({call.host for call in rig.simulator.calls}) == 2
+    assert min(gaps(rig.simulator.calls)) > 0.2
+
+
 def test_retry_after_is_waited_for(rig):
     watched = rig.watch(jobs=1, scan=False)
     answers = iter([Answer(429, headers={"Retry-After": "1"})])

@@ -62,7 +62,7 @@ class Command(LadderCommand):
         notifications.send_pending(patient=False)
         errors = [f"{result.source}: {result.error}" for result in results if result.error] + sweep.errors
         document = {"scans": scans, "aged_out": sweep.expired, "errors": errors}
-        self.report(document, describe(scans, sweep.expired))
+        self.report(document, describe(scans, sweep.expired, tried=bool(errors)))
         if errors:
             self.fail(errors[0])
         if scans and all(scan["state"] == Scan.State.REFUSED for scan in scans):
@@ -113,7 +113,7 @@ def progress_bar(total: int) -> Iterator[Callable[[], object]]:
         yield bar.update
 
 
-def describe(scans: list[Summary], aged_out: int) -> Iterator[str]:
+def describe(scans: list[Summary], aged_out: int, *, tried: bool) -> Iterator[str]:
     shown = [scan for scan in scans if scan["reason"] or len(scans) <= SHOWN_IN_FULL]
     if shown:
         columns = ["source", "state", *Scan.COUNTS]
@@ -122,7 +122,7 @@ def describe(scans: list[Summary], aged_out: int) -> Iterator[str]:
     if scans:
         states = Counter(scan["state"] for scan in scans)
         yield f"Scans: {', '.join(f'{count} {state}' for state, count in states.most_common())}."
-    else:
+    elif not tried:
         yield (
             "No source was due."
             if Source.objects.enabled().exists()
