@@ -1,16 +1,45 @@
 """Running today's adapters and rules over the stored snapshots, with no network."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from signal import SIG_IGN, SIGINT, signal
 from typing import Any
 
-from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db import connections, transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from jobs.models import Job
 from ladder.settling import settle
+from scans.models import Occurrence
 from scans.rereading import reread
 from sources.locks import lock_company
+from sources.models import Source
+
+
+def by_company(named: Collection[Source]) -> dict[int, set[int]]:
+    """The ids of the sources to replay: those named, or else all, that have an open posting."""
+    sources = Source.objects.filter(pk__any=[source.pk for source in named]) if named else Source.objects.all()
+    with_postings = sources.filter(Exists(Occurrence.objects.still_open().filter(source=OuterRef("pk"))))
+    companies = defaultdict(set)
+    for company_id, source_id in with_postings.order_by("pk").values_list("company", "pk"):
+        companies[company_id].add(source_id)
+    return companies
+
+
+def replay(companies: dict[int, set[int]], *, apply: bool, processes: int) -> Iterator[list[dict[str, Any]]]:
+    """Gives each company's differences in turn. The work is parsing and rules, so threads would not share it."""
+    replay_one = partial(replay_company, apply=apply)
+    if min(processes, len(companies)) < 2:
+        yield from map(replay_one, companies, companies.values())
+        return
+    connections.close_all()  # A connection must not be shared across the fork.
+    # Ctrl-C reaches every process. This one alone answers it, once the companies under way are done.
+    with ProcessPoolExecutor(processes, get_context("fork"), signal, (SIGINT, SIG_IGN)) as pool:
+        yield from pool.map(replay_one, companies, companies.values())
 
 
 def replay_company(company_id: int, source_ids: Collection[int], *, apply: bool) -> list[dict[str, Any]]:
@@ -20,8 +49,7 @@ def replay_company(company_id: int, source_ids: Collection[int], *, apply: bool)
         before = states(jobs.filter(status=Job.Status.ACTIVE))
         postings: set[int] = set()
         for source in (source for source in sources.values() if source.pk in source_ids):
-            reread(source)
-            postings.update(source.occurrences.still_open().values_list("pk", flat=True))
+            postings |= reread(source)
             source.read_with = source.read_with and source.versions
             source.save(update_fields=["read_with"])
         settle(company_id, postings, timezone.now())

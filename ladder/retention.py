@@ -7,14 +7,16 @@ from datetime import datetime
 from django.conf import settings
 from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from identity.rules import REPOST_WITHIN
 from ladder import heartbeat
 from ladder.models import Heartbeat
 from scans import backstop
+from scans.models import Scan
 from sources.locks import lock_company
-from sources.models import Company
+from sources.models import Source
 
 BODIES_AT_ONCE = 500
 log = logging.getLogger(__name__)
@@ -101,7 +103,8 @@ def prune() -> dict[str, int]:
     now = timezone.now()
     cutoff = now - settings.LADDER_RETENTION
     deleted: Counter[str] = Counter()
-    for company_id in Company.objects.order_by("pk").values_list("pk", flat=True):
+    old = Source.objects.filter(Exists(Scan.objects.filter(source=OuterRef("pk"), started_at__lt=cutoff)))
+    for company_id in old.order_by("company").values_list("company", flat=True).distinct():
         try:
             deleted.update(prune_company(company_id, now))
         except IntegrityError:  # A foreign key is the last guard of what is cited. The others can still be pruned.

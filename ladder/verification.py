@@ -1,7 +1,6 @@
 """Checking everything that must be true of the stored data."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +12,7 @@ from django.utils import timezone
 from jobs.canonical import derive
 from jobs.models import Job
 from scans.models import Body
-from sources.models import PolicyDecision, Source
+from sources.models import Source
 
 EXAMPLES = 5
 JOBS_AT_ONCE = 2000
@@ -110,6 +109,20 @@ RULES = {
         SELECT id FROM (
             SELECT id, kind, lag(kind) OVER (PARTITION BY job_id ORDER BY id) AS before FROM jobs_change
         ) AS entry WHERE (kind IN ('opened', 'reopened')) = (before IN ('opened', 'updated', 'reopened'))""",
+    "A source's permissions are what its standing decisions say": """
+        SELECT source.id FROM sources_source AS source LEFT JOIN (
+            SELECT source_id,
+                max(expires_at) FILTER (WHERE kind = 'acquisition') AS fetching,
+                max(expires_at) FILTER (WHERE kind = 'robots_exemption') AS exemption,
+                max(expires_at) FILTER (WHERE kind = 'redistribution') AS publishing,
+                max(expires_at) FILTER (WHERE kind = 'redistribution' AND descriptions) AS describing,
+                max(expires_at) FILTER (WHERE kind = 'redistribution' AND apply) AS applying
+            FROM sources_policydecision AS decision
+            WHERE allowed AND NOT EXISTS (SELECT FROM sources_policydecision WHERE supersedes_id = decision.id)
+            GROUP BY source_id
+        ) AS decided ON decided.source_id = source.id
+        WHERE (fetch_until, ignore_robots_until, publish_until, describe_until, apply_until)
+            IS DISTINCT FROM (fetching, exemption, publishing, describing, applying)""",
 }
 
 
@@ -130,25 +143,15 @@ def verify() -> list[Check]:
         for rule, sql in RULES.items():
             cursor.execute(sql, {"now": timezone.now()})
             found[rule] = [row[0] for row in cursor]
-        found["A source's permissions are what its standing decisions say"] = list(permissions_that_differ())
         found["An active job is what its postings give"] = list(jobs_that_differ())
         found["A stored body has the hash that names it"] = list(corrupt_bodies())
     return [Check(rule, len(ids), [str(pk) for pk in ids[:EXAMPLES]]) for rule, ids in found.items()]
 
 
-def permissions_that_differ() -> Iterator[object]:
-    decided: defaultdict[int, dict[str, object]] = defaultdict(dict)
-    for decision in PolicyDecision.objects.standing():
-        decided[decision.source_id] |= {column: until for column, until in decision.permissions.items() if until}
-    for row in Source.objects.values("pk", *(f"{permission}_until" for permission in Source.PERMISSIONS)):
-        pk = row.pop("pk")
-        if {column: until for column, until in row.items() if until} != decided[pk]:
-            yield pk
-
-
 def jobs_that_differ() -> Iterator[object]:
     # After an upgrade, a source's jobs follow the old rules until its next scan.
-    outdated = [source.pk for source in Source.objects.all() if source.read_with != source.versions]
+    scanned = Source.objects.filter(sighted_at__isnull=False).only("vendor", "read_with")
+    outdated = [source.pk for source in scanned if source.read_with != source.versions]
     current = Job.objects.filter(status=Job.Status.ACTIVE).exclude(members__occurrence__source__any=outdated)
     jobs = current.values_list("pk", "digest").iterator(JOBS_AT_ONCE)
     while stored := dict(islice(jobs, JOBS_AT_ONCE)):

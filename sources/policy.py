@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
+from itertools import product
 
 from django.db import transaction
 
@@ -39,8 +40,17 @@ ALLOWED = Grant()
 FULL = Grant(descriptions=True, apply=True)
 DENIED = Grant(allowed=False)
 
-# From a kind and its standing decision to what should be recorded, if anything.
-Rule = Callable[[str, PolicyDecision | None], Grant | None]
+# From a kind and what its standing decision grants to what should be recorded, if anything.
+Rule = Callable[[str, Grant | None], Grant | None]
+
+# Decisions that differ only in their source. `bulk_create` would prepare every field of every row again.
+RECORD = """
+    INSERT INTO sources_policydecision
+        (source_id, supersedes_id, kind, allowed, descriptions, apply, reason, decided_by, decided_at, expires_at)
+    SELECT *, %(kind)s, %(allowed)s, %(descriptions)s, %(apply)s, %(reason)s, %(by)s, %(at)s, %(expires_at)s
+    FROM unnest(%(sources)s::bigint[], %(superseded)s::bigint[])
+    RETURNING *
+"""
 
 
 def grant(publish: bool, descriptions: bool, apply: bool) -> Grant:
@@ -52,24 +62,22 @@ def approve(redistribution: Grant = FULL) -> Rule:
     return lambda kind, standing: grants.get(kind)
 
 
-def approve_undecided(kind: str, standing: PolicyDecision | None) -> Grant | None:
+def approve_undecided(kind: str, standing: Grant | None) -> Grant | None:
     """Approval for a list that may be imported again: it never overrides an earlier decision."""
     return None if standing else approve()(kind, standing)
 
 
-def revoke(kind: str, standing: PolicyDecision | None) -> Grant | None:
+def revoke(kind: str, standing: Grant | None) -> Grant | None:
     if standing:
         return DENIED if standing.allowed else None
     return None if kind == Kind.ROBOTS_EXEMPTION else DENIED
 
 
-def renew(kind: str, standing: PolicyDecision | None) -> Grant | None:
-    if not standing or not standing.allowed:
-        return None
-    return Grant(descriptions=standing.descriptions, apply=standing.apply)
+def renew(kind: str, standing: Grant | None) -> Grant | None:
+    return standing if standing and standing.allowed else None
 
 
-def exempt(kind: str, standing: PolicyDecision | None) -> Grant | None:
+def exempt(kind: str, standing: Grant | None) -> Grant | None:
     return ALLOWED if kind == Kind.ROBOTS_EXEMPTION else None
 
 
@@ -80,28 +88,21 @@ RULES: dict[str, Rule] = {"revoke": revoke, "renew": renew, "exempt": exempt}
 def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[PolicyDecision]:
     lock_sources(source_ids)  # Two people deciding at once would both supersede the same decision.
     latest = PolicyDecision.objects.standing().filter(source__any=source_ids)
-    standing = {(decision.source_id, decision.kind): decision for decision in latest}
-    recorded = PolicyDecision.objects.bulk_create(
-        (
-            PolicyDecision(
-                source_id=source_id,
-                kind=kind,
-                supersedes=standing.get((source_id, kind)),
-                reason=signature.reason.strip(),
-                decided_by=signature.by,
-                decided_at=signature.at,
-                expires_at=signature.at + signature.term if given.allowed else None,
-                **asdict(given),
-            )
-            for source_id in source_ids
-            for kind in Kind.values
-            if (given := rule(kind, standing.get((source_id, kind))))
-        ),
-        batch_size=2000,
-    )
-    alike = defaultdict(list)
-    for decision in recorded:
-        alike[tuple(decision.permissions.items())].append(decision.source_id)
-    for columns, ids in alike.items():
-        Source.objects.filter(pk__any=ids).update(**dict(columns))
+    rows = latest.values_list("source", "kind", "pk", "allowed", "descriptions", "apply")
+    standing = {(source_id, kind): (pk, Grant(*terms)) for source_id, kind, pk, *terms in rows}
+    alike: defaultdict[tuple[str, Grant], dict[int, int | None]] = defaultdict(dict)
+    for source_id, kind in product(source_ids, Kind.values):
+        superseded, granted = standing.get((source_id, kind), (None, None))
+        if given := rule(kind, granted):
+            alike[kind, given][source_id] = superseded
+    return [one for (kind, given), superseded in alike.items() for one in write(kind, given, superseded, signature)]
+
+
+def write(kind: str, given: Grant, superseded: dict[int, int | None], signature: Signature) -> list[PolicyDecision]:
+    """Record one decision for many sources. `superseded` has each source's standing decision, by their ids."""
+    sources = {"sources": list(superseded), "superseded": list(superseded.values())}
+    signed = {"reason": signature.reason.strip(), "by": signature.by, "at": signature.at}
+    terms = {"kind": kind, **asdict(given), "expires_at": signature.at + signature.term if given.allowed else None}
+    recorded = list(PolicyDecision.objects.raw(RECORD, sources | signed | terms))
+    Source.objects.filter(pk__any=superseded).update(**recorded[0].permissions)
     return recorded

@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from itertools import count
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import F
 from django.utils.text import slugify
 
@@ -22,6 +23,7 @@ from sources.locks import lock_name
 from sources.models import Company, Source
 
 MAX_NAME = 200
+Identity = tuple[str, str]  # A vendor, and the key that every spelling of a token shares.
 
 
 class Result(StrEnum):
@@ -54,7 +56,7 @@ def summarise(additions: Iterable[Addition]) -> str:
     return ", ".join(f"{number} {result}" for result, number in count_results(additions).items()) + "."
 
 
-def identity_of(board: Board) -> tuple[str, str]:
+def identity_of(board: Board) -> Identity:
     return board.vendor, ADAPTERS[board.vendor].key(board)
 
 
@@ -62,10 +64,21 @@ class Companies:
     """Gives one company for each name, whatever its case."""
 
     def __init__(self) -> None:
-        known = Company.objects.select_related("merged_into").order_by(F("merged_into").asc(nulls_last=True))
-        self.by_name = {company.name.casefold(): company.merged_into or company for company in known}
-        self.by_slug = {company.slug: company.merged_into or company for company in known}
         self.new: list[Company] = []
+
+    @cached_property
+    def by_slug(self) -> dict[str, Company]:
+        return {former.slug: company for former, company in self.stored}
+
+    @cached_property
+    def by_name(self) -> dict[str, Company]:
+        return {former.name.casefold(): company for former, company in self.stored}
+
+    @cached_property
+    def stored(self) -> list[tuple[Company, Company]]:
+        """Each row and the company that it stands for. They are read only once a new board needs one."""
+        rows = {row.pk: row for row in Company.objects.order_by(F("merged_into").asc(nulls_last=True))}
+        return [(row, rows[row.merged_into_id or row.pk]) for row in rows.values()]
 
     def named(self, name: str, board: Board) -> Company:
         guessed = not name
@@ -94,51 +107,69 @@ def guess_name(board: Board) -> str:
 @transaction.atomic
 def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None = None) -> list[Addition]:
     """Add the board behind each URL, all or none. Many URLs of one board make one source."""
+    read = [(entry, read_entry(entry)) for entry in entries]
+    boards = [(entry, board) for entry, board in read if isinstance(board, Board)]
     lock_name("add_sources")
-    known = {(source.vendor, source.key): source for source in Source.objects.all()}
-    companies = Companies()
-    additions, new = [], []
-    for entry in entries:
-        try:
-            board = recognise(entry.url, entry.vendor)
-        except (UnreadableUrl, UnsupportedUrl) as error:
-            result = Result.UNREADABLE if isinstance(error, UnreadableUrl) else Result.UNSUPPORTED
-            additions.append(Addition(entry, result, problem=str(error)))
-            continue
-        vendor, key = identity_of(board)
-        if (vendor, key) in known:
-            additions.append(Addition(entry, Result.ALREADY_KNOWN, known[vendor, key]))
-            continue
-        source = known[vendor, key] = Source(
-            company=company or companies.named(text(entry.company), board),
-            vendor=vendor,
-            token=board.token,
-            key=key,
-            host=board.host,
-            created_at=now,
-            next_scan_at=now,
-        )
-        new.append(source)
-        additions.append(Addition(entry, Result.ADDED, source))
+    known, companies = known_sources(board for _, board in boards), Companies()
+    new: dict[Identity, tuple[Board, Company]] = {}
+    for entry, board in boards:
+        if (identity := identity_of(board)) not in known and identity not in new:
+            new[identity] = board, company or companies.named(text(entry.company), board)
     Company.objects.bulk_create(companies.new, batch_size=2000)
-    Source.objects.bulk_create(new, batch_size=2000)
-    return additions
+    known |= store(new, now)
+
+    def addition(entry: Entry, board: Board) -> Addition:
+        identity = identity_of(board)
+        return Addition(entry, Result.ADDED if new.pop(identity, None) else Result.ALREADY_KNOWN, known[identity])
+
+    return [addition(entry, board) if isinstance(board, Board) else board for entry, board in read]
+
+
+def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Identity, Source]:
+    """By COPY: for a model with an array column, `bulk_create` sends a parameter for each field of each row."""
+    if not new:
+        return {}
+    blank = Source(created_at=now, next_scan_at=now)
+    row = {field.attname: getattr(blank, field.attname) for field in Source._meta.fields if not field.primary_key}
+    statement = f"COPY {Source._meta.db_table} ({', '.join(map(connection.ops.quote_name, row))}) FROM STDIN"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        for (vendor, key), (board, company) in new.items():
+            row.update(company_id=company.pk, vendor=vendor, key=key, token=board.token, host=board.host)
+            copy.write_row(list(row.values()))
+    return known_sources(board for board, _ in new.values())
+
+
+def read_entry(entry: Entry) -> Board | Addition:
+    """Its board, or why it adds none."""
+    try:
+        return recognise(entry.url, entry.vendor)
+    except UnreadableUrl as error:
+        return Addition(entry, Result.UNREADABLE, problem=str(error))
+    except UnsupportedUrl as error:
+        return Addition(entry, Result.UNSUPPORTED, problem=str(error))
+
+
+def known_sources(boards: Iterable[Board]) -> dict[Identity, Source]:
+    wanted = set(map(identity_of, boards))
+    found = Source.objects.filter(vendor__any={vendor for vendor, _ in wanted}, key__any={key for _, key in wanted})
+    return {(source.vendor, source.key): source for source in found}
 
 
 def find_sources(names: Sequence[str]) -> list[Source]:
     """The sources named `vendor:token`, each once, in the order given."""
-    wanted = {}
-    for name in names:
-        vendor, _, token = text(name).partition(":")
-        if vendor.lower() not in ADAPTERS or not token:
-            raise Refusal(f"{name!r} is not a source name. Write vendor:token, such as greenhouse:acme.")
-        wanted[identity_of(Board(vendor.lower(), token))] = name
-    candidates = Source.objects.filter(key__in=[key for _, key in wanted])
-    found = {(source.vendor, source.key): source for source in candidates}
-    for board, name in wanted.items():
-        if board not in found:
+    boards = {name: board_named(name) for name in names}
+    known = known_sources(boards.values())
+    for name, board in boards.items():
+        if identity_of(board) not in known:
             raise Refusal(f"No source is named {name!r}. `ladder status` lists them; `ladder add_source` adds one.")
-    return [found[board] for board in wanted]
+    return list(dict.fromkeys(known[identity_of(board)] for board in boards.values()))
+
+
+def board_named(name: str) -> Board:
+    vendor, _, token = text(name).partition(":")
+    if vendor.lower() not in ADAPTERS or not token:
+        raise Refusal(f"{name!r} is not a source name. Write vendor:token, such as greenhouse:acme.")
+    return Board(vendor.lower(), token)
 
 
 def adopt_name(company: Company, name: str) -> None:

@@ -66,7 +66,9 @@ def choose_sources(options: dict[str, Any]) -> dict[int, str]:
     if [bool(options["sources"]), bool(options["vendor"]), options["all"]].count(True) != 1:
         raise Refusal("Name the sources, or give --vendor, or give --all.")
     everything = Source.objects.filter(vendor=options["vendor"]) if options["vendor"] else Source.objects.all()
-    sources = find_sources(options["sources"]) if options["sources"] else list(everything)
+    sources = (
+        find_sources(options["sources"]) if options["sources"] else list(everything.only("vendor", "token", "host"))
+    )
     if not sources:
         raise Refusal("There is no such source yet. Add one with `ladder add_source URL`.")
     return {source.pk: source.name for source in sources}

@@ -1,5 +1,6 @@
+import os
 from argparse import ArgumentParser
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,11 +8,11 @@ from tqdm import tqdm
 
 from jobs.projector import project
 from ladder.management.base import LadderCommand, shown, table
-from ladder.replay import replay_company
-from sources.models import Source
+from ladder.replay import by_company, replay
 from sources.registry import find_sources
 
 DIFFERENCES_SHOWN = 50
+MOST_PROCESSES = 4
 
 
 class Command(LadderCommand):
@@ -22,12 +23,12 @@ class Command(LadderCommand):
         parser.add_argument("--apply", action="store_true", help="keep the differences")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        companies = defaultdict(set)
-        for source in find_sources(options["sources"]) if options["sources"] else Source.objects.order_by("pk"):
-            companies[source.company_id].add(source.pk)
-        differences = []
-        for company_id, source_ids in tqdm(companies.items(), unit="company", disable=None, leave=False):
-            differences += replay_company(company_id, source_ids, apply=options["apply"])
+        companies = by_company(find_sources(options["sources"]))
+        processes = min(os.cpu_count() or 1, MOST_PROCESSES) if self.from_shell else 1
+        tqdm.monitor_interval = 0  # Its thread would be running at the fork.
+        replayed = replay(companies, apply=options["apply"], processes=processes)
+        progress = tqdm(replayed, total=len(companies), unit="company", disable=None, leave=False)
+        differences = [difference for found in progress for difference in found]
         if options["apply"]:
             project()
         self.report({"differences": differences, "applied": options["apply"]}, describe(differences, options["apply"]))
@@ -43,7 +44,6 @@ def describe(differences: list[dict[str, Any]], applied: bool) -> Iterator[str]:
     )
     yield from table(["job", "title", "field", "before", "after"], rows)
     counts = ", ".join(f"{count} in {field}" for field, count in Counter(d["field"] for d in differences).most_common())
-    yield f"\n{len(differences)} difference(s): {counts}." + " --json lists them all." * (
-        len(differences) > DIFFERENCES_SHOWN
-    )
+    rest = " --json lists them all." if len(differences) > DIFFERENCES_SHOWN else ""
+    yield f"\n{len(differences)} difference(s): {counts}.{rest}"
     yield "They have been applied." if applied else "Nothing was changed. Run it again with --apply to keep them."
