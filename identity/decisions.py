@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 from uuid import UUID
 
-from identity import ledger, matching
+from identity import ledger
 from identity.clusters import Clusters, Pair, ordered
 from identity.ledger import Act, Ruling, Standing, Verdict
 from identity.models import IdentityDecision
@@ -20,20 +20,21 @@ def surroundings(occurrence_ids: Collection[int]) -> Standing:
     return ledger.standing_about(ledger.job_mates(occurrence_ids))
 
 
+def contradicted(rulings: dict[Pair, Ruling], standing: Standing) -> dict[Pair, list[int]]:
+    """The pairs judged distinct that these rulings would put in one job, each with that job's occurrences."""
+    verdicts = {pair: one.verdict for decided in (standing, rulings) for pair, one in decided.items()}
+    clusters = Clusters(pair for pair, verdict in verdicts.items() if verdict == Verdict.SAME)
+    distinct = (pair for pair, verdict in verdicts.items() if verdict == Verdict.DISTINCT)
+    return {pair: clusters.of(pair[0]) for pair in distinct if clusters.together(*pair)}
+
+
 def apply(rulings: dict[Pair, Ruling], standing: Standing, act: Act) -> set[int]:
     """Record a person's decisions, unless they would put two postings that were judged distinct in one job."""
-    verdicts = {pair: one.verdict for pair, one in standing.items()} | {
-        pair: one.verdict for pair, one in rulings.items()
-    }
-    clusters = Clusters(pair for pair, verdict in verdicts.items() if verdict == Verdict.SAME)
-    for pair, verdict in verdicts.items():
-        if verdict == Verdict.DISTINCT and clusters.together(*pair):
-            if pair in rulings:
-                raise Refusal("Some of these postings are one job now. Split it first.")
-            earlier = standing[pair]
-            raise Refusal(
-                f"That would join postings that {earlier.by} judged distinct. Undo decision {earlier.pk} first."
-            )
+    for pair in contradicted(rulings, standing):
+        if pair in rulings:
+            raise Refusal("Some of these postings are one job now. Split it first.")
+        earlier = standing[pair]
+        raise Refusal(f"That would join postings that {earlier.by} judged distinct. Undo decision {earlier.pk} first.")
     return ledger.record(rulings, standing, act)
 
 
@@ -62,9 +63,11 @@ def link(pairs: Iterable[Pair], act: Act) -> set[int]:
 
 def distinguish(occurrence_ids: Sequence[int], act: Act) -> set[int]:
     """Remember that these belong to different jobs."""
-    return apply(
-        dict.fromkeys(combinations(sorted(set(occurrence_ids)), 2), DISTINCT), surroundings(occurrence_ids), act
-    )
+    standing, pairs = surroundings(occurrence_ids), list(combinations(sorted(set(occurrence_ids)), 2))
+    # Said twice, as by a double click, it would have to be undone twice.
+    if set(pairs).issubset(ledger.pairs_judged(standing, Verdict.DISTINCT)):
+        raise Refusal("These have been judged distinct already.")
+    return apply(dict.fromkeys(pairs, DISTINCT), standing, act)
 
 
 def split(leaving: Collection[int], act: Act) -> set[int]:
@@ -90,14 +93,22 @@ def undo(earlier: UUID, act: Act) -> set[int]:
         one.pair: Ruling(was.verdict, was.rule, was.evidence, was.act) if (was := replaced[one.pair]) else UNDECIDED
         for one in made.standing()
     }
+    if not rulings:
+        return set()
     standing = surroundings({pk for pair in rulings for pk in pair})
-    try:
-        return apply(rulings, standing, act)
-    except Refusal:
-        # The act may have cleared the way for automatic merges, which cannot outlast it.
-        first = min(one.pk for one in made)
-        since = [pair for pair, one in standing.items() if one.pk > first and one.by == matching.BY]
-        return apply(dict.fromkeys(since, UNDECIDED) | rulings, standing, act)
+    in_the_way = rule_merges_against(rulings, standing, since=min(one.pk for one in made))
+    return apply(dict.fromkeys(in_the_way, UNDECIDED) | rulings, standing, act)
+
+
+def rule_merges_against(rulings: dict[Pair, Ruling], standing: Standing, since: int) -> list[Pair]:
+    """The merges that rules have made after decision `since`, in any job that these rulings must take apart.
+
+    An act that overrules a "distinct" lets rules join what that had kept apart. No rule overrides a person, so those
+    merges give way when it is restored. Matching then makes again any that the "distinct" allows.
+    """
+    inside = {pk for job in contradicted(rulings, standing).values() for pk in job}
+    merges = (standing[pair] for pair in ledger.pairs_judged(standing, Verdict.SAME))
+    return [one.pair for one in merges if one.rule and one.pk > since and one.left_id in inside]
 
 
 def sever(occurrence_ids: Collection[int], act: Act) -> set[int]:

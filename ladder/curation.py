@@ -13,6 +13,7 @@ from identity.models import IdentityDecision, Move
 from jobs import overrides
 from jobs.models import Job, Member
 from ladder import moves
+from ladder.reviews.models import ReviewDecision
 from ladder.reviews.sync import sync_tasks
 from ladder.settling import settle
 from sources.errors import Refusal
@@ -71,6 +72,11 @@ def undo_decision(decision_id: int, by: str, note: str) -> None:
         raise Refusal(f"There is no identity decision {decision_id}. `ladder explain JOB_ID` lists a job's.")
     if decision.rule:
         raise Refusal("A rule made that decision, and would make it again. Use `ladder job split` or `merge`.")
+    # These link a whole board at once, and undoing the links alone would leave its jobs closed under their old ids.
+    if move := Move.objects.filter(act=decision.act).first():
+        raise Refusal(f"It is part of the move from {move}. Undo that with `ladder move {move.old.argument} --undo`.")
+    if accepted := ReviewDecision.objects.filter(action="accept", effect__act=str(decision.act)).first():
+        raise Refusal(f"It is part of accepting a scan. Undo the answer to task {accepted.task_id}.")
     with lock_source(decision.left.source) as source:
         superseded = not IdentityDecision.objects.standing().filter(act=decision.act).exists()
         if superseded or source.company_id != Source.objects.get(pk=decision.right.source_id).company_id:
@@ -100,7 +106,7 @@ def move(source: Source, url: str, by: str) -> Move:
 
 def undo_move(source: Source, by: str) -> None:
     with lock_source(source) as old:
-        begun, now = old.moves_out.filter(undone_at=None).order_by("pk").last(), timezone.now()
+        begun, now = moves.standing_move(old), timezone.now()
         if begun is None:
             raise Refusal(f"{old} has not moved.")
         settle(old.company_id, moves.undo(begun, old, by, now), now)

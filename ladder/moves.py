@@ -22,10 +22,16 @@ from scans.verdict import STRIKES_TO_EXPIRE
 from sources.adapters import recognise
 from sources.errors import Refusal
 from sources.models import Source
-from sources.registry import Entry, Result, add_sources, identity_of
+from sources.registry import Entry, Result, add_sources, identity_of, known_sources
 
 LATECOMERS_WITHIN = timedelta(days=7)
 UNDONE = "The move to another board was undone."
+
+
+def standing_move(source: Source) -> Move | None:
+    """The move that took the employer away from this board, unless a later one has brought it back."""
+    latest = Move.objects.filter(Q(old=source) | Q(new=source), undone_at=None).order_by("pk").last()
+    return latest if latest and latest.old_id == source.pk else None
 
 
 def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]]:
@@ -38,7 +44,7 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
         raise Refusal(f"{new} is this very board.")
     if new.company_id != old.company_id:
         raise Refusal(f"{new} belongs to {new.company}. Run `ladder company assign {old.company.slug} {new.argument}`.")
-    if old.moves_out.filter(undone_at=None).exists() and not old.is_enabled:
+    if standing_move(old):
         raise Refusal(f"{old} has moved already.")
     hold, pending = holds.standing_hold(old), old.moves_in.filter(completed_at=None, undone_at=None)
     before = {
@@ -112,9 +118,8 @@ def preview(old: Source, url: str) -> tuple[str, list[Pair] | None]:
         board = recognise(url)
     except ValueError as error:
         raise Refusal(str(error)) from None
-    vendor, key = identity_of(board)
-    new = Source.objects.filter(vendor=vendor, key=key, sighted_at__isnull=False).first()
-    return board.name, pairs_for(old, new, timezone.now()) if new else None
+    new = known_sources([board]).get(identity_of(board))
+    return board.name, pairs_for(old, new, timezone.now()) if new and new.sighted_at else None
 
 
 def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from jobs import outbox
-from ladder import health
+from ladder import health, moves
 from ladder.pipeline import catch_up, scan_source
 from ladder.reviews.sync import sync_tasks
 from scans import decisions
@@ -65,7 +65,7 @@ def scan_now(sources: Sequence[Source]) -> str:
         make_due(enabled, take_over=False)
         return f"{len(enabled)} source(s) are first in line for the workers of `ladder up`."
     scans = filter(None, map(scan_source, enabled))
-    return " ".join(f"{scan.source}: {scan.state}, {scan.seen} seen. {scan.message}".strip() for scan in scans)
+    return " ".join(f"Scanned {scan.source}: {scan.state}, {scan.seen} seen. {scan.message}".strip() for scan in scans)
 
 
 def pause(source: Source) -> bool:
@@ -93,7 +93,7 @@ def resume(source: Source, by: str) -> bool:
         if source.is_enabled:
             return False
         now = timezone.now()
-        if move := source.moves_out.filter(undone_at=None).last():
+        if move := moves.standing_move(source):
             raise Refusal(f"{source} has moved to {move.new}. Undo that with `ladder move {source.argument} --undo`.")
         catch_up(source, Effects(touched=decisions.resume(source, by, now), concerns_review=True), now)
     return True

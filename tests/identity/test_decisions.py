@@ -1,5 +1,7 @@
 """A person's merges, splits and overrides: remembered, and reversible."""
 
+from dataclasses import replace
+
 import pytest
 
 from identity.models import IdentityDecision
@@ -63,6 +65,27 @@ def test_no_rule_overrides_a_split_even_through_a_third_board(rig):
 
     assert boards[0].public_id(jobs[0]) != boards[1].public_id(jobs[1])
     assert (len(rig.jobs()), rig.tasks()) == (2, [])
+
+
+def test_distinct_said_twice_is_one_decision_to_undo(rig, three):
+    _, (a, b, _) = three
+    rig.run("job", "distinct", a, b)
+
+    with pytest.raises(Refusal, match="already"):
+        rig.run("job", "distinct", b, a)
+    assert IdentityDecision.objects.count() == 1
+
+
+def test_one_jobs_undo_cannot_unlink_all_that_an_accepted_scan_linked(rig):
+    watched = rig.watch(jobs=4)
+    watched.board.jobs = {f"7{job.id}": replace(job, id=f"7{job.id}") for job in watched.board.live}
+    watched.scan()
+    [task], before = rig.tasks(), listed(rig)
+    rig.run("review", "resolve", task.pk, "accept")
+
+    with pytest.raises(Refusal, match=f"task {task.pk}"):
+        rig.run("job", "undo", IdentityDecision.objects.first().pk)
+    assert listed(rig) == before
 
 
 def test_jobs_of_two_companies_cannot_merge(rig):

@@ -2,8 +2,9 @@
 
 import pytest
 
+from identity.models import IdentityDecision
 from jobs.models import Change
-from ladder.operations import pause
+from ladder.operations import pause, resume
 from ladder.simulator import FAULTS
 from sources.errors import Refusal
 from tests.identity.test_matching import post, scan
@@ -54,6 +55,24 @@ def test_jobs_keep_their_ids_and_ages_and_never_close_on_the_way(rig, emptied):
     assert [str(change.job_id) for change in Change.objects.filter(kind="closed")] == [closed]
     assert all("acme-new" in rig.client.get(job["apply_url"])["Location"] for job in rig.jobs())
     assert rig.run("verify")["ok"]
+
+
+def test_one_jobs_undo_cannot_unlink_all_that_a_move_linked(rig, emptied):
+    move(rig)
+    approve_and_scan(rig)
+    before = listing(rig)
+
+    with pytest.raises(Refusal, match=f"ladder move {emptied.name} --undo"):
+        rig.run("job", "undo", IdentityDecision.objects.first().pk)
+    assert listing(rig) == before
+
+
+def test_a_board_that_the_employer_came_back_to_can_be_paused_and_resumed(rig, emptied):
+    move(rig)
+    rig.run("move", "ashby:acme-new", "--to", rig.simulator.url(emptied.board))
+    pause(emptied.source)
+
+    assert (resume(emptied.source, "operator"), emptied.source.status) == (True, "active")
 
 
 def test_a_move_to_a_board_that_is_already_scanned_completes_at_once(rig, emptied):
