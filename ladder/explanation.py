@@ -14,10 +14,9 @@ from scans.models.occurrence import last_sighting
 from scans.verdict import STRIKES_TO_EXPIRE
 
 SIBLINGS_SHOWN = 20
-Entry = dict[str, Any]
 
 
-def explain(job: Job) -> Entry:
+def explain(job: Job) -> dict[str, Any]:
     members = Occurrence.objects.filter(member__job=job).select_related("source").order_by("pk")
     postings: list[Any] = list(members.annotate(seen=last_sighting()))
     families = members.values("signature__family")
@@ -82,10 +81,10 @@ def standing(posting: Any) -> str:
     return f"{seen}."
 
 
-def history(postings: list[Any]) -> Iterator[Entry]:
+def history(postings: list[Any]) -> Iterator[dict[str, Any]]:
     names = {one.pk: f"{one.source} {one.external_id}" for one in postings}
 
-    def event(at: Any, kind: str, posting_id: int, words: str, by: str = "", scan: int | None = None) -> Entry:
+    def event(at: Any, kind: str, posting_id: int, words: str, by: str = "", scan: int | None = None) -> dict[str, Any]:
         return {"at": at, "event": kind, "posting": names[posting_id], "detail": words, "by": by or None, "scan": scan}
 
     for one in postings:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -85,13 +86,10 @@ def compose(items: list[News]) -> str:
 
 def task_news(now: datetime, patient: bool) -> Iterator[News]:
     kinds = [Kind.MASS_EXPIRY_SUSPECTED, Kind.SCAN_QUARANTINED, Kind.VENDOR_INCIDENT]
-    waits: dict[str, timedelta] = {}
+    wait = cache(lambda vendor: wait_for(vendor, now))
     for task in ReviewTask.objects.open().filter(kind__in=kinds).select_related("source").order_by("pk"):
-        if task.source and patient:
-            vendor = task.source.vendor
-            waits[vendor] = waits[vendor] if vendor in waits else wait_for(vendor, now)
-            if now - task.opened_at < waits[vendor]:
-                continue
+        if patient and task.source and now - task.opened_at < wait(task.source.vendor):
+            continue
         about = f"{task.source}: " if task.source else ""
         yield News(f"task:{task.pk}", task.get_kind_display().lower(), f"Task {task.pk}. {about}{task.summary}")
 

@@ -33,7 +33,7 @@ def carry_out(verb: str, words: list[str], by: str, note: str) -> str:
             return f"Decision {decision} is undone."
         case "set", [job_id, field, value] if field != HIDDEN:
             curation.override(job_id, field, read_value(field, value), by, note)
-            return f"{field} is overridden until you `unset` it."
+            return f"{field} is overridden until that is withdrawn."
         case "unset", [job_id, field]:
             curation.withdraw_override(job_id, field, by, note)
             return f"{field} follows the board again."

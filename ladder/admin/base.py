@@ -7,20 +7,27 @@ from urllib.parse import urlencode
 
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.utils import model_ngettext
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.db.models import Model, QuerySet
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
-from django.views.decorators.http import require_POST
 
 from jobs.projector import project
 from ladder.accounts import OPERATE, REVIEW, VIEW
+from sources.adapters.types import digest
 from sources.adapters.values import markup
 from sources.errors import Refusal
+
+# Tasks and jobs are decided one by one, while the reviewer waits.
+MOST_AT_ONCE = 200
+NAMED = 10
 
 
 class BoundedPaginator(Paginator[Any]):
@@ -36,11 +43,11 @@ class BoundedPaginator(Paginator[Any]):
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     title = ""
     introduction = ""
+    record_template: str | None = None
     list_per_page = 50
     list_max_show_all = 500
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    change_form_template = "admin/record.html"
     change_list_template = "admin/list.html"
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -65,29 +72,71 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         title = self.title or str(self.opts.verbose_name_plural).capitalize()
         return super().changelist_view(request, {"title": title, "introduction": self.introduction})
 
-    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        record = context["original"]
-        context |= {"title": str(record), "subtitle": None, **self.page_context(request, record)}
-        template = context.get("template") or self.change_form_template
-        return TemplateResponse(request, template, {"opts": self.opts, **context})
+    def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
+        """A record's own page. It has no form, so Django's view would do nothing for it."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        record = self.get_object(request, object_id)
+        if record is None:
+            messages.warning(request, f"There is no such {self.opts.verbose_name}.")
+        if record is None or (template := self.template_for(record)) is None:
+            return redirect(list_of(self.model))
+        return self.page(request, template, str(record), original=record, **self.page_context(request, record))
+
+    def template_for(self, record: Any) -> str | None:
+        """None if the list says all that there is."""
+        return self.record_template
 
     def page_context(self, request: HttpRequest, record: Any) -> dict[str, Any]:
-        """What a record's own template shows besides its fields."""
         return {}
 
-    def post_route(self, route: str, name: str, permission: str, view: Callable[..., HttpResponse]) -> URLPattern:
-        def permitted(request: HttpRequest, **arguments: Any) -> HttpResponse:
-            if not request.user.has_perm(permission):
-                raise PermissionDenied
-            return view(request, **arguments)
+    def page(self, request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
+        shared = {**self.admin_site.each_context(request), "title": title, "back": list_of(self.model)}
+        return TemplateResponse(request, template, shared | context)
 
-        return path(route, self.admin_site.admin_view(require_POST(permitted)), name=name)
+    def decision_route(self, key: str, name: str, view: Callable[..., HttpResponse]) -> URLPattern:
+        """Where the forms of a record's page post a reviewer's decision."""
+
+        def decide(request: HttpRequest, pk: object) -> HttpResponse:
+            if not self.has_review_permission(request):
+                raise PermissionDenied
+            record = get_object_or_404(self.model, pk=pk)
+            if request.method == "POST":
+                return view(request, record)
+            # The login page leads here after a post from a session that had run out.
+            messages.warning(request, "Nothing was changed. If you had to log in again, give your answer once more.")
+            return back_to(record)
+
+        return path(f"<{key}:pk>/decide/", self.admin_site.admin_view(decide), name=name)
+
+    def origin(self, request: HttpRequest) -> str:
+        """Where a bulk action was chosen. A record's own page posts to the list, narrowed to its id."""
+        return page_of(self.model(pk=request.GET["id"])) if "id" in request.GET else request.get_full_path()
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
+        response = super().response_action(request, queryset)
+        return redirect(self.origin(request)) if isinstance(response, HttpResponseRedirect) else response
 
     def confirmation(self, request: HttpRequest, title: str, **context: Any) -> TemplateResponse:
         """Ask before a bulk action. Confirming posts the same selection again, with `confirmed`."""
         repeated = [(name, request.POST.getlist(name)) for name in ("action", "select_across", ACTION_CHECKBOX_NAME)]
-        page = {**self.admin_site.each_context(request), "title": title, "opts": self.opts, "repeated": repeated}
-        return TemplateResponse(request, "admin/confirm.html", page | context)
+        return self.page(request, "admin/confirm.html", title, repeated=repeated, back=self.origin(request), **context)
+
+    def ask_first(
+        self, request: HttpRequest, records: QuerySet[Any], verb: str, effects: list[str], form: Form | None = None
+    ) -> TemplateResponse | None:
+        """The question about these records, or None once it has been answered."""
+        ids = sorted(records.values_list("pk", flat=True))
+        shown = str(digest(ids))
+        if "confirmed" in request.POST:
+            # "Select all" is a search that Django runs again, and it may now find records that nobody was asked about.
+            if request.POST.get("select_across") == "1" and request.POST.get("shown") != shown:
+                messages.warning(request, "The list has changed since you were asked, so nothing was done yet.")
+            elif form is None or form.is_valid():
+                return None
+        named = {"named": records[:NAMED], "unnamed": max(0, len(ids) - NAMED), "shown": shown}
+        title = f"{verb} {len(ids)} {model_ngettext(self.opts, len(ids))}?"
+        return self.confirmation(request, title, effects=effects, form=form, **named)
 
 
 def attempt(request: HttpRequest, change: Callable[[], str]) -> bool:
@@ -107,7 +156,9 @@ def posted(request: HttpRequest, name: str) -> str:
 
 
 def page_of(record: Model) -> str:
-    return reverse(f"admin:{record._meta.app_label}_{record._meta.model_name}_change", args=[record.pk])
+    """A proxy model only has a list, so its records lead to the real model's pages."""
+    names = (record._meta.concrete_model or record)._meta
+    return reverse(f"admin:{names.app_label}_{names.model_name}_change", args=[record.pk])
 
 
 def back_to(record: Model) -> HttpResponse:
@@ -141,7 +192,18 @@ def choice_filter(name: str, choices: dict[str, tuple[str, Callable[[Any], Any]]
                 yield {**choice, "display": choices[default][0]} if default and not index else choice
 
         def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-            chosen = choices.get(self.value() or default)
-            return chosen[1](queryset) if chosen else queryset
+            chosen = self.value() or default
+            if chosen and chosen not in choices:  # Or a mistyped address would show, and select, everything.
+                raise IncorrectLookupParameters
+            return choices[chosen][1](queryset) if chosen else queryset
 
     return ChoiceFilter
+
+
+def field_filter(field: str, labels: dict[str, str]) -> Any:
+    """Django's own would read the whole table to find the field's values."""
+
+    def having(value: str) -> Callable[[Any], Any]:
+        return lambda rows: rows.filter(**{field: value})
+
+    return choice_filter(field, {value: (label, having(value)) for value, label in labels.items()})

@@ -18,22 +18,26 @@ from sources.models import PolicyDecision, Source
 DAYS_CHARTED = 21
 STATES = [state for state in Scan.State.values if state != Scan.State.RUNNING]
 # The last success of an enabled source: at least this many hours ago, and less than that many.
-FRESHNESS = {"2h": ("Within 2 hours", 0, 2), "12h": ("2 to 12 hours", 2, 12), "3d": ("12 hours to 3 days", 12, 72)}
-STALE = "Longer, or never"
+FRESHNESS = {
+    "2h": ("Within 2 hours", None, 2),
+    "12h": ("2 to 12 hours", 2, 12),
+    "3d": ("12 hours to 3 days", 12, 72),
+    "stale": ("Longer, or never", 72, None),
+}
 
 
 def freshness(key: str, now: datetime) -> Q:
-    if key not in FRESHNESS:
-        return Q(last_success_at=None) | Q(last_success_at__lte=now - timedelta(hours=72))
     _, least, most = FRESHNESS[key]
-    recent = Q(last_success_at__gt=now - timedelta(hours=most))
-    return recent & Q(last_success_at__lte=now - timedelta(hours=least)) if least else recent
+    old_enough = Q(last_success_at__lte=now - timedelta(hours=least)) if least else Q()
+    if most is None:
+        return old_enough | Q(last_success_at=None)
+    return old_enough & Q(last_success_at__gt=now - timedelta(hours=most))
 
 
 def figures(now: datetime) -> dict[str, Any]:
     queue = ReviewTask.objects.queue().order_by().values("kind")
     kinds = {row["kind"]: row for row in queue.annotate(count=Count("pk"), oldest=Min("opened_at"), jobs=Sum("stake"))}
-    labels = {key: label for key, (label, *_) in FRESHNESS.items()} | {"stale": STALE}
+    labels = {key: label for key, (label, *_) in FRESHNESS.items()}
     fresh = Source.objects.enabled().aggregate(**{f"n{key}": Count("pk", filter=freshness(key, now)) for key in labels})
     lapsing = PolicyDecision.objects.lapsing(now).aggregate(count=Count("pk"), first=Min("expires_at"))
     incident = ReviewTask.Kind.VENDOR_INCIDENT

@@ -1,21 +1,31 @@
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
-from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 
 from jobs.models import Change, Job
 from jobs.overrides import FIELDS
 from jobs.portrait import HIDDEN
 from ladder import curation
-from ladder.accounts import REVIEW
-from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, attempt, back_to, badge, choice_filter, link, posted
+from ladder.admin.base import (
+    MOST_AT_ONCE,
+    BoundedPaginator,
+    ReadOnlyAdmin,
+    attempt,
+    back_to,
+    badge,
+    field_filter,
+    link,
+    list_of,
+    page_of,
+    posted,
+)
 from ladder.explanation import explain, places_of
 from ladder.verbs import carry_out
 from sources.adapters.values import text
@@ -23,9 +33,7 @@ from sources.facts.level import Level
 from sources.models import Company
 
 LEVELS = {level.value: level.replace("_", " ").capitalize() for level in Level}
-LEVEL = choice_filter(
-    "level", {k: (label, partial(lambda v, rows: rows.filter(level=v), k)) for k, label in LEVELS.items()}
-)
+LEVEL = field_filter("level", LEVELS)
 
 
 class ChangedOn(admin.SimpleListFilter):
@@ -38,20 +46,29 @@ class ChangedOn(admin.SimpleListFilter):
         return [(day, day)] if (day := self.value()) else []
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        try:
-            start = datetime.combine(date.fromisoformat(self.value() or ""), time(), UTC)
-        except ValueError:
+        if not (day := self.value()):
             return queryset
+        try:
+            start = datetime.combine(date.fromisoformat(day), time(), UTC)
+            end = start + timedelta(days=1)
+        except (ValueError, OverflowError):
+            raise IncorrectLookupParameters from None
         news = Change.objects.filter(kind__in=["opened", "reopened", "closed"], backfill=False)
-        return queryset.filter(pk__in=news.filter(at__gte=start, at__lt=start + timedelta(days=1)).values("job"))
+        return queryset.filter(pk__in=news.filter(at__gte=start, at__lt=end).values("job"))
 
 
 def level_action(level: str) -> Any:
     @admin.action(description=f"Correct the level to: {LEVELS[level]}", permissions=["review"])
     def correct(model_admin: ReadOnlyAdmin, request: HttpRequest, jobs: QuerySet[Job]) -> HttpResponse | None:
-        if request.POST.get("select_across") == "1" and "confirmed" not in request.POST:
-            return model_admin.confirmation(request, f"Correct {jobs.count()} job(s) to {LEVELS[level].lower()}?")
-        job_ids = [str(pk) for pk in jobs.values_list("pk", flat=True)]
+        job_ids = [str(pk) for pk in jobs.values_list("pk", flat=True)[: MOST_AT_ONCE + 1]]
+        if len(job_ids) > MOST_AT_ONCE:
+            messages.warning(request, f"Nothing was changed. Select at most {MOST_AT_ONCE} jobs.")
+            return None
+        effects = [f"Their level becomes {LEVELS[level].lower()}."]
+        if request.POST.get("select_across") == "1" and (
+            asking := model_admin.ask_first(request, jobs, "Correct", effects)
+        ):
+            return asking
 
         def change() -> str:
             for job_id in job_ids:
@@ -67,17 +84,16 @@ def level_action(level: str) -> Any:
 
 class JobAdmin(ReadOnlyAdmin):
     paginator = BoundedPaginator
-    list_display = ["job", "company", "state", "seniority", "places", "first_seen_at"]
+    list_display = ["job", "employer", "state", "seniority", "places", "first_seen_at"]
     list_display_links = None
     list_filter = ["status", LEVEL, ChangedOn]
     list_select_related = ["company"]
     search_fields = ["title"]
-    search_help_text = "A company's name or a job's id. Once a company is chosen, words of a title."
+    search_help_text = "A company's name or a job's id. To search titles, first click a company."
     ordering = ["-pk"]  # Ids are led by the time.
     sortable_by = ()
     actions = [level_action(level) for level in LEVELS]
-    fields = ["status"]
-    change_form_template = "admin/job.html"
+    record_template = "admin/job.html"
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         """Never reads every job's title."""
@@ -90,7 +106,11 @@ class JobAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Title")
     def job(self, job: Job) -> str:
-        return link(reverse("admin:jobs_job_change", args=[job.pk]), job.title)
+        return link(page_of(job), job.title)
+
+    @admin.display(description="Company")
+    def employer(self, job: Job) -> str:
+        return link(list_of(self.model, company=job.company_id), job.company)
 
     @admin.display(description="Status")
     def state(self, job: Job) -> str:
@@ -108,11 +128,9 @@ class JobAdmin(ReadOnlyAdmin):
         return {"story": None if record.merged_into_id else explain(record), "overridable": FIELDS}
 
     def get_urls(self) -> list[URLPattern]:
-        route = self.post_route("<uuid:job_id>/decide/", f"decide_{self.opts.model_name}", REVIEW, self.decide)
-        return [route, *super().get_urls()]
+        return [self.decision_route("uuid", f"decide_{self.opts.model_name}", self.decide), *super().get_urls()]
 
-    def decide(self, request: HttpRequest, job_id: UUID) -> HttpResponse:
-        job = get_object_or_404(Job, pk=job_id)
+    def decide(self, request: HttpRequest, job: Job) -> HttpResponse:
         verb, _, subject = posted(request, "action").partition(" ")
         words = [str(job.pk), *subject.split()]
         if verb == "set":
@@ -127,7 +145,7 @@ class JobAdmin(ReadOnlyAdmin):
 
 class NewJobAdmin(JobAdmin):
     introduction = "Newest first. Select any whose level is wrong, and correct it. A correction survives rescans."
-    list_display = ["job", "company", "seniority", "places", "first_seen_at"]
+    list_display = ["job", "employer", "seniority", "places", "first_seen_at"]
     list_filter = [LEVEL]
 
     def get_queryset(self, request: HttpRequest) -> Any:

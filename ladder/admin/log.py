@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 
 from identity.models import IdentityDecision
@@ -38,7 +37,7 @@ class LogAdmin(ReadOnlyAdmin):
 
 
 def job_link(posting: Occurrence) -> str:
-    return link(reverse("admin:jobs_job_change", args=[posting.member.job_id]), posting.member.job.title)
+    return link(page_of(posting.member.job), posting.member.job.title)
 
 
 class ReviewDecisionAdmin(LogAdmin):

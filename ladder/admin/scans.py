@@ -33,8 +33,7 @@ class ScanAdmin(ReadOnlyAdmin):
     list_select_related = ["source"]
     ordering = ["-pk"]
     sortable_by = ()
-    fields = ["state"]
-    change_form_template = "admin/scan.html"
+    record_template = "admin/scan.html"
 
     @admin.display(description="Source")
     def board(self, scan: Scan) -> str:

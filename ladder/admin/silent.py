@@ -4,12 +4,11 @@ from django.contrib import admin
 from django.db.models import Func, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
-from ladder.admin.base import link
+from ladder.admin.base import link, page_of
 from ladder.admin.source_actions import SourceActions
 from ladder.admin.sources import VENDOR, active_postings
 from ladder.reviews.stakes import early_career
@@ -25,7 +24,6 @@ class SilentSourceAdmin(SourceActions):
     list_display = ["source", "silent_for", "error", "at_risk", "deadline"]
     list_display_links = None
     list_filter = [VENDOR]
-    search_fields = ["token", "company__name"]
     actions = ["scan", "pause", "retire"]
     list_per_page = 25  # Each row counts its postings.
 
@@ -40,7 +38,7 @@ class SilentSourceAdmin(SourceActions):
         ).order_by("quiet_since", "pk")
 
     def source(self, source: Any) -> str:
-        return link(reverse("admin:sources_source_change", args=[source.pk]), source)
+        return link(page_of(source), source)
 
     @admin.display(description="Silent for")
     def silent_for(self, source: Any) -> str:

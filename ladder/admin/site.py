@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
@@ -23,6 +24,17 @@ class LadderSite(AdminSite):
         figures = dashboard.figures(timezone.now()) if request.user.has_perm(VIEW) else {}
         return TemplateResponse(request, "admin/desk.html", {**self.each_context(request), "title": "Desk", **figures})
 
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        @wraps(view)
+        def explained(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            try:
+                return view(request, *args, **kwargs)
+            except PermissionDenied:
+                page = {**self.each_context(request), "title": "Not allowed"}
+                return TemplateResponse(request, "admin/forbidden.html", page, status=403)
+
+        return super().admin_view(explained, cacheable)
+
     def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
         return redirect("admin:index")
 
@@ -31,7 +43,7 @@ class LadderSite(AdminSite):
         """django-rq's own pages ask only for staff, which would let any viewer empty a queue."""
         return get_admin_urlpatterns(view_wrapper=self.for_operators), "django_rq"
 
-    def for_operators(self, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    def for_operators(self, view: Callable[..., HttpResponse]) -> Any:
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
             if not request.user.has_perm(OPERATE):
                 raise PermissionDenied

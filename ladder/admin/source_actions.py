@@ -4,8 +4,9 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.contrib import admin
-from django.db.models import QuerySet
+from django.contrib import admin, messages
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Concat
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from ladder import operations
 from ladder.admin.base import ReadOnlyAdmin, attempt
 from scans.models import Occurrence
 from sources import policy
+from sources.errors import Refusal
 from sources.models import Source
 
 
@@ -37,28 +39,40 @@ def open_postings(sources: QuerySet[Source]) -> int:
 
 
 class SourceActions(ReadOnlyAdmin):
+    search_fields = ["full_name", "company__name"]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        named = queryset.alias(full_name=Concat("vendor", Value(":"), "token"))
+        return super().get_search_results(request, named, search_term)
+
     @admin.action(description="Scan now", permissions=["review"])
     def scan(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
         attempt(request, lambda: operations.scan_now(list(sources)))
 
     @admin.action(description="Pause scanning", permissions=["operate"])
     def pause(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        if "confirmed" not in request.POST:
-            effect = f"Their {open_postings(sources)} open posting(s) stay until the age backstop takes them."
-            return self.confirmation(request, f"Pause {sources.count()} source(s)?", effects=[effect])
+        effect = f"Their {open_postings(sources)} open posting(s) stay until the age backstop takes them."
+        if question := self.ask_first(request, sources, "Pause", [effect]):
+            return question
         attempt(request, lambda: f"Paused {sum(map(operations.pause, sources))} source(s).")
         return None
 
     @admin.action(description="Resume scanning", permissions=["operate"])
     def resume(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        by = request.user.get_username()
-        attempt(request, lambda: f"Resumed {sum(operations.resume(source, by) for source in sources)} source(s).")
+        def resumes(source: Source) -> bool:
+            try:
+                return operations.resume(source, request.user.get_username())
+            except Refusal as refusal:
+                messages.warning(request, str(refusal))
+                return False
+
+        attempt(request, lambda: f"Resumed {sum(map(resumes, sources))} source(s).")
 
     @admin.action(description="Retire", permissions=["operate"])
     def retire(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        if "confirmed" not in request.POST:
-            effects = [f"{open_postings(sources)} open posting(s) expire now.", "Resuming a source reopens them."]
-            return self.confirmation(request, f"Retire {sources.count()} source(s)?", effects=effects)
+        effects = [f"{open_postings(sources)} open posting(s) expire now.", "Resuming a source reopens them."]
+        if question := self.ask_first(request, sources, "Retire", effects):
+            return question
         by = request.user.get_username()
         attempt(
             request, lambda: f"Retired, and expired {sum(operations.retire(one, by) for one in sources)} posting(s)."
@@ -86,10 +100,8 @@ class SourceActions(ReadOnlyAdmin):
         self, request: HttpRequest, sources: QuerySet[Source], verb: str, kind: type[ReasonForm], effect: str
     ) -> HttpResponse | None:
         form = kind(request.POST if "confirmed" in request.POST else None, label_suffix="")
-        if not form.is_valid():
-            return self.confirmation(
-                request, f"{verb.capitalize()} {sources.count()} source(s)?", effects=[effect], form=form
-            )
+        if question := self.ask_first(request, sources, verb.capitalize(), [effect], form):
+            return question
         given: dict[str, Any] = form.cleaned_data
         term = timedelta(given.get("days", policy.TERM.days))
         signature = policy.Signature(request.user.get_username(), given["reason"], timezone.now(), term)

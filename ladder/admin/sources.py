@@ -1,33 +1,25 @@
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
-from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Func, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
 
 from jobs.models import Job
-from ladder.admin import dashboard
-from ladder.admin.base import back_to, badge, choice_filter, list_of
+from ladder.admin import adding, dashboard
+from ladder.admin.base import badge, choice_filter, field_filter, list_of
 from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
-from ladder.admin.upload import upload
-from ladder.operations import import_sources
 from ladder.reviews.models import ReviewTask
 from scans.models import Occurrence, Scan
-from sources.adapters import ADAPTERS, recognise
+from sources.adapters import ADAPTERS
 from sources.models import PolicyDecision, Source
-from sources.policy import Signature
-from sources.registry import MAX_NAME, Entry
 
 SCANS_SHOWN = 10
-VENDOR = choice_filter(
-    "vendor", {name: (name, partial(lambda v, rows: rows.filter(vendor=v), name)) for name in ADAPTERS}
-)
+VENDOR = field_filter("vendor", {name: name for name in sorted(ADAPTERS)})
 TROUBLE = choice_filter(
     "trouble",
     {
@@ -41,47 +33,26 @@ TROUBLE = choice_filter(
         "due": ("Due", lambda rows: rows.due(timezone.now())),
     },
 )
-FRESHNESS = choice_filter(
-    "freshness",
-    {
-        key: (label, partial(lambda k, rows: rows.enabled().filter(dashboard.freshness(k, timezone.now())), key))
-        for key, (label, *_) in (dashboard.FRESHNESS | {"stale": (dashboard.STALE,)}).items()
-    },
-)
+
+
+def fresh(key: str) -> Callable[[Any], Any]:
+    return lambda rows: rows.enabled().filter(dashboard.freshness(key, timezone.now()))
+
+
+FRESHNESS = choice_filter("freshness", {key: (label, fresh(key)) for key, (label, *_) in dashboard.FRESHNESS.items()})
 
 
 def active_postings() -> Any:
     return Occurrence.objects.still_open().filter(source=OuterRef("pk"), status=Occurrence.Status.ACTIVE)
 
 
-class AddSourceForm(forms.Form):
-    url = forms.CharField(label="Address", help_text="Of the employer's board, or of any posting on it.")
-    company = forms.CharField(required=False, max_length=MAX_NAME, help_text="Guessed from the board if left empty.")
-    approval = forms.CharField(
-        required=False,
-        widget=forms.Textarea({"rows": 2}),
-        label="Reason for approval",
-        help_text="Allows fetching and publishing for a year. Without it, the source waits for a policy decision.",
-    )
-
-    def clean_url(self) -> str:
-        url: str = self.cleaned_data["url"]
-        try:
-            recognise(url)
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from None
-        return url
-
-
 class SourceAdmin(SourceActions):
     list_display = ["label", "company", "state", "postings", "last_success_at", "problem"]
-    list_filter = ["status", VENDOR, TROUBLE, FRESHNESS]
+    list_filter = [TROUBLE, "status", FRESHNESS, VENDOR]
     list_select_related = ["company"]
-    search_fields = ["token", "company__name"]
     ordering = ["vendor", "key"]
     actions = ["scan", "pause", "resume", "retire", "approve", "renew", "revoke", "exempt"]
-    fields = ["status"]
-    change_form_template = "admin/source.html"
+    record_template = "admin/source.html"
     change_list_template = "admin/sources.html"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -129,18 +100,9 @@ class SourceAdmin(SourceActions):
     def import_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        return upload(request, {**self.admin_site.each_context(request), "opts": self.opts})
+        return adding.upload(self, request)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        form = AddSourceForm(request.POST or None, label_suffix="")
-        if not form.is_valid():
-            page = {**self.admin_site.each_context(request), "title": "Add a source", "form": form, "button": "Add"}
-            return TemplateResponse(request, "admin/confirm.html", page | {"opts": self.opts})
-        given = form.cleaned_data
-        approval = given["approval"] and Signature(request.user.get_username(), given["approval"], timezone.now())
-        [addition] = import_sources([Entry(given["url"], given["company"])], approval)
-        assert addition.source
-        messages.success(request, f"{addition.source}: {addition.result.replace('_', ' ')}.")
-        return back_to(addition.source)
+        return adding.add_one(self, request)

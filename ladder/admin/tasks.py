@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils import timezone
 from django.utils.html import format_html
@@ -13,16 +13,28 @@ from django.utils.timesince import timesince
 
 from jobs.projector import project
 from ladder import operations
-from ladder.accounts import REVIEW
 from ladder.admin import cases
-from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, badge, choice_filter, list_of, page_of, posted
+from ladder.admin.base import (
+    MOST_AT_ONCE,
+    ReadOnlyAdmin,
+    attempt,
+    back_to,
+    badge,
+    choice_filter,
+    link,
+    list_of,
+    page_of,
+    posted,
+)
 from ladder.reviews import decide
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.stakes import postings_of
 from scans import holds, spot_check
 from sources.errors import Refusal
 
-MOST_AT_ONCE = 200
+BULK_ANSWERS = dict.fromkeys(
+    name for actions in decide.ACTIONS.values() for name, action in actions.items() if not action.needs_address
+)
 SHOW = choice_filter(
     "show",
     {
@@ -53,11 +65,14 @@ def bulk_action(name: str) -> Any:
         if "confirmed" in request.POST:
             return apply_all(request, name)
         tasks = [task for task in chosen[:MOST_AT_ONCE] if applies(task)]
+        if not tasks:
+            messages.warning(request, f"None of the selected tasks takes “{name}” now.")
+            return None
         postings = sum(postings_of(task).count() for task in tasks)
         effects = [
             f"They are about {postings} posting(s), of which {sum(task.stake for task in tasks)} are early-career."
         ]
-        effects += {action.explanation for task in tasks if (action := decide.ACTIONS[task.kind].get(name))}
+        effects += dict.fromkeys(one.explanation for task in tasks if (one := decide.ACTIONS[task.kind].get(name)))
         if skipped := chosen.count() - len(tasks):
             effects.append(
                 f"{skipped} are left alone: they do not take “{name}”, or are past the first {MOST_AT_ONCE}."
@@ -80,14 +95,15 @@ def apply_all(request: HttpRequest, action: str) -> None:
             done += 1
         except Refusal as refusal:
             messages.warning(request, f"Task {task_id}: {refusal}")
-    project()
-    messages.success(request, f"“{action}” was applied to {done} task(s).")
+    if done:
+        project()
+        messages.success(request, f"“{action}” was applied to {done} task(s).")
 
 
 def give_answer(request: HttpRequest, task_id: int, action: str, shown: str) -> ReviewDecision:
     by, note = request.user.get_username(), posted(request, "note")
     if action == ReviewDecision.UNDO:
-        return decide.undo(task_id, by=by, note=note)
+        return decide.undo(task_id, by=by, note=note, shown=shown)
     to = posted(request, "to") if action == "move" else ""
     return decide.resolve(task_id, action, by=by, note=note, to=to, shown=shown)
 
@@ -99,24 +115,18 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
     list_filter = [SHOW, "kind"]
     list_select_related = ["source"]
     ordering = ["-stake", "pk"]
-    fields = ["summary"]
-    actions = [
-        bulk_action(name)
-        for name in [
-            *dict.fromkeys(name for answers in decide.ACTIONS.values() for name in answers),
-            ReviewDecision.UNDO,
-        ]
-        if name != "move"
-    ]
+    actions = [bulk_action(name) for name in (*BULK_ANSWERS, ReviewDecision.UNDO)]
 
     @admin.display(description="Waiting", ordering="opened_at")
     def age(self, task: ReviewTask) -> str:
         return badge("closed") if task.closed_at else timesince(task.opened_at, timezone.now(), depth=1)
 
+    def template_for(self, record: ReviewTask) -> str:
+        return f"admin/tasks/{record.kind}.html"
+
     def page_context(self, request: HttpRequest, record: ReviewTask) -> dict[str, Any]:
         answers = {} if record.closed_at else decide.ACTIONS[record.kind]
         return {
-            "template": f"admin/tasks/{record.kind}.html",
             "answers": {name: one for name, one in answers.items() if record.source or not one.needs_address},
             "undoable": decide.undoable(record),
             "fingerprint": decide.fingerprint(record),
@@ -127,20 +137,21 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
         }
 
     def get_urls(self) -> list[URLPattern]:
-        return [self.post_route("<int:task_id>/decide/", "decide", REVIEW, self.answer), *super().get_urls()]
+        return [self.decision_route("int", "decide", self.answer), *super().get_urls()]
 
-    def answer(self, request: HttpRequest, task_id: int) -> HttpResponse:
-        task, action = get_object_or_404(ReviewTask, pk=task_id), posted(request, "action")
+    def answer(self, request: HttpRequest, task: ReviewTask) -> HttpResponse:
+        action = posted(request, "action")
         if action in ("scan", "check"):
             attempt(request, lambda: look_again(task, action))
             return back_to(task)
 
+        moving_on = "next" in request.POST and action != ReviewDecision.UNDO
+
         def change() -> str:
             outcome = give_answer(request, task.pk, action, posted(request, "shown")).outcome
-            undo = format_html(' <a href="{}">See or undo task {}.</a>', page_of(task), task.pk)
-            return format_html("{}{}", outcome, undo if moving_on else "")
+            way_back = link(page_of(task), f"See or undo task {task.pk}.")
+            return format_html("{} {}", outcome, way_back) if moving_on else outcome
 
-        moving_on = "next" in request.POST and action != ReviewDecision.UNDO
         if not attempt(request, change) or not moving_on:
             return back_to(task)
         following = next_after(task)

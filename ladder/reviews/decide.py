@@ -27,8 +27,9 @@ ACTIONS: dict[str, dict[str, Action]] = {
 
 
 def fingerprint(task: ReviewTask) -> str:
-    """Stands for the evidence that a reviewer was shown."""
-    return str(digest(task.evidence))
+    """Stands for what a reviewer was shown: an open task's evidence, or the decision that closed it."""
+    closing = last_decision(task) if task.closed_at else None
+    return str(digest(closing.pk if closing else task.evidence))
 
 
 def last_decision(task: ReviewTask) -> ReviewDecision | None:
@@ -44,10 +45,11 @@ def undoable(task: ReviewTask) -> ReviewDecision | None:
 def open_case(task_id: int, by: str) -> Iterator[Case]:
     """Lock what the task is about, and bring every task of its sources up to date afterwards."""
     tasks = ReviewTask.objects.select_related("source").filter(pk=task_id)
-    if not tasks.exists():
+    task = tasks.first()
+    if task is None:
         raise Refusal(f"There is no task {task_id}. `ladder review list` shows the open ones.")
     with transaction.atomic(), ExitStack() as locks:
-        lock_name(tasks.get().kind)  # Tasks about no one source have no other lock.
+        lock_name(task.kind)  # Tasks about no one source have no other lock.
         task = tasks.get()
         if task.source:
             sources = [locks.enter_context(lock_source(task.source))]
@@ -82,12 +84,14 @@ def resolve(
         return ledger.record(task, action, by, note, actions[action].apply(case), case.now)
 
 
-def undo(task_id: int, *, by: str, note: str = "") -> ReviewDecision:
+def undo(task_id: int, *, by: str, note: str = "", shown: str | None = None) -> ReviewDecision:
     with open_case(task_id, by) as case:
         task = case.task
         decision = undoable(task)
         if decision is None:
             raise Refusal(f"Task {task.pk} has no decision to undo.")
+        if shown is not None and shown != fingerprint(task):
+            raise Refusal(f"It has a newer answer ({decision.action}, by {decision.by}), so nothing was undone.")
         outcome = ACTIONS[task.kind][decision.action].undo(case, decision)
         if not ReviewTask.objects.open().filter(cause=task.cause).exists():
             task.closed_at = None

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from identity import matching
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.stakes import weigh
 from sources.models import Source
 
-LADDER = "Ladder"
+LADDER = matching.BY  # Who signs what no person decided.
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ def move(case: Case) -> Outcome:
     if len(case.sources) != 1:
         raise Refusal("This task is about several sources. Move each with `ladder move SOURCE --to URL`.")
     if not case.to:
-        raise Refusal("Give the address of the employer's new board: `--to URL`.")
+        raise Refusal("A move needs the address of the employer's new board. At the command line, that is `--to URL`.")
     begun, changed = moves.begin(case.source, case.to, case.by, case.now)
     case.changed |= changed
     return Outcome(moves.describe(begun, case.now), {"move": begun.pk})

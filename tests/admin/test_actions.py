@@ -57,7 +57,7 @@ def test_only_a_reviewers_post_with_its_token_decides(rig):
     assert answer(logged_in("viewer"), task, "confirm").status_code == 403
     assert answer(logged_in("reviewer", enforce_csrf_checks=True), task, "confirm").status_code == 403
     assert b"Log in" in answer(Client(), task, "confirm").content
-    assert logged_in("reviewer").get(f"{QUEUE}{task.pk}/decide/?action=confirm").status_code == 405
+    assert logged_in("reviewer").get(f"{QUEUE}{task.pk}/decide/?action=confirm").status_code == 302
     act(logged_in("viewer"), QUEUE, "confirm", [task], confirmed=1, shown=f"{task.pk} {decide.fingerprint(task)}")
     assert len(rig.jobs()) == 4
 
@@ -117,7 +117,8 @@ def test_a_bulk_answer_counts_its_effect_first_and_skips_what_has_changed_since(
     done = act(reviewer, QUEUE, "confirm", tasks, confirmed=1, shown=shown)
     assert (b"applied to 1 task(s)" in done.content, len(rig.jobs())) == (True, 4)
 
-    act(reviewer, f"{QUEUE}?show=closed", "undo", tasks[:1], confirmed=1, shown=shown[:1])
+    [(_, shown)] = act(reviewer, f"{QUEUE}?show=closed", "undo", tasks[:1]).context["tasks"]
+    act(reviewer, f"{QUEUE}?show=closed", "undo", tasks[:1], confirmed=1, shown=shown)
     assert len(rig.jobs()) == 8
 
 

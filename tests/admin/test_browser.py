@@ -56,6 +56,14 @@ def test_a_reviewer_resolves_and_undoes_each_kind_of_task_and_a_viewer_cannot(sh
         press(page, "u")
         assert (listing(rig), task in rig.tasks()) == (before, True)
 
+    page.goto(origin + page_of(tasks["mass_expiry_suspected"]))
+    page.fill("[name=to]", "jobs.lever.co/elsewhere")
+    press(page, "Enter")
+    page.get_by_text("Preview of the move to lever:elsewhere").wait_for()
+    page.wait_for_load_state()
+    submit = "form => form.dispatchEvent(new Event('submit', {bubbles: true, cancelable: true}))"
+    assert page.eval_on_selector("#decide", f"form => [form, form].map({submit})") == [True, False]  # A double click.
+
     log_in(page, origin, "viewer")
     for task in tasks.values():
         page.goto(origin + page_of(task))

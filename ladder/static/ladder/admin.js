@@ -1,4 +1,4 @@
-// Keyboard shortcuts, and the preview of a move. Every page works without them, apart from that preview.
+// Keyboard shortcuts, the preview of a move, and other comforts. Every page works without them, apart from that preview.
 document.addEventListener("keydown", (event) => {
   const typing = event.target.closest("input[type=text], input[type=password], textarea, select");
   if (typing && event.key === "Escape") typing.blur();
@@ -10,8 +10,20 @@ document.addEventListener("keydown", (event) => {
   else target.click();
 });
 
-document.querySelector("[data-preview]")?.addEventListener("click", () => {
-  location.search = new URLSearchParams({ to: document.querySelector("[name=to]").value });
+const preview = document.querySelector("[data-preview]");
+if (preview) {
+  const address = preview.form.elements.to;
+  preview.addEventListener("click", () => (location.search = new URLSearchParams({ to: address.value })));
+  address.addEventListener("keydown", (event) => event.key === "Enter" && preview.click());
+}
+
+// The second half of a double click would replace the first one's outcome with "already closed".
+const DOUBLE_CLICK_MS = 1500;
+let postedAt = -Infinity;
+document.addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return;
+  if (event.timeStamp - postedAt < DOUBLE_CLICK_MS) event.preventDefault();
+  else postedAt = event.timeStamp;
 });
 
 for (const link of document.querySelectorAll("nav.places a, nav.tabs a")) {

@@ -1,0 +1,53 @@
+"""Finding a record, and ending up somewhere sensible."""
+
+import pytest
+
+from ladder.admin.base import page_of
+from sources.models import PolicyDecision
+from tests.admin.conftest import logged_in
+from tests.admin.test_actions import SOURCES, act
+
+
+def test_a_button_on_a_sources_page_names_it_and_comes_back_to_it(rig):
+    source, operator = rig.watch().source, logged_in("operator")
+    url = f"{SOURCES}?id={source.pk}"
+
+    question = act(operator, url, "pause", [source])
+
+    assert (f"<li>{source}</li>" in question.text, question.context["back"]) == (True, page_of(source))
+    assert act(operator, url, "pause", [source], confirmed=1).context["original"].status == "paused"
+
+
+def test_a_source_is_found_by_the_name_that_every_page_shows(rig):
+    wanted, _ = rig.watch("lever"), rig.watch("lever")
+
+    found = logged_in("viewer").get(SOURCES, {"q": wanted.name}).context["cl"].result_list
+
+    assert list(found) == [wanted.source]
+
+
+def test_a_company_in_the_list_of_jobs_leads_to_a_search_of_its_titles(rig):
+    company, _ = rig.watch(jobs=2).source.company, rig.watch(jobs=2)
+    viewer, url = logged_in("viewer"), f"/admin/jobs/job/?company={company.pk}"
+
+    assert f'href="{url}"' in viewer.get("/admin/jobs/job/").text
+    assert viewer.get(f"{url}&q=2").context["cl"].result_count == 1
+
+
+@pytest.mark.parametrize("url", [f"{SOURCES}?trouble=helld", "/admin/jobs/job/?changed_on=9999-12-31"])
+def test_a_filter_with_a_wrong_value_is_dropped_from_the_address(db, url):
+    assert logged_in("viewer").get(url)["Location"].endswith("/?e=1")
+
+
+def test_a_page_that_a_role_may_not_see_says_so_inside_the_admin(db):
+    page = logged_in("viewer").get(f"{SOURCES}import/")
+
+    assert (page.status_code, "Your role does not allow" in page.text, "Queue" in page.text) == (403, True, True)
+
+
+def test_a_record_that_is_missing_or_has_no_page_leads_to_its_list(rig):
+    rig.watch()
+    viewer = logged_in("viewer")
+
+    assert viewer.get(f"{SOURCES}0/change/")["Location"] == SOURCES
+    assert viewer.get(page_of(PolicyDecision.objects.first()))["Location"] == "/admin/sources/policydecision/"
