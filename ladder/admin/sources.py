@@ -81,6 +81,8 @@ class SourceAdmin(SourceActions):
     def page_context(self, request: HttpRequest, record: Source) -> dict[str, Any]:
         actions: Any = self.get_actions(request)
         pointless = {"resume"} if record.is_enabled else {"scan", "pause"}
+        if record.status == Source.Status.RETIRED and not record.occurrences.still_open().exists():
+            pointless.add("retire")
         return {
             "buttons": [(name, label) for _, name, label in actions.values() if name not in pointless],
             "links": {

@@ -18,6 +18,14 @@ def test_a_button_on_a_sources_page_names_it_and_comes_back_to_it(rig):
     assert act(operator, url, "pause", [source], confirmed=1).context["original"].status == "paused"
 
 
+def test_a_retired_source_does_not_offer_to_retire(rig):
+    source = rig.watch(jobs=1).source
+
+    page = act(logged_in("operator"), f"{SOURCES}?id={source.pk}", "retire", [source], confirmed=1)
+
+    assert dict(page.context["buttons"]).keys() & {"retire", "resume"} == {"resume"}
+
+
 def test_a_source_is_found_by_the_name_that_every_page_shows(rig):
     wanted, _ = rig.watch("lever"), rig.watch("lever")
 
