@@ -8,18 +8,20 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db.models import Q
 from django.utils import timezone
 
-from ladder.pipeline import run_scan
+from ladder.pipeline import Summary, run_scan, summary
 from scans.claim import abandon, claim
 from scans.connections import release_connection, shared_connections
 from scans.models import Scan
 from scans.schedule import CHEAP_REQUESTS
 from sources.adapters import ADAPTERS
+from sources.adapters.types import Board
 from sources.models import Source
 
 # Costly boards never take every thread, so a cheap one that falls due need not wait for them.
@@ -31,8 +33,9 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Result:
-    source: Source
-    scan: Scan | None = None  # None if the source turned out not to be due, or on an error.
+    source_id: int
+    source: str
+    scan: Summary | None = None  # None if the source turned out not to be due, or on an error.
     error: str = ""
 
 
@@ -47,7 +50,12 @@ def is_cheap() -> Q:
 
 
 def host(source: Source) -> str:
-    return next(source.adapter.walk(source.board)).host
+    return first_host(source.board)
+
+
+@lru_cache(4096)
+def first_host(board: Board) -> str:
+    return next(ADAPTERS[board.vendor].walk(board)).host
 
 
 def host_limit(source: Source) -> float:
@@ -62,20 +70,21 @@ class Fleet:
     def __init__(self, *, only_if_due: bool, threads: int) -> None:
         self.only_if_due = only_if_due
         self.threads = threads
-        self.unfinished: set[int] = set()
+        self.unfinished: dict[int, Source] = {}
         self.cheap: deque[Source] = deque()
         self.costly: deque[Source] = deque()
         self.parked: defaultdict[str, deque[Source]] = defaultdict(deque)
         self.walking: Counter[str] = Counter()
-        self.in_flight = self.costly_in_flight = 0
+        self.in_flight = self.costly_in_flight = self.threads_started = 0
         self.stopped = False
         self.claimed: dict[int, Scan] = {}
+        self.starting: queue.SimpleQueue[Source | None] = queue.SimpleQueue()
         self.results: queue.SimpleQueue[Result] = queue.SimpleQueue()
 
     def add(self, sources: Iterable[Source]) -> None:
         for source in sorted(sources, key=cost):
             if source.pk not in self.unfinished:
-                self.unfinished.add(source.pk)
+                self.unfinished[source.pk] = source
                 self.line_for(source).append(source)
 
     def has_room(self) -> bool:
@@ -99,9 +108,9 @@ class Fleet:
                 except queue.Empty:
                     yield None
                 else:
-                    self.count(result.source, -1)
-                    self.unfinished.remove(result.source.pk)
-                    if parked := self.parked[host(result.source)]:
+                    source = self.unfinished.pop(result.source_id)
+                    self.count(source, -1)
+                    if parked := self.parked[host(source)]:
                         self.line_for(parked[0]).appendleft(parked.popleft())
                     yield result
 
@@ -116,10 +125,18 @@ class Fleet:
                 self.parked[host(source)].append(source)
                 continue
             self.count(source, +1)
-            if self.threads > 1:
-                threading.Thread(target=self.scan, args=[source], daemon=True).start()
-            else:
+            if self.threads == 1:
                 self.scan(source)
+                continue
+            self.starting.put(source)
+            if self.in_flight > self.threads_started:
+                self.threads_started += 1
+                threading.Thread(target=self.work, daemon=True).start()
+
+    def work(self) -> None:
+        """Not an executor's thread: those would keep an interrupted process alive until each walk had ended."""
+        while (source := self.starting.get()) and not self.stopped:
+            self.scan(source)
 
     def count(self, source: Source, step: int) -> None:
         self.in_flight += step
@@ -131,9 +148,9 @@ class Fleet:
             if scan := claim(source.pk, timezone.now(), only_if_due=self.only_if_due):
                 self.claimed[source.pk] = scan
                 run_scan(scan)
-            result = Result(source, scan)
+            result = Result(source.pk, source.name, summary(scan) if scan else None)
         except Exception as error:  # The database itself is in trouble. The lease will run out.
-            result = Result(source, error=" ".join(f"{type(error).__name__}: {error}".split()))
+            result = Result(source.pk, source.name, error=" ".join(f"{type(error).__name__}: {error}".split()))
             if not self.stopped and not isinstance(error, DatabaseError):
                 log.exception("The scan of %s could not be recorded", source)
         self.claimed.pop(source.pk, None)
@@ -144,6 +161,8 @@ class Fleet:
     def hand_back(self) -> None:
         """After an interruption, free the boards that are under way instead of leaving them leased."""
         self.stopped = True
+        for _ in range(self.threads_started):
+            self.starting.put(None)
         with suppress(DatabaseError):
             for scan in list(self.claimed.values()):
                 abandon(scan, timezone.now())
