@@ -101,10 +101,10 @@ def undo(earlier: UUID, act: Act) -> set[int]:
 
 
 def rule_merges_against(rulings: dict[Pair, Ruling], standing: Standing, since: int) -> list[Pair]:
-    """The merges that rules have made after decision `since`, in any job that these rulings must take apart.
+    """The merges that rules made after decision `since`, in any job where these rulings would break a "distinct".
 
-    An act that overrules a "distinct" lets rules join what that had kept apart. No rule overrides a person, so those
-    merges give way when it is restored. Matching then makes again any that the "distinct" allows.
+    A split can free a posting for a rule to merge elsewhere. No rule overrides a person, so that merge gives way
+    when the split is undone. Matching then makes again any that are still allowed.
     """
     inside = {pk for job in contradicted(rulings, standing).values() for pk in job}
     merges = (standing[pair] for pair in ledger.pairs_judged(standing, Verdict.SAME))

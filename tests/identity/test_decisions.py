@@ -67,6 +67,24 @@ def test_no_rule_overrides_a_split_even_through_a_third_board(rig):
     assert (len(rig.jobs()), rig.tasks()) == (2, [])
 
 
+def test_undoing_a_split_withdraws_the_rules_merge_that_it_had_allowed(rig):
+    here, there = rig.watch(company="Acme"), rig.watch(company="Acme")
+    analyst, intern, twin = post(here, "Analyst", description=""), post(here), post(there, "Other", description="")
+    scan(here, there)
+    rig.run("job", "distinct", here.public_id(analyst), there.public_id(twin))
+    rig.run("job", "merge", here.public_id(analyst), here.public_id(intern))
+    twin.title, twin.description = intern.title, intern.description
+    there.scan()
+    before = listed(rig)
+    rig.run("job", "split", here.public_id(intern), "--by", "splitter")
+    assert here.public_id(intern) == there.public_id(twin)
+
+    rig.run("job", "undo", IdentityDecision.objects.get(by="splitter").pk)
+
+    assert here.public_id(analyst) == here.public_id(intern) != there.public_id(twin)
+    assert (listed(rig), rig.run("verify")["ok"]) == (before, True)
+
+
 def test_distinct_said_twice_is_one_decision_to_undo(rig, three):
     _, (a, b, _) = three
     rig.run("job", "distinct", a, b)
