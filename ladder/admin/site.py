@@ -8,8 +8,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern
 from django.utils import timezone
-from django_rq.urls import get_admin_urlpatterns
+from django_rq.urls import urlpatterns
 from redis import RedisError
 
 from ladder.accounts import OPERATE, VIEW
@@ -41,7 +42,8 @@ class LadderSite(AdminSite):
     @property
     def rq_urls(self) -> tuple[list[Any], str]:
         """django-rq's own pages ask only for staff, which would let any viewer empty a queue."""
-        return get_admin_urlpatterns(view_wrapper=self.for_operators), "django_rq"
+        for_staff = [URLPattern(one.pattern, self.for_operators(one.callback), name=one.name) for one in urlpatterns]
+        return for_staff, "django_rq"
 
     def for_operators(self, view: Callable[..., HttpResponse]) -> Any:
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:

@@ -10,6 +10,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from ladder.admin.base import page_of
+from ladder.services.ready import ensure_redis
+from ladder.services.redis import Redis
 from scans.models import Body
 from tests.admin.conftest import MARKUP, logged_in, raise_every_task
 from tests.factories import StaffFactory
@@ -136,6 +138,17 @@ def test_only_operators_reach_the_rq_pages(rig, role, status):
     response = logged_in(role).get("/admin/rq/queues/0/")
 
     assert response.status_code == status  # An operator is sent back to the desk, because Redis is not running.
+
+
+def test_the_rq_pages_open_while_redis_runs_and_their_figures_are_for_operators_too(db, settings, request):
+    ensure_redis()
+    request.addfinalizer(Redis(settings.LADDER_HOME).stop)
+    operator = logged_in("operator")
+
+    links = set(re.findall(r'href="(/admin/rq/[^"]*)"', operator.get("/admin/rq/").text))
+
+    assert (len(links) > 5, {operator.get(link).status_code for link in links}) == (True, {200})
+    assert logged_in("viewer").get("/admin/rq/stats.json").status_code == 403
 
 
 def test_the_three_groups_are_there_from_the_start(db):

@@ -9,10 +9,10 @@ from tqdm import tqdm
 from jobs.projector import project
 from ladder.management.base import LadderCommand, shown, table
 from ladder.replay import by_company, replay
+from ladder.shares import MOST_PROCESSES
 from sources.registry import find_sources
 
 DIFFERENCES_SHOWN = 50
-MOST_PROCESSES = 4
 
 
 class Command(LadderCommand):
