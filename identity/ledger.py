@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from identity.clusters import Clusters, Pair
 from identity.models import IdentityDecision
 from jobs.models import Member
-from scans import bulk
+from sources import bulk
 from sources.statements import compiled
 
 Verdict = IdentityDecision.Verdict

@@ -9,7 +9,7 @@ from identity import keys
 from identity.clusters import Candidate
 from identity.models import Family, Signature
 from jobs.observations import Observation
-from scans import bulk
+from sources import bulk
 from sources.adapters.types import digest
 from sources.statements import compiled
 

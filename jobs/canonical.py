@@ -12,7 +12,7 @@ from jobs import outbox
 from jobs.models import Job, Member, Override
 from jobs.observations import Observation, observe
 from jobs.portrait import HIDDEN, Sitting
-from scans import bulk
+from sources import bulk
 from sources.statements import compiled
 
 

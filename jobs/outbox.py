@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from jobs.models import OutboxEvent
-from scans import bulk
+from sources import bulk
 from sources.models import PolicyDecision
 
 

@@ -15,7 +15,7 @@ from jobs.canonical import sittings
 from jobs.documents import COPIED, Columns, documents_of
 from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
 from jobs.permits import Permits
-from scans import bulk
+from sources import bulk
 from sources.locks import lock_name
 from sources.statements import compiled
 

@@ -26,7 +26,7 @@ from ladder.simulator import FAULTS, SimulatedBoard, Simulator
 from scans.gateway import transport
 from sources.errors import Refusal
 from sources.models import Source
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import Entry
 
 MARK = "made-by-ladder-demo"
@@ -80,7 +80,7 @@ class Employer:
         for _ in range(spec["size"]):
             self.post(days_old=self.random.randrange(15))
         term = timedelta(days=DAYS + 5 if spec.get("story") == "lapses" else 365)
-        approval = Signature(USER, "A fictional board in the demo.", timezone.now(), term)
+        approval = Signing(USER, "A fictional board in the demo.", timezone.now(), term)
         source = import_sources([Entry(simulator.url(self.board), self.board.employer)], approval)[0].source
         assert source
         self.source: Source = source

@@ -38,14 +38,14 @@ from sources.adapters.values import text
 from sources.errors import Refusal
 from sources.locks import lock_name, lock_source
 from sources.models import Source
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import Addition, Entry, Result, identity_of
 
 GENERIC = "jsonld"
 MOST_REDIRECTS = 5
 
 
-def discover_all(additions: Sequence[Addition], approval: Signature) -> Iterator[Addition]:
+def discover_all(additions: Sequence[Addition], approval: Signing) -> Iterator[Addition]:
     """Each row in its order, after discovery if it named no board. Several sites are asked at once."""
     sites = [site_to_ask(addition) for addition in additions]
     waiting = defaultdict(list)
@@ -71,7 +71,7 @@ def site_to_ask(addition: Addition) -> str:
     return read_address(addition.entry.url).host.removeprefix("www.") if names_no_board else ""
 
 
-def discover_in_turn(entries: list[Entry], approval: Signature) -> list[Addition]:
+def discover_in_turn(entries: list[Entry], approval: Signing) -> list[Addition]:
     """One site's pages. The first may settle the others, which then need no request."""
     try:
         return [discover(entry, approval) for entry in entries]
@@ -79,7 +79,7 @@ def discover_in_turn(entries: list[Entry], approval: Signature) -> list[Addition
         release_connection()
 
 
-def discover(entry: Entry, approval: Signature) -> Addition:
+def discover(entry: Entry, approval: Signing) -> Addition:
     try:
         page_url = ADAPTERS[GENERIC].careers_url(recognise(entry.url, GENERIC))
     except ValueError as error:

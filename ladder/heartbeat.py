@@ -3,7 +3,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from ladder.models import Heartbeat
-from scans import bulk
+from sources import bulk
 
 
 def beat(name: str) -> None:

@@ -22,19 +22,19 @@ MOST_SCANNED_HERE = 5
 
 
 @transaction.atomic
-def decide_policy(source_ids: Sequence[int], rule: policy.Rule, signature: policy.Signature) -> list[PolicyDecision]:
-    recorded = policy.record(source_ids, rule, signature)
-    outbox.announce_decisions(recorded, signature.at)
+def decide_policy(source_ids: Sequence[int], rule: policy.Rule, signing: policy.Signing) -> list[PolicyDecision]:
+    recorded = policy.record(source_ids, rule, signing)
+    outbox.announce_decisions(recorded, signing.at)
     # A source that was being refused need not sit out its wait.
     allowed = {decision.source_id for decision in recorded if decision.allowed}
     waiting = Source.objects.filter(pk__any=allowed, failing_since__isnull=False, consecutive_failures=0)
-    waiting.update(next_scan_at=signature.at)
+    waiting.update(next_scan_at=signing.at)
     return recorded
 
 
 @transaction.atomic
 def import_sources(
-    entries: Sequence[Entry], approval: policy.Signature | None = None, *, dry_run: bool = False
+    entries: Sequence[Entry], approval: policy.Signing | None = None, *, dry_run: bool = False
 ) -> list[Addition]:
     additions = add_sources(entries, timezone.now())
     if approval:

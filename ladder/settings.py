@@ -115,6 +115,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
+    "django_rq",
     "drf_spectacular_sidecar",
     "ladder",
 ]

@@ -6,10 +6,11 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
-from scans import bulk, schedule
+from scans import schedule
 from scans.commit import discard
 from scans.gateway.client import Forbidden
 from scans.models import DatabaseMode, Scan
+from sources import bulk
 from sources.models import Source
 from sources.statements import compiled
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from scans import bulk, holds, incidents, schedule
+from scans import holds, incidents, schedule
 from scans.believability import disbelieve
 from scans.evidence import compare, employer_of, gather
 from scans.known import Known, open_postings
@@ -16,6 +16,7 @@ from scans.presence import Reason, change_presence
 from scans.reading import Reading
 from scans.sightings import Sightings
 from scans.verdict import STRIKES_TO_EXPIRE, Verdict, during_incident, judge, looks_bad
+from sources import bulk
 from sources.models import Source
 from sources.registry import adopt_name
 from sources.statements import array, compiled, run

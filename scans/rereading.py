@@ -7,10 +7,10 @@ from typing import TypeVar
 from django.db.models import Q
 from msgspec.structs import asdict
 
-from scans import bulk
 from scans.known import open_postings
 from scans.models import Occurrence, Revision, Snapshot
 from scans.sightings import Revisions
+from sources import bulk
 from sources.adapters.types import Board, BrokenResponse, Row
 from sources.models import Source
 

@@ -6,10 +6,10 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import asdict, replace
 
-from scans import bulk
 from scans.known import Known
 from scans.models import AppliedPage, Occurrence, Revision
 from scans.reading import Reading
+from sources import bulk
 from sources.adapters.types import Posting, Row, digest
 from sources.models import Source
 from sources.statements import array, run

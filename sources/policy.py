@@ -18,7 +18,7 @@ LONGEST_TERM = timedelta(days=3650)
 
 
 @dataclass(frozen=True)
-class Signature:
+class Signing:
     by: str
     reason: str
     at: datetime
@@ -85,7 +85,7 @@ RULES: dict[str, Rule] = {"revoke": revoke, "renew": renew, "exempt": exempt}
 
 
 @transaction.atomic
-def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[PolicyDecision]:
+def record(source_ids: Sequence[int], rule: Rule, signing: Signing) -> list[PolicyDecision]:
     lock_sources(source_ids)  # Two people deciding at once would both supersede the same decision.
     latest = PolicyDecision.objects.standing().filter(source__any=source_ids)
     rows = latest.values_list("source", "kind", "pk", "allowed", "descriptions", "apply")
@@ -95,14 +95,14 @@ def record(source_ids: Sequence[int], rule: Rule, signature: Signature) -> list[
         superseded, granted = standing.get((source_id, kind), (None, None))
         if given := rule(kind, granted):
             alike[kind, given][source_id] = superseded
-    return [one for (kind, given), superseded in alike.items() for one in write(kind, given, superseded, signature)]
+    return [one for (kind, given), superseded in alike.items() for one in write(kind, given, superseded, signing)]
 
 
-def write(kind: str, given: Grant, superseded: dict[int, int | None], signature: Signature) -> list[PolicyDecision]:
+def write(kind: str, given: Grant, superseded: dict[int, int | None], signing: Signing) -> list[PolicyDecision]:
     """Record one decision for many sources. `superseded` has each source's standing decision, by their ids."""
     sources = {"sources": list(superseded), "superseded": list(superseded.values())}
-    signed = {"reason": signature.reason.strip(), "by": signature.by, "at": signature.at}
-    terms = {"kind": kind, **asdict(given), "expires_at": signature.at + signature.term if given.allowed else None}
+    signed = {"reason": signing.reason.strip(), "by": signing.by, "at": signing.at}
+    terms = {"kind": kind, **asdict(given), "expires_at": signing.at + signing.term if given.allowed else None}
     recorded = list(PolicyDecision.objects.raw(RECORD, sources | signed | terms))
     Source.objects.filter(pk__any=superseded).update(**recorded[0].permissions)
     return recorded

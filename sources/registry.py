@@ -10,10 +10,11 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import count
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.text import slugify
 
+from sources import bulk
 from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.adapters.types import Board
 from sources.adapters.values import text
@@ -126,16 +127,15 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
 
 
 def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Identity, Source]:
-    """By COPY: for a model with an array column, `bulk_create` sends a parameter for each field of each row."""
     if not new:
         return {}
     blank = Source(created_at=now, next_scan_at=now)
-    row = {field.attname: getattr(blank, field.attname) for field in Source._meta.fields if not field.primary_key}
-    statement = f"COPY {Source._meta.db_table} ({', '.join(map(connection.ops.quote_name, row))}) FROM STDIN"
-    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
-        for (vendor, key), (board, company) in new.items():
-            row.update(company_id=company.pk, vendor=vendor, key=key, token=board.token, host=board.host)
-            copy.write_row(list(row.values()))
+    defaults = {field.attname: getattr(blank, field.attname) for field in Source._meta.fields if not field.primary_key}
+    rows = [
+        defaults | {"company_id": company.pk, "vendor": vendor, "key": key, "token": board.token, "host": board.host}
+        for (vendor, key), (board, company) in new.items()
+    ]
+    bulk.insert(Source, rows)
     return known_sources(board for board, _ in new.values())
 
 

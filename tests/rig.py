@@ -22,7 +22,7 @@ from ladder.reviews.models import ReviewTask
 from ladder.services.ready import stop_servers
 from ladder.simulator import FAULTS
 from sources.models import Source
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import Entry
 
 VENDORS = ["greenhouse", "lever", "ashby", "smartrecruiters", "workday"]
@@ -84,7 +84,7 @@ class Rig:
     def watch(self, vendor="greenhouse", jobs=0, *, token=None, company="", approve=True, scan=True, **details):
         board = self.simulator.add(vendor, token or default_token(vendor, len(self.simulator.boards)), **details)
         board.fill(jobs)
-        approval = Signature("tests", "A simulated board.", timezone.now()) if approve else None
+        approval = Signing("tests", "A simulated board.", timezone.now()) if approve else None
         entry = Entry(self.simulator.url(board), company, vendor if vendor == "jsonld" else "")
         watched = Watched(self, board, import_sources([entry], approval)[0].source)
         if scan and jobs:

@@ -71,31 +71,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Member",
-            fields=[
-                (
-                    "occurrence",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        primary_key=True,
-                        related_name="member",
-                        serialize=False,
-                        to="scans.occurrence",
-                    ),
-                ),
-                ("home", models.UUIDField(help_text="The id of its job when it is the oldest occurrence in it.")),
-                (
-                    "job",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="members", to="jobs.job"
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Change",
@@ -140,11 +115,28 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(condition=models.Q(("listed_at__isnull", False)), fields=["id"], name="change_moved")
-                ],
-            },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "occurrence",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="member",
+                        serialize=False,
+                        to="scans.occurrence",
+                    ),
+                ),
+                ("home", models.UUIDField(help_text="The id of its job when it is the oldest occurrence in it.")),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="members", to="jobs.job"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="OutboxEvent",
@@ -177,9 +169,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [models.Index(condition=models.Q(("due_at", None)), fields=["id"], name="outbox_immediate")],
-            },
         ),
         migrations.CreateModel(
             name="Override",
@@ -208,13 +197,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("supersedes", None)), fields=("occurrence", "field"), name="override_first"
-                    )
-                ],
-            },
         ),
         migrations.CreateModel(
             name="SearchDocument",
@@ -315,26 +297,55 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("status", "active")), fields=["listed_at", "job"], name="document_newest"
-                    ),
-                    models.Index(
-                        condition=models.Q(("status", "active")),
-                        fields=["level", "listed_at", "job"],
-                        name="document_by_level",
-                    ),
-                    models.Index(
-                        condition=models.Q(("status", "active")), fields=["due_on", "job"], name="document_soonest"
-                    ),
-                    django.contrib.postgres.indexes.GinIndex(
-                        condition=models.Q(("status", "active")), fields=["words"], name="document_words"
-                    ),
-                    django.contrib.postgres.indexes.GinIndex(
-                        condition=models.Q(("status", "active")), fields=["tags"], name="document_tags"
-                    ),
-                ],
-            },
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("status", "active"), _negated=True), fields=["status", "id"], name="job_not_active"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="change",
+            index=models.Index(condition=models.Q(("listed_at__isnull", False)), fields=["id"], name="change_moved"),
+        ),
+        migrations.AddIndex(
+            model_name="outboxevent",
+            index=models.Index(condition=models.Q(("due_at", None)), fields=["id"], name="outbox_immediate"),
+        ),
+        migrations.AddConstraint(
+            model_name="override",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("supersedes", None)), fields=("occurrence", "field"), name="override_first"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
+            index=models.Index(
+                condition=models.Q(("status", "active")), fields=["listed_at", "job"], name="document_newest"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
+            index=models.Index(
+                condition=models.Q(("status", "active")), fields=["level", "listed_at", "job"], name="document_by_level"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
+            index=models.Index(
+                condition=models.Q(("status", "active")), fields=["due_on", "job"], name="document_soonest"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
+            index=django.contrib.postgres.indexes.GinIndex(
+                condition=models.Q(("status", "active")), fields=["words"], name="document_words"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
+            index=django.contrib.postgres.indexes.GinIndex(
+                condition=models.Q(("status", "active")), fields=["tags"], name="document_tags"
+            ),
         ),
     ]

@@ -36,6 +36,9 @@ class Job(Portrait):
     hidden = models.BooleanField(default=False, help_text="By a reviewer.")
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
 
+    class Meta:
+        indexes = [models.Index(fields=["status", "id"], condition=~models.Q(status="active"), name="job_not_active")]
+
     def __str__(self) -> str:
         return self.title
 

@@ -16,7 +16,7 @@ from ladder.operations import import_sources
 from sources.adapters import recognise
 from sources.errors import Refusal
 from sources.models import Source
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import MAX_NAME, Addition, Entry, count_results, summarise
 from sources.source_list import Columns, read_source_list
 
@@ -56,7 +56,7 @@ class UploadForm(forms.Form):
 
 
 def add(request: HttpRequest, entries: list[Entry], reason: str) -> list[Addition]:
-    approval = Signature(request.user.get_username(), reason, timezone.now()) if reason else None
+    approval = Signing(request.user.get_username(), reason, timezone.now()) if reason else None
     additions = import_sources(entries, approval)
     project()
     messages.success(request, summarise(additions))

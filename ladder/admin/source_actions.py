@@ -104,10 +104,10 @@ class SourceActions(ReadOnlyAdmin):
             return question
         given: dict[str, Any] = form.cleaned_data
         term = timedelta(given.get("days", policy.TERM.days))
-        signature = policy.Signature(request.user.get_username(), given["reason"], timezone.now(), term)
+        signing = policy.Signing(request.user.get_username(), given["reason"], timezone.now(), term)
         rule = policy.RULES.get(verb) or policy.approve(
             policy.grant(given["publish"], given["descriptions"], given["apply"])
         )
         ids = list(sources.values_list("pk", flat=True))
-        attempt(request, lambda: f"Recorded {len(operations.decide_policy(ids, rule, signature))} decision(s).")
+        attempt(request, lambda: f"Recorded {len(operations.decide_policy(ids, rule, signing))} decision(s).")
         return None

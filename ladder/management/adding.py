@@ -36,7 +36,7 @@ class AddingCommand(LadderCommand):
         add_signer(parser)
 
     def add(self, entries: list[Entry], options: dict[str, Any]) -> list[Addition]:
-        approval = options["approve"] and policy.Signature(options["by"], options["approve"], timezone.now())
+        approval = options["approve"] and policy.Signing(options["by"], options["approve"], timezone.now())
         discovering = options["discover"] and not options["dry_run"]
         if discovering:
             if not approval:

@@ -466,7 +466,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="scan",
-            index=models.Index(condition=models.Q(("state", "running")), fields=["source"], name="scan_running"),
+            index=models.Index(
+                condition=models.Q(("state", "committed"), _negated=True),
+                fields=["state", "id"],
+                name="scan_not_committed",
+            ),
         ),
         migrations.AddConstraint(
             model_name="quarantine",

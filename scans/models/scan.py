@@ -48,7 +48,7 @@ class Scan(models.Model):
         indexes = [
             BrinIndex(fields=["started_at"], name="scan_recent", autosummarize=True),
             models.Index(fields=["source", "started_at"], name="scan_history"),
-            models.Index(fields=["source"], condition=Q(state="running"), name="scan_running"),
+            models.Index(fields=["state", "id"], condition=~Q(state="committed"), name="scan_not_committed"),
         ]
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ from scripts.soaking.chaos import Cluster
 from scripts.soaking.world import World
 from sources.errors import Refusal
 from sources.models import Source
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import Entry
 
 STRIKES = 14
@@ -39,7 +39,7 @@ def soak(options: Namespace, home: Path) -> bool:
             for name in world.boards:
                 world.step(name, timezone.now(), calm=True)
             entries = [Entry(simulator.url(board)) for board in world.boards.values()]
-            import_sources(entries, Signature("soak", "A simulated board.", timezone.now()))
+            import_sources(entries, Signing("soak", "A simulated board.", timezone.now()))
             cluster = Cluster(home, simulator.origin, options.workers)
             try:
                 finished = drive(options, world, cluster, mirror)

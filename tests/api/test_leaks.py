@@ -17,7 +17,7 @@ PLANTED = (
 
 
 def decide(watched, rule):
-    decide_policy([watched.source_id], rule, policy.Signature("tests", "They asked", timezone.now()))
+    decide_policy([watched.source_id], rule, policy.Signing("tests", "They asked", timezone.now()))
 
 
 def plant(rig, vendor, number):

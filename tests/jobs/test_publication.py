@@ -22,7 +22,7 @@ def test_a_revocation_hides_jobs_on_the_next_request_with_the_projector_stopped(
     watched, _ = rig.watch(jobs=1, company="One"), rig.watch(jobs=1, company="Two")
     [job] = rig.jobs(company="one")
 
-    decide_policy([watched.source_id], policy.revoke, policy.Signature("tests", "They asked", timezone.now()))
+    decide_policy([watched.source_id], policy.revoke, policy.Signing("tests", "They asked", timezone.now()))
 
     assert (len(rig.jobs()), statuses(rig, job), SearchDocument.objects.count()) == (1, [404] * 3, 2)
     projector.project()

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from ladder.operations import import_sources
 from sources.models import Source
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import Entry
 
 
@@ -20,7 +20,7 @@ def queries(rig, *arguments):
 
 def add_unscanned(numbers):
     entries = [Entry(f"jobs.lever.co/site{number}") for number in numbers]
-    import_sources(entries, Signature("tests", "Agreed", timezone.now()))
+    import_sources(entries, Signing("tests", "Agreed", timezone.now()))
 
 
 @pytest.mark.parametrize("command", ["replay", "prune", "verify", "status", "policy renew --all --reason Again"])

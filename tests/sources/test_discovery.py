@@ -10,7 +10,7 @@ from ladder.operations import import_sources
 from ladder.simulator.board import Answer
 from sources.errors import Refusal
 from sources.models import PolicyDecision, Source
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import Entry
 from tests.admin.conftest import logged_in
 from tests.sources.test_own_sites import HOST, add, linking, page, scan, serve
@@ -58,7 +58,7 @@ def test_sites_are_asked_at_once_and_two_that_name_one_board_make_one_source(sha
         shared_rig.simulator.pages[f"{host}/"] = Answer(200, f'<a href="//jobs.lever.co/{token}">'.encode())
     together, look = threading.Barrier(len(boards), timeout=20), discovery.look
     monkeypatch.setattr(discovery, "look", lambda scan: (together.wait(), look(scan))[1])
-    approval = Signature("tests", "Public", timezone.now())
+    approval = Signing("tests", "Public", timezone.now())
     entries = [Entry(url) for url in ("a.test", "jobs.lever.co/three", "b.test", "c.test", "www.a.test")]
 
     rows = list(discovery.discover_all(import_sources(entries, approval), approval))

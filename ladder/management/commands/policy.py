@@ -33,8 +33,8 @@ class Command(LadderCommand):
         if not 1 <= options["days"] <= policy.LONGEST_TERM.days:
             raise Refusal(f"--days takes 1 to {policy.LONGEST_TERM.days}.")
         rule, sources = choose_rule(options), choose_sources(options)
-        signature = policy.Signature(options["by"], options["reason"], timezone.now(), timedelta(options["days"]))
-        recorded = decide_policy(list(sources), rule, signature)
+        signing = policy.Signing(options["by"], options["reason"], timezone.now(), timedelta(options["days"]))
+        recorded = decide_policy(list(sources), rule, signing)
         project()
         decisions = [
             {
