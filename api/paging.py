@@ -89,7 +89,7 @@ def paginate(search: Search, size: int) -> Page:
         began = (found and found[0]["newest_change"]) or 0
     if len(found) <= size:
         return Page(found, None)
-    following = urlsafe_b64encode(msgspec.json.encode((began, order.key_of(found[size - 1])))).decode().rstrip("=")
+    following = cursor_of(began, order.key_of(found[size - 1]))
     return Page(found[:size], values.changed(search.query, cursor=following).urlencode())
 
 
@@ -127,6 +127,10 @@ def moved(search: Search, order: Order, began: int, after: Key, limit: int) -> l
 
 def row(*columns: Expression) -> Func:
     return Func(*columns, function="ROW", output_field=Field())
+
+
+def cursor_of(began: int, key: Key) -> str:
+    return urlsafe_b64encode(msgspec.json.encode((began, key))).decode().rstrip("=")
 
 
 def read_cursor(cursor: str, order: Order) -> tuple[int, Key]:

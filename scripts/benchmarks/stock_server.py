@@ -1,0 +1,16 @@
+"""Serves the peer with Ladder's own gunicorn and database settings: `python -m scripts.benchmarks.stock_server`."""
+
+import argparse
+
+import django
+from django.conf import settings
+
+from ladder import web
+
+parser = argparse.ArgumentParser(description=__doc__)
+web.add_address_arguments(parser)
+address = parser.parse_args()
+django.setup()
+settings.ROOT_URLCONF = "scripts.benchmarks.stock_drf"
+settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if name.startswith("django.")]  # As `startproject` has it.
+web.serve(web.listen(address.host, address.port))

@@ -1,0 +1,91 @@
+"""The requests that are timed."""
+
+import json
+from datetime import timedelta
+from urllib.parse import urlencode, urlsplit
+
+from django.db.models import Count
+from django.utils import timezone
+
+from api import publication
+from api.paging import NEWEST, cursor_of
+from api.values import DEFAULT_SIZE
+from jobs.models import Change
+from scripts.benchmarks.web_data import STEP
+from scripts.benchmarks.web_timing import connect, get
+
+WORDS = {
+    "a word of many titles": "engineer",
+    "a word of most descriptions": "python",
+    "a word of 1 job in 100": "payments",
+    "a word of 1 job in 2,000": "cryogenics",
+    "an absent word": "zymurgy",
+    "a common phrase": '"software engineer"',
+    "a rare phrase of common words": '"python systems learn"',
+}
+FIRST_PAGE, DEEP_PAGE = "the first page", "a page half way down"
+
+
+def jobs(**filters: object) -> str:
+    return f"/api/v1/jobs/?{urlencode(filters)}"
+
+
+def uncounted(port: int) -> dict[str, str]:
+    """Nothing in the answers to these is ever cached."""
+    now = timezone.now()
+    listing = publication.listing(now)
+    middle = NEWEST.sort(publication.listed_keys()).values_list(*NEWEST.columns)[publication.listed_keys().count() // 2]
+    sizes = listing.filter(company__lt=STEP).values_list("company__slug", flat=True).annotate(jobs=Count("*"))
+    smallest, *_, largest = sizes.order_by("jobs")
+    job = listing.filter(level="internship", company__slug=largest).values_list("job", flat=True)[0]
+    newest_change = Change.objects.latest("pk").pk
+    with connect(port) as client:
+        second = urlsplit(json.loads(get(client, jobs(q="engineer", ordering="relevance")))["next"])
+    filters = [
+        *("level=internship", "program=co_op", "term=summer-2027", "degree=phd", "country=US", "country=KE"),
+        *("region=California", "region=Bavaria", "city=London", "city=Nairobi", "work_mode=remote"),
+        *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=250000&currency=USD"),
+        "level=internship&country=US&work_mode=remote",
+        *("ordering=deadline", "page_size=500"),
+    ]
+    return {
+        FIRST_PAGE: jobs(),
+        DEEP_PAGE: jobs(cursor=cursor_of(newest_change, middle)),
+        **{f"`{query}`": f"{jobs()}{query}" for query in filters},
+        "`company`, the largest": jobs(company=largest),
+        "`company`, the smallest": jobs(company=smallest),
+        "`posted_after`, a week ago": jobs(posted_after=now.date() - timedelta(days=7)),
+        "`deadline_before`, in a month": jobs(deadline_before=now.date() + timedelta(days=30)),
+        "`deadline_before`, today": jobs(deadline_before=now.date()),
+        "`seen_after`, yesterday": jobs(seen_after=now.date() - timedelta(days=1)),
+        "`seen_after`, tomorrow": jobs(seen_after=now.date() + timedelta(days=1)),
+        **{f"`q`, {name}": jobs(q=words) for name, words in WORDS.items()},
+        **{f"relevance, {name}": jobs(q=WORDS[name], ordering="relevance") for name in list(WORDS)[:4]},
+        "relevance, a word of every company's name": jobs(q="employer", ordering="relevance"),
+        "relevance, the second page": f"{second.path}?{second.query}",
+        "a job": f"/api/v1/jobs/{job}/",
+        "companies": "/api/v1/companies/",
+        "the change feed, from the start": "/api/v1/changes/",
+        "the change feed, 500 recent entries": f"/api/v1/changes/?page_size=500&cursor={newest_change - 500}",
+        "the site: a job": f"/jobs/{job}/",
+        "the site: the largest company": f"/companies/{largest}/",
+    }
+
+
+COUNTED = {
+    "facets, all jobs": "/api/v1/facets/",
+    "facets, internships in the US": "/api/v1/facets/?level=internship&country=US",
+    "the site: home": "/",
+    "the site: a search for a word of most descriptions": "/?q=python",
+    "the site: a search for a word of 1 job in 100": "/?q=payments",
+}
+
+
+def of_the_peer(rows: int) -> dict[str, str]:
+    """By the name of Ladder's like request."""
+    searched = ("a word of many titles", "a word of 1 job in 2,000", "an absent word")
+    return {
+        FIRST_PAGE: "/jobs/",
+        DEEP_PAGE: f"/jobs/?page={rows // DEFAULT_SIZE // 2}",
+        **{f"`q`, {name}": f"/jobs/?search={WORDS[name]}" for name in searched},
+    }
