@@ -1,17 +1,21 @@
 """The change feed. An entry holds no facts: its job is looked up, under today's permissions, when it is read."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet, Value
 from rest_framework.exceptions import ValidationError
 
-from api.publication import Entry, entries, listing
+from api import sql
+from api.publication import Documents, Entry, listed
 from jobs.models import Change
 
 KINDS = Change.Kind.values
+MOVES = "SELECT job_id FROM jobs_change WHERE id > {1} AND listed_at IS NOT NULL"
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,12 @@ class Stretch:
     changes: list[Entry]
 
 
-def newest() -> QuerySet[Change, Any]:
-    return Change.objects.order_by("-pk").values_list("pk", flat=True)
+def newest() -> int:
+    return sql.value("SELECT max(id) FROM jobs_change") or 0
+
+
+def last_changed(job_ids: Collection[UUID]) -> dict[UUID, datetime]:
+    return dict(Change.objects.filter(job__any=job_ids).values_list("job").annotate(Max("at")))
 
 
 def moves_since(change_id: int) -> QuerySet[Change, Any]:
@@ -30,8 +38,16 @@ def moves_since(change_id: int) -> QuerySet[Change, Any]:
     return Change.objects.filter(pk__gt=change_id, listed_at__isnull=False)
 
 
+def any_move_since(change_id: int) -> bool:
+    return bool(sql.value(f"SELECT EXISTS({MOVES.format('', '%(since)s')})", since=change_id))
+
+
+def unmoved_since(documents: Documents, change_id: int) -> Documents:
+    return documents.filter(sql.Condition(f"{{0}} NOT IN ({MOVES})", "job_id", Value(change_id)))
+
+
 def read(cursor: str, size: int, now: datetime) -> Stretch:
-    end = newest().first() or 0
+    end = newest()
     if cursor == "latest":
         return Stretch(end, False, [])
     if not re.fullmatch(r"[0-9]{0,18}", cursor) or (start := int(cursor or 0)) > end:
@@ -39,7 +55,6 @@ def read(cursor: str, size: int, now: datetime) -> Stretch:
     later = Change.objects.filter(pk__gt=start).order_by("pk")
     rows: list[Any] = list(later.values("pk", "kind", "job_id", "at", "backfill", "merged_into_id")[: size + 1])
     # Jobs are read after their entries, so a job is never older than the entry that carries it.
-    documents = listing(now).filter(job__any={row["job_id"] for row in rows[:size]})
-    jobs = {entry["job_id"]: entry for entry in entries(documents, now)}
+    jobs = {entry["job_id"]: entry for entry in listed({row["job_id"] for row in rows[:size]}, now)}
     changes = [row | {"job": jobs.get(row["job_id"])} for row in rows[:size]]
     return Stretch(changes[-1]["pk"] if changes else start, len(rows) > size, changes)

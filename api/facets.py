@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import islice
 
 from django.core.cache import cache
 from django.db.models import Count, Func, TextField
@@ -52,10 +53,11 @@ class Facets:
 def facets_of(search: Search) -> Facets:
     """A filter's own counts leave that filter out, so that each says what choosing it as well would add."""
     # Part of the key, so that a revocation or a lapse shows in the very next count.
-    restrictions = repr(publication.restrictions(search.now))
+    restrictions = publication.restrictions(search.now)
     matches = count(search, "", restrictions)
     counts = {name: count(search, name, restrictions) if name in search.chosen else matches for name in NAMES}
-    facets = {name: commonest(name, counts[name].get(name, {}), search.chosen.get(name, [])) for name in NAMES}
+    chosen = search.chosen | {"company": [str(pk) for pk in search.company_ids]}
+    facets = {name: commonest(name, counts[name].get(name, {}), chosen.get(name, [])) for name in NAMES}
     return Facets(total_of(matches), facets)
 
 
@@ -71,9 +73,14 @@ def count(search: Search, without: str, restrictions: str) -> Counts:
         documents = search.documents(without=without)
         # Every page of the site counts all jobs by level, and a column is much quicker to count than the array.
         counts = by_level(documents) if without == "level" else by_facet(documents)
+        counts = {name: ranked(values) for name, values in counts.items()}
         if total_of(counts) >= MANY:
             cache.set(key, counts, REUSED_SECONDS)
     return counts
+
+
+def ranked(counts: dict[str, int]) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda counted: (-counted[1], counted[0])))
 
 
 def by_level(documents: publication.Documents) -> Counts:
@@ -90,11 +97,11 @@ def by_facet(documents: publication.Documents) -> Counts:
 
 
 def commonest(name: str, counts: dict[str, int], chosen: list[str]) -> list[Value]:
-    """The commonest values, and the chosen ones however rare."""
-    wanted = [str(pk) for pk in companies.ids_of(chosen)] if name == "company" and chosen else chosen
-    ranked = sorted(counts, key=lambda value: (-counts[value], value))
-    rare = [value for value in ranked[MOST_VALUES:] if any(matching.same_value(value, one) for one in wanted)]
-    shown = ranked[:MOST_VALUES] + rare
+    """The first of the ranked values, and the chosen ones however rare."""
+    shown = list(islice(counts, MOST_VALUES))
+    if chosen:
+        rest = islice(counts, MOST_VALUES, None)
+        shown += [value for value in rest if any(matching.same_value(value, one) for one in chosen)]
     if name == "company":
         names = companies.names_of([int(pk) for pk in shown])
         found = [Value(*names[int(pk)], counts[pk]) for pk in shown]

@@ -11,7 +11,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from rest_framework.exceptions import ValidationError
 
-from api import serializers, tables, values, wording
+from api import changes, serializers, tables, values, wording
 from api.filters import PAGING, Search
 from api.paging import Page, paginate
 from api.publication import UNDATED
@@ -63,6 +63,7 @@ def atom(request: HttpRequest) -> HttpResponse:
     page, query = paginate(search, ATOM_ENTRIES), values.changed(request.GET, PAGING).urlencode()
     address = f"{origin}{request.path}?{query}".rstrip("?")
     feed = Feed(name_of(search, "jobs"), f"{origin}/?{query}".rstrip("?"), "", feed_url=address, feed_guid=address)
+    changed_at = changes.last_changed([entry["job_id"] for entry in page.entries])
     for entry in page.entries:
         job = serializers.job(entry, origin)
         feed.add_item(
@@ -72,7 +73,7 @@ def atom(request: HttpRequest) -> HttpResponse:
             author_name=text(job["company"]["name"]),
             unique_id=f"urn:uuid:{job['id']}",
             pubdate=entry["listed_at"] if entry["listed_at"] != UNDATED else None,
-            updateddate=entry["first_seen_at"],
+            updateddate=changed_at.get(entry["job_id"], entry["first_seen_at"]),
         )
     return answer(request, page, feed.writeString("utf-8"), "application/atom+xml")
 

@@ -78,16 +78,19 @@ class Search(filters.FilterSet):  # type: ignore[misc]
     ordering = setting("`newest` by default. `deadline` is soonest first.", ORDERINGS)
 
     def __init__(self, query: QueryDict, *, also: Collection[str] = PAGING) -> None:
-        values.only(query, (*self.base_filters, *also))
+        values.only(query, (*Search.base_filters, *also))
         self.query, self.now = query, timezone.now()
         # A repeated parameter means what a comma means. Taking only the last would drop jobs silently.
         given = {name: (" " if name == "q" else ",").join(texts) for name, texts in query.lists()}
+        # django-filter copies each filter and builds a field for it, which for all of them costs more than a page.
+        self.base_filters = {name: one for name, one in Search.base_filters.items() if name in given}
         super().__init__(given, queryset=publication.listing(self.now))
         if not self.is_valid():
             raise ValidationError({name: naming(given[name], errors) for name, errors in self.errors.items()})
         self.chosen = {name: value for name, value in self.form.cleaned_data.items() if value not in (None, "", [])}
         if "min_pay" in self.chosen and len(self.chosen.get("currency", ())) != 1:
             raise ValidationError({"currency": ["min_pay needs one currency, such as currency=USD."]})
+        self.company_ids = companies.named(self.chosen.get("company", []))
 
     def documents(self, *, without: str = "") -> Documents:
         documents: Documents = self.queryset
@@ -103,7 +106,7 @@ class Search(filters.FilterSet):  # type: ignore[misc]
         return matching.at_levels(documents, levels, self.chosen.get("q", ""))
 
     def by_company(self, documents: Documents, name: str, slugs: list[str]) -> Documents:
-        return companies.of_companies(documents, [slug.lower() for slug in slugs])
+        return documents.filter(company__any=self.company_ids)
 
     def by_place(self, documents: Documents, name: str, places: list[str]) -> Documents:
         return matching.with_tags(documents, name, {one for place in places for one in stored_names(place, name)})

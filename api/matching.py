@@ -1,14 +1,19 @@
 """Matching and ranking documents by their words and tags."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
 from django.contrib.postgres.search import SearchQueryField
-from django.db.models import BooleanField, Func, IntegerField, Q, Value
+from django.db.models import Case, Func, IntegerField, Q, Value, When
 from django.db.models.functions import Cast
 
 from api.publication import Documents, every_source_may
+from api.sql import Condition
 from jobs import words
+
+LEXEME = re.compile(r"'[^']+'")
+BEST = 1001  # `ts_rank` is at most 1.
 
 
 def tsquery(text: str) -> Cast:
@@ -16,7 +21,7 @@ def tsquery(text: str) -> Cast:
 
 
 def holds(column: str, query: str) -> Q:
-    return Q(Func(column, tsquery(query), template="(%(expressions)s)", arg_joiner=" @@ ", output_field=BooleanField()))
+    return Q(Condition("{0} @@ {1}::tsquery", column, Value(query)))
 
 
 def with_words(documents: Documents, text: str, now: datetime) -> Documents:
@@ -25,7 +30,7 @@ def with_words(documents: Documents, text: str, now: datetime) -> Documents:
     if not (query.wanted or query.unwanted):
         return documents.none()
     if query.wanted:
-        documents = documents.filter(holds("words", query.wanted), described | holds("heading", query.wanted))
+        documents = documents.filter(holds("words", query.wanted), holds("heading", query.wanted) | described)
     if query.unwanted:
         documents = documents.exclude(holds("heading", query.unwanted) | (described & holds("words", query.unwanted)))
     return documents
@@ -38,11 +43,21 @@ def at_levels(documents: Documents, levels: list[str], text: str) -> Documents:
     return documents.filter(holds("words", " | ".join(words.level_word(level) for level in levels)))
 
 
-def relevance(text: str) -> Func | None:
-    """From the job's own heading alone, so that no other job can move it. Whole, so that a cursor is exact."""
-    wanted = words.query(text).any_wanted
+def in_title(text: str) -> Q:
+    """The title alone holds all that is wanted."""
+    return holds("heading", LEXEME.sub(r"\g<0>:A", words.query(text).wanted))
+
+
+def relevance(text: str) -> Case | None:
+    """From the job's own heading alone, so that no other job can move it. Whole, so that a cursor is exact.
+
+    Titles that hold the whole query share the best rank, so a page of them is found without ranking every match.
+    """
+    if not (wanted := words.query(text).any_wanted):
+        return None
     template = "(ts_rank(%(expressions)s) * 1000)::integer"
-    return Func("heading", tsquery(wanted), template=template, output_field=IntegerField()) if wanted else None
+    rank = Func("heading", tsquery(wanted), template=template, output_field=IntegerField())
+    return Case(When(in_title(text), then=BEST), default=rank)
 
 
 def same_value(one: str, other: str) -> bool:

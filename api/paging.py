@@ -4,43 +4,48 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import islice
 from typing import Annotated, Any
 from uuid import UUID
 
 import msgspec
-from django.db.models import Expression, F, Field, Func, QuerySet, Subquery, Value
-from django.db.models.lookups import GreaterThan, LessThan
+from django.db.models import F, Func, QuerySet, Value
 from rest_framework.exceptions import ValidationError
 
 from api import changes, matching, publication, values
 from api.filters import Search
 from api.publication import Documents, Entry
+from api.sql import Condition
 
 Key = tuple[Any, ...]
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 ChangeId = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 Rank = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 
-# How many index entries are tried for each job of a page, before the matches are fetched and sorted instead.
-TRIES = 40
+# How many index entries are tried at first for each job of a page.
+TRIES = 20
+# How many of those can be tried in the time that it takes to fetch and sort one match.
+SORTING_COST = 3
+EXPORTED_AT_ONCE = 2000
 BROAD = {"level", "ordering", "pay_period"}
 
 
 @dataclass(frozen=True)
 class Order:
-    """Columns that search documents and change entries both have, and the type of a cursor's values for them."""
+    """Columns that search documents and change entries both have, and the type of a cursor's values for them.
+
+    The last is the job's id.
+    """
 
     columns: tuple[Any, ...]
     shape: Any
     descending: bool = True
     indexed: bool = True
 
-    @property
-    def keys(self) -> dict[str, Any]:
-        return {f"key{place}": column for place, column in enumerate(self.columns)}
-
-    def key_of(self, row: Entry) -> Key:
-        return tuple(row[name] for name in self.keys)
+    def keys(self, rows: QuerySet[Any, Any], *, by_index: bool = True) -> QuerySet[Any, Key]:
+        # A plain name is much quicker to select than an expression.
+        names = (column.name if isinstance(column, F) else column for column in self.columns)
+        return self.sort(rows, by_index=by_index).values_list(*names)
 
     def sort(self, rows: QuerySet[Any, Any], *, by_index: bool = True) -> QuerySet[Any, Any]:
         first, *rest = self.columns
@@ -48,10 +53,19 @@ class Order:
         columns = (first if by_index else Func(first, first, function="GREATEST"), *rest)
         return rows.order_by(*(column.desc() if self.descending else column.asc() for column in columns))
 
-    def past(self, rows: QuerySet[Any, Any], key: Key | None, *, backwards: bool = False) -> QuerySet[Any, Any]:
+    def past(self, rows: QuerySet[Any, Any], key: Key | None) -> QuerySet[Any, Any]:
+        return self.compare(rows, "<" if self.descending else ">", key)
+
+    def up_to(self, rows: QuerySet[Any, Any], key: Key | None) -> QuerySet[Any, Any]:
+        return self.compare(rows, ">=" if self.descending else "<=", key)
+
+    def compare(self, rows: QuerySet[Any, Any], sign: str, key: Key | None) -> QuerySet[Any, Any]:
         """Rows compare in index order, which `a < x OR (a = x AND b < y)` does not."""
-        compare = LessThan if self.descending != backwards else GreaterThan
-        return rows.filter(compare(row(*self.columns), row(*map(Value, key)))) if key else rows
+        if not key:
+            return rows
+        places = [f"{{{place}}}" for place in range(2 * len(key))]
+        left, right = ", ".join(places[: len(key)]), ", ".join(places[len(key) :])
+        return rows.filter(Condition(f"({left}) {sign} ({right})", *self.columns, *map(Value, key)))
 
 
 NEWEST = Order((F("listed_at"), F("job_id")), tuple[Moment, UUID])
@@ -72,61 +86,67 @@ def order_of(search: Search) -> Order:
 
 
 def everything(search: Search) -> Iterator[Entry]:
-    """Every match, from one snapshot, without holding them all."""
-    return publication.entries(order_of(search).sort(search.documents()), search.now).iterator(2000)
+    """Every job that matched at one moment, without holding them all."""
+    keys = order_of(search).keys(search.documents()).iterator(EXPORTED_AT_ONCE)
+    while some := [key[-1] for key in islice(keys, EXPORTED_AT_ONCE)]:
+        yield from publication.listed(some, search.now)
 
 
 def paginate(search: Search, size: int) -> Page:
-    order, documents = order_of(search), search.documents()
-    if cursor := search.query.get("cursor"):
-        began, after = read_cursor(cursor, order)
-        unmoved = documents.exclude(job__in=changes.moves_since(began).values("job"))
-        # In this order: a job that moves between the two reads is then in both, and never in neither.
-        found = fetch(search, unmoved, order, after, size + 1) + moved(search, order, began, after, size + 1)
-        found = sorted({one["job_id"]: one for one in found}.values(), key=order.key_of, reverse=order.descending)
-    else:
-        found = fetch(search, documents, order, None, size + 1)
-        began = (found and found[0]["newest_change"]) or 0
-    if len(found) <= size:
-        return Page(found, None)
-    following = cursor_of(began, order.key_of(found[size - 1]))
-    return Page(found[:size], values.changed(search.query, cursor=following).urlencode())
+    order, cursor = order_of(search), search.query.get("cursor")
+    began, after = read_cursor(cursor, order) if cursor else (changes.newest(), None)
+    keys = fetch(search, changes.unmoved_since(search.documents(), began), order, after, size + 1)
+    # In this order: a job that moves between the two reads is then in both, and never in neither.
+    if changes.any_move_since(began):
+        keys += moved(search, order, began, after, size + 1)
+        keys = sorted({key[-1]: key for key in keys}.values(), reverse=order.descending)
+    entries = publication.listed([key[-1] for key in keys[:size]], search.now)
+    if len(keys) <= size:
+        return Page(entries, None)
+    return Page(entries, values.changed(search.query, cursor=cursor_of(began, keys[size - 1])).urlencode())
 
 
-def fetch(search: Search, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Entry]:
-    """The planner cannot tell a rare word from a common one, and would walk the whole order in search of it.
+def fetch(search: Search, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
+    """From the order's own index while matches are common. Rare ones are found by their own index, and sorted."""
+    if order.indexed and search.chosen.keys() <= BROAD:
+        return list(order.keys(order.past(documents, after))[:limit])
+    found: list[Key] = []
+    if order.indexed:
+        found, ended = walk(documents, order, after, limit)
+        if ended:
+            return found
+    elif not after or after[0] == matching.BEST:
+        best, _ = walk(documents.filter(matching.in_title(search.chosen["q"])), NEWEST, after and after[1:], limit)
+        found = [(matching.BEST, *key) for key in best]
+    rest = order.past(documents, found[-1] if found else after)
+    return found + list(order.keys(rest, by_index=not order.indexed)[: limit - len(found)])
 
-    So it gets a short stretch of the order, which a common word fills. What does not fill it is rare, and is
-    cheaper to find by its own index and sort.
+
+def walk(documents: Documents, order: Order, after: Key | None, limit: int) -> tuple[list[Key], bool]:
+    """The first matches, as far as walking the order pays, and whether no more need be looked for.
+
+    The planner cannot tell a rare word from a common one, and would walk the whole order in search of it. So it
+    gets a stretch at a time. What those have held tells how far the page would take, and how many match in all.
     """
+    found: list[Key] = []
+    walked, stretch = 0, limit * TRIES
+    while True:
+        edge = next(iter(order.keys(order.past(publication.listed_keys(), after))[stretch : stretch + 1]), None)
+        found += order.keys(order.up_to(order.past(documents, after), edge))[: limit - len(found)]
+        if edge is None or len(found) == limit:
+            return found, True
+        walked += stretch
+        share = len(found) / walked
+        if not found or (limit - len(found)) / share > SORTING_COST * share * publication.rough_count():
+            return found, False
+        after, stretch = edge, walked * 3
 
-    def read(rows: Documents, *, by_index: bool = True) -> list[Entry]:
-        columns = {"newest_change": Subquery(changes.newest()[:1]), **order.keys}
-        return list(publication.entries(order.sort(rows, by_index=by_index), search.now, **columns)[:limit])
 
-    documents = order.past(documents, after)
-    if not order.indexed or search.chosen.keys() <= BROAD:
-        return read(documents)
-    ahead = order.sort(order.past(publication.listed_keys(), after)).values_list(*order.columns)
-    edge = next(iter(ahead[limit * TRIES : limit * TRIES + 1]), None)
-    found = read(order.past(documents, edge, backwards=True))
-    return found if edge is None or len(found) == limit else read(documents, by_index=False)
-
-
-def moved(search: Search, order: Order, began: int, after: Key, limit: int) -> list[Entry]:
+def moved(search: Search, order: Order, began: int, after: Key | None, limit: int) -> list[Key]:
     """The jobs whose date or title has changed since the walk began, at the places that they had then."""
     moves = changes.moves_since(began)
     first_moves = moves.filter(pk__in=moves.order_by("job_id", "pk").distinct("job_id").values("pk"))
-    ahead = order.sort(order.past(first_moves, after)).filter(job__in=search.documents().values("job"))
-    places = {place["job_id"]: place for place in ahead.values("job_id", **order.keys)[:limit]}
-    if not places:
-        return []
-    documents = search.documents().filter(job__any=places)
-    return [entry | places[entry["job_id"]] for entry in publication.entries(documents, search.now)]
-
-
-def row(*columns: Expression) -> Func:
-    return Func(*columns, function="ROW", output_field=Field())
+    return list(order.keys(order.past(first_moves, after).filter(job__in=search.documents().values("job")))[:limit])
 
 
 def cursor_of(began: int, key: Key) -> str:

@@ -1,5 +1,6 @@
 """A job's facts in words, for pages and feeds."""
 
+import re
 from typing import Any
 
 from api.facets import label_of
@@ -7,6 +8,10 @@ from sources.facts.level import EARLY_CAREER
 
 Job = dict[str, Any]
 SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "CAD": "CA$", "AUD": "A$", "INR": "₹", "JPY": "¥"}
+# Vendors' codes, such as FullTime, FULL_TIME or fulltime_permanent. An employer's own phrase has spaces.
+CODE = re.compile(r"[A-Za-z_-]+")
+WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
+HOURS = re.compile(r"\b(?:(f)(?:ull[ -]?time|t)|p(?:art[ -]?time|t))\b")
 
 
 def places(job: Job) -> list[str]:
@@ -30,6 +35,18 @@ def pay(job: Job) -> str | None:
     else:
         sums = f"From {sign}{low}" if low else f"Up to {sign}{high}"
     return f"{sums} per {stated['period']}" if stated["period"] else sums
+
+
+def contract(job: Job) -> str:
+    return ", ".join(spelt_out(part) for part in (job["employment_type"] or "").split(", "))
+
+
+def spelt_out(code: str) -> str:
+    # A short word in capitals, such as CDI, is an abbreviation.
+    if not CODE.fullmatch(code) or (code.isupper() and len(code) <= 3):
+        return code
+    words = WORD_BREAK.sub(" ", code).lower()
+    return HOURS.sub(lambda found: "full-time" if found[1] else "part-time", words).capitalize()
 
 
 def summary(job: Job) -> str:

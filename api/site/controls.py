@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from django.http import QueryDict
 
@@ -41,7 +42,7 @@ class Link:
     label: str
     href: str
     current: bool = False
-    count: int | None = None
+    count: str = ""
 
 
 class Controls:
@@ -72,7 +73,7 @@ class Controls:
                 label,
                 self.href(level=levels),
                 set(chosen) == set(levels.split(",")),
-                sum(counts.get(level, 0) for level in levels.split(",")),
+                f"{sum(counts.get(level, 0) for level in levels.split(',')):,}",
             )
             for levels, label in TABS.items()
         ]
@@ -102,11 +103,14 @@ class Controls:
         chosen = self.search.chosen.get(name, [])
         known = [(one.value, one.label, one.count) for one in self.facets.facets[name]]
         unmatched = [one for one in chosen if not any(matching.same_value(one, value) for value, _, _ in known)]
-        links = []
+        # A page has hundreds of these links, so what they share is encoded once.
+        links, without = [], self.href(name)
+        start = f"{without}{'&' if '?' in without else '?'}{name}="
         for value, label, count in (*known, *((one, label_of(name, one), 0) for one in unmatched)):
             others = [one for one in chosen if not matching.same_value(one, value)]
             on = len(others) < len(chosen)
-            links.append(Link(label, self.href(**{name: ",".join(others if on else [*others, value])}), on, count))
+            then = quote(",".join(others if on else [*others, value]), safe=",")
+            links.append(Link(label, start + then if then else without, on, f"{count:,}"))
         return links
 
     def names(self, *names: str) -> list[str]:
@@ -118,7 +122,8 @@ class Controls:
         for name in self.names(*GROUPS):
             links = self.options(name)
             first = links[:SHOWN_AT_FIRST] + [link for link in links[SHOWN_AT_FIRST:] if link.current]
-            groups.append({"title": GROUPS[name], "first": first, "rest": [one for one in links if one not in first]})
+            rest = [link for link in links[SHOWN_AT_FIRST:] if not link.current]
+            groups.append({"title": GROUPS[name], "first": first, "rest": rest})
         return [group for group in groups if group["first"]]
 
     def active(self) -> list[Link]:

@@ -47,6 +47,7 @@ def show(request: HttpRequest, entry: publication.Entry) -> HttpResponse:
     others = [one for one in paginate(search, OTHER_JOBS + 1).entries if one["job_id"] != entry["job_id"]]
     context = {
         "job": card(job, entry, search.now),
+        "contract": wording.contract(job),
         "summary": wording.summary(job),
         "others": [card(serializers.job(one, ""), one, search.now) for one in others[:OTHER_JOBS]],
         "canonical": f"{origin}{job['url']}" if is_open else None,

@@ -37,7 +37,7 @@ class SearchDocument(Portrait):
     """A job as it may be published. Only the projector writes one."""
 
     job = models.OneToOneField(Job, models.PROTECT, primary_key=True, related_name="document", db_constraint=False)
-    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_constraint=False)
+    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_index=False, db_constraint=False)
     listed_at = models.DateTimeField(help_text='What "newest first" orders by.')
     due_on = models.DateField(help_text='What "closing soonest" orders by.')
     heading = SearchVectorField(help_text="Title, company, department and places: what relevance orders by.")
@@ -55,6 +55,9 @@ class SearchDocument(Portrait):
             models.Index(fields=["listed_at", "job"], condition=LISTED, name="document_newest"),
             models.Index(fields=["level", "listed_at", "job"], condition=LISTED, name="document_by_level"),
             models.Index(fields=["due_on", "job"], condition=LISTED, name="document_soonest"),
+            # It holds all that counting by company and by level reads.
+            models.Index(fields=["company"], include=["status", "level", "source_ids"], name="document_by_company"),
+            models.Index(fields=["yearly_pay"], condition=LISTED & Q(yearly_pay__isnull=False), name="document_pay"),
             GinIndex(fields=["words"], condition=LISTED, name="document_words"),
             GinIndex(fields=["tags"], condition=LISTED, name="document_tags"),
         ]

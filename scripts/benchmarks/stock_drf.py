@@ -81,7 +81,8 @@ FILL = """
     INSERT INTO stock_stockjob (
         id, company_id, description, first_seen_at, last_seen_at, status, apply_url, title, {facts}
     )
-    SELECT job_id, company_id, coalesce(revision.description, ''), first_seen_at, first_seen_at, status, apply_to, fact.*
+    SELECT job_id, company_id, coalesce(revision.description, ''), first_seen_at, first_seen_at, status, apply_to,
+        fact.*
     FROM jobs_searchdocument LEFT JOIN scans_revision AS revision ON revision.id = description_id,
         jsonb_to_record(facts) AS fact({typed})
     WHERE company_id > %s

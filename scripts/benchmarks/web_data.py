@@ -26,7 +26,7 @@ def of_company(column: str) -> str:
 
 # The tables that the public side reads. Copies share the seed's descriptions, which only a job's own page reads.
 COPIES: dict[type[models.Model], dict[str, str]] = {
-    Company: {"id": moved("id"), "slug": "slug || '-' || n"},
+    Company: {"id": moved("id"), "slug": "n || '-' || slug"},
     Source: {
         **{column: moved(column) for column in ("id", "company_id")},
         **{column: REVOKED.format(column) for column in ("publish_until", "describe_until", "apply_until")},

@@ -34,7 +34,7 @@ def uncounted(port: int) -> dict[str, str]:
     """Nothing in the answers to these is ever cached."""
     now = timezone.now()
     listing = publication.listing(now)
-    middle = NEWEST.sort(publication.listed_keys()).values_list(*NEWEST.columns)[publication.listed_keys().count() // 2]
+    middle = NEWEST.keys(publication.listed_keys())[publication.listed_keys().count() // 2]
     sizes = listing.filter(company__lt=STEP).values_list("company__slug", flat=True).annotate(jobs=Count("*"))
     smallest, *_, largest = sizes.order_by("jobs")
     job = listing.filter(level="internship", company__slug=largest).values_list("job", flat=True)[0]
@@ -43,8 +43,8 @@ def uncounted(port: int) -> dict[str, str]:
         second = urlsplit(json.loads(get(client, jobs(q="engineer", ordering="relevance")))["next"])
     filters = [
         *("level=internship", "program=co_op", "term=summer-2027", "degree=phd", "country=US", "country=KE"),
-        *("region=California", "region=Bavaria", "city=London", "city=Nairobi", "work_mode=remote"),
-        *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=250000&currency=USD"),
+        *("region=California", "region=Illinois", "city=London", "city=Nairobi", "work_mode=remote"),
+        *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=220000&currency=USD"),
         "level=internship&country=US&work_mode=remote",
         *("ordering=deadline", "page_size=500"),
     ]
