@@ -52,6 +52,8 @@ def setting(label: str, choices: Iterable[str]) -> Any:
 class Search(filters.FilterSet):  # type: ignore[misc]
     """A checked search, at one moment."""
 
+    base_filters: dict[str, Any]
+
     q = filters.CharFilter(
         label='Words, "quoted phrases", OR and -exclusions.', method="by_words", max_length=LONGEST_QUERY
     )

@@ -13,7 +13,7 @@ from api.sql import Condition
 from jobs import words
 
 LEXEME = re.compile(r"'[^']+'")
-BEST = 1001  # `ts_rank` is at most 1.
+WORST, BEST = 0, 1002  # The other ranks lie between, since `ts_rank` is at most 1.
 
 
 def tsquery(text: str) -> Cast:
@@ -48,6 +48,11 @@ def in_title(text: str) -> Q:
     return holds("heading", LEXEME.sub(r"\g<0>:A", words.query(text).wanted))
 
 
+def in_heading(text: str) -> Q:
+    """The heading holds some of what is wanted."""
+    return holds("heading", words.query(text).any_wanted)
+
+
 def relevance(text: str) -> Case | None:
     """From the job's own heading alone, so that no other job can move it. Whole, so that a cursor is exact.
 
@@ -55,9 +60,9 @@ def relevance(text: str) -> Case | None:
     """
     if not (wanted := words.query(text).any_wanted):
         return None
-    template = "(ts_rank(%(expressions)s) * 1000)::integer"
+    template = "(ts_rank(%(expressions)s) * 1000)::integer + 1"
     rank = Func("heading", tsquery(wanted), template=template, output_field=IntegerField())
-    return Case(When(in_title(text), then=BEST), default=rank)
+    return Case(When(in_title(text), then=BEST), When(in_heading(text), then=rank), default=WORST)
 
 
 def same_value(one: str, other: str) -> bool:

@@ -59,6 +59,8 @@ class SearchDocument(Portrait):
             models.Index(fields=["company"], include=["status", "level", "source_ids"], name="document_by_company"),
             models.Index(fields=["yearly_pay"], condition=LISTED & Q(yearly_pay__isnull=False), name="document_pay"),
             GinIndex(fields=["words"], condition=LISTED, name="document_words"),
+            # Relevance ranks only the jobs with a word in their heading, not all with it in their description.
+            GinIndex(fields=["heading"], condition=LISTED, name="document_heading"),
             GinIndex(fields=["tags"], condition=LISTED, name="document_tags"),
         ]
 

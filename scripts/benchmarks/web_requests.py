@@ -8,7 +8,8 @@ from django.db.models import Count
 from django.utils import timezone
 
 from api import publication
-from api.paging import NEWEST, cursor_of
+from api.orders import NEWEST
+from api.paging import cursor_of
 from api.values import DEFAULT_SIZE
 from jobs.models import Change
 from scripts.benchmarks.web_data import STEP
@@ -44,7 +45,7 @@ def uncounted(port: int) -> dict[str, str]:
     filters = [
         *("level=internship", "program=co_op", "term=summer-2027", "degree=phd", "country=US", "country=KE"),
         *("region=California", "region=Illinois", "city=London", "city=Nairobi", "work_mode=remote"),
-        *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=220000&currency=USD"),
+        *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=270000&currency=USD"),
         "level=internship&country=US&work_mode=remote",
         *("ordering=deadline", "page_size=500"),
     ]

@@ -109,3 +109,14 @@ def test_a_former_slug_leads_to_the_companys_page(rig, client):
 
     assert response.redirect_chain == [("/companies/soci%C3%A9t%C3%A9/?q=engineer", 301)]
     assert "Engineer 1" in response.content.decode()
+
+
+def test_an_atom_entry_is_updated_by_an_edit_and_not_by_a_rescan(rig, client):
+    watched, days = rig.watch(jobs=1), []
+    for title in ("Engineer 1", "Engineer II", "Engineer II"):
+        rig.wait(days=1)
+        watched.board.live[0].title = title
+        watched.scan()
+        days.append(client.get("/feeds/jobs.atom").content.decode().rpartition("<updated>")[2][:10])
+
+    assert days == ["2027-01-04", "2027-01-06", "2027-01-06"]

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from selectolax.lexbor import LexborHTMLParser
 
+from api import publication
 from tests.rig import VENDORS
 
 
@@ -145,13 +146,71 @@ def test_no_character_from_a_board_fails_a_commit(rig):
     assert rig.titles() == ["Intern \\u0000 %s '\"; 日本語 😀"]
 
 
-def test_a_page_is_one_query(rig, client, settings):
+@pytest.mark.parametrize(
+    ("path", "queries"),
+    [
+        ("/api/v1/jobs/?", 4),
+        ("/api/v1/jobs/?q=engineer&", 5),
+        ("/api/v1/jobs/?q=engineer&ordering=relevance&", 5),
+        ("/api/v1/jobs/?company=acme&", 6),
+        ("/api/v1/changes/?", 3),
+    ],
+)
+def test_a_page_is_a_few_queries_whatever_its_size(rig, client, settings, path, queries):
     settings.LADDER_API_RATE = None
-    rig.watch(jobs=120)
+    rig.watch(jobs=120, company="Acme")
 
-    with CaptureQueriesContext(connection) as captured:
-        assert len(client.get("/api/v1/jobs/?page_size=100").json()["results"]) == 100
-    assert len(captured) == 1
+    for size in (10, 100):
+        with CaptureQueriesContext(connection) as captured:
+            assert len(client.get(f"{path}page_size={size}").json()["results"]) == size
+        assert len(captured) == queries
+
+
+def test_only_a_company_that_is_or_was_public_can_be_asked_for(rig, client):
+    closed, revoked = rig.watch(jobs=1, company="Closed"), rig.watch(jobs=1, company="Revoked")
+    closed.take_down(1)
+    closed.scan(times=3)
+    rig.run("policy", "revoke", revoked.name, "--reason", "A change of terms")
+    rig.watch(company="Empty")
+    rig.watch(company="Secret", approve=False)
+
+    assert rig.jobs(company="Closed,revoked,empty") == []
+    for slug in ("secret", "nobody"):
+        refusal = client.get(f"/api/v1/jobs/?company=closed,{slug}")
+        assert (refusal.status_code, refusal.json()) == (400, {"company": [f"'{slug}' is no company's slug."]})
+    assert rig.jobs(city="Nowhere") == rig.jobs(region="Nowhere") == []
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("FullTime", "Full-time"),
+        ("FULL_TIME, PART_TIME", "Full-time, Part-time"),
+        ("fulltime_permanent", "Full-time permanent"),
+        ("SALARIED_FT", "Salaried full-time"),
+        ("CDI", "CDI"),
+        ("Fixed term (UK)", "Fixed term (UK)"),
+    ],
+)
+def test_the_site_spells_out_a_vendors_contract_code(rig, client, code, words):
+    watched = rig.watch("ashby")
+    watched.board.add(extra={"employmentType": code})
+    watched.scan()
+    [job] = rig.jobs()
+
+    assert f"<dt>Contract</dt><dd>{words}</dd>" in client.get(job["url"]).content.decode()
+    assert job["employment_type"] == code
+
+
+@pytest.mark.parametrize("few_sources", [1, 50])
+def test_seen_after_goes_by_each_posting_however_many_sources_were_scanned(rig, monkeypatch, few_sources):
+    monkeypatch.setattr(publication, "FEW_SOURCES", few_sources)
+    watched, _ = rig.watch(jobs=2), rig.watch(jobs=1)
+    watched.take_down(1)
+    rig.wait(days=1)
+    watched.scan()
+
+    assert [len(rig.jobs(seen_after=f"2027-01-0{day}")) for day in (4, 5, 6)] == [3, 1, 0]
 
 
 def test_a_place_is_found_by_its_usual_names(rig):

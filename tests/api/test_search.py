@@ -1,12 +1,16 @@
 import json
 from base64 import urlsafe_b64encode
 from datetime import UTC, datetime
+from itertools import product
+from urllib.parse import urlencode
 from uuid import UUID
 
 import pytest
 from django.core.cache import cache
+from django.http import QueryDict
 
-from api import facets, paging
+from api import facets, paging, publication, seeking
+from api.filters import ORDERINGS, Search
 from jobs.models import Change, SearchDocument
 from sources import policy
 from tests.api.test_leaks import decide
@@ -83,6 +87,55 @@ def test_only_early_career_descriptions_are_searched_and_titles_rank_first(rig):
     assert [job["title"] for job in rig.jobs(q="rust")] == ["Data Intern", "Rust Intern"]
 
 
+def test_relevance_goes_from_whole_titles_through_headings_to_descriptions(rig):
+    watched, text = rig.watch(), "<p>Rust compilers</p>"
+    ranked = ["Rust Compiler Intern II", "Rust Compiler Rust Intern", "Rust Intern", "Tools Intern", "Data Intern"]
+    for title, day in zip(ranked, (2, 1, 3, 4, 5), strict=True):
+        department = "Compilers" if "Tools" in title else "Other"
+        watched.board.add(title, description=text, department=department, posted_at=datetime(2026, 12, day, tzinfo=UTC))
+    watched.scan()
+
+    for size in (1, 2, 50):
+        assert [job["title"] for job in rig.jobs(q="rust compiler", ordering="relevance", page_size=size)] == ranked
+
+
+@pytest.mark.parametrize("documents", [0, 10**6], ids=["sorting", "walking on"])
+def test_every_way_of_seeking_gives_what_sorting_all_matches_gives(rig, monkeypatch, documents):
+    monkeypatch.setattr(seeking, "TRIES", 1)
+    monkeypatch.setattr(publication, "rough_count", lambda: documents)
+    watched = rig.watch()
+    for number in range(60):
+        watched.board.add(
+            "Data Intern" if number % 4 else "Rust Intern",
+            description="" if number % 3 else "<p>Rust data</p>",
+            department="Other" if number % 7 else "Rust",
+            posted_at=datetime(2026, 12, 1 + number % 11, tzinfo=UTC),
+            extra={"application_deadline": f"2027-02-{1 + number % 13:02}"},
+        )
+    watched.scan()
+
+    for words, ordering in product(["rust", "rust data", "intern -data", '"rust intern" OR data'], ORDERINGS):
+        query = {"q": words, "ordering": ordering}
+        everything = [str(one["job_id"]) for one in paging.everything(Search(QueryDict(urlencode(query))))]
+        assert len(everything) > 4
+        assert [job["id"] for job in rig.jobs(page_size=4, **query)] == everything
+
+
+def test_a_job_that_moves_while_the_first_page_is_read_comes_once(rig, client, monkeypatch):
+    watched = rig.watch()
+    jobs = [watched.board.add(f"Day {day}", posted_at=datetime(2026, 12, day, tzinfo=UTC)) for day in (3, 2, 1)]
+    watched.scan()
+
+    def move_then_seek(*arguments):
+        jobs[0].posted_at = datetime(2026, 1, 1, tzinfo=UTC)
+        watched.scan()
+        return seeking.seek(*arguments)
+
+    monkeypatch.setattr(paging, "seek", move_then_seek)
+
+    assert [job["title"] for job in rig.jobs(page_size=1)] == ["Day 3", "Day 2", "Day 1"]
+
+
 @pytest.fixture
 def varied(rig):
     watched = rig.watch(company="Acme")
@@ -154,7 +207,7 @@ def test_large_counts_are_reused_but_never_past_a_revocation(rig, client, varied
 
 @pytest.mark.parametrize("ordering", ["newest", "deadline", "relevance"])
 def test_a_walk_neither_skips_nor_repeats_jobs_that_move_meanwhile(rig, client, monkeypatch, ordering):
-    monkeypatch.setattr(paging, "TRIES", 1)  # So that a few jobs take both of its ways.
+    monkeypatch.setattr(seeking, "TRIES", 1)  # So that a few jobs take both of its ways.
     watched = rig.watch(jobs=4)
 
     def place(job, day):
