@@ -39,7 +39,8 @@ def moves_since(change_id: int) -> QuerySet[Change, Any]:
 
 
 def any_move_since(change_id: int) -> bool:
-    return bool(sql.value(f"SELECT EXISTS({MOVES.format('', '%(since)s')})", since=change_id))
+    # The order holds the planner to an index. For `EXISTS` it would read a feed that it has no statistics of.
+    return bool(sql.value(f"SELECT ({MOVES.format('', '%(since)s')} ORDER BY id LIMIT 1)", since=change_id))
 
 
 def unmoved_since(documents: Documents, change_id: int) -> Documents:

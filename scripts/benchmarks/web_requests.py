@@ -45,7 +45,7 @@ def uncounted(port: int) -> dict[str, str]:
     filters = [
         *("level=internship", "program=co_op", "term=summer-2027", "degree=phd", "country=US", "country=KE"),
         *("region=California", "region=Illinois", "city=London", "city=Nairobi", "work_mode=remote"),
-        *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=270000&currency=USD"),
+        *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=200000&currency=USD"),
         "level=internship&country=US&work_mode=remote",
         *("ordering=deadline", "page_size=500"),
     ]
@@ -62,6 +62,7 @@ def uncounted(port: int) -> dict[str, str]:
         "`seen_after`, tomorrow": jobs(seen_after=now.date() + timedelta(days=1)),
         **{f"`q`, {name}": jobs(q=words) for name, words in WORDS.items()},
         **{f"relevance, {name}": jobs(q=WORDS[name], ordering="relevance") for name in list(WORDS)[:4]},
+        "relevance, a word of titles and one of descriptions": jobs(q="python engineer", ordering="relevance"),
         "relevance, a word of every company's name": jobs(q="employer", ordering="relevance"),
         "relevance, the second page": f"{second.path}?{second.query}",
         "a job": f"/api/v1/jobs/{job}/",

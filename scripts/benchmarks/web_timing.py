@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 MOST_SAMPLES = 100
 FEWEST_SAMPLES = 5
-SECONDS_EACH = 1.0
+SLOW_SECONDS, SLOW_SAMPLES = 3, 3
+SECONDS_EACH = 0.8
 WARM_UP_SECONDS = 0.1
 
 
@@ -73,6 +74,6 @@ def measure(port: int, path: str, before: Callable[[], object] = lambda: None) -
         return sorted(times)
 
     with connect(port) as client:
-        sample(1, WARM_UP_SECONDS)
-        times = sample(FEWEST_SAMPLES, SECONDS_EACH)
+        is_slow = sample(1, WARM_UP_SECONDS)[0] > SLOW_SECONDS
+        times = sample(SLOW_SAMPLES if is_slow else FEWEST_SAMPLES, SECONDS_EACH)
     return Timing(statistics.median(times), times[math.ceil(len(times) * 0.95) - 1], len(times))
