@@ -4,11 +4,11 @@ import math
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
 from api.clients import client_of
+from sources import statements
 
 COUNT = """
     INSERT INTO api_allowance AS counted (client, ends_at, used) VALUES (%(client)s, %(ends_at)s, 1)
@@ -45,9 +45,7 @@ def seconds_to_wait(request: HttpRequest) -> int:
 
 
 def count(client: str, now: datetime, ends_at: datetime) -> tuple[int, datetime]:
-    with connection.cursor() as cursor:
-        cursor.execute(COUNT, {"client": client, "now": now, "ends_at": ends_at})
-        used, ends_at = cursor.fetchone()
-        if used == 1:
-            cursor.execute(FORGET, [now])
+    [(used, ends_at)] = statements.run(COUNT, {"client": client, "now": now, "ends_at": ends_at})
+    if used == 1:
+        statements.run(FORGET, [now], keep_plan=False)
     return used, ends_at

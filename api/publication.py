@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet, Value
 from api import sql
 from jobs.models import Job, Member, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
+from sources.statements import array
 
 __all__ = ["NO_DEADLINE", "UNDATED"]
 
@@ -126,7 +127,7 @@ def entries(job_ids: Collection[UUID], now: datetime, *, described: bool = False
         return {}
     query = ENTRIES.format(more=DESCRIPTION if described else "")
     # As one document, since reading each time and id by itself takes psycopg longer than the query takes.
-    found = sql.value(f"SELECT json_agg(entry)::text FROM ({query}) AS entry", ids=list(job_ids), now=now)
+    found = sql.value(f"SELECT json_agg(entry)::text FROM ({query}) AS entry", ids=array(job_ids), now=now)
     return {entry["job_id"]: entry for entry in ROWS.decode(found or "[]")}
 
 

@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
-from django.db import connection
 from django.db.models import BooleanField, Func
+
+from sources import statements
 
 PLACE = re.compile(r"\{(\d)\}")
 
@@ -25,6 +26,5 @@ class Condition(Func):
 
 
 def value(sql: str, **params: Any) -> Any:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return cursor.fetchone()[0]
+    """No plan is kept: a web thread's connection can outlive the first load, and with it a plan for tiny tables."""
+    return statements.run(sql, params, keep_plan=False)[0][0]

@@ -13,7 +13,8 @@ STEP = 100_000  # Above every id of the seed.
 # One source in fifty is revoked and not yet projected, so that the permission check has something to hide.
 REVOKED = "CASE WHEN (id + n) % 50 = 0 THEN NULL ELSE {} END"
 JOB = "md5(job_id::text || n)::uuid"
-EARLIER = "listed_at - (hashtext(job_id::text || n) & 262143) * interval '1 second'"
+# Drawn afresh as the seed's were. Copies that stayed near their original would fill a page with a few jobs.
+POSTED = "first_seen_at + ln(((hashtext(job_id::text || n) & 16777215) + 1) / 2^24) * interval '30 days'"
 
 
 def moved(column: str) -> str:
@@ -39,8 +40,8 @@ COPIES: dict[type[models.Model], dict[str, str]] = {
         "job_id": JOB,
         "company_id": moved("company_id"),
         "source_ids": f"ARRAY[{moved('source_ids[1]')}]",
-        "listed_at": EARLIER,
-        "facts": f"facts || jsonb_build_object('posted_at', {EARLIER})",
+        "listed_at": POSTED,
+        "facts": f"facts || jsonb_build_object('posted_at', {POSTED})",
         **{column: of_company(column) for column in ("facets", "tags")},
     },
 }
