@@ -78,9 +78,7 @@ def saving(kinds: tuple[Model, ...], last_is_new: bool) -> str:
             f" = (SELECT * FROM {recordset(model, columns)}) WHERE id = %s"
         )
         is_new = last_is_new and number == len(kinds)
-        steps.append(
-            f"step{number} AS ({inserting(model, columns, '', 'fail') if is_new else overwriting} RETURNING id)"
-        )
+        steps.append(f"step{number} AS ({inserting(model, columns, '', 'fail') if is_new else overwriting} RETURNING id)")
     return f"WITH {', '.join(steps)} SELECT id FROM step{len(kinds)}"
 
 
