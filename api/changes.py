@@ -16,6 +16,8 @@ from jobs.models import Change
 
 KINDS = Change.Kind.values
 MOVES = "SELECT job_id FROM jobs_change WHERE id > {1} AND listed_at IS NOT NULL"
+# A restore moves the feed on by at least this much, so that no number is given out twice.
+LEAP = 10**8
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,16 @@ def unmoved_since(documents: Documents, change_id: int) -> Documents:
     return documents.filter(sql.Condition(f"{{0}} NOT IN ({MOVES})", "job_id", Value(change_id)))
 
 
+def is_lost(cursor: int) -> bool:
+    """Whether it lies in the gap that a restore left. Its reader holds jobs that no entry will ever close."""
+    return cursor > 0 and not Change.objects.filter(pk__gte=cursor, pk__lt=cursor + LEAP // 2).exists()
+
+
 def read(cursor: str, size: int, now: datetime) -> Stretch:
     end = newest()
     if cursor == "latest":
         return Stretch(end, False, [])
-    if not re.fullmatch(r"[0-9]{0,18}", cursor) or (start := int(cursor or 0)) > end:
+    if not re.fullmatch(r"[0-9]{0,18}", cursor) or (start := int(cursor or 0)) > end or is_lost(start):
         raise ValidationError({"cursor": [f"{cursor!r} is no cursor of this feed. Give none to start again."]})
     later = Change.objects.filter(pk__gt=start).order_by("pk")
     rows: list[Any] = list(later.values("pk", "kind", "job_id", "at", "backfill", "merged_into_id")[: size + 1])

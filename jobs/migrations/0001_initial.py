@@ -281,6 +281,7 @@ class Migration(migrations.Migration):
                     "company",
                     models.ForeignKey(
                         db_constraint=False,
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="sources.company",
@@ -338,8 +339,28 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="searchdocument",
+            index=models.Index(
+                fields=["company"], include=("status", "level", "source_ids"), name="document_by_company"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
+            index=models.Index(
+                condition=models.Q(("status", "active"), ("yearly_pay__isnull", False)),
+                fields=["yearly_pay"],
+                name="document_pay",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
             index=django.contrib.postgres.indexes.GinIndex(
                 condition=models.Q(("status", "active")), fields=["words"], name="document_words"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="searchdocument",
+            index=django.contrib.postgres.indexes.GinIndex(
+                condition=models.Q(("status", "active")), fields=["heading"], name="document_heading"
             ),
         ),
         migrations.AddIndex(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.db.migrations.loader import MigrationLoader
 
+from api.changes import LEAP
 from ladder.backups.archive import Archive
 from ladder.backups.database import LANDMARK, Database, gist
 from ladder.backups.saving import back_up, new_path
@@ -30,12 +31,12 @@ BEGIN = b"""
 """
 # Readers may hold cursors from after the backup. If those numbers were given out again, they would skip what the new
 # entries say. The clock is the one thing that a restore does not turn back, and this stays within a cursor's 18 digits.
-END = b"""
-    SELECT setval(feed, greatest(nextval(feed), floor(extract(epoch FROM clock_timestamp()))::bigint * 100000000))
+END = f"""
+    SELECT setval(feed, greatest(nextval(feed), floor(extract(epoch FROM clock_timestamp()))::bigint * {LEAP}))
     FROM pg_get_serial_sequence('public.jobs_change', 'id') AS feed;
     ANALYZE;
     COMMIT;
-"""
+""".encode()
 
 
 def restore(database: Database, path: Path, *, replace: bool) -> Path | None:

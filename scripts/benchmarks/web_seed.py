@@ -13,7 +13,7 @@ from jobs.projector import project
 from ladder.operations import import_sources
 from ladder.pipeline import scan_source
 from ladder.simulator import SimulatedBoard, Simulator
-from sources.policy import Signature
+from sources.policy import Signing
 from sources.registry import Entry
 
 JOBS = 10_000
@@ -93,6 +93,6 @@ def load() -> None:
         for _ in range(JOBS):
             author.post(boards[employer()])
         entries = [Entry(simulator.url(board), board.employer) for board in boards.values()]
-        for imported in import_sources(entries, Signature("bench", "A simulated board.", author.now)):
+        for imported in import_sources(entries, Signing("bench", "A simulated board.", author.now)):
             scan_source(imported.source)
     project()
