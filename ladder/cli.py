@@ -31,6 +31,7 @@ def main() -> None:
         isolate(data_folder() / "demo")
     try:
         django.setup()
+        gc.freeze()  # What start-up made is there to stay.
         prepare(command)
         execute_from_command_line(["ladder", *sys.argv[1:]])
     except (Refusal, ImproperlyConfigured) as error:

@@ -56,7 +56,7 @@ def discover_all(additions: Sequence[Addition], approval: Signing) -> Iterator[A
     if threads <= 1:
         yield from (discover(one.entry, approval) if site else one for site, one in zip(sites, additions, strict=True))
         return
-    with shared_connections():
+    with shared_connections(threads):
         pool = ThreadPoolExecutor(threads)
         try:
             found = {site: pool.submit(discover_in_turn, entries, approval) for site, entries in waiting.items()}

@@ -5,7 +5,7 @@ import math
 import queue
 import threading
 from collections import Counter, defaultdict, deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +16,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from ladder.pipeline import Summary, run_scan, summary
-from scans.claim import abandon, claim
+from scans.claim import abandon, claim_all
 from scans.connections import release_connection, shared_connections
 from scans.models import Scan
 from scans.schedule import CHEAP_REQUESTS
@@ -78,7 +78,7 @@ class Fleet:
         self.in_flight = self.costly_in_flight = self.threads_started = 0
         self.stopped = False
         self.claimed: dict[int, Scan] = {}
-        self.starting: queue.SimpleQueue[Source | None] = queue.SimpleQueue()
+        self.starting: queue.SimpleQueue[Scan | None] = queue.SimpleQueue()
         self.results: queue.SimpleQueue[Result] = queue.SimpleQueue()
 
     def add(self, sources: Iterable[Source]) -> None:
@@ -90,7 +90,7 @@ class Fleet:
     def has_room(self) -> bool:
         """Whether a thread is idle although everything that may start has started."""
         self.dispatch()
-        return self.in_flight < self.threads
+        return self.results.empty() and self.in_flight < self.threads
 
     def line_for(self, source: Source) -> deque[Source]:
         return self.cheap if cost(source) <= CHEAP_REQUESTS else self.costly
@@ -98,7 +98,7 @@ class Fleet:
     def run(self) -> Generator[Result | None, None, None]:
         with ExitStack() as stack:
             if self.threads > 1:
-                stack.enter_context(shared_connections())
+                stack.enter_context(shared_connections(self.threads))
             stack.callback(self.hand_back)
             while self.unfinished:
                 self.dispatch()
@@ -115,6 +115,28 @@ class Fleet:
                     yield result
 
     def dispatch(self) -> None:
+        """Start what may start. Finished scans are reported first, so that their successors are claimed together."""
+        if not self.results.empty() or not (sources := list(self.next_in_line())):
+            return
+        try:
+            scans = claim_all([source.pk for source in sources], timezone.now(), only_if_due=self.only_if_due)
+        except Exception as error:
+            for source in sources:
+                self.results.put(self.failure(source, error))
+            return
+        self.claimed |= scans
+        for source in sources:
+            if source.pk not in scans:
+                self.results.put(Result(source.pk, source.name))
+            elif self.threads == 1:
+                self.scan(scans[source.pk])
+            else:
+                self.starting.put(scans[source.pk])
+        while self.threads > 1 and self.threads_started < self.in_flight:
+            self.threads_started += 1
+            threading.Thread(target=self.work, daemon=True).start()
+
+    def next_in_line(self) -> Iterator[Source]:
         while self.in_flight < self.threads:
             room_for_costly = self.costly_in_flight < self.threads * COSTLY_SHARE
             line = self.cheap or (self.costly if room_for_costly else None)
@@ -123,40 +145,35 @@ class Fleet:
             source = line.popleft()
             if self.walking[host(source)] >= host_limit(source):
                 self.parked[host(source)].append(source)
-                continue
-            self.count(source, +1)
-            if self.threads == 1:
-                self.scan(source)
-                continue
-            self.starting.put(source)
-            if self.in_flight > self.threads_started:
-                self.threads_started += 1
-                threading.Thread(target=self.work, daemon=True).start()
+            else:
+                self.count(source, +1)
+                yield source
 
     def work(self) -> None:
         """Not an executor's thread: those would keep an interrupted process alive until each walk had ended."""
-        while (source := self.starting.get()) and not self.stopped:
-            self.scan(source)
+        while (scan := self.starting.get()) and not self.stopped:
+            self.scan(scan)
 
     def count(self, source: Source, step: int) -> None:
         self.in_flight += step
         self.costly_in_flight += step * (self.line_for(source) is self.costly)
         self.walking[host(source)] += step
 
-    def scan(self, source: Source) -> None:
+    def scan(self, scan: Scan) -> None:
         try:
-            if scan := claim(source.pk, timezone.now(), only_if_due=self.only_if_due):
-                self.claimed[source.pk] = scan
-                run_scan(scan)
-            result = Result(source.pk, source.name, summary(scan) if scan else None)
-        except Exception as error:  # The database itself is in trouble. The lease will run out.
-            result = Result(source.pk, source.name, error=" ".join(f"{type(error).__name__}: {error}".split()))
-            if not self.stopped and not isinstance(error, DatabaseError):
-                log.exception("The scan of %s could not be recorded", source)
-        self.claimed.pop(source.pk, None)
+            result = Result(scan.source_id, scan.source.name, summary(run_scan(scan)))
+        except Exception as error:
+            result = self.failure(scan.source, error)
+        del self.claimed[scan.source_id]
         with suppress(DatabaseError):
             release_connection()
         self.results.put(result)
+
+    def failure(self, source: Source, error: Exception) -> Result:
+        """The database itself is in trouble. Any lease will run out."""
+        if not self.stopped and not isinstance(error, DatabaseError):
+            log.error("The scan of %s could not be recorded", source, exc_info=error)
+        return Result(source.pk, source.name, error=" ".join(f"{type(error).__name__}: {error}".split()))
 
     def hand_back(self) -> None:
         """After an interruption, free the boards that are under way instead of leaving them leased."""

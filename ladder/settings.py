@@ -1,8 +1,9 @@
 """Django's settings. docs/configuration.md explains each variable."""
 
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -115,7 +116,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
-    "django_rq",
     "drf_spectacular_sidecar",
     "ladder",
 ]
@@ -133,22 +133,26 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
     "ladder.middleware.Outage",
 ]
+# django-rq's pages are found by path. As an installed app, it would make every command import Redis's client.
+RQ_PAGES = Path(cast(Any, find_spec("django_rq")).origin).parent
 ROOT_URLCONF = "ladder.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [LADDER_ASSETS / "templates"],
+        "DIRS": [LADDER_ASSETS / "templates", RQ_PAGES / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {name: f"django_rq.templatetags.{name}" for name in ("django_rq", "jquery_path")},
         },
     }
 ]
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [RQ_PAGES / "static"]
 WHITENOISE_USE_FINDERS = True  # Static files are served from the packages, with no collection step.
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")

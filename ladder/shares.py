@@ -68,6 +68,7 @@ def scan_apart(sources: list[Source], only_if_due: bool, processes: int) -> Step
 def work(writer: Connection, readers: list[Connection], sources: list[Source], only_if_due: bool, threads: int) -> None:
     """When the parent stops listening, however it ended, the next step hands back the boards that are under way."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(5)  # Only the parent can publish, so it must not fall behind.
     for reader in readers:
         reader.close()
     with suppress(BrokenPipeError), closing(scan_here(sources, only_if_due, threads)) as steps:

@@ -1,6 +1,8 @@
 """Starting a scan: permission first, then a lease and the source's next generation."""
 
+from collections.abc import Callable, Collection
 from datetime import datetime
+from functools import cache
 
 from django.conf import settings
 from django.db import transaction
@@ -11,24 +13,34 @@ from scans.commit import discard
 from scans.gateway.client import Forbidden
 from scans.models import DatabaseMode, Scan
 from sources import bulk
+from sources.locks import in_lock_order
 from sources.models import Source
 from sources.statements import compiled
 
 
-@transaction.atomic
 def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:
-    """A running scan, a refused one, or None if the source is not to be scanned now.
+    return claim_all([source_id], now, only_if_due=only_if_due).get(source_id)
+
+
+@transaction.atomic
+def claim_all(source_ids: Collection[int], now: datetime, *, only_if_due: bool) -> dict[int, Scan]:
+    """A running scan or a refused one, for each of these sources that is to be scanned now.
 
     A scan asked for by name does not wait for a live lease: the older walk goes stale.
     """
-    found = lock_if_due(source_id, now) if only_if_due else lock_if_enabled(source_id)
-    if not found:
-        return None
-    source = found[0]
+    sources = lock_those_due(source_ids, now) if only_if_due else lock_those_enabled(source_ids)
+    mode = cache(database_mode)
+    scans = {source.pk: begin(source, now, mode) for source in sources}
+    bulk.update(Source, [bulk.row_of(source) for source in sources])
+    bulk.create(list(scans.values()))
+    return scans
+
+
+def begin(source: Source, now: datetime, mode: Callable[[], str]) -> Scan:
     scan = Scan(source=source, started_at=now)
     schedule.note_attempt(source, now)
     try:
-        require_permission(source, now)
+        require_permission(source, now, mode)
     except Forbidden as refusal:
         scan.state, scan.reason, scan.message = Scan.State.REFUSED, refusal.reason, str(refusal)
         scan.finished_at = now
@@ -36,18 +48,17 @@ def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:
     else:
         overtake(source, now)
         scan.generation, source.lease_until = source.generation, now + settings.LADDER_LEASE
-    bulk.save(source, scan)
     return scan
 
 
 @compiled
-def lock_if_due(source_id: int, now: datetime) -> QuerySet[Source]:
-    return Source.objects.due(now).select_for_update(no_key=True, skip_locked=True).filter(pk=source_id)
+def lock_those_due(source_ids: Collection[int], now: datetime) -> QuerySet[Source]:
+    return Source.objects.due(now).select_for_update(no_key=True, skip_locked=True).filter(pk__any=source_ids)
 
 
 @compiled
-def lock_if_enabled(source_id: int) -> QuerySet[Source]:
-    return Source.objects.enabled().select_for_update(no_key=True).filter(pk=source_id)
+def lock_those_enabled(source_ids: Collection[int]) -> QuerySet[Source]:
+    return in_lock_order(Source.objects.enabled().filter(pk__any=source_ids))
 
 
 def overtake(source: Source, now: datetime) -> None:
@@ -73,22 +84,31 @@ def require_fetching() -> None:
         raise Forbidden("live_off", "Live fetching is off. Set LADDER_LIVE=1 to allow requests to real boards.")
 
 
-def require_permission(source: Source, now: datetime) -> None:
-    require_fetching()
-    if not source.may("fetch", now):
-        raise no_acquisition(source)
-    wanted = "rehearsal" if settings.LADDER_FETCH_ORIGIN else "live"
-    marked = (database_mode() or DatabaseMode.objects.get_or_create(only_row=True, defaults={"mode": wanted}))[0].mode
-    if marked != wanted:
-        raise Forbidden(
-            "wrong_database",
-            f"This database holds {marked} scans. Use another LADDER_HOME or DATABASE_URL for {wanted} ones.",
-        )
+def wanted_mode() -> str:
+    return "rehearsal" if settings.LADDER_FETCH_ORIGIN else "live"
+
+
+def database_mode() -> str:
+    """The first scan that is permitted marks the database."""
+    return str(
+        (stored_mode() or DatabaseMode.objects.get_or_create(only_row=True, defaults={"mode": wanted_mode()}))[0].mode
+    )
 
 
 @compiled
-def database_mode() -> QuerySet[DatabaseMode]:
+def stored_mode() -> QuerySet[DatabaseMode]:
     return DatabaseMode.objects.all()
+
+
+def require_permission(source: Source, now: datetime, mode: Callable[[], str] = database_mode) -> None:
+    require_fetching()
+    if not source.may("fetch", now):
+        raise no_acquisition(source)
+    if (marked := mode()) != wanted_mode():
+        raise Forbidden(
+            "wrong_database",
+            f"This database holds {marked} scans. Use another LADDER_HOME or DATABASE_URL for {wanted_mode()} ones.",
+        )
 
 
 def no_acquisition(source: Source) -> Forbidden:

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from django.db import connection
 
+# Threads take turns at Python anyway, and each connection costs PostgreSQL as much to warm up as ten scans do.
+THREADS_TO_A_CONNECTION = 12
 POOL = {
     "min_size": 1,
-    "max_size": 4,
     "timeout": 300,  # For a turn, behind other threads' large commits.
     # A restart of the server is waited out. If it stays away, every thread is told at once.
     "reconnect_timeout": 15,
@@ -16,13 +17,13 @@ POOL = {
 
 
 @contextmanager
-def shared_connections() -> Iterator[None]:
+def shared_connections(threads: int) -> Iterator[None]:
     """Let this process's threads draw on one pool.
 
     Only scanning uses a pool: it waits for a server that is down, where a page or a command should say so at once.
     """
     connection.close()
-    connection.settings_dict["OPTIONS"]["pool"] = POOL
+    connection.settings_dict["OPTIONS"]["pool"] = POOL | {"max_size": max(2, threads // THREADS_TO_A_CONNECTION)}
     try:
         yield
     finally:

@@ -60,29 +60,33 @@ def copy(model: Model, rows: Rows) -> None:
             stream.write_row(tuple(row.values()))
 
 
+def row_of(record: models.Model) -> dict[str, object]:
+    """Its columns, without an id that it has yet to get."""
+    return {name: getattr(record, name) for name in column_types(type(record)) if name != "id" or record.pk}
+
+
+def create(records: Sequence[models.Model]) -> None:
+    """`bulk_create` for records of one model."""
+    ids = insert(type(records[0]), list(map(row_of, records)), returning="id") if records else []
+    for record, (pk,) in zip(records, ids, strict=True):
+        record.pk, record._state.adding, record._state.db = pk, False, DEFAULT_DB_ALIAS
+
+
 def save(*records: models.Model) -> None:
-    """`record.save()` for the rows that every scan writes, in one statement. Only the last may be new."""
-    last = records[-1]
-    sql = saving(tuple(map(type, records)), last.pk is None)
-    values = [{name: getattr(record, name) for name in column_types(type(record))} for record in records]
-    [(last.pk,)] = run(sql, [part for row in values for part in (encode([row]), row["id"]) if part])
-    last._state.adding, last._state.db = False, DEFAULT_DB_ALIAS
+    """`record.save()` for stored records of any models, in one statement."""
+    run(saving(*map(type, records)), [part for record in records for part in (encode([row_of(record)]), record.pk)])
 
 
 @cache
-def saving(kinds: tuple[Model, ...], last_is_new: bool) -> str:
+def saving(*kinds: Model) -> str:
     steps = []
-    for number, model in enumerate(kinds, 1):
-        columns = tuple(column for column in column_types(model) if column != "id")
-        overwriting = (
-            f"UPDATE {model._meta.db_table} SET ({', '.join(quoted(columns))})"
-            f" = (SELECT * FROM {recordset(model, columns)}) WHERE id = %s"
-        )
-        is_new = last_is_new and number == len(kinds)
+    for number, model in enumerate(kinds):
+        columns = [column for column in column_types(model) if column != "id"]
         steps.append(
-            f"step{number} AS ({inserting(model, columns, '', 'fail') if is_new else overwriting} RETURNING id)"
+            f"step{number} AS (UPDATE {model._meta.db_table} SET ({', '.join(quoted(columns))})"
+            f" = (SELECT * FROM {recordset(model, columns)}) WHERE id = %s)"
         )
-    return f"WITH {', '.join(steps)} SELECT id FROM step{len(kinds)}"
+    return f"WITH {', '.join(steps)} SELECT"
 
 
 @cache

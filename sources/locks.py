@@ -31,13 +31,16 @@ def locked_company(company_id: int) -> QuerySet[Company]:
 
 @compiled
 def locked_sources_of(company_id: int) -> QuerySet[Source]:
-    return Source.objects.select_for_update(no_key=True).filter(company=company_id).order_by("pk")
+    return in_lock_order(Source.objects.filter(company=company_id))
+
+
+def in_lock_order(sources: QuerySet[Source]) -> QuerySet[Source]:
+    return sources.select_for_update(no_key=True).order_by("company", "pk")
 
 
 def lock_sources(source_ids: Collection[int]) -> list[Source]:
-    """Lock sources of any companies, for a change that touches no posting. The order keeps clear of commits."""
-    sources = Source.objects.filter(pk__any=source_ids).select_for_update(no_key=True)
-    return list(sources.order_by("company", "pk"))
+    """Lock sources of any companies, for a change that touches no posting."""
+    return list(in_lock_order(Source.objects.filter(pk__any=source_ids)))
 
 
 def lock_name(name: str, *, wait: bool = True) -> bool:

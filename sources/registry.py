@@ -129,8 +129,7 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
 def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Identity, Source]:
     if not new:
         return {}
-    blank = Source(created_at=now, next_scan_at=now)
-    defaults = {field.attname: getattr(blank, field.attname) for field in Source._meta.fields if not field.primary_key}
+    defaults = bulk.row_of(Source(created_at=now, next_scan_at=now))
     rows = [
         defaults | {"company_id": company.pk, "vendor": vendor, "key": key, "token": board.token, "host": board.host}
         for (vendor, key), (board, company) in new.items()

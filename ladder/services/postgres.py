@@ -28,6 +28,7 @@ OPTIONS = {
     "shared_buffers": "256MB",
     "max_wal_size": "2GB",
     "default_toast_compression": "lz4",
+    "wal_compression": "lz4",
     "random_page_cost": "1.1",
     "jit": "off",
     "timezone": "UTC",

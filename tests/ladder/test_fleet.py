@@ -122,7 +122,9 @@ def test_a_large_scan_uses_several_processes_and_outlives_or_stops_them(installa
 def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monkeypatch):
     shared_rig.watch(jobs=1, scan=False)
     claims = []
-    monkeypatch.setattr("ladder.fleet.claim", lambda *args, **kwargs: claims.append(1) or raise_(OperationalError()))
+    monkeypatch.setattr(
+        "ladder.fleet.claim_all", lambda *args, **kwargs: claims.append(1) or raise_(OperationalError())
+    )
 
     tasks.scan_due_sources()
     tasks.scan_due_sources()

@@ -1,6 +1,7 @@
 """Every reading of a place name, from GeoNames' cities and countries and ISO 3166-2's regions."""
 
 import gettext
+import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -154,9 +155,13 @@ class Gazetteer:
         return Spot(city.name, region, country, city.population * likelihood)
 
 
-@cache
+build = cache(Gazetteer)
+building = threading.Lock()  # Or each thread that asks meanwhile would build its own.
+
+
 def gazetteer() -> Gazetteer:
-    return Gazetteer()
+    with building:
+        return build()
 
 
 def read(package: str, path: str) -> bytes:
