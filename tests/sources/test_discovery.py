@@ -8,6 +8,7 @@ from django.utils import timezone
 from ladder import discovery
 from ladder.operations import import_sources
 from ladder.simulator.board import Answer
+from scans.connections import release_connection
 from sources.errors import Refusal
 from sources.models import PolicyDecision, Source
 from sources.policy import Signing
@@ -57,7 +58,7 @@ def test_sites_are_asked_at_once_and_two_that_name_one_board_make_one_source(sha
     for host, token in boards.items():
         shared_rig.simulator.pages[f"{host}/"] = Answer(200, f'<a href="//jobs.lever.co/{token}">'.encode())
     together, look = threading.Barrier(len(boards), timeout=20), discovery.look
-    monkeypatch.setattr(discovery, "look", lambda scan: (together.wait(), look(scan))[1])
+    monkeypatch.setattr(discovery, "look", lambda scan: (release_connection(), together.wait(), look(scan))[-1])
     approval = Signing("tests", "Public", timezone.now())
     entries = [Entry(url) for url in ("a.test", "jobs.lever.co/three", "b.test", "c.test", "www.a.test")]
 
