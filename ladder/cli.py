@@ -9,18 +9,17 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from ladder import memory
 from ladder.environment import data_folder, isolate
 from sources.errors import Refusal
 
-# Python's default collects after every 700 new objects, which takes a tenth of a scan's time and finds next to nothing.
-YOUNG_OBJECTS = 100_000
 # Django's own commands that need the database. Ladder's see to that themselves.
 NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
 NEED_TABLES = {"axes_reset", "shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
 
 
 def main() -> None:
-    gc.set_threshold(YOUNG_OBJECTS)
+    memory.tune()
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if isinstance(
         sys.stdout, io.TextIOWrapper

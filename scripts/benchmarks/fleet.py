@@ -6,14 +6,13 @@ from pathlib import Path
 
 from ladder.simulator import SimulatedBoard, Simulator
 from scripts.benchmarks.report import print_table
-from scripts.benchmarks.stopwatch import Cost, Stopwatch, expect, ladder
+from scripts.benchmarks.stopwatch import COMMITTED, Cost, Stopwatch, expect, ladder
 
 BOARDS, LATENCY, WORKERS = 5000, 0.15, 2
 # One board at a time would take half an hour, so every 25th stands for the rest.
 SAMPLE_EVERY = 25
 VENDORS = ("workday", "greenhouse", "workday", "lever", "ashby", "smartrecruiters")
 TITLES = ("Senior Engineer", "Director", "Staff Scientist", "Principal Designer", "Lead Buyer") * 2 + ("Intern",)
-COMMITTED = "SELECT count(*) FROM scans_scan WHERE state = 'committed'"
 
 
 def run(home: Path) -> None:

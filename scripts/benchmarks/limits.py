@@ -2,7 +2,6 @@
 
 import socket
 import statistics
-import subprocess
 import time
 from pathlib import Path
 
@@ -11,16 +10,15 @@ import psutil
 from ladder.simulator import Simulator
 from scripts.benchmarks.boards import Boards, synthetic_rows
 from scripts.benchmarks.report import print_table
-from scripts.benchmarks.stopwatch import MemoryWatch, Stopwatch, expect, ladder
+from scripts.benchmarks.stopwatch import COMMITTED, LISTED, MemoryWatch, Stopwatch, expect, high_water, ladder
 
-LISTED = "SELECT count(*) FROM jobs_searchdocument WHERE status = 'active'"
 STORED = "SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables"
 
 
 def run(home: Path) -> None:
     with Simulator() as simulator:
         watch = Stopwatch(home, simulator.origin)
-        for benchmark in (one_large_board, idle_day, small_server):
+        for benchmark in (one_large_board, long_run, idle_day, small_server):
             simulator.reset()
             benchmark(watch, simulator)
     for command in (["review", "list"], ["status"]):
@@ -30,9 +28,9 @@ def run(home: Path) -> None:
 
 def one_large_board(watch: Stopwatch, simulator: Simulator) -> None:
     rows = []
-    for postings, paragraphs in ((2000, 3), (20_000, 3), (7500, 10)):
+    for postings in (2000, 20_000):
         simulator.reset()
-        boards = Boards(simulator, synthetic_rows(postings, paragraphs), 1, postings)
+        boards = Boards(simulator, synthetic_rows(postings, paragraphs=3), 1, postings)
         watch.install(boards.careers_urls)
         costs = []
         for change in (lambda: None, lambda: None, boards.churn):
@@ -46,6 +44,23 @@ def one_large_board(watch: Stopwatch, simulator: Simulator) -> None:
     print_table(["postings", "MB", "first load, µs each", "unchanged", "churn", "the worker's peak MB"], rows)
 
 
+def long_run(watch: Stopwatch, simulator: Simulator) -> None:
+    """One worker that lives through many changing scans of 200 small boards and the largest."""
+    count, rounds = 201, 25
+    boards = Boards(simulator, synthetic_rows(30_000, paragraphs=3), count, 50)
+    boards.rows[0] += [boards.post(0) for _ in range(20_000 - 50)]
+    watch.install(boards.careers_urls)
+    with watch.running(ladder("worker")) as worker:
+        sizes = []
+        for turn in range(1, rounds + 1):
+            boards.churn()
+            watch.time(ladder("scan", "--queue"))
+            watch.wait_for(COMMITTED, turn * count)
+            sizes.append(psutil.Process(worker.pid).memory_info().rss / 1e6)
+        peak = high_water(worker.pid) / 1e6
+    print(f"A worker's MB after every fifth round: {[round(size) for size in sizes[4::5]]}. Its peak: {peak:.0f}\n")
+
+
 def idle_day(watch: Stopwatch, simulator: Simulator) -> None:
     count = 200
     watch.install(Boards(simulator, synthetic_rows(count * 20), count, 20).careers_urls)
@@ -55,7 +70,7 @@ def idle_day(watch: Stopwatch, simulator: Simulator) -> None:
     for _ in range(24):
         wal += watch.time(ladder("scan")).wal
         watch.rest()
-    expect("scans", watch.ask("SELECT count(*) FROM scans_scan WHERE state = 'committed'"), 25 * count)
+    expect("scans", watch.ask(COMMITTED), 25 * count)
     stored, logged = (watch.ask(STORED) - before) / count / 1000, wal / count / 1000
     print(f"24 unchanged scans of a one-page board: {stored:.1f} KB stored, {logged:.0f} KB of WAL\n")
 
@@ -67,23 +82,19 @@ def small_server(watch: Stopwatch, simulator: Simulator) -> None:
     watch.server.stop()  # So that its memory holds nothing of the earlier runs.
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    env = {name: value for name, value in watch.env.items() if name != "LADDER_HOST_RATE"}
+    del watch.env["LADDER_HOST_RATE"]
     watch.time(ladder("status"))
     started = time.monotonic()
-    with subprocess.Popen(
-        ladder("up", "--port", port), env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as up:
+    with watch.running(ladder("up", "--port", port)) as up:
 
         def together() -> int:
             processes = {psutil.Process(up.pid), *psutil.Process(up.pid).children(True), *watch.database_processes()}
             return sum(process.memory_full_info().pss for process in processes)
 
         with MemoryWatch(together, every=1) as memory:
-            while watch.ask(LISTED) < count * postings and time.monotonic() - started < 600:
-                time.sleep(1)
-        up.terminate()
-    expect("listed jobs", watch.ask(LISTED), count * postings)
+            watch.wait_for(LISTED, count * postings)
+        seconds = time.monotonic() - started
     print(
-        f"{count} paced boards of {postings} under `up`: listed in {time.monotonic() - started:.0f} s,"
+        f"{count} paced boards of {postings} under `up`: listed in {seconds:.0f} s,"
         f" with {memory.peak / 1e6:.0f} MB at most for all of Ladder and PostgreSQL\n"
     )

@@ -10,13 +10,13 @@ from pathlib import Path
 from ladder.simulator import Simulator
 from scripts.benchmarks.boards import Boards, recorded_rows, synthetic_rows
 from scripts.benchmarks.report import print_table
-from scripts.benchmarks.stopwatch import Cost, Stopwatch, expect, ladder
+from scripts.benchmarks.stopwatch import LISTED, Cost, Stopwatch, expect, ladder
 
 BOARDS, POSTINGS, ROUNDS = 200, 100, 3
 PASSES = ("first load", "nothing changed", "churn")
 # Each contestant's database, and how many postings it holds as open.
 OPEN = {
-    "ladder": "SELECT count(*) FROM jobs_searchdocument WHERE status = 'active'",
+    "ladder": LISTED,
     "dlt_tuned": "SELECT count(*) FROM boards.postings WHERE _dlt_valid_to IS NULL",
     "row_at_a_time": "SELECT count(*) FROM boards_posting WHERE active",
 }

@@ -6,8 +6,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +17,10 @@ import psutil
 import psycopg
 
 from ladder.services.postgres import NAME, Postgres
+
+COMMITTED = "SELECT count(*) FROM scans_scan WHERE state = 'committed'"
+LISTED = "SELECT count(*) FROM jobs_searchdocument WHERE status = 'active'"
+PATIENCE_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,20 @@ class Stopwatch:
             self.wal() - wal,
             memory.peak,
         )
+
+    @contextmanager
+    def running(self, command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
+        with subprocess.Popen(command, env=self.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    def wait_for(self, count: str, wanted: int) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.ask(count) < wanted and time.monotonic() < deadline:
+            time.sleep(0.5)
+        expect(f"for `{count}`", self.ask(count), wanted)
 
     def wal(self) -> int:
         return int(self.ask("SELECT pg_current_wal_insert_lsn() - '0/0'", "postgres"))
