@@ -23,7 +23,9 @@ Steps = Generator[Result | None, None, None]
 
 
 def processes_for(sources: list[Source]) -> int:
-    return min(os.cpu_count() or 1, MOST_PROCESSES, settings.LADDER_CONCURRENCY, len(sources) // BOARDS_FOR_A_PROCESS)
+    """Each gets two threads or more. With one it would walk in its main thread, and miss the parent's end."""
+    useful = min(settings.LADDER_CONCURRENCY // 2, len(sources) // BOARDS_FOR_A_PROCESS)
+    return min(os.cpu_count() or 1, MOST_PROCESSES, useful)
 
 
 def scan_here(sources: list[Source], only_if_due: bool, threads: int) -> Steps:

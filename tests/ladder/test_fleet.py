@@ -119,6 +119,22 @@ def test_a_large_scan_uses_several_processes_and_outlives_or_stops_them(installa
     assert (bereaved.returncode, len(report["scans"]), len(report["errors"])) == (1, 10, 10)
 
 
+def test_an_interrupt_ends_a_large_scan_at_once_however_few_its_threads(installation):
+    release = threading.Event()
+    for board in add_boards(installation, 20):
+        board.fault = blocked_until(release)
+    process = installation.start("scan", LADDER_CONCURRENCY="2")
+    eventually(lambda: sum(call.kind == "list" for call in installation.simulator.calls) == 2)
+
+    os.killpg(process.pid, signal.SIGINT)
+
+    try:
+        assert process.wait(10) == 130
+    finally:
+        release.set()
+    assert installation.run("status")["scans_running"] == 0
+
+
 def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monkeypatch):
     shared_rig.watch(jobs=1, scan=False)
     claims = []
