@@ -135,6 +135,24 @@ def test_an_interrupt_ends_a_large_scan_at_once_however_few_its_threads(installa
     assert installation.run("status")["scans_running"] == 0
 
 
+def test_a_large_scan_outlasts_the_loss_of_its_connections(installation):
+    release = threading.Event()
+    for board in add_boards(installation, 20):
+        board.fault = blocked_until(release)
+    process = installation.start("scan", "--json")
+    eventually(lambda: sum(call.kind == "list" for call in installation.simulator.calls) == 20)
+
+    with Postgres(installation.home).connect() as server:
+        time.sleep(1.5)  # The parent connects when it first publishes, after a second at most.
+        server.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'ladder'")
+    time.sleep(1.5)
+    release.set()
+
+    out, err = process.communicate(timeout=30)
+    assert process.returncode == 0, err
+    assert [scan["new"] for scan in json.loads(out)["scans"]] == [2] * 20
+
+
 def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monkeypatch):
     shared_rig.watch(jobs=1, scan=False)
     claims = []

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from jobs.projector import BATCH, project, project_batch
@@ -96,9 +97,18 @@ def run(sources: list[Source], only_due: bool, *, may_fork: bool) -> list[Result
                 results[result.source_id] = result
                 advance()
             if time.monotonic() > publish_at:
-                caught_up = project_batch(timezone.now(), wait=False) < BATCH
+                caught_up = publish_some() < BATCH
                 publish_at = time.monotonic() + caught_up * PUBLISH_EVERY_SECONDS
     return [results[source.pk] for source in sources]
+
+
+def publish_some() -> int:
+    """A lost connection must not end the scans. The events stay in the outbox for the next try."""
+    try:
+        return project_batch(timezone.now(), wait=False)
+    except (OperationalError, InterfaceError):
+        connection.close()
+        return 0
 
 
 @contextmanager
