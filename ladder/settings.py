@@ -70,8 +70,10 @@ if database.get("ENGINE") != "django.db.backends.postgresql":
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/NAME.")
 database["OPTIONS"] = {
     "connect_timeout": 10,
-    # A process that freezes inside a transaction holds its locks no longer than it would a lease.
-    "options": f"-c idle_in_transaction_session_timeout={min(LADDER_LEASE.total_seconds(), 86400):.0f}s",
+    # psycopg reads one style of interval. A process that freezes inside a transaction holds its locks no longer than
+    # it would a lease.
+    "options": "-c intervalstyle=postgres"
+    f" -c idle_in_transaction_session_timeout={min(LADDER_LEASE.total_seconds(), 86400):.0f}s",
     **database.get("OPTIONS", {}),
     "server_side_binding": True,
 }

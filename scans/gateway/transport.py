@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+import ssl
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -11,12 +12,14 @@ from functools import cache
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
+import certifi
 import requests
 import urllib3
 from django.conf import settings
 from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
+from urllib3.util.ssl_ import create_urllib3_context
 
 from sources.adapters.types import Request
 
@@ -115,7 +118,17 @@ class GuardedConnection(HTTPConnection):
 
 
 class GuardedTlsConnection(GuardedConnection, HTTPSConnection):
-    pass
+    def connect(self) -> None:
+        # Left alone, each new connection would parse the whole bundle of certificates, which costs more than a scan.
+        self.ssl_context, self.ca_certs = tls_context(), None
+        super().connect()
+
+
+@cache
+def tls_context() -> ssl.SSLContext:
+    context = create_urllib3_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 class GuardedPool(urllib3.HTTPConnectionPool):
