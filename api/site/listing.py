@@ -23,7 +23,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
 def asked_for(request: HttpRequest) -> QueryDict:
     # Links that are passed around pick up tracking parameters, and a form sends its empty fields.
     known = {*Search.base_filters, "cursor"}
-    idle = [name for name, texts in request.GET.lists() if name not in known or not "".join(texts).strip(" ,")]
+    idle = [name for name, texts in request.GET.lists() if name not in known or not values.split(",".join(texts))]
     query = values.changed(request.GET, idle)
     return query if "min_pay" in query else values.changed(query, PAY)
 

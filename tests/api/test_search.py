@@ -278,3 +278,9 @@ def test_extreme_values_are_answered_or_refused(rig, client, varied):
         400,
         404,
     ]
+
+
+@pytest.mark.parametrize("blank", ["", " , ", "\t", "\xa0"])
+def test_the_site_reads_a_blank_level_as_its_default(rig, client, varied, blank):
+    for path in ("/", "/companies/acme/"):
+        assert client.get(path, {"level": blank}).context["total"] == 2
