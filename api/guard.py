@@ -21,6 +21,7 @@ FORGETTABLE = {"Cache-Control": "no-store"}
 def public(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        request.encoding = "utf-8"  # Django would read the query in whatever charset Content-Type names.
         if wait := seconds_to_wait(request):
             response = refusal(request, 429, f"Too many requests. Try again in {wait} s.", {"Retry-After": str(wait)})
         elif request.method not in ("GET", "HEAD"):

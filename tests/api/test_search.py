@@ -284,3 +284,11 @@ def test_extreme_values_are_answered_or_refused(rig, client, varied):
 def test_the_site_reads_a_blank_level_as_its_default(rig, client, varied, blank):
     for path in ("/", "/companies/acme/"):
         assert client.get(path, {"level": blank}).context["total"] == 2
+
+
+@pytest.mark.parametrize("charset", ["iso-8859-1", "utf-7"])
+def test_a_query_is_utf_8_whatever_the_content_type_says(rig, client, varied, charset):
+    headers = {"Content-Type": f"text/plain; charset={charset}"}
+
+    assert len(client.get("/api/v1/jobs/", {"city": "Montréal"}, headers=headers).json()["results"]) == 1
+    assert client.get("/api/v1/companies/", {"q": "+2AA-"}, headers=headers).json()["results"] == []
