@@ -23,7 +23,7 @@ ACTIVE_DOCUMENTS = SearchDocument.objects.filter(status=ACTIVE)
 FEW_SOURCES = 50
 
 # Read, not stored: an unchanged rescan moves it for a whole board without writing any document.
-# The coalesce is `scans.models.occurrence.last_sighting`.
+# The coalesce is `scans.models.occurrence.last_sighting`. A test holds the two equal.
 LAST_SEEN = """
     SELECT max(coalesce(posting.last_seen_at, board.sighted_at, posting.first_seen_at))
     FROM jobs_member AS member

@@ -6,6 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from selectolax.lexbor import LexborHTMLParser
 
 from api import publication
+from scans.models.occurrence import last_sighting
+from sources.models import Source
 from tests.rig import VENDORS
 
 
@@ -257,3 +259,14 @@ def test_the_sites_deadline_order_leaves_out_dates_that_have_passed(rig):
     page = rig.client.get(link.attributes["href"]).content.decode()
 
     assert ("Due Intern" in page, "Overdue Intern" in page) == (True, False)
+
+
+@pytest.mark.parametrize(("own_day", "source_day"), [(6, 8), (8, 6), (6, None), (None, 8), (None, None)])
+def test_the_published_last_sighting_is_the_one_that_the_backstop_counts_from(rig, own_day, source_day):
+    watched = rig.watch(jobs=1)
+    own, sighted = (day and datetime(2027, 1, day, tzinfo=UTC) for day in (own_day, source_day))
+    watched.source.occurrences.update(last_seen_at=own)
+    Source.objects.update(sighted_at=sighted)
+    seen = watched.source.occurrences.values_list(last_sighting(), flat=True).get()
+
+    assert [datetime.fromisoformat(job["last_seen_at"]) for job in rig.jobs(seen_after=seen.isoformat())] == [seen]
