@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import nh3
 
@@ -79,8 +79,17 @@ def is_address(host: str, path: str) -> bool:
         return host.islower() and ending in COMMON_ENDINGS
     if ending.lower() in COMMON_ENDINGS:
         return bool(path) or len(names) > 1 or host.islower()
+    if host.islower() and ending in country_endings():
+        return True
     # Any other ending is believed only in lower case, and with more of an address round it.
     return ending.isalpha() and ending.islower() and len(ending) > 1 and (bool(path) or len(names) > 1)
+
+
+@cache
+def country_endings() -> frozenset[str]:
+    import pycountry  # Slow to import, and every command imports the rules.
+
+    return frozenset(country.alpha_2.lower() for country in pycountry.countries)
 
 
 def marks_of(posting_id: str, requisitions: Iterable[str], token: str, employers: Iterable[str]) -> set[str]:

@@ -7,7 +7,7 @@ from sources.facts.finding import Finding, Rule
 from sources.facts.text import visible
 from sources.facts.words import Pattern
 
-LABEL = Rule("label", 1)
+LABEL = Rule("label", 2)
 MAX_LABEL = 1000
 
 # Only real tags go: "Engineer <Remote>" and "List<T>" are words.

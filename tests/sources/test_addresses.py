@@ -15,6 +15,8 @@ from sources.facts.description import REMOVED, without_addresses
         "Acme.se/jobb",
         "ACME.COM/Jobs",
         "karriere.acme.at",
+        "acme.at",
+        "acme.no",
         "first.last+jobs@acme.io",
     ],
 )
@@ -30,6 +32,7 @@ def test_a_bare_address_is_removed(address):
         "b.sc/m.sc, e.g. a Ph.D./M.S.",
         "Sr.Engineer/Developer",
         "St.Louis/Remote",
+        "B.Sc.IT, b.sc or M.Sc, with torch.nn, setup.py and run.sh",
         "node.js/react and asp.net/c#",
         "Intern at Acme.com",
         "$22.50/hour, a 3.5/4.0 average, U.S./Canada",
