@@ -12,13 +12,12 @@ from rest_framework.exceptions import ValidationError
 
 from api import companies, matching, publication, values
 from api.publication import NO_DEADLINE, UNDATED, Documents
-from sources.facts.pay import IN_A_YEAR
+from sources.facts.pay import IN_A_YEAR, PERIODS
 from sources.facts.places.naming import stored_names
 from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
 
 PAGING = ("cursor", "page_size")
 ORDERINGS = ("newest", "deadline", "relevance")
-PERIODS = tuple(IN_A_YEAR)
 LONGEST_QUERY = 200
 
 

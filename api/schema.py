@@ -8,7 +8,8 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_sche
 from rest_framework import serializers as fields
 
 from api import changes, facets, values
-from api.filters import PERIODS, AnyOf, Days, Search
+from api.filters import AnyOf, Days, Search
+from sources.facts.pay import PERIODS
 from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
 
 

@@ -8,10 +8,11 @@ from rest_framework.exceptions import ValidationError
 
 from api import feeds, serializers, values
 from api.facets import facets_of
-from api.filters import LONGEST_QUERY, PERIODS, Search, problems_of
+from api.filters import LONGEST_QUERY, Search, problems_of
 from api.paging import paginate
 from api.site.cards import card
 from api.site.controls import EARLY, PAY, Controls
+from sources.facts.pay import PERIODS
 
 PAGE_SIZE = 25
 
