@@ -148,6 +148,7 @@ def test_the_rq_pages_open_while_redis_runs_and_their_figures_are_for_operators_
     links = set(re.findall(r'href="(/admin/rq/[^"]*)"', operator.get("/admin/rq/").text))
 
     assert (len(links) > 5, {operator.get(link).status_code for link in links}) == (True, {200})
+    assert 'id="nav-sidebar"' not in operator.get("/admin/rq/").text  # It would say that nothing is permitted.
     assert logged_in("viewer").get("/admin/rq/stats.json").status_code == 403
 
 
