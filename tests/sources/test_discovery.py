@@ -120,7 +120,7 @@ def test_exported_sources_and_mended_rows_import_again(rig, tmp_path):
 
     assert ",'=cmd()," in exported
     assert {row["result"] for row in rig.run("import_sources", tmp_path / "out.csv")["rows"]} == {"already_known"}
-    with pytest.raises(Refusal, match="File exists"):
+    with pytest.raises(Refusal, match="Give --unresolved a new name"):
         rig.run("import_sources", tmp_path / "in.csv", "--unresolved", tmp_path / "in.csv")
 
 

@@ -29,6 +29,8 @@ class Command(AddingCommand):
                 out = options["unresolved"] and files.enter_context(
                     options["unresolved"].open("x", encoding="utf-8-sig", errors="replace")
                 )
+            except FileExistsError as error:
+                raise Refusal(f"{error.filename} exists already. Give --unresolved a new name, or delete it.") from None
             except OSError as error:
                 raise Refusal(f"Cannot use {error.filename}: {error.strerror}.") from None
             additions = self.add(entries, options)
