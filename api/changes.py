@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Max, QuerySet, Value
+from django.db.models import BigIntegerField, Max, QuerySet, Value
 from rest_framework.exceptions import ValidationError
 
 from api import sql
@@ -46,7 +46,7 @@ def any_move_since(change_id: int) -> bool:
 
 
 def unmoved_since(documents: Documents, change_id: int) -> Documents:
-    return documents.filter(sql.Condition(f"{{0}} NOT IN ({MOVES})", "job_id", Value(change_id)))
+    return documents.filter(sql.Condition(f"{{0}} NOT IN ({MOVES})", "job_id", Value(change_id, BigIntegerField())))
 
 
 def is_lost(cursor: int) -> bool:

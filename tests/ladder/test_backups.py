@@ -77,6 +77,7 @@ def test_a_restore_keeps_ids_logins_and_cursors_and_gives_no_later_cursor_out_ag
             assert authenticate(rig.client.get("/healthz").wsgi_request, username="me", password="a long password")
             rig.watch(jobs=1)
             after = changes(before["cursor"])
+            assert len(rig.jobs()) == len(before["results"]) + 1  # The feed's numbers no longer fit 32 bits.
             assert "Give none to start again" in changes(lost)["cursor"][0]
             assert rig.run("verify")["ok"]
         finally:
