@@ -1,5 +1,6 @@
 """A reviewer's correction of a field, or hiding of a job. The caller holds the company's lock."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -11,9 +12,16 @@ from jobs.portrait import HIDDEN
 from sources.adapters.values import text
 from sources.errors import Refusal
 from sources.facts.description import without_addresses
-from sources.facts.summary import WORK_MODES, Facts
+from sources.facts.summary import WORK_MODES, Degree, Facts, Level, Program, Sponsorship
 
 FIELDS = Facts.__struct_fields__
+CHOICES: dict[str, Iterable[str]] = {
+    "level": Level,
+    "program": Program,
+    "degrees": Degree,
+    "sponsorship": Sponsorship,
+    "work_mode": WORK_MODES,
+}
 
 
 def override(job: Job, field: str, value: Any, by: str, note: str, now: datetime) -> None:
@@ -53,12 +61,13 @@ def read_value(field: str, typed: str) -> Any:
 def checked(field: str, value: Any) -> Any:
     if field not in FIELDS:
         raise Refusal(f"{field!r} cannot be overridden. These can: {', '.join(FIELDS)}.")
+    for one in value if isinstance(value, list) else [value]:
+        if field in CHOICES and one not in (None, *CHOICES[field]):
+            raise Refusal(f"That is no value for {field}. It takes {', '.join(CHOICES[field])}.")
     try:
         value = msgspec.to_builtins(getattr(msgspec.convert({field: public(value)}, Facts), field))
     except msgspec.ValidationError as error:
         raise Refusal(f"That is no value for {field}. {error}.") from None
-    if field == "work_mode" and value not in (None, *WORK_MODES):
-        raise Refusal(f"work_mode is one of {', '.join(WORK_MODES)}.")
     if field == "title" and not value:
         raise Refusal("A title cannot be empty.")
     if field == "posted_at" and value and datetime.fromisoformat(value).tzinfo is None:

@@ -3,11 +3,12 @@
 import gc
 import io
 import os
+import re
 import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from ladder import memory
 from ladder.environment import data_folder, isolate
@@ -21,9 +22,8 @@ NEED_TABLES = {"axes_reset", "shell", "createsuperuser", "changepassword", "clea
 def main() -> None:
     memory.tune()
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # An employer's name must not fail on a terminal that lacks its letters.
+    # An employer's name must not fail on a terminal that lacks its letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
     if command == "demo":
@@ -31,6 +31,9 @@ def main() -> None:
     try:
         django.setup()
         gc.freeze()  # What start-up made is there to stay.
+        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+            print(overview())
+            return
         prepare(command)
         execute_from_command_line(["ladder", *sys.argv[1:]])
     except (Refusal, ImproperlyConfigured) as error:
@@ -48,6 +51,13 @@ def main() -> None:
         raise
     finally:
         gc.freeze()  # Or leaving would take a last look at every object.
+
+
+def overview() -> str:
+    own = sorted(name for name, app in get_commands().items() if app == "ladder")
+    lines = [f"  {name:17} {re.split('[.:](?: |$)', load_command_class('ladder', name).help)[0]}" for name in own]
+    more = "`ladder COMMAND --help` explains one, and `ladder help --commands` also lists Django's own."
+    return "\n".join(["Usage: ladder COMMAND [ARGUMENTS]", "", *lines, "", more])
 
 
 def prepare(command: str) -> None:

@@ -61,7 +61,9 @@ def in_words(value: Any) -> str:
 
 def why(job: Job, postings: list[Any]) -> str:
     if job.status == Job.Status.ACTIVE:
-        words = "Open. " + " ".join(standing(one) for one in postings if one.status == Occurrence.Status.ACTIVE)
+        words = "Open. " + " ".join(
+            dict.fromkeys(standing(one) for one in postings if one.status == Occurrence.Status.ACTIVE)
+        )
     else:
         last = Verification.objects.filter(occurrence__in=postings).order_by("pk").last()
         words = f"Closed on {last.at:%Y-%m-%d %H:%M} UTC ({last.reason}). {last.evidence}" if last else "Closed."

@@ -18,7 +18,7 @@ from django.db.models import Case, DateTimeField, DurationField, ExpressionWrapp
 from django.db.models.functions import TruncMinute
 from django.utils import timezone
 from redis import RedisError
-from rq import SimpleWorker, get_current_job
+from rq import SimpleWorker, get_current_job, worker_registration
 
 from jobs.projector import project
 from ladder import heartbeat
@@ -51,6 +51,13 @@ class ScanWorker(SimpleWorker):
 
     def subscribe(self) -> None:
         """Workers stop on signals. RQ's listener for remote commands can keep a stopping worker for a minute."""
+
+    def heartbeat(self, *args: Any, **kwargs: Any) -> None:
+        """RQ registers a worker once, and a Redis that restarts forgets it."""
+        if not self.connection.sismember(self.redis_workers_keys, self.key):
+            self.connection.hset(self.key, mapping=self.serialize())
+            worker_registration.register(self)
+        super().heartbeat(*args, **kwargs)
 
     def show_life(self) -> None:
         """RQ takes a task for dead when it runs for minutes without a word."""

@@ -25,7 +25,7 @@ def undo_move(case: Case, decision: ReviewDecision) -> Outcome:
 
 MOVE = Action(
     "Move to a new board",
-    "Retires this board. At the new one's first scan, jobs that it also lists keep their ids, and the rest close.",
+    "Retires this board. As the new one is scanned, jobs that it also lists keep their ids, and the rest close.",
     move,
     undo_move,
     needs_address=True,

@@ -8,7 +8,9 @@ import time
 from pathlib import Path
 
 import pytest
+import redis
 import requests
+import rq
 from django.db import OperationalError
 
 from ladder import tasks
@@ -164,6 +166,19 @@ def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monk
     tasks.scan_due_sources()
 
     assert len(claims) == 1
+
+
+def test_a_worker_that_redis_has_forgotten_registers_again(installation):
+    installation.run("scan", "--queue")
+    with redis.Redis.from_url(Redis(installation.home).url) as client:
+        worker = tasks.ScanWorker([tasks.QUEUE], connection=client)
+        worker.register_birth()
+        client.flushall()
+
+        worker.heartbeat()
+
+        assert [one.name for one in rq.Worker.all(client)] == [worker.name]
+    tasks.ScanWorker.current = None
 
 
 def raise_(error):

@@ -131,3 +131,10 @@ def test_the_demo_ignores_inherited_settings_and_serves_its_own_data(installatio
     assert demo.wait(30) == 0
     assert [path.name for path in installation.home.iterdir()] == ["demo"]
     assert not Postgres(installation.home / "demo").is_running()
+
+
+def test_ladder_alone_lists_its_own_commands_and_starts_nothing(installation):
+    done = installation.call()
+
+    assert [line.split()[0] for line in done.stdout.splitlines()[2:4]] == ["add_source", "add_user"]
+    assert ("axes" in done.stdout, installation.home.exists()) == (False, False)
