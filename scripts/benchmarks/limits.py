@@ -79,11 +79,10 @@ def small_server(watch: Stopwatch, simulator: Simulator) -> None:
     """`ladder up` at the vendor's own pace, from nothing until every job is listed."""
     count, postings = 800, 50
     watch.install(Boards(simulator, synthetic_rows(5000), count, postings).careers_urls)
-    watch.server.stop()  # So that its memory holds nothing of the earlier runs.
+    watch.restart()  # So that its memory holds nothing of the earlier runs.
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     del watch.env["LADDER_HOST_RATE"]
-    watch.time(ladder("status"))
     started = time.monotonic()
     with watch.running(ladder("up", "--port", port)) as up:
 

@@ -66,6 +66,10 @@ class Stopwatch:
     def __init__(self, home: Path, origin: str) -> None:
         self.home, self.server = home, Postgres(home)
         self.env = os.environ | {"LADDER_HOME": str(home), "LADDER_FETCH_ORIGIN": origin, "LADDER_HOST_RATE": "0"}
+        self.restart()
+
+    def restart(self) -> None:
+        self.server.stop()
         with self.server.turn():
             self.server.start()
 
