@@ -16,7 +16,7 @@ from ladder.reviews import decide
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_database, ensure_redis, stop_servers
 from ladder.simulator import Simulator
-from scans.models import Occurrence, Scan
+from scans.models import Affected, Occurrence, Scan
 from scripts.soaking.audit import Mirror, audit
 from scripts.soaking.chaos import Cluster
 from scripts.soaking.world import World
@@ -68,6 +68,9 @@ def drive(options: Namespace, world: World, cluster: Cluster, mirror: Mirror) ->
             now = timezone.now()
             idle = Source.objects.filter(lease_until=None, next_scan_at__gt=now)
             resting = list(idle.select_for_update(no_key=True, skip_locked=True))
+            # An incident holds its boards' absences, so their calm scans count only from its end.
+            for member in Affected.objects.still_bad().select_related("source"):
+                calm_scans[member.source.name] = 0
             going = [source for source in resting if calm_scans[source.name] < CALM_SCANS]
             for source in going:
                 world.step(source.name, timezone.now(), calm=calm)
