@@ -10,7 +10,7 @@ from ladder.simulator import SimulatedBoard, SimulatedJob, Simulator
 from ladder.simulator.faults import BROKEN, FAULTS
 
 VENDORS = ("greenhouse", "lever", "ashby", "smartrecruiters", "workday")
-FAULTY_SHARE = 0.33  # With the calm scans at the end, that leaves over 30%.
+FAULTY_SHARE = 0.35  # With the calm scans at the end, that leaves over 30%.
 PAGE_SIZES = {"workday": 20, "smartrecruiters": 10}
 
 
