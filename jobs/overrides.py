@@ -61,11 +61,12 @@ def read_value(field: str, typed: str) -> Any:
 def checked(field: str, value: Any) -> Any:
     if field not in FIELDS:
         raise Refusal(f"{field!r} cannot be overridden. These can: {', '.join(FIELDS)}.")
+    value = public(value)
     for one in value if isinstance(value, list) else [value]:
         if field in CHOICES and one not in (None, *CHOICES[field]):
             raise Refusal(f"That is no value for {field}. It takes {', '.join(CHOICES[field])}.")
     try:
-        value = msgspec.to_builtins(getattr(msgspec.convert({field: public(value)}, Facts), field))
+        value = msgspec.to_builtins(getattr(msgspec.convert({field: value}, Facts), field))
     except msgspec.ValidationError as error:
         raise Refusal(f"That is no value for {field}. {error}.") from None
     if field == "title" and not value:

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from jobs.models import Change
+from jobs.overrides import checked
 from scans.models import Body, Occurrence, Revision, Scan, Verification
 from sources.adapters import greenhouse, workday
 from sources.errors import Refusal
@@ -89,3 +90,9 @@ def test_replay_keeps_what_detail_pages_gave_and_runs_todays_rules(rig, monkeypa
     assert sorted(one["field"] for one in differences) == ["apply_to", "apply_to", "work_mode", "work_mode"]
     rig.simulator.calls.clear()
     assert (watched.scan().changed, rig.calls("detail")) == (0, [])
+
+
+def test_an_override_is_trimmed_before_its_choices_are_checked():
+    assert checked("level", " internship ") == "internship"
+    with pytest.raises(Refusal, match="It takes internship, new_grad"):
+        checked("level", "intern")
