@@ -14,7 +14,7 @@ from rest_framework.exceptions import ValidationError
 from api import changes, serializers, tables, values, wording
 from api.filters import PAGING, Search
 from api.paging import Page, paginate
-from api.publication import UNDATED
+from api.publication import UNDATED, listing_date
 from api.serializers import origin_of
 
 ATOM_ENTRIES = 100
@@ -72,7 +72,7 @@ def atom(request: HttpRequest) -> HttpResponse:
             escape(text(wording.summary(job))),  # The summary is declared to be HTML.
             author_name=text(job["company"]["name"]),
             unique_id=f"urn:uuid:{job['id']}",
-            pubdate=entry["listed_at"] if entry["listed_at"] != UNDATED else None,
+            pubdate=listing_date(entry),
             updateddate=changed_at.get(entry["job_id"], entry["first_seen_at"]),
         )
     return answer(request, page, feed.writeString("utf-8"), "application/atom+xml")

@@ -137,6 +137,11 @@ def listed(job_ids: Collection[UUID], now: datetime) -> list[Entry]:
     return [entry for job_id in job_ids if (entry := found.get(job_id)) and entry["status"] == ACTIVE]
 
 
+def listing_date(entry: Entry) -> datetime | None:
+    """None for a job that came with its source's first scan and has no posting date."""
+    return entry["listed_at"] if entry["listed_at"] != UNDATED else None
+
+
 def survivor_of(job_id: str, now: datetime) -> UUID | None:
     """The job that this one has merged into, if that may be published."""
     merged = Job.objects.filter(pk=parse_id(job_id)).values("merged_into")

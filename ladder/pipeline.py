@@ -28,8 +28,8 @@ Summary = dict[str, Any]
 log = logging.getLogger(__name__)
 
 
-def scan_source(source: Source, *, only_if_due: bool = False) -> Scan | None:
-    scan = claim(source.pk, timezone.now(), only_if_due=only_if_due)
+def scan_source(source: Source) -> Scan | None:
+    scan = claim(source.pk, timezone.now(), only_if_due=False)
     return scan and run_scan(scan)
 
 

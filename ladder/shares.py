@@ -22,10 +22,14 @@ BOARDS_FOR_A_PROCESS = 10
 Steps = Generator[Result | None, None, None]
 
 
+def most_processes() -> int:
+    return min(os.cpu_count() or 1, MOST_PROCESSES)
+
+
 def processes_for(sources: list[Source]) -> int:
     """Each gets two threads or more. With one it would walk in its main thread, and miss the parent's end."""
     useful = min(settings.LADDER_CONCURRENCY // 2, len(sources) // BOARDS_FOR_A_PROCESS)
-    return min(os.cpu_count() or 1, MOST_PROCESSES, useful)
+    return min(most_processes(), useful)
 
 
 def scan_here(sources: list[Source], only_if_due: bool, threads: int) -> Steps:

@@ -89,17 +89,14 @@ class Walker:
         etag, last_modified = (header(reply.headers.get(name, "")) for name in ("ETag", "Last-Modified"))
         if applied and not_modified:
             etag, last_modified = etag or applied.etag, last_modified or applied.last_modified
-        outline = (
-            OUTLINE.decode(applied.outline) if applied and applied.adapter_version == self.adapter.version else None
-        )
+        is_current = applied and applied.adapter_version == self.adapter.version
+        outline = OUTLINE.decode(applied.outline) if applied and is_current else None
         if applied and outline and applied.body_id == sha256:
             page, already_applied = outline, (etag, last_modified) == (applied.etag, applied.last_modified)
         else:
-            body, earlier = (
-                applied.body.content if applied and not_modified else reply.body,
-                outline.rows if outline else (),
-            )
-            page, already_applied = self.adapter.read_changed_page(self.source.board, body, earlier), False
+            body = applied.body.content if applied and not_modified else reply.body
+            page = self.adapter.read_changed_page(self.source.board, body, outline.rows if outline else ())
+            already_applied = False
         return FetchedPage(key, self.recorder.snapshot_id, sha256, page, etag, last_modified, already_applied)
 
 

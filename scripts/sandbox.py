@@ -1,6 +1,7 @@
 """A throwaway installation for the soak and the benchmarks."""
 
 import os
+import socket
 import tempfile
 from pathlib import Path
 
@@ -18,3 +19,8 @@ def set_up(name: str) -> Path:
     os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
     django.setup()
     return home
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]

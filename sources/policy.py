@@ -8,6 +8,7 @@ from itertools import product
 
 from django.db import transaction
 
+from sources import bulk
 from sources.errors import Refusal
 from sources.locks import lock_sources
 from sources.models import PolicyDecision, Source
@@ -42,15 +43,6 @@ DENIED = Grant(allowed=False)
 
 # From a kind and what its standing decision grants to what should be recorded, if anything.
 Rule = Callable[[str, Grant | None], Grant | None]
-
-# Decisions that differ only in their source. `bulk_create` would prepare every field of every row again.
-RECORD = """
-    INSERT INTO sources_policydecision
-        (source_id, supersedes_id, kind, allowed, descriptions, apply, reason, decided_by, decided_at, expires_at)
-    SELECT *, %(kind)s, %(allowed)s, %(descriptions)s, %(apply)s, %(reason)s, %(by)s, %(at)s, %(expires_at)s
-    FROM unnest(%(sources)s::bigint[], %(superseded)s::bigint[])
-    RETURNING *
-"""
 
 
 def grant(publish: bool, descriptions: bool, apply: bool) -> Grant:
@@ -100,9 +92,12 @@ def record(source_ids: Sequence[int], rule: Rule, signing: Signing) -> list[Poli
 
 def write(kind: str, given: Grant, superseded: dict[int, int | None], signing: Signing) -> list[PolicyDecision]:
     """Record one decision for many sources. `superseded` has each source's standing decision, by their ids."""
-    sources = {"sources": list(superseded), "superseded": list(superseded.values())}
-    signed = {"reason": signing.reason.strip(), "by": signing.by, "at": signing.at}
+    signed = {"reason": signing.reason.strip(), "decided_by": signing.by, "decided_at": signing.at}
     terms = {"kind": kind, **asdict(given), "expires_at": signing.at + signing.term if given.allowed else None}
-    recorded = list(PolicyDecision.objects.raw(RECORD, sources | signed | terms))
+    recorded = [
+        PolicyDecision(source_id=source_id, supersedes_id=earlier, **signed, **terms)
+        for source_id, earlier in superseded.items()
+    ]
+    bulk.create(recorded)
     Source.objects.filter(pk__any=superseded).update(**recorded[0].permissions)
     return recorded

@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 from api import wording
 from api.facets import label_of
-from api.publication import UNDATED, Entry
+from api.publication import Entry, listing_date
 from api.wording import Job
 
 NEW_DAYS = 7
@@ -20,7 +20,7 @@ def card(job: Job, entry: Entry, now: datetime) -> Job:
         "mode_words": job["work_mode"] and label_of("work_mode", job["work_mode"]),
         "visa_words": job["sponsorship"] and label_of("sponsorship", job["sponsorship"]),
         "degree_words": [label_of("degree", degree) for degree in job["degrees"]],
-        "listed_at": entry["listed_at"] if entry["listed_at"] != UNDATED else None,
+        "listed_at": listing_date(entry),
         "age": age(entry["listed_at"], now),
         "is_new": entry["listed_at"] >= now - timedelta(days=NEW_DAYS),
         "due_on": deadline,

@@ -2,7 +2,8 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import msgspec
@@ -72,6 +73,19 @@ class LadderCommand(BaseCommand):
         self.stdout.flush()
         self.stderr.write(f"Error: {message}")
         sys.exit(1)
+
+
+@contextmanager
+def progress_bar(total: int, unit: str) -> Iterator[Callable[[], object]]:
+    """Gives a function that advances it. Only a terminal shows one."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # Its thread would stand in the way of a fork.
+    with tqdm(total=total, unit=unit, leave=False) as bar:
+        yield bar.update
 
 
 def add_signer(parser: ArgumentParser) -> None:

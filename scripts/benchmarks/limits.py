@@ -1,6 +1,5 @@
 """Very large boards, a day of idle scans, a small server and the start of a command."""
 
-import socket
 import statistics
 import time
 from pathlib import Path
@@ -11,6 +10,7 @@ from ladder.simulator import Simulator
 from scripts.benchmarks.boards import Boards, synthetic_rows
 from scripts.benchmarks.report import print_table
 from scripts.benchmarks.stopwatch import COMMITTED, LISTED, MemoryWatch, Stopwatch, expect, high_water, ladder
+from scripts.sandbox import free_port
 
 STORED = "SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables"
 
@@ -80,11 +80,9 @@ def small_server(watch: Stopwatch, simulator: Simulator) -> None:
     count, postings = 800, 50
     watch.install(Boards(simulator, synthetic_rows(5000), count, postings).careers_urls)
     watch.restart()  # So that its memory holds nothing of the earlier runs.
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
     del watch.env["LADDER_HOST_RATE"]
     started = time.monotonic()
-    with watch.running(ladder("up", "--port", port)) as up:
+    with watch.running(ladder("up", "--port", free_port())) as up:
 
         def together() -> int:
             processes = {psutil.Process(up.pid), *psutil.Process(up.pid).children(True), *watch.database_processes()}

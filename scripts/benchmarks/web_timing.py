@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from scripts.sandbox import free_port
+
 MOST_SAMPLES = 100
 FEWEST_SAMPLES = 5
 SLOW_SECONDS, SLOW_SAMPLES = 3, 3
@@ -28,8 +30,7 @@ class Timing(NamedTuple):
 @contextmanager
 def serving(*module_and_arguments: str) -> Iterator[int]:
     """Gives the port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", *module_and_arguments, "--port", str(port)]
     env = os.environ | {"LADDER_API_RATE": "100000000/min"}
     with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as server:

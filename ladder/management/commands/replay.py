@@ -1,15 +1,12 @@
-import os
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from tqdm import tqdm
-
 from jobs.projector import project
-from ladder.management.base import LadderCommand, shown, table
+from ladder.management.base import LadderCommand, progress_bar, shown, table
 from ladder.replay import by_company, replay
-from ladder.shares import MOST_PROCESSES
+from ladder.shares import most_processes
 from sources.registry import find_sources
 
 DIFFERENCES_SHOWN = 50
@@ -24,11 +21,13 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         companies = by_company(find_sources(options["sources"]))
-        processes = min(os.cpu_count() or 1, MOST_PROCESSES) if self.from_shell else 1
-        tqdm.monitor_interval = 0  # Its thread would be running at the fork.
-        replayed = replay(companies, apply=options["apply"], processes=processes)
-        progress = tqdm(replayed, total=len(companies), unit="company", disable=None, leave=False)
-        differences = [difference for found in progress for difference in found]
+        differences = []
+        with progress_bar(len(companies), "company") as advance:
+            for found in replay(
+                companies, apply=options["apply"], processes=most_processes() if self.from_shell else 1
+            ):
+                differences += found
+                advance()
         if options["apply"]:
             project()
         self.report({"differences": differences, "applied": options["apply"]}, describe(differences, options["apply"]))

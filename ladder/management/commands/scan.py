@@ -1,9 +1,8 @@
-import sys
 import time
 from argparse import ArgumentParser
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +12,7 @@ from django.utils import timezone
 from jobs.projector import BATCH, project, project_batch
 from ladder import notifications, shares, upkeep
 from ladder.fleet import Result
-from ladder.management.base import LadderCommand, table
+from ladder.management.base import LadderCommand, progress_bar, table
 from ladder.operations import make_due
 from ladder.pipeline import Summary
 from ladder.reviews.models import ReviewTask
@@ -91,7 +90,7 @@ def run(sources: list[Source], only_due: bool, *, may_fork: bool) -> list[Result
     )
     results = {}
     publish_at = time.monotonic() + PUBLISH_EVERY_SECONDS
-    with closing(steps), progress_bar(len(sources)) as advance:
+    with closing(steps), progress_bar(len(sources), "board") as advance:
         for result in steps:
             if result:
                 results[result.source_id] = result
@@ -109,18 +108,6 @@ def publish_some() -> int:
     except (OperationalError, InterfaceError):
         connection.close()
         return 0
-
-
-@contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[], object]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from tqdm import tqdm
-
-    tqdm.monitor_interval = 0  # Its thread would stand in the way of a fork.
-    with tqdm(total=total, unit="board", leave=False) as bar:
-        yield bar.update
 
 
 def describe(scans: list[Summary], aged_out: int, *, tried: bool) -> Iterator[str]:
