@@ -11,11 +11,11 @@ from django.db.models import BigIntegerField, Max, QuerySet, Value
 from rest_framework.exceptions import ValidationError
 
 from api import sql
-from api.publication import Documents, Entry, listed
+from api.search.publication import Documents, Entry, listed
 from jobs.models import Change
 
 KINDS = Change.Kind.values
-MOVES = "SELECT job_id FROM jobs_change WHERE id > {1} AND listed_at IS NOT NULL"
+REORDERED = "SELECT job_id FROM jobs_change WHERE id > {1} AND listed_at IS NOT NULL"
 # A restore moves the feed on by at least this much, so that no number is given out twice.
 LEAP = 10**8
 
@@ -35,18 +35,18 @@ def last_changed(job_ids: Collection[UUID]) -> dict[UUID, datetime]:
     return dict(Change.objects.filter(job__any=job_ids).values_list("job").annotate(Max("at")))
 
 
-def moves_since(change_id: int) -> QuerySet[Change, Any]:
+def reorderings_since(change_id: int) -> QuerySet[Change, Any]:
     """The later entries that moved a job in some order, each with where the job stood before."""
     return Change.objects.filter(pk__gt=change_id, listed_at__isnull=False)
 
 
-def any_move_since(change_id: int) -> bool:
+def any_reordering_since(change_id: int) -> bool:
     # The order holds the planner to an index. For `EXISTS` it would read a feed that it has no statistics of.
-    return bool(sql.value(f"SELECT ({MOVES.format('', '%(since)s')} ORDER BY id LIMIT 1)", since=change_id))
+    return bool(sql.value(f"SELECT ({REORDERED.format('', '%(since)s')} ORDER BY id LIMIT 1)", since=change_id))
 
 
-def unmoved_since(documents: Documents, change_id: int) -> Documents:
-    return documents.filter(sql.Condition(f"{{0}} NOT IN ({MOVES})", "job_id", Value(change_id, BigIntegerField())))
+def not_reordered_since(documents: Documents, change_id: int) -> Documents:
+    return documents.filter(sql.Condition(f"{{0}} NOT IN ({REORDERED})", "job_id", Value(change_id, BigIntegerField())))
 
 
 def is_lost(cursor: int) -> bool:

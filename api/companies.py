@@ -10,7 +10,7 @@ from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
 from api import sql, values
-from api.publication import Documents, Entry, listing, published
+from api.search.publication import Documents, Entry, listing, published
 from sources.facts.level import Level
 from sources.models import Company
 

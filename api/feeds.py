@@ -11,10 +11,10 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from rest_framework.exceptions import ValidationError
 
-from api import changes, serializers, tables, values, wording
-from api.filters import PAGING, Search
-from api.paging import Page, paginate
-from api.publication import UNDATED, listing_date
+from api import changes, formatting, serializers, tables, values
+from api.search.filters import PAGING, Search
+from api.search.paging import Page, paginate
+from api.search.publication import UNDATED, listing_date
 from api.serializers import origin_of
 
 ATOM_ENTRIES = 100
@@ -67,9 +67,9 @@ def atom(request: HttpRequest) -> HttpResponse:
     for entry in page.entries:
         job = serializers.job(entry, origin)
         feed.add_item(
-            text(wording.headline(job)),
+            text(formatting.headline(job)),
             job["url"],
-            escape(text(wording.summary(job))),  # The summary is declared to be HTML.
+            escape(text(formatting.summary(job))),  # The summary is declared to be HTML.
             author_name=text(job["company"]["name"]),
             unique_id=f"urn:uuid:{job['id']}",
             pubdate=listing_date(entry),
@@ -92,17 +92,17 @@ def calendar(request: HttpRequest) -> HttpResponse:
     return answer(request, page, events.to_ical(), "text/calendar")
 
 
-def event_of(job: wording.Job) -> icalendar.Event:
+def event_of(job: formatting.Job) -> icalendar.Event:
     event, day = icalendar.Event(), date.fromisoformat(job["deadline"])
     for name, value in {
         "uid": job["id"],
         "dtstamp": job["first_seen_at"],
         "dtstart": day,
         "dtend": day + timedelta(days=1),
-        "summary": text(f"Deadline: {wording.headline(job)}"),
+        "summary": text(f"Deadline: {formatting.headline(job)}"),
         # Some calendars read a description as HTML, so it holds none of the employer's words.
         "description": job["url"],
-        "location": text("; ".join(wording.places(job))),
+        "location": text("; ".join(formatting.places(job))),
         "url": job["url"],
         "transp": "TRANSPARENT",
     }.items():

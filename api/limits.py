@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from api.clients import client_of
-from sources import statements
+from sources.db import statements
 
 COUNT = """
     INSERT INTO api_allowance AS counted (client, ends_at, used) VALUES (%(client)s, %(ends_at)s, 1)

@@ -7,8 +7,9 @@ import django_filters as filters
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema, inline_serializer
 from rest_framework import serializers as fields
 
-from api import changes, facets, values
-from api.filters import AnyOf, Days, Search
+from api import changes, values
+from api.search import facets
+from api.search.filters import AnyOf, Days, Search
 from sources.facts.pay import PERIODS
 from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
 

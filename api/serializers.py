@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.encoding import iri_to_uri
 
-from api.publication import ACTIVE, Entry
+from api.search.publication import ACTIVE, Entry
 from sources.facts.description import public_html
 
 FACTS = (
@@ -41,7 +41,7 @@ def job(entry: Entry, origin: str) -> dict[str, Any]:
 
 
 def job_in_full(entry: Entry, origin: str) -> dict[str, Any]:
-    description = public_html(entry["text"], entry["marks"]) if entry["text"] else None
+    description = public_html(entry["text"], entry["private_tokens"]) if entry["text"] else None
     return job(entry, origin) | {"description_html": description}
 
 

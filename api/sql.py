@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import BooleanField, Func
 
-from sources import statements
+from sources.db import statements
 
 PLACE = re.compile(r"\{(\d)\}")
 

@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from api import wording
+from api import formatting
+from api.formatting import Job
 from api.rendering import ENCODER
-from api.wording import Job
 
 COLUMNS = (
     *("id", "title", "company", "level", "program", "terms", "degrees", "department", "employment_type"),
@@ -22,7 +22,7 @@ def as_csv(jobs: Iterable[Job]) -> Iterator[str]:
     for job in jobs:
         flat = job | {
             "company": job["company"]["name"],
-            "locations": wording.places(job),
+            "locations": formatting.places(job),
             "countries": sorted({place["country"] for place in job["locations"] if place["country"]}),
             **{
                 name: job[name].isoformat(timespec="seconds") for name in ("first_seen_at", "last_seen_at") if job[name]

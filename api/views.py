@@ -13,10 +13,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from api import changes, companies, guard, publication, schema, serializers, values
-from api.facets import facets_of
-from api.filters import PAGING, Search
-from api.paging import paginate
+from api import changes, companies, guard, schema, serializers, values
+from api.search import publication
+from api.search.facets import facets_of
+from api.search.filters import PAGING, Search
+from api.search.paging import paginate
 from api.serializers import origin_of
 
 

@@ -11,11 +11,11 @@ from django.db.models import QuerySet
 from identity.clusters import Clusters, Pair
 from identity.models import IdentityDecision
 from jobs.models import Member
-from sources import bulk
-from sources.statements import compiled
+from sources.db import bulk
+from sources.db.statements import compiled
 
 Verdict = IdentityDecision.Verdict
-Standing = dict[Pair, IdentityDecision]
+Decisions = dict[Pair, IdentityDecision]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def new_job_id(now: datetime) -> UUID:
     return UUID(int=int(now.timestamp()) << 88 | secrets.randbits(88))
 
 
-def enrol(occurrence_ids: Collection[int], now: datetime) -> None:
+def give_jobs(occurrence_ids: Collection[int], now: datetime) -> None:
     """Give each occurrence that has none a job id of its own, which stays its home through any merge."""
     homes = {pk: new_job_id(now) for pk in sorted(occurrence_ids)}
     rows = [{"occurrence_id": pk, "job_id": home, "home": home} for pk, home in homes.items()]
@@ -54,24 +54,24 @@ def job_mates(occurrence_ids: Collection[int]) -> set[int]:
     return set(Member.objects.filter(job__in=jobs).values_list("occurrence", flat=True))
 
 
-def standing_about(occurrence_ids: Collection[int]) -> Standing:
+def current_decisions(occurrence_ids: Collection[int]) -> Decisions:
     return {decision.pair: decision for decision in decisions_about(occurrence_ids)}
 
 
 @compiled
 def decisions_about(occurrence_ids: Collection[int]) -> QuerySet[IdentityDecision]:
-    return IdentityDecision.objects.standing().about(occurrence_ids)
+    return IdentityDecision.objects.not_superseded().about(occurrence_ids)
 
 
-def pairs_judged(standing: Standing, verdict: str) -> list[Pair]:
-    return [pair for pair, decision in standing.items() if decision.verdict == verdict]
+def pairs_judged(current: Decisions, verdict: str) -> list[Pair]:
+    return [pair for pair, decision in current.items() if decision.verdict == verdict]
 
 
-def clusters_of(standing: Standing) -> Clusters:
-    return Clusters(pairs_judged(standing, Verdict.SAME), pairs_judged(standing, Verdict.DISTINCT))
+def clusters_of(current: Decisions) -> Clusters:
+    return Clusters(pairs_judged(current, Verdict.SAME), pairs_judged(current, Verdict.DISTINCT))
 
 
-def record(rulings: Mapping[Pair, Ruling], standing: Standing, act: Act) -> set[int]:
+def record(rulings: Mapping[Pair, Ruling], current: Decisions, act: Act) -> set[int]:
     """Write the decisions, and regroup. Gives every occurrence whose job may have changed."""
     rows = [
         {
@@ -83,7 +83,7 @@ def record(rulings: Mapping[Pair, Ruling], standing: Standing, act: Act) -> set[
             "act": ruling.act or act.id,
             "by": act.by,
             "at": act.at,
-            "supersedes_id": standing[pair].pk if pair in standing else None,
+            "supersedes_id": current[pair].pk if pair in current else None,
         }
         for pair, ruling in rulings.items()
     ]
@@ -97,7 +97,7 @@ def regroup(occurrence_ids: Iterable[int]) -> set[int]:
     So a merged id leads to the survivor, and a split gives each part its old id back.
     """
     affected = job_mates(list(occurrence_ids))
-    clusters = clusters_of(standing_about(affected))
+    clusters = clusters_of(current_decisions(affected))
     members = Member.objects.filter(occurrence__any=affected).values_list("occurrence", "job", "home")
     stored = {pk: (job, home) for pk, job, home in members}
     wanted = {pk: stored[min(clusters.of(pk))][1] for pk in stored}

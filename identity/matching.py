@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 
 from identity import ledger, rules, signatures
 from identity.clusters import Candidate, Clusters, Pair
-from identity.ledger import Act, Ruling, Standing, Verdict
+from identity.ledger import Act, Decisions, Ruling, Verdict
 from identity.models import Signature
 from identity.rules import Matcher
 from identity.suspicion import Suspicion, suspect
+from sources.db.statements import compiled
 from sources.models import Source
-from sources.statements import compiled
 
 BY = "Ladder"
 WITHDRAWN = Ruling(Verdict.UNDECIDED, f"rematch/{rules.VERSION}", "A closer match came, or they are open side by side.")
@@ -32,13 +32,13 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
     block = list(postings.values())
     if len(sources_of(company_id)) > 1:
         postings |= signatures.sharing_evidence(company_id, block)
-    standing = ledger.standing_about(postings)
-    if standing:
+    current = ledger.current_decisions(postings)
+    if current:
         mates = ledger.job_mates(postings) - postings.keys()
         postings |= signatures.candidates(Signature.objects.filter(occurrence__any=mates))
-        standing |= ledger.standing_about(mates)
-    rulings, clusters, matcher = decide(block, postings, standing)
-    return Matching(ledger.record(rulings, standing, Act(BY, now)), suspect(block, matcher, clusters))
+        current |= ledger.current_decisions(mates)
+    rulings, clusters, matcher = decide(block, postings, current)
+    return Matching(ledger.record(rulings, current, Act(BY, now)), suspect(block, matcher, clusters))
 
 
 @compiled
@@ -47,7 +47,7 @@ def sources_of(company_id: int) -> QuerySet[Source, Any]:
 
 
 def decide(
-    block: list[Candidate], postings: dict[int, Candidate], standing: Standing
+    block: list[Candidate], postings: dict[int, Candidate], current: Decisions
 ) -> tuple[dict[Pair, Ruling], Clusters, Matcher]:
     """The decisions to add so that the jobs are what the rules now give.
 
@@ -55,10 +55,10 @@ def decide(
     whichever source was scanned first. One whose evidence has since been edited away, or has expired, stands.
     """
     matcher, in_block = Matcher(postings), {posting.id for posting in block}
-    same = ledger.pairs_judged(standing, Verdict.SAME)
-    by_rule = [pair for pair in same if standing[pair].rule and not in_block.isdisjoint(pair)]
-    clusters = Clusters(set(same).difference(by_rule), ledger.pairs_judged(standing, Verdict.DISTINCT))
-    for one, other in sorted(by_rule, key=lambda pair: standing[pair].pk):
+    same = ledger.pairs_judged(current, Verdict.SAME)
+    by_rule = [pair for pair in same if current[pair].rule and not in_block.isdisjoint(pair)]
+    clusters = Clusters(set(same).difference(by_rule), ledger.pairs_judged(current, Verdict.DISTINCT))
+    for one, other in sorted(by_rule, key=lambda pair: current[pair].pk):
         if not matcher.would_match(postings[one], postings[other]) and clusters.may_join(one, other, postings):
             clusters.join(one, other)
     links = [*matcher.across_sources(block, clusters), *matcher.reposts(block, clusters)]

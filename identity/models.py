@@ -39,7 +39,7 @@ class Signature(models.Model):
 
 
 class DecisionQuerySet(models.QuerySet["IdentityDecision"]):
-    def standing(self) -> "DecisionQuerySet":
+    def not_superseded(self) -> "DecisionQuerySet":
         return self.filter(~models.Exists(IdentityDecision.objects.filter(supersedes=models.OuterRef("pk"))))
 
     def about(self, occurrence_ids: object) -> "DecisionQuerySet":

@@ -47,10 +47,10 @@ def shared_by_unrelated_titles(postings: Iterable[Candidate], field: str) -> set
 class Matcher:
     def __init__(self, postings: Postings) -> None:
         self.postings = postings
-        self.habits = shared_by_unrelated_titles(postings.values(), "requisition")
+        self.reused_requisitions = shared_by_unrelated_titles(postings.values(), "requisition")
 
     def requisition(self, posting: Candidate) -> int | None:
-        return None if (posting.source, posting.requisition) in self.habits else posting.requisition
+        return None if (posting.source, posting.requisition) in self.reused_requisitions else posting.requisition
 
     def passes(self) -> list[tuple[str, Keys]]:
         """From the closest agreement to the loosest, so that each posting gets its best match."""

@@ -9,9 +9,9 @@ from identity import keys
 from identity.clusters import Candidate
 from identity.models import Family, Signature
 from jobs.observations import Observation
-from sources import bulk
-from sources.adapters.types import digest
-from sources.statements import compiled
+from sources.db import bulk
+from sources.db.statements import compiled
+from sources.digests import digest
 
 COLUMNS = (
     *("occurrence", "occurrence__source__vendor", "occurrence__source__key", "occurrence__external_id"),
@@ -20,7 +20,7 @@ COLUMNS = (
 )
 
 
-def sign(observations: Iterable[Observation]) -> set[int]:
+def store_signatures(observations: Iterable[Observation]) -> set[int]:
     """Gives the keys of their titles."""
     signatures: list[dict[str, Any]] = []
     families = {}

@@ -9,11 +9,11 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from jobs import outbox
+from jobs.merger import HIDDEN, JobMerger
 from jobs.models import Job, Member, Override
 from jobs.observations import Observation, observe
-from jobs.portrait import HIDDEN, Sitting
-from sources import bulk
-from sources.statements import compiled
+from sources.db import bulk
+from sources.db.statements import compiled
 
 
 def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mapping[int, Observation] = {}) -> None:
@@ -37,15 +37,15 @@ def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mappi
 
 def derive(job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}) -> list[dict[str, Any]]:
     return [
-        {"id": pk, "title": sitting.facts.title, "hidden": HIDDEN in sitting.overrides, "merged_into_id": None}
-        | sitting.portray()
-        for pk, sitting in sittings(job_ids, observed).items()
+        {"id": pk, "title": merger.facts.title, "hidden": HIDDEN in merger.overrides, "merged_into_id": None}
+        | merger.columns()
+        for pk, merger in mergers_for(job_ids, observed).items()
     ]
 
 
-def sittings(
+def mergers_for(
     job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}, sources: Container[int] | None = None
-) -> dict[UUID, Sitting]:
+) -> dict[UUID, JobMerger]:
     """For each job that has something to show, if need be from some sources alone."""
     job_of = dict(members_of(job_ids))
     observed = {**observed, **observe(job_of.keys() - observed.keys())}
@@ -59,8 +59,8 @@ def sittings(
         # Hiding a duplicate must not hide the job that it later merges into.
         if override.field != HIDDEN or override.occurrence_id == oldest[job_id]:
             overrides[job_id][override.field] = override.value
-    found = {job_id: Sitting(group, overrides.get(job_id, {})) for job_id, group in members.items()}
-    return {job_id: sitting for job_id, sitting in found.items() if sitting.speakers}
+    found = {job_id: JobMerger(group, overrides.get(job_id, {})) for job_id, group in members.items()}
+    return {job_id: merger for job_id, merger in found.items() if merger.contributors}
 
 
 @compiled

@@ -10,13 +10,13 @@ from jobs.models import Job, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
 from jobs.permits import Permits
 from scans.models import Revision
-from sources.adapters.types import digest
-from sources.facts.description import marks_in, marks_of, public_label, public_text
+from sources.db.statements import array, run
+from sources.digests import digest
+from sources.facts.description import private_tokens_in, private_tokens_of, public_label, public_text
 from sources.facts.level import EARLY_CAREER
 from sources.facts.places.naming import country_name
 from sources.facts.summary import Pay, yearly
 from sources.models import Company
-from sources.statements import array, run
 
 COPIED = (
     *("company_id", "status", "level", "facts", "source_ids"),
@@ -38,69 +38,71 @@ POSTINGS = """
 Columns = dict[str, Any]
 
 
-def documents_of(portraits: Mapping[UUID, Columns], permits: Permits) -> dict[UUID, Columns]:
-    if not portraits:
+def documents_of(job_columns: Mapping[UUID, Columns], permits: Permits) -> dict[UUID, Columns]:
+    if not job_columns:
         return {}
-    companies = Company.objects.filter(pk__any={portrait["company_id"] for portrait in portraits.values()})
+    companies = Company.objects.filter(pk__any={columns["company_id"] for columns in job_columns.values()})
     names = dict(companies.values_list("pk", "name"))
     # Descriptions are nearly all the cost of indexing, so only those that people come here for are indexed.
     searchable = {
         job_id: one["description_id"]
-        for job_id, one in portraits.items()
+        for job_id, one in job_columns.items()
         if one["status"] == Job.Status.ACTIVE and one["level"] in EARLY_CAREER
         if one["description_id"] and permits.may_describe(one["source_ids"])
     }
     texts = dict(Revision.objects.filter(pk__any=searchable.values()).values_list("pk", "description"))
-    marks = marks_by_job(portraits, [pk for pk, one in portraits.items() if one["status"] != Job.Status.ACTIVE])
+    private_tokens = private_tokens_by_job(
+        job_columns, [pk for pk, one in job_columns.items() if one["status"] != Job.Status.ACTIVE]
+    )
     return {
         pk: {"job_id": pk, "permit": permits.digest(one["source_ids"])}
-        | document_of(one, names[one["company_id"]], texts.get(searchable.get(pk, 0), ""), sorted(marks[pk]))
-        for pk, one in portraits.items()
+        | document_of(one, names[one["company_id"]], texts.get(searchable.get(pk, 0), ""), sorted(private_tokens[pk]))
+        for pk, one in job_columns.items()
     }
 
 
-def marks_by_job(job_ids: Collection[UUID], closed: Collection[UUID]) -> dict[UUID, set[str]]:
+def private_tokens_by_job(job_ids: Collection[UUID], closed: Collection[UUID]) -> dict[UUID, set[str]]:
     # Retention drops a closed posting's revisions, and its requisition with them.
-    kept = SearchDocument.objects.filter(job__any=closed).values_list("job", "marks")
-    marks = defaultdict(set, {job_id: set(earlier) for job_id, earlier in kept})
+    kept = SearchDocument.objects.filter(job__any=closed).values_list("job", "private_tokens")
+    private_tokens = defaultdict(set, {job_id: set(earlier) for job_id, earlier in kept})
     for job_id, posting_id, token, employer, company, requisitions in run(POSTINGS, [array(job_ids)], keep_plan=False):
-        marks[job_id] |= marks_of(posting_id, requisitions, token, (employer, company))
-    return marks
+        private_tokens[job_id] |= private_tokens_of(posting_id, requisitions, token, (employer, company))
+    return private_tokens
 
 
-def document_of(portrait: Columns, company: str, description: str, marks: list[str]) -> Columns:
-    redacted = redactions(portrait["facts"], marks)
-    facts = portrait["facts"] | redacted
+def document_of(columns: Columns, company: str, description: str, private_tokens: list[str]) -> Columns:
+    redacted = redactions(columns["facts"], private_tokens)
+    facts = columns["facts"] | redacted
     places = dict.fromkeys(place[part] for place in facts["locations"] for part in PLACE_LABELS)
     places |= dict.fromkeys(country_name(place["country"]) for place in facts["locations"] if place["country"])
     heading = [(facts["title"], "A"), (company, "B"), *((text, "C") for text in (facts["department"], *places) if text)]
     order = {
-        "listed_at": facts["posted_at"] or (UNDATED if portrait["backfill"] else portrait["first_seen_at"]),
+        "listed_at": facts["posted_at"] or (UNDATED if columns["backfill"] else columns["first_seen_at"]),
         "due_on": facts["deadline"] or NO_DEADLINE,
         "heading": words.vector(heading),
     }
-    text = words.vector([*heading, (public_text(description, marks), "")]) if description else order["heading"]
-    pay, facets = facts["pay"] and yearly(Pay(**facts["pay"])), facets_of(facts, portrait["company_id"])
+    text = words.vector([*heading, (public_text(description, private_tokens), "")]) if description else order["heading"]
+    pay, facets = facts["pay"] and yearly(Pay(**facts["pay"])), facets_of(facts, columns["company_id"])
     return {
-        **{column: portrait[column] for column in COPIED},
+        **{column: columns[column] for column in COPIED},
         **order,
-        "standing": digest(order),
-        "words": f"{text} {words.level_word(portrait['level'])}",
+        "order_digest": digest(order),
+        "words": f"{text} {words.level_word(columns['level'])}",
         "facets": facets,
         "tags": [words.tag(facet) for facet in facets],
         "yearly_pay": pay and (pay.max or pay.min),
-        "marks": marks,
+        "private_tokens": private_tokens,
         "redacted": redacted,
     }
 
 
-def redactions(facts: Columns, marks: list[str]) -> Columns:
+def redactions(facts: Columns, private_tokens: list[str]) -> Columns:
     labels = [*(facts[name] for name in LABELS), *(one[part] for one in facts["locations"] for part in PLACE_LABELS)]
-    if not marks_in("\n".join(filter(None, labels)), marks):
+    if not private_tokens_in("\n".join(filter(None, labels)), private_tokens):
         return {}
-    shown: Columns = {name: facts[name] and public_label(facts[name], marks) for name in LABELS}
+    shown: Columns = {name: facts[name] and public_label(facts[name], private_tokens) for name in LABELS}
     shown["locations"] = [
-        place | {part: public_label(place[part], marks) for part in PLACE_LABELS if place[part]}
+        place | {part: public_label(place[part], private_tokens) for part in PLACE_LABELS if place[part]}
         for place in facts["locations"]
     ]
     given = facts | {"locations": list(facts["locations"])}

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from sources.adapters.types import Posting
+from sources.db.statements import array, run
 from sources.facts.summary import Facts, facts_of
-from sources.statements import array, run
 
 # Of each occurrence's revisions, only the latest row, the latest detail and the latest description count.
 LOAD = """

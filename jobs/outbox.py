@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from jobs.models import OutboxEvent
-from sources import bulk
+from sources.db import bulk
 from sources.models import PolicyDecision
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 
 from jobs.canonical import refresh_jobs
+from jobs.merger import HIDDEN
 from jobs.models import Job, Override
-from jobs.portrait import HIDDEN
-from sources.adapters.values import text
 from sources.errors import Refusal
 from sources.facts.description import without_addresses
 from sources.facts.summary import WORK_MODES, Degree, Facts, Level, Program, Sponsorship
+from sources.text import text
 
 FIELDS = Facts.__struct_fields__
 CHOICES: dict[str, Iterable[str]] = {
@@ -28,7 +28,7 @@ def override(job: Job, field: str, value: Any, by: str, note: str, now: datetime
     """It is kept with the job's oldest occurrence, so it survives rescans and follows merges and splits."""
     value = True if field == HIDDEN else checked(field, value)
     occurrence_id = min(job.members.values_list("occurrence", flat=True))
-    earlier = Override.objects.standing().filter(occurrence=occurrence_id, field=field).first()
+    earlier = Override.objects.not_superseded().filter(occurrence=occurrence_id, field=field).first()
     Override.objects.create(
         occurrence_id=occurrence_id, field=field, value=value, by=by, note=note, at=now, supersedes=earlier
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sources.adapters.types import digest
+from sources.digests import digest
 from sources.models import PolicyDecision
 
 
@@ -20,10 +20,10 @@ class Permits:
         decisions = PolicyDecision.objects.filter(source__any=source_ids, kind=PolicyDecision.Kind.REDISTRIBUTION)
         for decision in decisions.order_by("pk"):
             earlier = self.latest.get(decision.source_id)
-            if not (earlier and holds(earlier, decision.decided_at) and terms(earlier) == terms(decision)):
+            if not (earlier and is_in_force(earlier, decision.decided_at) and terms(earlier) == terms(decision)):
                 self.since[decision.source_id] = decision.pk
             self.latest[decision.source_id] = decision
-        self.sources = {source_id for source_id, decision in self.latest.items() if holds(decision, now)}
+        self.sources = {source_id for source_id, decision in self.latest.items() if is_in_force(decision, now)}
 
     def digest(self, source_ids: Iterable[int]) -> int:
         return digest([self.since[source_id] for source_id in source_ids])
@@ -32,7 +32,7 @@ class Permits:
         return all(self.latest[source_id].descriptions for source_id in source_ids)
 
 
-def holds(decision: PolicyDecision, moment: datetime) -> bool:
+def is_in_force(decision: PolicyDecision, moment: datetime) -> bool:
     return decision.allowed and decision.expires_at is not None and decision.expires_at > moment
 
 

@@ -11,13 +11,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from jobs import outbox
-from jobs.canonical import sittings
+from jobs.canonical import mergers_for
 from jobs.documents import COPIED, Columns, documents_of
 from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
 from jobs.permits import Permits
-from sources import bulk
+from sources.db import bulk
+from sources.db.statements import compiled
 from sources.locks import lock_name
-from sources.statements import compiled
 
 BATCH = 2000
 READ = ("id", "hidden", "merged_into_id", *COPIED)
@@ -63,18 +63,20 @@ def rebuild() -> Iterator[int]:
 
 def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
     jobs = [dict(zip(READ, row, strict=True)) for row in job_rows(job_ids)]
-    published = SearchDocument.objects.filter(job__any=job_ids).values("job", "status", "standing", *NOTICED, *ORDER)
+    published = SearchDocument.objects.filter(job__any=job_ids).values(
+        "job", "status", "order_digest", *NOTICED, *ORDER
+    )
     before: dict[UUID, Columns] = {document["job"]: document for document in published}
     permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
-    portraits = publishable(jobs, permits.sources)
+    job_columns = publishable(jobs, permits.sources)
     stale = {
-        job_id: portrait
-        for job_id, portrait in portraits.items()
+        job_id: columns
+        for job_id, columns in job_columns.items()
         if afresh
         or not (old := before.get(job_id))
-        or (old["digest"], old["permit"]) != (portrait["digest"], permits.digest(portrait["source_ids"]))
+        or (old["digest"], old["permit"]) != (columns["digest"], permits.digest(columns["source_ids"]))
     }
-    documents, withdrawn = documents_of(stale, permits), before.keys() - portraits.keys()
+    documents, withdrawn = documents_of(stale, permits), before.keys() - job_columns.keys()
     # One that was withdrawn or merged, and is back, is no news.
     returning = set(Change.objects.filter(job__any=documents.keys() - before.keys()).values_list("job", flat=True))
     changes = [
@@ -98,8 +100,8 @@ def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:
     shown = [job for job in jobs if not job["hidden"] and not job["merged_into_id"]]
     whole = {job["id"]: job for job in shown if permitted.issuperset(job["source_ids"])}
     partly = [job["id"] for job in shown if job["id"] not in whole and not permitted.isdisjoint(job["source_ids"])]
-    for job_id, sitting in (sittings(partly, sources=permitted) if partly else {}).items():
-        whole[job_id] = msgspec.to_builtins(sitting.portray())
+    for job_id, merger in (mergers_for(partly, sources=permitted) if partly else {}).items():
+        whole[job_id] = msgspec.to_builtins(merger.columns())
     return whole
 
 
@@ -108,7 +110,7 @@ def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime,
     if not kind or (old and new and all(old[column] == new[column] for column in NOTICED)):
         return None
     kind = Change.Kind.REOPENED if returning and kind == Change.Kind.OPENED else kind
-    left = old if old and (not new or old["standing"] != new["standing"]) else {}
+    left = old if old and (not new or old["order_digest"] != new["order_digest"]) else {}
     return {
         "job_id": job["id"],
         "kind": kind.value,

@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
-from jobs.canonical import sittings
+from jobs.canonical import mergers_for
+from jobs.merger import JobMerger
 from jobs.models import Job, Override
 from jobs.observations import Observation
-from jobs.portrait import Sitting
 from scans.models import Revision
 from sources.facts.summary import Facts, findings_of
 
@@ -21,12 +21,12 @@ EXCERPT = 200
 
 def fields_of(job: Job) -> list[dict[str, Any]]:
     """One entry for each known field and each posting or override that gave it."""
-    sitting = sittings([job.pk]).get(job.pk)
-    if sitting is None:
+    merger = mergers_for([job.pk]).get(job.pk)
+    if merger is None:
         return []
     overrides = Override.objects.in_force().filter(occurrence__member__job=job).order_by("pk")
     by_field = {override.field: override for override in overrides}
-    read = [entry for entry in readings(sitting) if entry["field"] not in by_field]
+    read = [entry for entry in readings(merger) if entry["field"] not in by_field]
     revisions = Revision.objects.select_related("snapshot", "occurrence__source").defer("description", "fields")
     found = revisions.in_bulk({entry["origin"] for entry in read})
     return [
@@ -38,16 +38,18 @@ def fields_of(job: Job) -> list[dict[str, Any]]:
     ]
 
 
-def readings(sitting: Sitting) -> Iterator[dict[str, Any]]:
-    findings = {member.occurrence_id: findings_of(member.posting) for member in sitting.known}
+def readings(merger: JobMerger) -> Iterator[dict[str, Any]]:
+    findings = {member.occurrence_id: findings_of(member.posting) for member in merger.known}
     for field in Facts.__struct_fields__:
-        for member in sitting.speakers_for(field):
+        for member in merger.contributors_to(field):
             found = findings[member.occurrence_id][field]
             yield entry(field, found.value, f"{found.rule}/{found.version}", member, found.field, found.evidence)
-    if text := sitting.describer.posting.description:
-        yield entry("description_html", f"{len(text)} characters", "sanitise", sitting.describer, "description", text)
-    if url := sitting.hand_off.posting.url:
-        yield entry("apply_url", url, "redirect", sitting.hand_off, "url", url)
+    if text := merger.description_from.posting.description:
+        yield entry(
+            "description_html", f"{len(text)} characters", "sanitise", merger.description_from, "description", text
+        )
+    if url := merger.apply_link_from.posting.url:
+        yield entry("apply_url", url, "redirect", merger.apply_link_from, "url", url)
 
 
 def entry(field: str, value: object, rule: str, member: Observation, read: str, raw: str) -> dict[str, Any]:

@@ -10,8 +10,8 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
-from ladder import memory
-from ladder.environment import data_folder, isolate
+from ladder.config import memory
+from ladder.config.environment import data_folder, isolate
 from sources.errors import Refusal
 
 # Django's own commands that need the database. Ladder's see to that themselves.

@@ -28,7 +28,7 @@ class Notice(models.Model):
         constraints = [models.UniqueConstraint(fields=["cause", "target"], name="notice_is_sent_once")]
 
 
-class Tally(models.Model):
+class HourlyCount(models.Model):
     """How often something happened in one hour, so that a chart costs the same for any size of fleet."""
 
     hour = models.DateTimeField()
@@ -37,7 +37,7 @@ class Tally(models.Model):
     last_change = models.BigIntegerField(null=True, help_text="The latest entry of the change feed that it counts.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["hour", "name"], name="tally_is_one")]
+        constraints = [models.UniqueConstraint(fields=["hour", "name"], name="hourly_count_is_one")]
 
 
 class SilentSource(Source):

@@ -12,9 +12,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 from api.clients import read_proxies, read_rate
-from ladder import logs
-from ladder.environment import Environment, data_folder
-from ladder.secret import stored_secret
+from ladder.config import logs
+from ladder.config.environment import Environment, data_folder
+from ladder.config.secret import stored_secret
 from ladder.services.postgres import Postgres
 from ladder.services.redis import Redis
 
@@ -83,7 +83,7 @@ LADDER_REDIS_URL = env.text("REDIS_URL") or Redis(LADDER_HOME).url
 if not LADDER_REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:PORT/NUMBER.")
 RQ_QUEUES = {"ladder": {"URL": LADDER_REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}}
-RQ = {"WORKER_CLASS": "ladder.tasks.ScanWorker", "COMMIT_MODE": "auto"}
+RQ = {"WORKER_CLASS": "ladder.workers.tasks.ScanWorker", "COMMIT_MODE": "auto"}
 
 # The site
 DEBUG = False
@@ -137,6 +137,7 @@ MIDDLEWARE = [
 ]
 # django-rq's pages are found by path. As an installed app, it would make every command import Redis's client.
 RQ_PAGES = Path(cast(Any, find_spec("django_rq")).origin).parent
+WSGI_APPLICATION = "ladder.wsgi.application"
 ROOT_URLCONF = "ladder.urls"
 TEMPLATES = [
     {

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-from ladder import probes
 from ladder.admin import desk
+from ladder.monitoring import probes
 
 urlpatterns = [
     path("admin/rq/", include(desk.rq_urls)),

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from scans import decisions, holds
+from scans import decisions, quarantines
 from scans.claim import overtake
 from scans.commit import Effects, commit_scan
 from scans.evidence import gather, replacements
-from scans.known import open_postings
 from scans.models import Occurrence, Quarantine, Scan
 from scans.replay import reading_of
+from scans.stored_postings import open_postings
 from sources.models import Source
 
 UNDONE = "The acceptance of a quarantined scan was undone."
@@ -67,8 +67,9 @@ def take_back(source: Source, acceptance: Acceptance, accepted_at: datetime, by:
     changed |= decisions.reopen(acceptance.closed, [accepted_at], UNDONE, by, now)
     changed |= decisions.withdraw_strikes(Scan.objects.filter(pk=acceptance.scan), UNDONE, by, now)
     Occurrence.objects.filter(pk__any=acceptance.undescribed).update(described=True)
-    source.employer, source.failing_since = acceptance.employer_before, source.failing_since or now
+    source.employer = acceptance.employer_before
+    source.start_failing(now)
     source.save()
-    if holds.standing_quarantine(source) is None:
-        holds.quarantine(source, quarantined, now)
+    if quarantines.current_quarantine(source) is None:
+        quarantines.place_quarantine(source, quarantined, now)
     return changed

@@ -49,7 +49,7 @@ def companies_to_sweep(now: datetime) -> list[int]:
 def expire_unseen(sources: Iterable[Source], now: datetime, *, try_due_first: bool) -> dict[Source, set[int]]:
     """Expire what is past the window on these locked sources. Gives the ids, for each source that lost some."""
     cutoff = now - window()
-    evidence = f"Nothing has shown it for more than {describe(window())}."
+    evidence = f"Nothing has shown it for more than {span_in_words(window())}."
     expired = {}
     for source in sources:
         if is_spared(source, now, try_due_first=try_due_first):
@@ -66,5 +66,5 @@ def expire_unseen(sources: Iterable[Source], now: datetime, *, try_due_first: bo
     return expired
 
 
-def describe(span: timedelta) -> str:
+def span_in_words(span: timedelta) -> str:
     return f"{span / timedelta(days=1):g} days" if span > timedelta(days=1) else f"{span.total_seconds():g} seconds"

@@ -23,7 +23,7 @@ class Comparison:
     name_in_doubt: bool = False  # A quarantine for another employer's name stands, however few postings are left.
 
 
-def disbelieve(seen: Comparison) -> Verdict | None:
+def quarantine_reason(seen: Comparison) -> Verdict | None:
     guarded = seen.active >= SMALLEST_GUARDED_BOARD
     renamed = seen.unfamiliar * 2 > seen.listed and names_differ(seen.employer_before, seen.employer_now)
     if renamed and (guarded or seen.name_in_doubt):
@@ -48,6 +48,10 @@ def names_differ(first: str, second: str) -> bool:
 def pair_up(missing: Mapping[str, int | None], unfamiliar: Mapping[str, int]) -> dict[str, str]:
     """Match missing ids to unfamiliar ones of the same digest, one to one. Both map an id to its digest."""
     waiting = defaultdict(list)
-    for key, gist in reversed(list(unfamiliar.items())):
-        waiting[gist].append(key)
-    return {key: waiting[gist].pop() for key, gist in missing.items() if gist is not None and waiting[gist]}
+    for key, title_place_digest in reversed(list(unfamiliar.items())):
+        waiting[title_place_digest].append(key)
+    return {
+        key: waiting[title_place_digest].pop()
+        for key, title_place_digest in missing.items()
+        if title_place_digest is not None and waiting[title_place_digest]
+    }

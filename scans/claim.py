@@ -12,10 +12,10 @@ from scans import schedule
 from scans.commit import discard
 from scans.gateway.client import Forbidden
 from scans.models import DatabaseMode, Scan
-from sources import bulk
+from sources.db import bulk
+from sources.db.statements import compiled
 from sources.locks import in_lock_order
 from sources.models import Source
-from sources.statements import compiled
 
 
 def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:

@@ -7,19 +7,19 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from scans import holds, incidents, schedule
-from scans.believability import disbelieve
+from scans import holds, incidents, quarantines, schedule, source_status
+from scans.believability import quarantine_reason
 from scans.evidence import compare, employer_of, gather
-from scans.known import Known, open_postings
 from scans.models import Occurrence, Scan
 from scans.presence import Reason, change_presence
 from scans.reading import Reading
 from scans.sightings import Sightings
+from scans.stored_postings import StoredPosting, open_postings
 from scans.verdict import STRIKES_TO_EXPIRE, Verdict, during_incident, judge, looks_bad
-from sources import bulk
+from sources.db import bulk
+from sources.db.statements import array, compiled, run
 from sources.models import Source
 from sources.registry import adopt_name
-from sources.statements import array, compiled, run
 
 State = Scan.State
 STRIKE = "UPDATE scans_occurrence SET strikes = strikes + 1 WHERE id = ANY(%s)"
@@ -31,7 +31,7 @@ class Effects:
     """What identity, the canonical jobs and review tasks must catch up with."""
 
     touched: set[int] = field(default_factory=set)  # New, changed, expired or reopened.
-    shifted: set[int] = field(default_factory=set)  # Struck for the first time, or cleared of its strikes.
+    missing_or_back: set[int] = field(default_factory=set)  # Struck for the first time, or cleared of its strikes.
     descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
     concerns_review: bool = False
 
@@ -52,11 +52,11 @@ def commit_scan(scan: Scan, source: Source, reading: Reading, now: datetime, *, 
     effects = Effects(concerns_review=source.failing_since is not None)
     if reading.is_empty and source.adapter.empty_is_ambiguous and not source.verified:
         set_aside(scan, source, Verdict(State.COMMITTED, "unverified", UNVERIFIED), now)
-    elif not believed and (doubt := disbelieve(compare(reading, before, source))):
+    elif not believed and (doubt := quarantine_reason(compare(reading, before, source))):
         set_aside(scan, source, doubt, now)
         scan.staged_ids = sorted(reading.listed)
         incidents.note_health(source, now, bad=True)
-        holds.quarantine(source, scan, now)
+        quarantines.place_quarantine(source, scan, now)
     else:
         apply(scan, source, reading, before, effects, now)
     effects.concerns_review |= scan.state == State.QUARANTINED
@@ -71,37 +71,37 @@ def set_aside(scan: Scan, source: Source, verdict: Verdict, now: datetime) -> No
 
 
 def apply(
-    scan: Scan, source: Source, reading: Reading, before: dict[str, Known], effects: Effects, now: datetime
+    scan: Scan, source: Source, reading: Reading, before: dict[str, StoredPosting], effects: Effects, now: datetime
 ) -> None:
     evidence = gather(reading, before, source)
-    hold = holds.standing_hold(source) if effects.concerns_review else None
+    hold = holds.current_hold(source) if effects.concerns_review else None
     verdict = judge(evidence, holds.held_by(hold) if hold else None)
     bad = looks_bad(evidence) or verdict.hold is not None or (evidence.empty and incidents.just_emptied(source, now))
     # After a stumble a board is not healthy, but a loss is still a turn for the worse.
-    sheltered = incidents.note_health(source, now, bad=bad, worse=source.consecutive_failures > 0 and not hold)
-    if sheltered:
+    in_incident = incidents.note_health(source, now, bad=bad, worse=source.consecutive_failures > 0 and not hold)
+    if in_incident:
         verdict = during_incident(verdict, evidence)
     scan.state, scan.reason, scan.message = verdict.state, verdict.reason, verdict.message
 
     apply_sightings(scan, source, reading, before, effects, now)
     if effects.concerns_review:
-        holds.lift_quarantine(source, now)
+        quarantines.end_quarantine(source, now)
     if hold and (verdict.hold_is_new or not verdict.hold):
-        holds.end(source, hold, now)
+        holds.end_hold(source, hold, now)
         hold, effects.concerns_review = None, True
     if verdict.hold:
-        hold = holds.place(source, hold, verdict.hold, now)
-        if hold.asking == sheltered and not hold.kept_until:  # The incident's task asks in its place.
-            holds.set_asking(source, hold, asking=not sheltered)
+        hold = holds.place_hold(source, hold, verdict.hold, now)
+        if hold.needs_review == in_incident and not hold.kept_until:  # The incident's task asks in its place.
+            source_status.set_needs_review(source, hold, needs_review=not in_incident)
     if verdict.state == State.COMMITTED:
         absent = [one for one in before.values() if one.id in evidence.absent]
         effects.touched |= apply_absences(scan, reading, absent, now)
-        effects.shifted |= evidence.absent - evidence.already_struck
+        effects.missing_or_back |= evidence.absent - evidence.already_struck
         source.failing_since = None
     else:
         scan.held = len(verdict.hold.missing if verdict.hold else evidence.lost)
         schedule.note_error(source, verdict.message, now)
-    effects.shifted |= evidence.sighted & evidence.already_struck
+    effects.missing_or_back |= evidence.sighted & evidence.already_struck
     if not evidence.doubt:
         source.resumed_at = None
     unsettled = evidence.absent or evidence.already_struck - evidence.sighted or verdict.hold
@@ -109,7 +109,7 @@ def apply(
 
 
 def apply_sightings(
-    scan: Scan, source: Source, reading: Reading, before: dict[str, Known], effects: Effects, now: datetime
+    scan: Scan, source: Source, reading: Reading, before: dict[str, StoredPosting], effects: Effects, now: datetime
 ) -> None:
     source.employer = employer_of(reading) or source.employer
     if not before:
@@ -126,7 +126,7 @@ def apply_sightings(
 
 
 def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime) -> set[int]:
-    if not not_open or not source.sighted_at:
+    if not not_open or not source.has_sightings:
         return set()
     back = [pk for (pk,) in ids_on(source.pk, not_open)]
     return change_presence(back, Reason.REOPENED, "The board lists it again.", now, scan=scan)
@@ -137,7 +137,7 @@ def ids_on(source_id: int, external_ids: set[str]) -> QuerySet[Occurrence, Any]:
     return Occurrence.objects.filter(source=source_id, external_id__any=external_ids).values_list("pk")
 
 
-def apply_absences(scan: Scan, reading: Reading, absent: list[Known], now: datetime) -> set[int]:
+def apply_absences(scan: Scan, reading: Reading, absent: list[StoredPosting], now: datetime) -> set[int]:
     """Give each a strike. Gives the ids of those that expired."""
     unlisted = {one.id for one in absent if one.external_id in reading.listing.rows}
     struck = [one for one in absent if one.id not in unlisted]

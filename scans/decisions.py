@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import F, Value
 from django.db.models.functions import Concat, Greatest
 
-from scans import holds
+from scans import holds, quarantines, source_status
 from scans.claim import overtake
 from scans.models import Hold, Occurrence, Scan, Verification
 from scans.presence import Reason, change_presence
@@ -25,18 +25,18 @@ def confirm_hold(source: Source, hold: Hold, by: str, now: datetime) -> set[int]
 
 def keep_hold(source: Source, hold: Hold, now: datetime) -> None:
     hold.kept_until = now + KEEP_FOR
-    holds.set_asking(source, hold, asking=False)
+    source_status.set_needs_review(source, hold, needs_review=False)
 
 
 def hold_again(source: Source, occurrence_ids: set[int], now: datetime) -> None:
-    hold = holds.standing_hold(source)
+    hold = holds.current_hold(source)
     was = holds.held_by(hold) if hold else Held(frozenset())
     held = Held(was.missing | occurrence_ids, was.returned - occurrence_ids, was.joined)
-    hold = holds.place(source, hold, held, now)
-    source.failing_since = source.failing_since or now
+    hold = holds.place_hold(source, hold, held, now)
+    source.start_failing(now)
     source.save()
     hold.kept_until = now  # A person wants these open, so only a person may confirm them.
-    holds.set_asking(source, hold, asking=True)
+    source_status.set_needs_review(source, hold, needs_review=True)
 
 
 def expire(
@@ -76,13 +76,13 @@ def set_status(source: Source, status: Source.Status, now: datetime) -> None:
     overtake(source, now)
     source.status, source.next_scan_at = status, now
     source.save()
-    holds.flag(source)
+    source_status.update_status(source)
 
 
 def retire(source: Source, by: str, now: datetime) -> set[int]:
     """Stop scanning a source for good, and expire its postings. Gives their ids."""
     set_status(source, Source.Status.RETIRED, now)
-    holds.lift_quarantine(source, now)
+    quarantines.end_quarantine(source, now)
     still_open = list(source.occurrences.still_open().values_list("pk", flat=True))
     return expire(source, still_open, "Its source was retired.", by, now, Reason.SOURCE_RETIRED)
 

@@ -2,20 +2,20 @@
 
 from collections import Counter
 
-from scans import holds
+from scans import quarantines
 from scans.believability import Comparison, pair_up
-from scans.known import Known
 from scans.models import Occurrence
 from scans.reading import Reading
+from scans.stored_postings import StoredPosting
 from scans.verdict import Evidence
 from sources.models import Source
 
 
-def active_in(before: dict[str, Known]) -> dict[str, Known]:
+def active_in(before: dict[str, StoredPosting]) -> dict[str, StoredPosting]:
     return {key: one for key, one in before.items() if one.status == Occurrence.Status.ACTIVE}
 
 
-def gather(reading: Reading, before: dict[str, Known], source: Source) -> Evidence:
+def gather(reading: Reading, before: dict[str, StoredPosting], source: Source) -> Evidence:
     listing = reading.listing
     sighted: set[int] = set()
     absent: set[int] = set()
@@ -37,12 +37,12 @@ def gather(reading: Reading, before: dict[str, Known], source: Source) -> Eviden
     )
 
 
-def compare(reading: Reading, before: dict[str, Known], source: Source) -> Comparison:
+def compare(reading: Reading, before: dict[str, StoredPosting], source: Source) -> Comparison:
     active, listed = active_in(before), reading.listed
     had_text = [listed[key] for key, one in active.items() if one.described and key in listed]
-    standing = holds.standing_quarantine(source) if source.failing_since else None
+    quarantine = quarantines.current_quarantine(source) if source.may_have_task else None
     # Discovery may have found someone else's board. One that gives no name is judged by its token.
-    unconfirmed = bool(source.discovered_from) and not source.sighted_at and not source.adapter.list_may_lag
+    unconfirmed = bool(source.discovered_from) and not source.has_sightings and not source.adapter.list_may_lag
     token = source.adapter.employer_hint(source.board) if unconfirmed else ""
     unfamiliar = len(listed.keys() - before.keys())
     return Comparison(
@@ -54,22 +54,23 @@ def compare(reading: Reading, before: dict[str, Known], source: Source) -> Compa
         employer_now=(employer_of(reading) or token) if unfamiliar else source.employer,
         had_text=len(had_text),
         lost_text=sum(not row.described for row in had_text),
-        name_in_doubt=unconfirmed or bool(standing and standing.reason == "employer_changed"),
+        name_in_doubt=unconfirmed or bool(quarantine and quarantine.reason == "employer_changed"),
     )
 
 
-def replacements(reading: Reading, before: dict[str, Known]) -> dict[str, str]:
+def replacements(reading: Reading, before: dict[str, StoredPosting]) -> dict[str, str]:
     """From each missing posting's id to the unfamiliar id that has its title and places."""
     missing = {key: one for key, one in active_in(before).items() if key not in reading.listed}
     unfamiliar = {key: row for key, row in reading.listed.items() if key not in before}
     # Those whose text agrees too go first, or two postings of one title could swap jobs.
     pairs = pair_up(
-        {key: one.essence for key, one in missing.items()}, {key: row.essence for key, row in unfamiliar.items()}
+        {key: one.content_digest for key, one in missing.items()},
+        {key: row.content_digest for key, row in unfamiliar.items()},
     )
     taken = set(pairs.values())
     return pairs | pair_up(
-        {key: one.gist for key, one in missing.items() if key not in pairs},
-        {key: row.gist for key, row in unfamiliar.items() if key not in taken},
+        {key: one.title_place_digest for key, one in missing.items() if key not in pairs},
+        {key: row.title_place_digest for key, row in unfamiliar.items() if key not in taken},
     )
 
 

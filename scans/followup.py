@@ -8,17 +8,17 @@ from datetime import UTC, datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from scans.believability import disbelieve
+from scans.believability import quarantine_reason
 from scans.evidence import compare
 from scans.gateway.client import Forbidden, Gateway
-from scans.known import Known, open_postings
 from scans.models import Body, Revision, Snapshot
 from scans.reading import Detail, Reading
 from scans.recorder import Recorder
+from scans.stored_postings import StoredPosting, open_postings
 from sources.adapters.types import BrokenResponse, Row
-from sources.adapters.values import text
 from sources.facts.level import Level, level_of_title
 from sources.models import Source
+from sources.text import text
 
 DETAIL_OLD_AFTER = timedelta(days=14)
 INDEX_TRUSTED_FOR = timedelta(days=1)
@@ -53,12 +53,12 @@ class FollowUp:
             if self.reading.listing.doubt:
                 self.check_missing(known, lagging)
             # Nothing of a scan that is not believed is applied, so its details would be fetched for nothing.
-            if self.adapter.needs_details and not disbelieve(compare(self.reading, known, self.source)):
+            if self.adapter.needs_details and not quarantine_reason(compare(self.reading, known, self.source)):
                 self.fetch_details(known)
         if self.adapter.needs_details and self.source.read_with not in ("", self.source.versions):
             self.reread_details(known)
 
-    def set_aside_lagging(self, known: dict[str, Known]) -> dict[str, Row]:
+    def set_aside_lagging(self, known: dict[str, StoredPosting]) -> dict[str, Row]:
         """An index can go on naming a page that is gone. So a posting in doubt, or unread for a day, is asked for."""
         bare = {key: row for key, row in self.reading.listed.items() if not row.title}
         closed = self.source.occurrences.filter(status="expired", external_id__any=bare.keys() - known.keys())
@@ -130,7 +130,7 @@ class FollowUp:
                 failures = 0
                 yield posting_id, answer
 
-    def check_missing(self, known: dict[str, Known], lagging: dict[str, Row]) -> None:
+    def check_missing(self, known: dict[str, StoredPosting], lagging: dict[str, Row]) -> None:
         listing = self.reading.listing
         missing = [one for key, one in known.items() if key not in listing.rows and not listing.has_stub_for(key)]
         missing.sort(key=lambda one: (max(one.last_seen_at or self.now, one.unanswered_at or NEVER), one.id))
@@ -168,7 +168,7 @@ class FollowUp:
         control = listed[self.source.generation % len(listed)]  # In turn, so that one odd posting blocks nothing.
         return isinstance(self.ask(control.id, control.ref, Snapshot.Purpose.CHECK), Detail)
 
-    def fetch_details(self, known: dict[str, Known]) -> None:
+    def fetch_details(self, known: dict[str, StoredPosting]) -> None:
         queue: list[tuple[datetime, int, datetime, int, Row]] = []
         for row in self.reading.listed.values():
             one = known.get(row.id)
@@ -183,14 +183,14 @@ class FollowUp:
             if isinstance(answer, Detail):
                 self.reading.details[posting_id] = answer
 
-    def wants_detail(self, row: Row, known: Known | None) -> bool:
+    def wants_detail(self, row: Row, known: StoredPosting | None) -> bool:
         if row.described and self.adapter.list_may_lag:
             return False
         if known is None or known.detail_at is None:
             return True
         return (bool(row.title) and row.digest != known.row_digest) or self.now - known.detail_at > DETAIL_OLD_AFTER
 
-    def reread_details(self, known: dict[str, Known]) -> None:
+    def reread_details(self, known: dict[str, StoredPosting]) -> None:
         """Read the stored detail pages again with a newer adapter, without asking the vendor."""
         revisions = Revision.objects.filter(occurrence__any=[one.id for one in known.values()], row=None)
         latest = revisions.order_by("occurrence", "-pk").distinct("occurrence")

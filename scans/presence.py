@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from scans.models import Scan, Verification
-from sources.statements import array, run
+from sources.db.statements import array, run
 
 Reason = Verification.Reason
 CONFIDENCE = {Reason.ABSENT: 90, Reason.UNLISTED: 90, Reason.AGE_BACKSTOP: 80}

@@ -11,10 +11,11 @@ from scans.claim import no_acquisition
 from scans.gateway.client import Gateway
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan
-from sources.adapters.types import Request, digest
-from sources.adapters.values import text
+from sources.adapters.types import Request
+from sources.db.statements import compiled, run
+from sources.digests import digest
 from sources.models import Source
-from sources.statements import compiled, run
+from sources.text import text
 
 REDIRECTS = "Redirects to "
 PERMIT = "SELECT generation, fetch_until > %s FROM sources_source WHERE id = %s"

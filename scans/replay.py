@@ -6,7 +6,8 @@ from scans.models import Scan, Snapshot
 from scans.reading import FetchedPage, Reading
 from scans.recorder import REDIRECTS
 from scans.walk import drive
-from sources.adapters.types import BrokenResponse, Request, digest
+from sources.adapters.types import BrokenResponse, Request
+from sources.digests import digest
 
 
 def reading_of(scan: Scan) -> Reading:

@@ -7,11 +7,11 @@ from typing import TypeVar
 from django.db.models import Q
 from msgspec.structs import asdict
 
-from scans.known import open_postings
 from scans.models import Occurrence, Revision, Snapshot
 from scans.sightings import Revisions
-from sources import bulk
+from scans.stored_postings import open_postings
 from sources.adapters.types import Board, BrokenResponse, Row
+from sources.db import bulk
 from sources.models import Source
 
 BODIES_AT_ONCE = 20

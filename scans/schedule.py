@@ -49,7 +49,7 @@ def note_refusal(source: Source, message: str, now: datetime) -> None:
 
 
 def note_error(source: Source, message: str, now: datetime) -> None:
-    source.failing_since = source.failing_since or now
+    source.start_failing(now)
     source.last_error, source.last_error_at = message, now
 
 

@@ -6,13 +6,14 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import asdict, replace
 
-from scans.known import Known
 from scans.models import AppliedPage, Occurrence, Revision
 from scans.reading import Reading
-from sources import bulk
-from sources.adapters.types import Posting, Row, digest
+from scans.stored_postings import StoredPosting
+from sources.adapters.types import Posting, Row
+from sources.db import bulk
+from sources.db.statements import array, run
+from sources.digests import digest
 from sources.models import Source
-from sources.statements import array, run
 
 Status = Occurrence.Status
 FORGET_PAGES = "DELETE FROM scans_appliedpage WHERE source_id = %s AND request_digest <> ALL(%s)"
@@ -32,22 +33,27 @@ class Revisions:
 
     def __init__(self, adapter_version: int) -> None:
         self.adapter_version = adapter_version
-        self.pending: list[tuple[Known, dict[str, object]]] = []
+        self.pending: list[tuple[StoredPosting, dict[str, object]]] = []
         self.descriptions: dict[int, str] = {}  # By digest.
 
-    def add_row(self, one: Known, row: Row, posting: Posting, snapshot_id: int) -> None:
+    def add_row(self, one: StoredPosting, row: Row, posting: Posting, snapshot_id: int) -> None:
         if row.digest != one.row_digest:
-            one.row_digest, one.gist, one.essence, one.detail_at = row.digest, row.gist, row.essence, None
+            one.row_digest, one.title_place_digest, one.content_digest, one.detail_at = (
+                row.digest,
+                row.title_place_digest,
+                row.content_digest,
+                None,
+            )
             self.add(one, posting, snapshot_id, row.index)
 
-    def add_detail(self, one: Known, posting: Posting, snapshot_id: int) -> None:
+    def add_detail(self, one: StoredPosting, posting: Posting, snapshot_id: int) -> None:
         # The row is part of the digest: later revisions win, so a changed row must be followed by its detail.
         found = digest(posting, one.row_digest)
         if found != one.detail_digest:
             one.detail_digest = found
             self.add(one, posting, snapshot_id, None)
 
-    def add(self, one: Known, posting: Posting, snapshot_id: int, index: int | None) -> None:
+    def add(self, one: StoredPosting, posting: Posting, snapshot_id: int, index: int | None) -> None:
         text_digest = digest(posting.description) if posting.description else None
         if text_digest is not None:
             self.descriptions[text_digest] = posting.description
@@ -66,7 +72,7 @@ class Revisions:
 
 
 class Sightings:
-    def __init__(self, source: Source, reading: Reading, before: dict[str, Known], now: datetime) -> None:
+    def __init__(self, source: Source, reading: Reading, before: dict[str, StoredPosting], now: datetime) -> None:
         self.source = source
         self.reading = reading
         self.before = before
@@ -78,7 +84,7 @@ class Sightings:
         stored = self.before
         after = {key: self.lacking(one) for key, one in stored.items() if key not in reading.listed}
         for key, row in reading.listed.items():
-            after[key] = self.listed(row, stored.get(key) or Known(0, key, Status.UNKNOWN))
+            after[key] = self.listed(row, stored.get(key) or StoredPosting(0, key, Status.UNKNOWN))
         self.insert([one for one in after.values() if not one.id])
         bulk.update(Occurrence, [asdict(after[key]) for key, one in stored.items() if after[key] != one])
         self.revisions.write()
@@ -94,7 +100,7 @@ class Sightings:
         self.remember_pages()
         return result
 
-    def lacking(self, one: Known) -> Known:
+    def lacking(self, one: StoredPosting) -> StoredPosting:
         key = one.external_id
         if key in self.reading.still_there:
             return replace(one, strikes=0, last_seen_at=self.now, unanswered_at=None)
@@ -105,7 +111,7 @@ class Sightings:
         unanswered_at = self.now if key in self.reading.unanswered else one.unanswered_at
         return replace(one, last_seen_at=frozen, unanswered_at=unanswered_at)
 
-    def listed(self, row: Row, was: Known) -> Known:
+    def listed(self, row: Row, was: StoredPosting) -> StoredPosting:
         one = replace(was, strikes=0, last_seen_at=None, ref=row.ref, described=row.described)
         # A row that has lost its title is still a sighting, but no reason to forget what was known.
         if row.title and row.digest != one.row_digest:
@@ -119,11 +125,11 @@ class Sightings:
             one.status = Status.ACTIVE
         return one
 
-    def insert(self, fresh: list[Known]) -> None:
+    def insert(self, fresh: list[StoredPosting]) -> None:
         discovery = {
             "source_id": self.source.pk,
             "first_seen_at": self.now,
-            "backfill": not self.source.sighted_at,
+            "backfill": not self.source.has_sightings,
         }
         rows = [asdict(one) | discovery for one in fresh]
         for row in rows:

@@ -41,12 +41,12 @@ class Verdict:
 
 
 def judge(evidence: Evidence, hold: Held | None) -> Verdict:
-    standing = carry_over(hold, evidence) if hold else None
-    if standing or trips_breaker(evidence):
-        held = standing or Held(evidence.lost)
+    continued = carry_over(hold, evidence) if hold else None
+    if continued or trips_breaker(evidence):
+        held = continued or Held(evidence.lost)
         reason = "empty_board" if evidence.empty else "mass_expiry"
         message = f"{len(held.missing)} of {len(evidence.active)} open postings are missing, and are held."
-        return Verdict("quarantined", reason, message, held, hold_is_new=standing is None)
+        return Verdict("quarantined", reason, message, held, hold_is_new=continued is None)
     if evidence.doubt:
         return Verdict("committed", "unproven", evidence.doubt)
     return Verdict("committed")

@@ -10,8 +10,9 @@ from scans.gateway.client import Forbidden
 from scans.models import AppliedPage, Scan, Snapshot
 from scans.reading import FetchedPage, Reading
 from scans.recorder import Recorder
-from sources.adapters.types import BrokenResponse, Incomplete, Listing, Page, Request, Walk, digest
-from sources.adapters.values import text
+from sources.adapters.types import BrokenResponse, Incomplete, Listing, Page, Request, Walk
+from sources.digests import digest
+from sources.text import text
 
 OUTLINE = msgspec.msgpack.Decoder(Page)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import requests
 
 import ladder
-from ladder.environment import isolate
+from ladder.config.environment import isolate
 from ladder.simulator import Simulator
 
 PROGRAM = Path(sys.executable).with_name("ladder")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import django
 
-from ladder.environment import isolate
+from ladder.config.environment import isolate
 
 
 def set_up(name: str) -> Path:

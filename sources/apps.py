@@ -7,4 +7,4 @@ class SourcesConfig(AppConfig):
     name = "sources"
 
     def ready(self) -> None:
-        import_module("sources.lookups")
+        import_module("sources.db.lookups")

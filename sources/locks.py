@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import QuerySet
 
+from sources.db.statements import compiled, run
 from sources.models import Company, Source
-from sources.statements import compiled, run
 
 
 @contextmanager

@@ -14,14 +14,14 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.text import slugify
 
-from sources import bulk
 from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.adapters.types import Board
-from sources.adapters.values import text
+from sources.db import bulk
 from sources.errors import Refusal
 from sources.facts.description import letters_of
 from sources.locks import lock_name
 from sources.models import Company, Source
+from sources.text import text
 
 MAX_NAME = 200
 Identity = tuple[str, str]  # A vendor, and the key that every spelling of a token shares.

@@ -16,8 +16,8 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from jobs.projector import project
-from ladder.operations import import_sources
-from ladder.pipeline import scan_source
+from ladder.actions.on_sources import import_sources
+from ladder.pipeline.scanning import scan_source
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import stop_servers
 from ladder.simulator import FAULTS

@@ -5,7 +5,7 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from ladder.environment import isolate
+from ladder.config.environment import isolate
 
 CAPTURES = os.environ.get("LADDER_CAPTURES", "")
 LABELLED = os.environ.get("LADDER_LABELLED", "")

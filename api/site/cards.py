@@ -2,10 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
-from api import wording
-from api.facets import label_of
-from api.publication import Entry, listing_date
-from api.wording import Job
+from api import formatting
+from api.formatting import Job
+from api.search.facets import label_of
+from api.search.publication import Entry, listing_date
 
 NEW_DAYS = 7
 SOON_DAYS = 14
@@ -14,9 +14,9 @@ SOON_DAYS = 14
 def card(job: Job, entry: Entry, now: datetime) -> Job:
     deadline = job["deadline"] and date.fromisoformat(job["deadline"])
     return job | {
-        "kind": wording.kind(job),
-        "places": wording.places(job),
-        "pay_words": wording.pay(job),
+        "kind": formatting.kind(job),
+        "places": formatting.places(job),
+        "pay_words": formatting.pay(job),
         "mode_words": job["work_mode"] and label_of("work_mode", job["work_mode"]),
         "visa_words": job["sponsorship"] and label_of("sponsorship", job["sponsorship"]),
         "degree_words": [label_of("degree", degree) for degree in job["degrees"]],

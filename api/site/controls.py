@@ -6,9 +6,10 @@ from urllib.parse import quote
 
 from django.http import QueryDict
 
-from api import matching, values
-from api.facets import Facets, label_of
-from api.filters import Search
+from api import values
+from api.search import matching
+from api.search.facets import Facets, label_of
+from api.search.filters import Search
 from api.site.cards import NEW_DAYS, SOON_DAYS
 from sources.facts.level import EARLY_CAREER, Level
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from api import companies, guard
-from api.filters import problems_of
+from api.search.filters import problems_of
 from api.site.controls import EARLY, EVERY
 from api.site.listing import search_page
 

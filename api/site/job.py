@@ -6,9 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 
-from api import guard, publication, serializers, values, wording
-from api.filters import Search
-from api.paging import paginate
+from api import formatting, guard, serializers, values
+from api.search import publication
+from api.search.filters import Search
+from api.search.paging import paginate
 from api.site.cards import card
 from api.site.controls import EARLY
 from api.site.markup import job_posting
@@ -47,8 +48,8 @@ def show(request: HttpRequest, entry: publication.Entry) -> HttpResponse:
     others = [one for one in paginate(search, OTHER_JOBS + 1).entries if one["job_id"] != entry["job_id"]]
     context = {
         "job": card(job, entry, search.now),
-        "contract": wording.contract(job),
-        "summary": wording.summary(job),
+        "contract": formatting.contract(job),
+        "summary": formatting.summary(job),
         "others": [card(serializers.job(one, ""), one, search.now) for one in others[:OTHER_JOBS]],
         "canonical": f"{origin}{job['url']}" if is_open else None,
         "markup": job_posting(job, origin) if is_open else None,

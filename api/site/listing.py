@@ -7,9 +7,9 @@ from django.shortcuts import render
 from rest_framework.exceptions import ValidationError
 
 from api import feeds, serializers, values
-from api.facets import facets_of
-from api.filters import LONGEST_QUERY, Search, problems_of
-from api.paging import paginate
+from api.search.facets import facets_of
+from api.search.filters import LONGEST_QUERY, Search, problems_of
+from api.search.paging import paginate
 from api.site.cards import card
 from api.site.controls import EARLY, PAY, Controls
 from sources.facts.pay import PERIODS

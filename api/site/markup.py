@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from api.wording import Job
+from api.formatting import Job
 
 # With these escaped, no text can end the script element or open a comment in it.
 SCRIPT_SAFE = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"}

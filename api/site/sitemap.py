@@ -7,7 +7,8 @@ from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 from django.utils.html import escape
 
-from api import companies, publication
+from api import companies
+from api.search import publication
 from api.serializers import origin_of
 
 MOST_ADDRESSES = 50_000  # The protocol's limit for one file.

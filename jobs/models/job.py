@@ -5,7 +5,7 @@ from scans.models import Occurrence, Revision
 from sources.models import Company
 
 
-class Portrait(models.Model):
+class JobColumns(models.Model):
     """A job as some of its occurrences show it."""
 
     class Status(models.TextChoices):
@@ -28,7 +28,7 @@ class Portrait(models.Model):
         abstract = True
 
 
-class Job(Portrait):
+class Job(JobColumns):
     """One vacancy, as the public knows it. It is active while any of its occurrences is."""
 
     id = models.UUIDField(primary_key=True, editable=False)

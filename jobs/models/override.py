@@ -5,11 +5,11 @@ from scans.models import Occurrence
 
 
 class OverrideQuerySet(models.QuerySet["Override"]):
-    def standing(self) -> "OverrideQuerySet":
+    def not_superseded(self) -> "OverrideQuerySet":
         return self.filter(~models.Exists(Override.objects.filter(supersedes=models.OuterRef("pk"))))
 
     def in_force(self) -> "OverrideQuerySet":
-        return self.standing().filter(withdrawn=False)
+        return self.not_superseded().filter(withdrawn=False)
 
 
 class Override(models.Model):

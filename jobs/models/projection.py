@@ -12,7 +12,7 @@ from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models import Q
 
-from jobs.models.job import Job, Portrait
+from jobs.models.job import Job, JobColumns
 from sources.models import Company, Source
 
 # A job from a source's first scan, with no posting date, is not news. It sorts last, as one with no deadline does.
@@ -33,7 +33,7 @@ class OutboxEvent(models.Model):
         indexes = [models.Index(fields=["id"], condition=Q(due_at=None), name="outbox_immediate")]
 
 
-class SearchDocument(Portrait):
+class SearchDocument(JobColumns):
     """A job as it may be published. Only the projector writes one."""
 
     job = models.OneToOneField(Job, models.PROTECT, primary_key=True, related_name="document", db_constraint=False)
@@ -41,13 +41,13 @@ class SearchDocument(Portrait):
     listed_at = models.DateTimeField(help_text='What "newest first" orders by.')
     due_on = models.DateField(help_text='What "closing soonest" orders by.')
     heading = SearchVectorField(help_text="Title, company, department and places: what relevance orders by.")
-    standing = models.BigIntegerField(help_text="A digest of the three columns that order it.")
+    order_digest = models.BigIntegerField(help_text="A digest of the three columns that order it.")
     words = SearchVectorField(help_text="The heading, the level, and an early-career job's description.")
     facets = ArrayField(models.TextField(), help_text='What it is counted under, such as "city:Montréal".')
     tags = ArrayField(models.TextField(), help_text="Its facets without case or accents, for filters.")
     yearly_pay = models.FloatField(null=True, help_text="The top of its range, over a full-time year.")
-    marks = ArrayField(models.TextField(), help_text="Its ids and board tokens, which no reader may see.")
-    redacted = models.JSONField(help_text="The facts that held a mark, without it.")
+    private_tokens = ArrayField(models.TextField(), help_text="Its ids and board tokens, which no reader may see.")
+    redacted = models.JSONField(help_text="The facts that held a private token, without it.")
     permit = models.BigIntegerField(help_text="A digest of the permissions that it was written under.")
 
     class Meta:
@@ -87,7 +87,7 @@ class Change(models.Model):
     heading = SearchVectorField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["id"], condition=Q(listed_at__isnull=False), name="change_moved")]
+        indexes = [models.Index(fields=["id"], condition=Q(listed_at__isnull=False), name="change_reordered")]
 
     def __str__(self) -> str:
         return self.get_kind_display()

@@ -11,8 +11,8 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from jobs.projector import project
+from ladder.actions.on_sources import import_sources
 from ladder.admin.base import ReadOnlyAdmin, back_to, list_of
-from ladder.operations import import_sources
 from sources.adapters import recognise
 from sources.errors import Refusal
 from sources.models import Source

@@ -21,9 +21,9 @@ from django.utils.html import format_html
 
 from jobs.projector import project
 from ladder.accounts import OPERATE, REVIEW, VIEW
-from sources.adapters.types import digest
-from sources.adapters.values import markup
+from sources.digests import digest
 from sources.errors import Refusal
+from sources.text import markup
 
 # Tasks and jobs are decided one by one, while the reviewer waits.
 MOST_AT_ONCE = 200

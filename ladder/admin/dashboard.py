@@ -7,10 +7,10 @@ from typing import Any
 from django.db.models import Count, Min, Q, Sum
 
 from jobs.models import Job
-from ladder import health, tallies
 from ladder.admin.base import list_of
 from ladder.admin.charts import Bar, chart
 from ladder.models import SilentSource
+from ladder.monitoring import health, hourly_counts
 from ladder.reviews.models import ReviewTask
 from scans.models import Hold, Scan
 from sources.models import PolicyDecision, Source
@@ -73,7 +73,8 @@ def figures(now: datetime) -> dict[str, Any]:
 
 def charts(now: datetime) -> dict[str, Any]:
     days = [now.date() - timedelta(days=back) for back in reversed(range(DAYS_CHARTED))]
-    counts = tallies.by_day(now.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=DAYS_CHARTED - 1))
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    counts = hourly_counts.by_day(midnight - timedelta(days=DAYS_CHARTED - 1))
 
     def bars(names: list[str], url: Callable[[date, date], str]) -> list[Bar]:
         return [

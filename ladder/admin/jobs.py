@@ -9,10 +9,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
+from jobs.merger import HIDDEN
 from jobs.models import Change, Job
 from jobs.overrides import FIELDS
-from jobs.portrait import HIDDEN
-from ladder import curation
+from ladder.actions import on_jobs
+from ladder.actions.job_verbs import carry_out
 from ladder.admin.base import (
     MOST_AT_ONCE,
     BoundedPaginator,
@@ -26,11 +27,10 @@ from ladder.admin.base import (
     page_of,
     posted,
 )
-from ladder.explanation import explain, places_of
-from ladder.verbs import carry_out
-from sources.adapters.values import text
+from ladder.monitoring.explanation import explain, places_of
 from sources.facts.level import Level
 from sources.models import Company
+from sources.text import text
 
 LEVELS = {level.value: level.replace("_", " ").capitalize() for level in Level}
 LEVEL = field_filter("level", LEVELS)
@@ -72,7 +72,7 @@ def level_action(level: str) -> Any:
 
         def change() -> str:
             for job_id in job_ids:
-                curation.override(job_id, "level", level, request.user.get_username(), "")
+                on_jobs.override(job_id, "level", level, request.user.get_username(), "")
             return f"Corrected {len(job_ids)} job(s). A job's own page can withdraw that."
 
         attempt(request, change)
@@ -140,7 +140,7 @@ class JobAdmin(ReadOnlyAdmin):
         elif verb == "undo":
             words = words[1:]
         attempt(request, lambda: carry_out(verb, words, request.user.get_username(), posted(request, "note")))
-        return back_to(curation.find_member(str(job.pk)).job)
+        return back_to(on_jobs.find_member(str(job.pk)).job)
 
 
 class NewJobAdmin(JobAdmin):

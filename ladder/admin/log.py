@@ -10,8 +10,8 @@ from django.utils import timezone
 from identity.models import IdentityDecision
 from jobs.models import Override
 from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, choice_filter, link, page_of
-from ladder.reviews.ledger import LADDER
 from ladder.reviews.models import ReviewDecision
+from ladder.reviews.records import LADDER
 from scans.models import Occurrence
 from sources.models import PolicyDecision
 
@@ -58,7 +58,7 @@ class PolicyDecisionAdmin(LogAdmin):
         choice_filter(
             "show",
             {
-                "standing": ("Standing", lambda rows: rows.standing()),
+                "standing": ("Standing", lambda rows: rows.not_superseded()),
                 "lapsing": ("About to lapse", lambda rows: rows.lapsing(timezone.now())),
             },
         ),

@@ -46,7 +46,7 @@ class SilentSourceAdmin(SourceActions):
 
     @admin.display(description="Last error")
     def error(self, source: Any) -> str:
-        if not source.failing_since:
+        if not source.is_failing:
             return "It has not been scanned. Is `ladder up` running?"
         return format_html("{}<br><small>{} UTC</small>", source.last_error, f"{source.last_error_at:%Y-%m-%d %H:%M}")
 

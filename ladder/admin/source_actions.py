@@ -10,7 +10,7 @@ from django.db.models.functions import Concat
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from ladder import operations
+from ladder.actions import on_sources
 from ladder.admin.base import ReadOnlyAdmin, attempt
 from scans.models import Occurrence
 from sources import policy
@@ -47,21 +47,21 @@ class SourceActions(ReadOnlyAdmin):
 
     @admin.action(description="Scan now", permissions=["review"])
     def scan(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        attempt(request, lambda: operations.scan_now(list(sources)))
+        attempt(request, lambda: on_sources.scan_now(list(sources)))
 
     @admin.action(description="Pause scanning", permissions=["operate"])
     def pause(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
         effect = f"Their {open_postings(sources)} open posting(s) stay until the age backstop takes them."
         if question := self.ask_first(request, sources, "Pause", [effect]):
             return question
-        attempt(request, lambda: f"Paused {sum(map(operations.pause, sources))} source(s).")
+        attempt(request, lambda: f"Paused {sum(map(on_sources.pause, sources))} source(s).")
         return None
 
     @admin.action(description="Resume scanning", permissions=["operate"])
     def resume(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
         def resumes(source: Source) -> bool:
             try:
-                return operations.resume(source, request.user.get_username())
+                return on_sources.resume(source, request.user.get_username())
             except Refusal as refusal:
                 messages.warning(request, str(refusal))
                 return False
@@ -75,7 +75,7 @@ class SourceActions(ReadOnlyAdmin):
             return question
         by = request.user.get_username()
         attempt(
-            request, lambda: f"Retired, and expired {sum(operations.retire(one, by) for one in sources)} posting(s)."
+            request, lambda: f"Retired, and expired {sum(on_sources.retire(one, by) for one in sources)} posting(s)."
         )
         return None
 
@@ -109,5 +109,5 @@ class SourceActions(ReadOnlyAdmin):
             policy.grant(given["publish"], given["descriptions"], given["apply"])
         )
         ids = list(sources.values_list("pk", flat=True))
-        attempt(request, lambda: f"Recorded {len(operations.decide_policy(ids, rule, signing))} decision(s).")
+        attempt(request, lambda: f"Recorded {len(on_sources.decide_policy(ids, rule, signing))} decision(s).")
         return None

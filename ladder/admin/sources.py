@@ -76,7 +76,7 @@ class SourceAdmin(SourceActions):
 
     @admin.display(description="Trouble")
     def problem(self, source: Source) -> str:
-        return source.last_error if source.failing_since else ""
+        return source.last_error if source.is_failing else ""
 
     def page_context(self, request: HttpRequest, record: Source) -> dict[str, Any]:
         actions: Any = self.get_actions(request)
@@ -93,7 +93,7 @@ class SourceAdmin(SourceActions):
             },
             "size_chart": size_chart(record),
             "scans": record.scans.order_by("-started_at", "-pk")[:SCANS_SHOWN],
-            "decisions": record.decisions.standing().order_by("kind"),
+            "decisions": record.decisions.not_superseded().order_by("kind"),
         }
 
     def get_urls(self) -> list[URLPattern]:

@@ -12,8 +12,8 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from jobs.projector import project
-from ladder import operations
-from ladder.admin import cases
+from ladder.actions import on_sources
+from ladder.admin import task_context
 from ladder.admin.base import (
     MOST_AT_ONCE,
     ReadOnlyAdmin,
@@ -26,14 +26,14 @@ from ladder.admin.base import (
     page_of,
     posted,
 )
-from ladder.reviews import decide
+from ladder.answers import decide
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.stakes import postings_of
 from scans import holds, spot_check
 from sources.errors import Refusal
 
 BULK_ANSWERS = dict.fromkeys(
-    name for actions in decide.ACTIONS.values() for name, action in actions.items() if not action.needs_address
+    name for actions in decide.ANSWERS.values() for name, action in actions.items() if not action.needs_address
 )
 SHOW = choice_filter(
     "show",
@@ -57,7 +57,7 @@ def bulk_action(name: str) -> Any:
         return (
             bool(decide.undoable(task))
             if name == ReviewDecision.UNDO
-            else not task.closed_at and name in decide.ACTIONS[task.kind]
+            else not task.closed_at and name in decide.ANSWERS[task.kind]
         )
 
     @admin.action(description=f"{name.capitalize()} the selected tasks", permissions=["review"])
@@ -72,7 +72,7 @@ def bulk_action(name: str) -> Any:
         effects = [
             f"They are about {postings} posting(s), of which {sum(task.stake for task in tasks)} are early-career."
         ]
-        effects += dict.fromkeys(one.explanation for task in tasks if (one := decide.ACTIONS[task.kind].get(name)))
+        effects += dict.fromkeys(one.explanation for task in tasks if (one := decide.ANSWERS[task.kind].get(name)))
         if skipped := chosen.count() - len(tasks):
             effects.append(
                 f"{skipped} are left alone: they do not take “{name}”, or are past the first {MOST_AT_ONCE}."
@@ -125,7 +125,7 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
         return f"admin/tasks/{record.kind}.html"
 
     def page_context(self, request: HttpRequest, record: ReviewTask) -> dict[str, Any]:
-        answers = {} if record.closed_at else decide.ACTIONS[record.kind]
+        answers = {} if record.closed_at else decide.ANSWERS[record.kind]
         return {
             "answers": {name: one for name, one in answers.items() if record.source or not one.needs_address},
             "undoable": decide.undoable(record),
@@ -133,7 +133,7 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
             "decisions": record.decisions.order_by("pk"),
             "next_task": next_after(record),
             "waiting": ReviewTask.objects.queue().count(),
-            **cases.evidence_for(record, request.GET.get("to", "")),
+            **task_context.evidence_for(record, request.GET.get("to", "")),
         }
 
     def get_urls(self) -> list[URLPattern]:
@@ -162,8 +162,8 @@ def look_again(task: ReviewTask, action: str) -> str:
     if task.source is None:
         raise Refusal("This task is about several sources.")
     if action == "scan":
-        return operations.scan_now([task.source])
-    hold = holds.standing_hold(task.source)
+        return on_sources.scan_now([task.source])
+    hold = holds.current_hold(task.source)
     if hold is None:
         raise Refusal("No postings are held any more.")
     spot_check.check(task.source, hold)

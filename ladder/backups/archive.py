@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from typing import IO
 
-from ladder.backups.database import LANDMARK, gist
+from ladder.backups.database import LANDMARK, error_summary
 from sources.errors import Refusal
 
 MAGIC = b"PGDMP"
@@ -43,7 +43,7 @@ class Archive:
         if b"unsupported version" in done.stderr:
             raise Refusal(f"{self.path} is from a newer PostgreSQL than this database's. Restore it to one as new.")
         if done.returncode:
-            raise Refusal(f"{self.path} is cut short or damaged ({gist(done.stderr)}).")
+            raise Refusal(f"{self.path} is cut short or damaged ({error_summary(done.stderr)}).")
         return done.stdout.decode(errors="replace")
 
     def pg_restore(self, options: list[str], output: IO[bytes] | int) -> subprocess.CompletedProcess[bytes]:

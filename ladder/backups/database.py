@@ -73,7 +73,7 @@ class Database:
         return subprocess.Popen(command, env=os.environ | secret | {"LC_ALL": "C"}, **streams)
 
 
-def gist(stderr: bytes) -> str:
+def error_summary(stderr: bytes) -> str:
     """The line of a program's complaint that names the cause."""
     lines = stderr.decode(errors="replace").strip().splitlines() or ["it was stopped"]
     line = next((line for line in lines if "error:" in line.lower() or "FATAL:" in line), lines[0])

@@ -9,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from api.changes import LEAP
 from ladder.backups.archive import Archive
-from ladder.backups.database import LANDMARK, Database, gist
+from ladder.backups.database import LANDMARK, Database, error_summary
 from ladder.backups.saving import back_up, new_path
 from ladder.services.schema import refuse_newer
 from sources.errors import Refusal
@@ -67,4 +67,4 @@ def load(database: Database, archive: Archive) -> None:
             psql.stdin.write(BEGIN)
             sent = archive.write_sql(psql.stdin) and bool(psql.stdin.write(END))
     if psql.returncode or not sent:
-        raise Refusal(f"The restore failed, and the database is as it was ({gist(complaint.result())}).")
+        raise Refusal(f"The restore failed, and the database is as it was ({error_summary(complaint.result())}).")

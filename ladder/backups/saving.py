@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from ladder.backups.archive import Archive
-from ladder.backups.database import LANDMARK, Database, gist
+from ladder.backups.database import LANDMARK, Database, error_summary
 from sources.errors import Refusal
 
 ROUTINE = "ladder"
@@ -55,7 +55,9 @@ def dump(database: Database, descriptor: int, path: Path) -> None:
     with database.client("pg_dump", *options, stdout=descriptor, stderr=subprocess.PIPE) as process:
         _, complaint = process.communicate()
     if process.returncode:
-        raise Refusal(f"No backup was made in {path.parent}, and earlier ones are untouched ({gist(complaint)}).")
+        raise Refusal(
+            f"No backup was made in {path.parent}, and earlier ones are untouched ({error_summary(complaint)})."
+        )
 
 
 def sync_folder(folder: Path) -> None:

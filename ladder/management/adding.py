@@ -8,9 +8,9 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from jobs.projector import project
-from ladder.discovery import discover_all
+from ladder.actions.discovery import discover_all
+from ladder.actions.on_sources import import_sources
 from ladder.management.base import LadderCommand, add_signer, long_text, table
-from ladder.operations import import_sources
 from scans.claim import require_fetching
 from sources import policy
 from sources.errors import Refusal
@@ -57,11 +57,11 @@ class AddingCommand(LadderCommand):
             }
             for addition in additions
         ]
-        self.report({"rows": rows}, describe(additions, options["dry_run"]))
+        self.report({"rows": rows}, addition_lines(additions, options["dry_run"]))
         return additions
 
 
-def describe(additions: list[Addition], dry_run: bool) -> Iterator[str]:
+def addition_lines(additions: list[Addition], dry_run: bool) -> Iterator[str]:
     shown = [addition for addition in additions if addition.problem or len(additions) <= SHOWN_IN_FULL]
     if shown:
         yield from table(

@@ -10,7 +10,7 @@ import msgspec
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ladder.services.ready import ensure_database
-from sources.adapters.values import text
+from sources.text import text
 
 # Who signs what is decided at the command line, unless `--by` says.
 COMMAND_LINE = "command line"

@@ -1,1 +1,1 @@
-"""Questions for a person, and the answers given."""
+"""Review tasks: their models, and opening and closing them as their causes come and go."""

@@ -1,39 +1,45 @@
-"""The task that asks whether some jobs are one."""
+"""Keeping a company's duplicate tasks in step with what matching suspects. The caller holds its lock."""
 
-from uuid import UUID
+from datetime import datetime
 
-from identity import decisions
-from identity.ledger import Act
-from ladder.reviews.actions import Action, Case
-from ladder.reviews.ledger import Outcome
-from ladder.reviews.models import ReviewDecision
+from django.db.models import QuerySet
 
+from identity.suspicion import Suspicion
+from ladder.reviews import records
+from ladder.reviews.models import ReviewTask
+from scans.models import Occurrence
+from sources.db.statements import compiled
 
-def act_of(case: Case) -> Act:
-    return Act(case.by, case.now, f"Task {case.task.pk}. {case.task.summary}")
-
-
-def merge(case: Case) -> Outcome:
-    postings, act = case.task.evidence["occurrences"], act_of(case)
-    case.changed |= decisions.merge(postings, act)
-    return Outcome(f"Merged {len(postings)} jobs into the oldest.", {"act": str(act.id)})
+KIND = ReviewTask.Kind.DUPLICATE_SUSPECTED
 
 
-def distinct(case: Case) -> Outcome:
-    postings, act = case.task.evidence["occurrences"], act_of(case)
-    case.changed |= decisions.distinguish(postings, act)
-    return Outcome(f"The {len(postings)} jobs stay apart.", {"act": str(act.id)})
+@compiled
+def open_tasks(company_id: int) -> QuerySet[ReviewTask]:
+    return ReviewTask.objects.open().filter(kind=KIND, source__company=company_id)
 
 
-def undo(case: Case, decision: ReviewDecision) -> Outcome:
-    act = Act(case.by, case.now, f"The decision on task {case.task.pk} was undone.")
-    case.changed |= decisions.undo(UUID(decision.effect["act"]), act) | set(decision.evidence["occurrences"])
-    return Outcome("The jobs are as they were before.")
-
-
-ACTIONS = {
-    "merge": Action(
-        "Merge: one job", "The oldest keeps its id and gains every place. The others redirect to it.", merge, undo
-    ),
-    "distinct": Action("Keep them distinct", "No rule will merge them, and this is not asked again.", distinct, undo),
-}
+def sync(asked: list[ReviewTask], suspicions: list[Suspicion], now: datetime) -> None:
+    """`suspicions` must have been found among postings that include those of every task in `asked`."""
+    tasks = {task.cause: task for task in asked}
+    groups = {f"duplicate:{one.occurrence_ids[0]}": one for one in suspicions}
+    gone = [task for cause, task in tasks.items() if cause not in groups]
+    records.close_tasks(gone, "The postings have merged, changed or left.", now)
+    stale = {
+        cause: one
+        for cause, one in groups.items()
+        if cause not in tasks or tasks[cause].evidence["occurrences"] != one.occurrence_ids
+    }
+    if not stale:
+        return
+    firsts = Occurrence.objects.filter(pk__any=[one.occurrence_ids[0] for one in stale.values()])
+    about = {
+        pk: (source_id, title) for pk, source_id, title in firsts.values_list("pk", "source", "member__job__title")
+    }
+    drafts = []
+    for cause, one in stale.items():
+        task = tasks.get(cause) or ReviewTask(kind=KIND, cause=cause, opened_at=now)
+        task.source_id, title = about[one.occurrence_ids[0]]
+        task.summary = f'"{title}": {len(one.occurrence_ids)} jobs {one.why}.'
+        task.evidence = {"occurrences": one.occurrence_ids}
+        drafts.append(task)
+    records.save_all(drafts)

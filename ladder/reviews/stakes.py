@@ -24,7 +24,7 @@ def early_career(postings: QuerySet[Occurrence]) -> QuerySet[Occurrence]:
     return postings.filter(status=Occurrence.Status.ACTIVE, member__job__level__in=list(EARLY_CAREER))
 
 
-def weigh(tasks: Sequence[ReviewTask]) -> None:
+def set_stakes(tasks: Sequence[ReviewTask]) -> None:
     """Set each task's stake. Duplicates can come by the thousand, so they share one query."""
     named = {pk for task in tasks for pk in task.evidence.get("occurrences", ())}
     early = set(early_career(Occurrence.objects.filter(pk__any=named)).values_list("pk", flat=True)) if named else set()
@@ -33,7 +33,7 @@ def weigh(tasks: Sequence[ReviewTask]) -> None:
         task.stake = len(early.intersection(duplicates)) if duplicates else early_career(postings_of(task)).count()
 
 
-def reweigh_incidents() -> None:
+def update_incident_stakes() -> None:
     for task in ReviewTask.objects.open().filter(kind=ReviewTask.Kind.VENDOR_INCIDENT):
-        weigh([task])
+        set_stakes([task])
         task.save(update_fields=["stake"])

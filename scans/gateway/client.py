@@ -23,8 +23,8 @@ MAX_CRAWL_DELAY = 30
 DOMAIN_RATE = 10
 # Requests leave a little further apart than the rate says, because they do not arrive evenly.
 PACE_MARGIN = 1.05
-PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
-PASSING_ERRORS = ("network", "cut_off")
+TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
+TRANSIENT_ERRORS = ("network", "cut_off")
 
 
 class Forbidden(Refusal):
@@ -35,7 +35,7 @@ class Forbidden(Refusal):
         self.reason = reason
 
 
-class Witness(Protocol):
+class RequestRecorder(Protocol):
     def permit(self) -> None:
         """Raise unless a request may be sent now."""
 
@@ -44,8 +44,8 @@ class Witness(Protocol):
 
 
 class Gateway:
-    def __init__(self, witness: Witness, *, rate: float, accept: str, exempt_from_robots: bool) -> None:
-        self.witness = witness
+    def __init__(self, recorder: RequestRecorder, *, rate: float, accept: str, exempt_from_robots: bool) -> None:
+        self.recorder = recorder
         self.rate = rate
         self.accept = accept
         self.exempt_from_robots = exempt_from_robots
@@ -71,10 +71,10 @@ class Gateway:
         attempts = 0
         while True:
             self.wait_for_turn(request.host)
-            self.witness.permit()
+            self.recorder.permit()
             release_connection()
             reply = transport.send(request, headers, max_bytes=settings.LADDER_MAX_BODY_BYTES)
-            self.witness.record(request, reply, purpose)
+            self.recorder.record(request, reply, purpose)
             attempts += 1
             backoff = settings.LADDER_RETRY_SECONDS * 2 ** (attempts - 1)
             asked = pace.read_retry_after(reply.headers.get("Retry-After", ""), timezone.now())
@@ -82,7 +82,7 @@ class Gateway:
                 pace.pause(request.host, backoff if asked is None else asked)
                 if attempts >= THROTTLED_ATTEMPTS:
                     return reply
-            elif retry and attempts < ATTEMPTS and is_passing(reply):
+            elif retry and attempts < ATTEMPTS and is_transient(reply):
                 self.sleep(backoff)
             else:
                 return reply
@@ -121,5 +121,5 @@ class Gateway:
             time.sleep(seconds)
 
 
-def is_passing(reply: Reply) -> bool:
-    return reply.status in PASSING_STATUSES or reply.reason in PASSING_ERRORS
+def is_transient(reply: Reply) -> bool:
+    return reply.status in TRANSIENT_STATUSES or reply.reason in TRANSIENT_ERRORS

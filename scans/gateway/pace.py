@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from sources.statements import run
+from sources.db.statements import run
 
 MAX_PAUSE_SECONDS = 6 * 3600
 

@@ -16,7 +16,7 @@ from scans.connections import release_connection
 from scans.gateway.transport import Reply
 from scans.models import Host
 from sources.adapters.types import BrokenResponse, Request
-from sources.statements import compiled
+from sources.db.statements import compiled
 
 AGENT = "Ladder"
 FRESH_FOR = timedelta(days=1)

@@ -164,7 +164,7 @@ def send(request: Request, headers: Mapping[str, str], *, max_bytes: int) -> Rep
     except PrivateAddress as error:
         reply = Reply(reason="private_address", error=str(error))
     except (requests.RequestException, urllib3.exceptions.HTTPError, OSError, ValueError) as error:
-        reply = describe(error)
+        reply = failed_reply(error)
     if watchdog.fired:
         message = f"The answer took longer than {settings.LADDER_RESPONSE_SECONDS:g} seconds."
         reply = Reply(reason="too_slow", error=message)
@@ -193,7 +193,7 @@ def exchange(request: Request, headers: Mapping[str, str], max_bytes: int) -> Re
         return Reply(response.status_code, response.headers, b"".join(chunks))
 
 
-def describe(error: BaseException) -> Reply:
+def failed_reply(error: BaseException) -> Reply:
     causes: list[Any] = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)

@@ -6,20 +6,20 @@ from scans.models.scan import Scan
 from sources.models import Source
 
 
-class Obstacle(models.Model):
+class ReviewCause(models.Model):
     source = models.ForeignKey(Source, models.PROTECT, related_name="%(class)ss")
     opened_at = models.DateTimeField()
-    asking = models.BooleanField(default=True, help_text="It waits for a person.")
+    needs_review = models.BooleanField(default=True, help_text="It waits for a person.")
     ended_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         abstract = True
         constraints = [
-            models.UniqueConstraint(fields=["source"], condition=Q(ended_at=None), name="one_standing_%(class)s")
+            models.UniqueConstraint(fields=["source"], condition=Q(ended_at=None), name="one_current_%(class)s")
         ]
 
 
-class Hold(Obstacle):
+class Hold(ReviewCause):
     """Absences that the breaker kept from counting. While it stands, nothing on its source is struck."""
 
     held = ArrayField(models.BigIntegerField(), help_text="Occurrences that are open and missing.")
@@ -29,7 +29,7 @@ class Hold(Obstacle):
     kept_until = models.DateTimeField(null=True, blank=True, help_text="A person chose to leave them open.")
 
 
-class Quarantine(Obstacle):
+class Quarantine(ReviewCause):
     """A run of complete scans that are not believable as the same board. Nothing of them is applied."""
 
     scan = models.ForeignKey(Scan, models.PROTECT, related_name="+", help_text="The latest of them.")

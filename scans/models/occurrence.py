@@ -38,8 +38,10 @@ class Occurrence(models.Model):
         help_text="Empty while it is on the board: the source's time then stands for it.",
     )
     row_digest = models.BigIntegerField(null=True, blank=True)
-    gist = models.BigIntegerField(null=True, blank=True, help_text="A digest of its row's title and places.")
-    essence = models.BigIntegerField(null=True, blank=True, help_text="Of those, and its text or requisition.")
+    title_place_digest = models.BigIntegerField(
+        null=True, blank=True, help_text="A digest of its row's title and places."
+    )
+    content_digest = models.BigIntegerField(null=True, blank=True, help_text="Of those, and its text or requisition.")
     described = models.BooleanField(default=False, help_text="Its last list row had a description.")
     detail_digest = models.BigIntegerField(null=True, blank=True)
     detail_at = models.DateTimeField(null=True, blank=True, help_text="Empty when its detail page is wanted.")

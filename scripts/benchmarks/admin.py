@@ -18,12 +18,12 @@ from django.utils import timezone
 
 from identity.models import IdentityDecision, Signature
 from jobs.models import Change, Job, Member, Override, SearchDocument
-from ladder import curation
+from ladder.actions import on_jobs
 from ladder.admin import desk
 from ladder.admin.base import list_of, page_of
-from ladder.demo import load_demo
-from ladder.reviews.ledger import LADDER
+from ladder.demo.story import load_demo
 from ladder.reviews.models import ReviewDecision, ReviewTask
+from ladder.reviews.records import LADDER
 from ladder.services.ready import ensure_database, ensure_redis
 from ladder.simulator import Simulator
 from scans.models import Body, Occurrence, Revision, Scan
@@ -44,8 +44,8 @@ def run(home: Path) -> None:
         load_demo(simulator)
     active = Job.objects.filter(status="active").order_by("pk")
     job, other = active.filter(company=active.first().company_id)[:2]
-    curation.distinguish([str(job.pk), str(other.pk)], "bench", "")
-    curation.override(str(job.pk), "department", "Corrected", "bench", "")
+    on_jobs.distinguish([str(job.pk), str(other.pk)], "bench", "")
+    on_jobs.override(str(job.pk), "department", "Corrected", "bench", "")
     settings.ALLOWED_HOSTS.append("testserver")
     User.objects.update(is_superuser=True)  # For the pages of users.
     client = Client()

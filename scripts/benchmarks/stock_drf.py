@@ -95,7 +95,7 @@ def create() -> None:
         editor.create_model(StockJob)
 
 
-def catch_up() -> None:
+def after_commit() -> None:
     """Copy the companies that it lacks, and their jobs, from Ladder's tables."""
     last = StockCompany.objects.aggregate(last=models.Max("pk", default=0))["last"]
     typed = ", ".join(f"{name} {StockJob._meta.get_field(name).db_type(connection)}" for name in ("title", *FACTS))

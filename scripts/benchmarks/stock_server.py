@@ -5,7 +5,7 @@ import argparse
 import django
 from django.conf import settings
 
-from ladder import web
+from ladder.services import web
 
 parser = argparse.ArgumentParser(description=__doc__)
 web.add_address_arguments(parser)

@@ -7,9 +7,9 @@ from urllib.parse import urlencode, urlsplit
 from django.db.models import Count
 from django.utils import timezone
 
-from api import publication
-from api.orders import NEWEST
-from api.paging import cursor_of
+from api.search import publication
+from api.search.orders import NEWEST
+from api.search.paging import cursor_of
 from api.values import DEFAULT_SIZE
 from jobs.models import Change
 from scripts.benchmarks.web_data import STEP

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 
 from jobs.models import Change, Job, SearchDocument
+from ladder.maintenance.integrity import verify
 from ladder.reviews.models import ReviewTask
 from ladder.simulator.faults import LIES
-from ladder.verification import verify
 from scans.models import Body, Incident, Occurrence, Scan, Snapshot, Verification
 from scripts.soaking.world import World
 from sources.adapters.types import BrokenResponse
@@ -104,8 +104,8 @@ def was_under_a_task(missed: list[Scan], scans: list[Scan], asked: list[ReviewTa
     first, last = missed[0].started_at, missed[-1].finished_at
     between = [scan for scan in scans if first <= scan.started_at <= last]
     held = any(task.opened_at <= last and (task.closed_at or last) >= first for task in asked)
-    sheltered = any(scan.reason == "vendor_incident" or "withdrawn" in scan.message for scan in between)
-    return sheltered or (held and any(scan.state == "quarantined" for scan in missed))
+    in_incident = any(scan.reason == "vendor_incident" or "withdrawn" in scan.message for scan in between)
+    return in_incident or (held and any(scan.state == "quarantined" for scan in missed))
 
 
 def close_whatever_is_missing(world: World, source: Source, scans: list[Scan], figures: Counter) -> None:

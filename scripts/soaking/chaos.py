@@ -10,8 +10,8 @@ from pathlib import Path
 
 from django.db import connection
 
-from ladder import tasks
 from ladder.services.postgres import Postgres
+from ladder.workers import tasks
 from scans.models import Scan
 
 LEASE_SECONDS = 12

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from jobs.projector import project
-from ladder.operations import import_sources
-from ladder.reviews import decide
+from ladder.actions.on_sources import import_sources
+from ladder.answers import decide
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_database, ensure_redis, stop_servers
 from ladder.simulator import Simulator

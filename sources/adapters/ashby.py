@@ -11,7 +11,8 @@ from sources.adapters.base import Address, Described
 from sources.adapters.paging import OnePage
 from sources.adapters.proof import read_changed_rows
 from sources.adapters.types import Board, Page, Pay, Place, Posting, Row
-from sources.adapters.values import Json, mapping, mappings, text
+from sources.adapters.values import Json, mapping, mappings
+from sources.text import markup, text
 
 ID_IN_URL = re.compile(r"/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/?$")
 
@@ -64,7 +65,7 @@ def read_row(job: Json) -> Row:
         places=values.places(map(read_place, [job, *mappings(job.get("secondaryLocations"))])),
         pay=read_pay(job),
         posted_at=values.moment(job.get("publishedAt")),
-        description=values.markup(job.get("descriptionHtml")),
+        description=markup(job.get("descriptionHtml")),
     )
     posting_id = values.identifier(job.get("id")) or (id_in_url[1] if id_in_url else "")
     return Row.of(posting_id, posting, unlisted=job.get("isListed") is False)

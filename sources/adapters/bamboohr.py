@@ -9,7 +9,8 @@ from sources.adapters.base import Hosted, titled
 from sources.adapters.paging import OnePage
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Posting, Request, Row
-from sources.adapters.values import Json, mapping, markup, text
+from sources.adapters.values import Json, mapping
+from sources.text import markup, text
 
 MODES = {"0": "onsite", "1": "remote", "2": "hybrid"}
 

@@ -5,7 +5,8 @@ from sources.adapters.base import Hosted
 from sources.adapters.paging import OnePage
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Place, Posting, Row
-from sources.adapters.values import Json, mapping, mappings, markup, text
+from sources.adapters.values import Json, mapping, mappings
+from sources.text import markup, text
 
 
 class Breezy(Hosted, OnePage):

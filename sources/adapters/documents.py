@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sources.adapters import values
 from sources.adapters.types import BrokenResponse
+from sources.text import markup, text
 
 
 def xml(body: bytes, *roots: str) -> Element:
@@ -22,7 +23,7 @@ def xml(body: bytes, *roots: str) -> Element:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     if root.tag not in roots:
-        raise BrokenResponse("malformed", f"The answer is <{values.text(root.tag)}>, not <{roots[0]}>.")
+        raise BrokenResponse("malformed", f"The answer is <{text(root.tag)}>, not <{roots[0]}>.")
     return root
 
 
@@ -33,11 +34,11 @@ def rss_items(root: Element) -> list[Element]:
 
 
 def child(element: Element, path: str) -> str:
-    return values.text(element.findtext(path))
+    return text(element.findtext(path))
 
 
 def child_markup(element: Element, path: str) -> str:
-    return values.markup(element.findtext(path))
+    return markup(element.findtext(path))
 
 
 def feed_moment(written: str) -> datetime | None:
@@ -61,7 +62,7 @@ def whole_page(body: bytes) -> LexborHTMLParser:
 
 def words_in(node: LexborNode | LexborHTMLParser, selector: str) -> str:
     found = node.css_first(selector)
-    return values.text(found.text(separator=" ")) if found else ""
+    return text(found.text(separator=" ")) if found else ""
 
 
 def sections(parts: Iterable[tuple[str, str]]) -> str:
@@ -78,7 +79,7 @@ def with_pay(description: str, pay: str) -> str:
 
 def unescaped(content: object) -> str:
     """HTML that may have been entity-escaped, once or twice."""
-    found = values.markup(content)
+    found = markup(content)
     for _ in range(2):
         if "<" not in found and ("&lt;" in found or "&amp;lt;" in found):
             found = LexborHTMLParser(found).text().strip()  # With no tags to drop, this only decodes the entities.

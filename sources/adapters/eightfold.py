@@ -9,7 +9,8 @@ from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
-from sources.adapters.values import Json, mapping, markup, text
+from sources.adapters.values import Json, mapping
+from sources.text import markup, text
 
 SOMETIMES_LAST_OFFSET = 2000
 OLDER = "older"

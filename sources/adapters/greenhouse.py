@@ -10,7 +10,8 @@ from sources.adapters import documents, values
 from sources.adapters.base import Address, Described, titled
 from sources.adapters.proof import prove, read_changed_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
-from sources.adapters.values import Json, mapping, mappings, text
+from sources.adapters.values import Json, mapping, mappings
+from sources.text import text
 
 HOSTED = re.compile(r"(job-)?boards(\.eu)?\.greenhouse\.io")
 API = re.compile(r"(boards-)?api(\.eu)?\.greenhouse\.io")

@@ -10,7 +10,7 @@ from sources.adapters.base import Hosted
 from sources.adapters.documents import words_in
 from sources.adapters.proof import page_of, prove
 from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
-from sources.adapters.values import text
+from sources.text import text
 
 PAGE_OF = re.compile(r"Page\s+(\d{1,6})\s+of\s+(\d{1,6})")
 PAGE_LINK = re.compile(r"[?&]pr=(\d{1,6})")

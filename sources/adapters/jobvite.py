@@ -11,7 +11,7 @@ from sources.adapters.documents import words_in
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import page_of
 from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
-from sources.adapters.values import markup, text
+from sources.text import markup, text
 
 RANGE = re.compile(r"([\d,]{1,9})\s*-\s*[\d,]+\s+of\s+([\d,]{1,9})")
 POSTING_LINK = re.compile(r"/job/([\w-]+)")

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from sources.adapters import documents, links, schema_org, values
 from sources.adapters.base import Adapter, Address
 from sources.adapters.jsonld_crawl import Crawl
-from sources.adapters.types import Board, BrokenResponse, Listing, Page, Posting, Request, Row, Walk, digest
+from sources.adapters.types import Board, BrokenResponse, Listing, Page, Posting, Request, Row, Walk
+from sources.digests import digest
+from sources.text import text
 
 UNPROVEN = "Nothing shows that a site's pages and sitemaps list every posting."
 LARGEST_SITEMAP = 50 * 2**20
@@ -54,9 +56,7 @@ class JsonLd(Adapter):
         if re.search(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b", start):
             root = documents.xml(body, "urlset", "sitemapindex")
             kind = "sitemap" if root.tag == "sitemapindex" else "link"
-            return Page(
-                [], 0, links=tuple((kind, values.text(loc.text)) for loc in root.findall("*/loc")), is_sitemap=True
-            )
+            return Page([], 0, links=tuple((kind, text(loc.text)) for loc in root.findall("*/loc")), is_sitemap=True)
         return read_html(self.careers_url(board), body) if start.startswith(b"<") else read_lines(body)
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request | None:
@@ -95,12 +95,12 @@ def read_html(start: str, body: bytes) -> Page:
         for node in page.css("a[href], link[rel~=next][href]")
     ]
     found += [("link", url) for url in schema_org.listed_urls(page)]
-    return Page(rows, len(rows), links=tuple(dict.fromkeys((kind, values.text(href)) for kind, href in found)))
+    return Page(rows, len(rows), links=tuple(dict.fromkeys((kind, text(href)) for kind, href in found)))
 
 
 def read_lines(body: bytes) -> Page:
     """robots.txt, or a sitemap with one address a line."""
-    lines = [values.text(line) for line in body.decode("utf-8-sig", "replace").splitlines()]
+    lines = [text(line) for line in body.decode("utf-8-sig", "replace").splitlines()]
     sitemaps = [("sitemap", line[8:].strip()) for line in lines if line.lower().startswith("sitemap:")]
     addresses = [("link", line) for line in lines if values.link(line)]
     return Page([], 0, links=(*sitemaps, *addresses), is_sitemap=bool(addresses))

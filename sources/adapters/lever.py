@@ -12,7 +12,8 @@ from sources.adapters.base import Address, Described, titled
 from sources.adapters.paging import walk_uncounted
 from sources.adapters.proof import read_changed_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
-from sources.adapters.values import Json, mapping, markup, text
+from sources.adapters.values import Json, mapping
+from sources.text import markup, text
 
 HOST = re.compile(r"(?P<kind>jobs|api)(?P<eu>\.eu)?\.lever\.co")
 # Lever states no default page size. This one is reported, so a page of exactly this size may be cut.

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
-from sources.adapters.types import digest
 from sources.adapters.values import MAX_ID, link
+from sources.digests import digest
 
 JOB_WORD = (
     r"jobs?|careers?|positions?|openings?|roles?|vacanc\w+|vacature\w*|stellen\w*|karriere|offres?|emplois?|empleos?"

@@ -8,7 +8,8 @@ from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
-from sources.adapters.values import Json, mappings, markup, text
+from sources.adapters.values import Json, mappings
+from sources.text import markup, text
 
 API = "hcmRestApi/resources/latest"
 PAGE_SIZE = 200
@@ -42,7 +43,7 @@ class Oracle(Adapter):
             lambda offset, _: list_request(board, offset, "POSTING_DATES_DESC"),
             cap=LAST_OFFSET,
             from_the_end=lambda offset, _: list_request(board, offset, "POSTING_DATES_ASC"),
-            passing=[302],
+            transient=[302],
         )
 
     def read_page(self, board: Board, body: bytes) -> Page:

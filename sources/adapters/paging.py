@@ -25,13 +25,13 @@ class OnePage(Adapter):
         return prove(board, [(yield Request(self.list_url(board)))])
 
 
-def fetch(request: Request, passing: Collection[int]) -> Generator[Request, Page, Page]:
+def fetch(request: Request, transient: Collection[int]) -> Generator[Request, Page, Page]:
     """Ask again after a status that is final elsewhere, and that this vendor's healthy boards give now and then."""
     for _ in range(ATTEMPTS - 1):
         try:
             return (yield request)
         except BrokenResponse as error:
-            if error.status not in passing:
+            if error.status not in transient:
                 raise
     return (yield request)
 
@@ -42,16 +42,16 @@ def walk_counted(
     *,
     cap: int | None = None,
     from_the_end: RequestAt | None = None,
-    passing: Collection[int] = (),
+    transient: Collection[int] = (),
 ) -> Walk:
     """Every page repeats the total. At `cap` the vendor may stop serving rows, and the rest is read `from_the_end`."""
-    pages, cut_at = yield from read_counted(request_at, cap, passing, set())
+    pages, cut_at = yield from read_counted(request_at, cap, transient, set())
     if not cut_at:
         return prove(board, pages)
     tally = Tally()
     tally.add(pages, [cut_at])
     if from_the_end:
-        rest, _ = yield from read_counted(from_the_end, cap, passing, set(tally.rows))
+        rest, _ = yield from read_counted(from_the_end, cap, transient, set(tally.rows))
         tally.rows = {row.id: row for page in rest for row in page.rows} | tally.rows
         pages += rest
     # The two runs overlap, so only their distinct ids can be set against the total.
@@ -61,13 +61,13 @@ def walk_counted(
 
 
 def read_counted(
-    request_at: RequestAt, cap: int | None, passing: Collection[int], seen: set[str]
+    request_at: RequestAt, cap: int | None, transient: Collection[int], seen: set[str]
 ) -> Generator[Request, Page, tuple[list[Page], int]]:
     """Pages up to the total, or up to one with nothing new. With them, the row at which the cap cut them off, or 0."""
     pages: list[Page] = []
     offset = 0
     while True:
-        page = yield from fetch(request_at(offset, len(pages)), passing)
+        page = yield from fetch(request_at(offset, len(pages)), transient)
         # A total of zero in mid-walk is the answer for an unknown board, not for one that shrank.
         if page.offset not in (None, offset) or (offset and not page.total):
             raise BrokenResponse("wrong_page", f"The answer is not the page from row {offset}.")
@@ -81,13 +81,13 @@ def read_counted(
         seen |= ids
 
 
-def walk_uncounted(board: Board, request_at: RequestAt, size: int, *, passing: Collection[int] = ()) -> Walk:
+def walk_uncounted(board: Board, request_at: RequestAt, size: int, *, transient: Collection[int] = ()) -> Walk:
     """There is no total, so a page of exactly `size` rows may be cut, and is followed by another request."""
-    pages = [(yield from fetch(request_at(0, 0), passing))]
+    pages = [(yield from fetch(request_at(0, 0), transient))]
     seen = {row.id for row in pages[0].rows}
     while pages[0].received == size and pages[-1].received:
         received = sum(page.received for page in pages)
-        page = yield from fetch(request_at(received, len(pages)), passing)
+        page = yield from fetch(request_at(received, len(pages)), transient)
         ids = {row.id for row in page.rows}
         if page.received and ids <= seen:
             raise Incomplete("repeated_page", f"The page from row {received} repeats an earlier one.")

@@ -9,7 +9,7 @@ from sources.adapters.documents import child, child_markup
 from sources.adapters.paging import OnePage
 from sources.adapters.proof import page_of
 from sources.adapters.types import Board, Page, Place, Posting, Row
-from sources.adapters.values import text
+from sources.text import text
 
 
 class Personio(Hosted, OnePage):

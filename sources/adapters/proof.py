@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from msgspec import Raw
 from msgspec.structs import replace
 
-from sources.adapters.types import Board, Incomplete, Listing, Page, Row, digest
+from sources.adapters.types import Board, Incomplete, Listing, Page, Row
 from sources.adapters.values import Json, loaded, mapping
+from sources.digests import digest
 
 # Up to this share of rows may be unaccounted for before a walk is useless. It never authorises a closure.
 TOLERANCE = 0.02
@@ -18,11 +19,11 @@ def read_rows(entries: list[object], read_row: Callable[[Json], Row]) -> Page:
 
 def read_changed_rows(entries: list[object], read_row: Callable[[Json], Row], earlier: Sequence[Row]) -> Page:
     """Like `read_rows`, but an unread entry whose bytes gave one of the earlier rows stays unread."""
-    known = {row.sent: row for row in earlier if row.sent}
+    known = {row.raw_digest: row for row in earlier if row.raw_digest}
 
     def row_of(entry: object) -> Row:
-        sent = digest(memoryview(entry)) if isinstance(entry, Raw) else 0
-        return replace(known.get(sent) or read_row(mapping(loaded(entry))), sent=sent)
+        raw_digest = digest(memoryview(entry)) if isinstance(entry, Raw) else 0
+        return replace(known.get(raw_digest) or read_row(mapping(loaded(entry))), raw_digest=raw_digest)
 
     return page_of([row_of(entry) for entry in entries])
 

@@ -8,7 +8,8 @@ from sources.adapters.base import Address, titled
 from sources.adapters.paging import OnePage, merge_places
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row
-from sources.adapters.values import Json, mapping, mappings, markup, text
+from sources.adapters.values import Json, mapping, mappings
+from sources.text import markup, text
 
 HOST = re.compile(r"ats(?:\.\w+)?\.rippling\.com")
 LOCALE = re.compile(r"[a-z]{2}-[A-Za-z0-9]{2,3}")

@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sources.adapters import documents, values
 from sources.adapters.types import BrokenResponse, Pay, Place, Posting
 from sources.adapters.values import Json, mapping
+from sources.text import text
 
 # Repairing is slow, and no single posting is longer than this.
 LONGEST_REPAIRED = 100_000
@@ -68,7 +69,7 @@ def each(value: object) -> list[object]:
 def named(value: object, key: str = "name") -> str:
     """Text, or an object that holds it."""
     found = mapping(value).get(key) if isinstance(value, dict) else value
-    return values.text(html.unescape(found)) if isinstance(found, str) else values.identifier(found)
+    return text(html.unescape(found)) if isinstance(found, str) else values.identifier(found)
 
 
 def read_posting(job: Json) -> Posting:
@@ -89,7 +90,7 @@ def read_posting(job: Json) -> Posting:
 
 
 def moment(value: object, *, as_written: bool = False) -> datetime | None:
-    written = values.text(value)
+    written = text(value)
     day = LOOSE_DATE.match(written)
     exact = None if as_written and day else documents.feed_moment(written)
     return exact or (values.moment(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}") if day else None)

@@ -7,7 +7,8 @@ from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Posting, Request, Row, Walk
-from sources.adapters.values import Json, mapping, text
+from sources.adapters.values import Json, mapping
+from sources.text import markup, text
 
 HOSTED = ("careers.smartrecruiters.com", "jobs.smartrecruiters.com")
 SECTIONS = ("companyDescription", "jobDescription", "qualifications", "additionalInformation")
@@ -85,4 +86,4 @@ def read_posting(board: Board, job: Json) -> Posting:
 
 def read_description(sections: Json) -> str:
     parts = (mapping(sections.get(name)) for name in SECTIONS)
-    return documents.sections((text(part.get("title")), values.markup(part.get("text"))) for part in parts)
+    return documents.sections((text(part.get("title")), markup(part.get("text"))) for part in parts)

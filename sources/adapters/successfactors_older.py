@@ -10,6 +10,7 @@ from sources.adapters import documents, values
 from sources.adapters.documents import child, child_markup
 from sources.adapters.proof import page_of
 from sources.adapters.types import Page, Place, Posting, Row
+from sources.text import text
 
 # A field without a name is no XML. This holds no other tag, so dropping it can hide no posting from the strict parse.
 NAMELESS_FIELD = re.compile(rb"<>[^<]*</>")
@@ -51,7 +52,7 @@ def read_place(job: Element) -> Place:
 
 def read_description(job: Element, key: str) -> str:
     """It is a template, in which `[[filter1]]` stands for that field."""
-    fields = {field.tag: child(field, "value") or values.text(field.text) for field in job} | {"id": key}
+    fields = {field.tag: child(field, "value") or text(field.text) for field in job} | {"id": key}
     return PLACEHOLDER.sub(lambda found: html.escape(fields.get(found[1], "")), child_markup(job, "Job-Description"))
 
 

@@ -23,7 +23,7 @@ class Teamtailor(Hosted):
 
     def walk(self, board: Board) -> Walk:
         url = f"https://{board.host}/jobs.rss?offset={{}}&per_page={PAGE_SIZE}"
-        return walk_uncounted(board, lambda offset, _: Request(url.format(offset)), PAGE_SIZE, passing=[400])
+        return walk_uncounted(board, lambda offset, _: Request(url.format(offset)), PAGE_SIZE, transient=[400])
 
     def read_page(self, board: Board, body: bytes) -> Page:
         return page_of([read_item(item) for item in documents.rss_items(documents.xml(body, "rss"))])

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
-from xxhash import xxh3_64_intdigest
+
+from sources.digests import digest
 
 
 class BrokenResponse(Exception):
@@ -77,11 +78,6 @@ class Posting(Struct, frozen=True, omit_defaults=True):
     description: str = ""  # The employer's HTML, not yet safe to show.
 
 
-def digest(*values: object) -> int:
-    """A hash of the values that fits a signed 64-bit column."""
-    return xxh3_64_intdigest(msgspec.msgpack.encode(values)) - 2**63
-
-
 class Row(Struct, array_like=True):
     """One entry of a list page. Without `posting` it is small enough to keep between scans."""
 
@@ -92,18 +88,18 @@ class Row(Struct, array_like=True):
     unlisted: bool = False
     names: tuple[str, ...] = ()  # Set on a stub: a row that only hints at the posting it stands for.
     employer: str = ""
-    gist: int = 0  # Of its title and places.
-    essence: int = 0  # Of those, and its text or else its requisition.
+    title_place_digest: int = 0  # Of its title and places.
+    content_digest: int = 0  # Of those, and its text or else its requisition.
     described: bool = False
     index: int = 0
     page: int = 0
     other_refs: tuple[str, ...] = ()  # The posting's other addresses, such as its translations.
-    sent: int = 0  # A digest of the bytes that it was read from, where the adapter knows them.
+    raw_digest: int = 0  # A digest of the bytes that it was read from, where the adapter knows them.
     posting: Posting | None = None
 
     @classmethod
     def of(cls, posting_id: str, posting: Posting, *, ref: str = "", unlisted: bool = False) -> "Row":
-        gist = digest(posting.title, [place.text for place in posting.places])
+        title_place_digest = digest(posting.title, [place.text for place in posting.places])
         return cls(
             posting_id,
             posting.title,
@@ -111,8 +107,8 @@ class Row(Struct, array_like=True):
             ref,
             unlisted,
             employer=posting.employer,
-            gist=gist,
-            essence=digest(gist, posting.description or posting.requisition),
+            title_place_digest=title_place_digest,
+            content_digest=digest(title_place_digest, posting.description or posting.requisition),
             described=bool(posting.description),
             posting=posting,
         )

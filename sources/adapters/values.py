@@ -11,12 +11,11 @@ import msgspec
 from msgspec import Raw
 
 from sources.adapters.types import BrokenResponse, Pay, Place
+from sources.text import text
 
 Json = dict[str, Any]
 
 MAX_ID = 200
-MAX_TEXT = 1000
-CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 DECIMAL = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,2})?")
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+", re.IGNORECASE)
 
@@ -72,22 +71,6 @@ def sequence(value: object) -> list[object]:
 
 def mappings(value: object) -> list[Json]:
     return [item for item in sequence(value) if isinstance(item, dict)]
-
-
-def text(value: object) -> str:
-    """One line that is safe to store and to print."""
-    if not isinstance(value, str):
-        return ""
-    if not value.isprintable():
-        value = CONTROLS.sub(" ", value)
-    return " ".join(value.split())[:MAX_TEXT]
-
-
-def markup(value: object) -> str:
-    """HTML without the NULs and lone surrogates that PostgreSQL refuses."""
-    if not isinstance(value, str):
-        return ""
-    return value.replace("\0", "").encode("utf-8", "ignore").decode().strip()
 
 
 def identifier(value: object) -> str:

@@ -8,7 +8,8 @@ from sources.adapters.base import Address
 from sources.adapters.paging import OnePage, merge_places
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Posting, Row
-from sources.adapters.values import Json, mappings, markup, text
+from sources.adapters.values import Json, mappings
+from sources.text import markup, text
 
 API_PATH = re.compile(r"api/(?:v\d/)?(?:widget/)?accounts/([^/]+)")
 

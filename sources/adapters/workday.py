@@ -8,8 +8,9 @@ from sources.adapters import values
 from sources.adapters.base import Adapter, Address, titled
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, BrokenResponse, Facet, Page, Place, Posting, Request, Row, Walk
-from sources.adapters.values import Json, mapping, mappings, text
+from sources.adapters.values import Json, mapping, mappings
 from sources.adapters.workday_paging import WorkdayWalk
+from sources.text import markup, text
 
 OWN_HOST = re.compile(r"(?P<tenant>[a-z0-9_-]+)\.(?P<centre>wd\d+)\.myworkdayjobs\.com")
 SHARED_HOST = re.compile(r"(?P<centre>wd\d+)\.myworkdaysite\.com")
@@ -94,7 +95,7 @@ class Workday(Adapter):
             places=values.places([Place(primary, country=country, country_code=code), *others]),
             posted_at=values.moment(info.get("startDate")),
             deadline=values.day(info.get("endDate")),
-            description=values.markup(info.get("jobDescription")),
+            description=markup(info.get("jobDescription")),
         )
         return titled(posting)
 

@@ -92,27 +92,29 @@ def country_endings() -> frozenset[str]:
     return frozenset(country.alpha_2.lower() for country in pycountry.countries)
 
 
-def marks_of(posting_id: str, requisitions: Iterable[str], token: str, employers: Iterable[str]) -> set[str]:
+def private_tokens_of(posting_id: str, requisitions: Iterable[str], token: str, employers: Iterable[str]) -> set[str]:
     """What would lead a reader to the board, each with the rule that tells it from the employer's own words."""
-    marks = {id_mark(one) for one in (posting_id, *requisitions) if one}
+    private_tokens = {id_token(one) for one in (posting_id, *requisitions) if one}
     if posting_id.isalpha() and len(posting_id) >= 8:
-        marks.add(AS_SPELT + posting_id)
-    return marks | token_marks(token, tuple(employers))
+        private_tokens.add(AS_SPELT + posting_id)
+    return private_tokens | board_tokens(token, tuple(employers))
 
 
 @lru_cache(1024)
-def token_marks(token: str, employers: tuple[str, ...]) -> frozenset[str]:
-    marks, names = set(), [letters_of(name) for name in employers]
+def board_tokens(token: str, employers: tuple[str, ...]) -> frozenset[str]:
+    private_tokens, names = set(), [letters_of(name) for name in employers]
     first, *rest = token.removeprefix("eu/").split("/")
     for part in (token, first, *filter(NAME_OF_A_SITE.search, rest)):
         is_name = any(letters_of(part) in name for name in names)
         if len(part) >= 5 and not is_name and part.lower() not in ORDINARY_TOKENS:
             # A token of letters alone can be a brand, which prose writes with a capital.
-            marks.add(AS_SPELT + part if part.isalpha() else id_mark(part) if part.isdecimal() else ANYWHERE + part)
-    return frozenset(marks)
+            private_tokens.add(
+                AS_SPELT + part if part.isalpha() else id_token(part) if part.isdecimal() else ANYWHERE + part
+            )
+    return frozenset(private_tokens)
 
 
-def id_mark(value: str) -> str:
+def id_token(value: str) -> str:
     """A short number, a year or a word such as "Evergreen" is an id only where the text calls it one."""
     is_code = len(value) >= (5 if value.isdecimal() else 4) and any(map(str.isdecimal, value))
     is_prose = YEARS.fullmatch(value) or (" " in value and not re.search(r"\d{5}", value))
@@ -123,14 +125,14 @@ def letters_of(name: str) -> str:
     return "".join(filter(str.isalnum, fold(name)))
 
 
-def marks_in(text: str, marks: Sequence[str]) -> list[str]:
+def private_tokens_in(text: str, private_tokens: Sequence[str]) -> list[str]:
     """Those that the text may hold."""
     lowered = text.lower()
-    return [mark for mark in marks if mark[1:].lower() in lowered]
+    return [mark for mark in private_tokens if mark[1:].lower() in lowered]
 
 
-def without_marks(text: str, marks: Sequence[str], stand_in: str = ID_REMOVED) -> str:
-    for mark in sorted(marks_in(text, marks), key=len, reverse=True):
+def without_private_tokens(text: str, private_tokens: Sequence[str], stand_in: str = ID_REMOVED) -> str:
+    for mark in sorted(private_tokens_in(text, private_tokens), key=len, reverse=True):
         rule, value = mark[0], re.escape(mark[1:])
         label = ID_LABEL if rule == LABELLED else ""
         # Never a part of a longer word, of a tag or of an entity. A number is never a sum or a part of one.
@@ -140,27 +142,27 @@ def without_marks(text: str, marks: Sequence[str], stand_in: str = ID_REMOVED) -
     return text
 
 
-def public_label(label: str, marks: Sequence[str]) -> str:
+def public_label(label: str, private_tokens: Sequence[str]) -> str:
     """A title or the like, which reads as if the id had never been in it: "Intern (Req R123)" is "Intern"."""
-    marked = without_marks(label, marks, "\0")
+    marked = without_private_tokens(label, private_tokens, "\0")
     if marked == label:
         return label
     return " ".join(LEFT_BEHIND.sub(" ", marked).split()).strip("-–—|,:/ ") or ID_REMOVED
 
 
-def public_html(description: str, marks: Sequence[str] = ()) -> str:
+def public_html(description: str, private_tokens: Sequence[str] = ()) -> str:
     # Links and spans are dropped first, so an address that markup had split is seen whole.
     safe = CLEANER.clean(description)
-    styled, unstyled = redacted(safe, marks), redacted(INLINE_TAG.sub("", safe), marks)
+    styled, unstyled = redacted(safe, private_tokens), redacted(INLINE_TAG.sub("", safe), private_tokens)
     # Where emphasis splits an address or an id, the emphasis has to go.
     return styled if INLINE_TAG.sub("", styled) == unstyled else unstyled
 
 
-def public_text(description: str, marks: Sequence[str]) -> str:
+def public_text(description: str, private_tokens: Sequence[str]) -> str:
     """The words of `public_html`, without those that stand for what was removed."""
-    text = html.unescape(ANY_TAG.sub(" ", redacted(INLINE_TAG.sub("", CLEANER.clean(description)), marks)))
+    text = html.unescape(ANY_TAG.sub(" ", redacted(INLINE_TAG.sub("", CLEANER.clean(description)), private_tokens)))
     return text.replace(REMOVED, " ").replace(ID_REMOVED, " ")
 
 
-def redacted(safe: str, marks: Sequence[str]) -> str:
-    return without_marks(without_addresses(safe), [html.escape(mark, quote=False) for mark in marks])
+def redacted(safe: str, private_tokens: Sequence[str]) -> str:
+    return without_private_tokens(without_addresses(safe), [html.escape(mark, quote=False) for mark in private_tokens])

@@ -25,15 +25,15 @@ class Level(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Standing(NamedTuple):
+class LevelAndProgram(NamedTuple):
     level: Level
     program: Program | None = None
 
 
-UNKNOWN = Standing(Level.UNKNOWN)
-EXPERIENCED = Standing(Level.EXPERIENCED)
-INTERNSHIP = Standing(Level.INTERNSHIP, Program.INTERNSHIP)
-ENTRY_LEVEL = Standing(Level.NEW_GRAD, Program.ENTRY_LEVEL)
+UNKNOWN = LevelAndProgram(Level.UNKNOWN)
+EXPERIENCED = LevelAndProgram(Level.EXPERIENCED)
+INTERNSHIP = LevelAndProgram(Level.INTERNSHIP, Program.INTERNSHIP)
+ENTRY_LEVEL = LevelAndProgram(Level.NEW_GRAD, Program.ENTRY_LEVEL)
 EARLY_CAREER = (Level.INTERNSHIP, Level.NEW_GRAD)
 
 VENDOR_SENIORITY = {
@@ -70,9 +70,9 @@ FOR_GRADUATES = words(
 )
 
 
-def level_of(posting: Posting, text: Text) -> Finding[Standing] | None:
-    from_title = standing_of_title(posting.title)
-    contract = standing_of_contract(posting.employment_type)
+def level_of(posting: Posting, text: Text) -> Finding[LevelAndProgram] | None:
+    from_title = classify_title(posting.title)
+    contract = classify_contract(posting.employment_type)
     if contract:
         # The field says that it is for students, and the title may say more exactly how.
         if from_title.level is contract.level and from_title.program not in (contract.program, Program.INTERNSHIP):
@@ -89,42 +89,42 @@ def level_of(posting: Posting, text: Text) -> Finding[Standing] | None:
 
 
 def level_of_title(title: str) -> Level:
-    return standing_of_title(title).level
+    return classify_title(title).level
 
 
 @lru_cache(256)
-def standing_of_contract(employment_type: str) -> Standing | None:
+def classify_contract(employment_type: str) -> LevelAndProgram | None:
     contract = fold(clean(employment_type)).replace("_", " ")
     if program := titles.first_named(titles.STUDENT_PROGRAMS, contract):
-        return Standing(Level.INTERNSHIP, program)
+        return LevelAndProgram(Level.INTERNSHIP, program)
     return None
 
 
 @lru_cache(16384)
-def standing_of_title(title: str) -> Standing:
+def classify_title(title: str) -> LevelAndProgram:
     folded = fold(clean(title)).replace("_", " ")
-    standing = standing_of_role(folded, folded)
-    if standing.level in EARLY_CAREER and (role := titles.own_role(folded)) != folded:
-        standing = standing_of_role(role, folded)
-    if standing.level is not Level.INTERNSHIP and not title.isascii() and titles.STUDENT_SCRIPTS.search(title):
+    found = classify_role(folded, folded)
+    if found.level in EARLY_CAREER and (role := titles.own_role(folded)) != folded:
+        found = classify_role(role, folded)
+    if found.level is not Level.INTERNSHIP and not title.isascii() and titles.STUDENT_SCRIPTS.search(title):
         return INTERNSHIP
-    return standing
+    return found
 
 
-def standing_of_role(role: str, title: str) -> Standing:
+def classify_role(role: str, title: str) -> LevelAndProgram:
     if program := titles.first_named(titles.STUDENT_PROGRAMS, role):
-        return Standing(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else program)
+        return LevelAndProgram(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else program)
     program = titles.first_named(titles.GRADUATE_PROGRAMS, role)
     if program and (not OVERRULES_A_GRADUATE.search(role) or OPEN_TO_JUNIORS.search(role)):
-        return Standing(Level.NEW_GRAD, Program.MBA if titles.MBA.search(role) else program)
+        return LevelAndProgram(Level.NEW_GRAD, Program.MBA if titles.MBA.search(role) else program)
     if SENIOR.search(title):
         return EXPERIENCED
     if titles.SEASONAL.search(role):
-        return Standing(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else Program.INTERNSHIP)
+        return LevelAndProgram(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else Program.INTERNSHIP)
     return ENTRY_LEVEL if role == title and titles.FIRST_RUNG.search(role) else UNKNOWN
 
 
-def level_in(text: Text) -> Finding[Standing] | None:
+def level_in(text: Text) -> Finding[LevelAndProgram] | None:
     """A demand for three years' experience outweighs any welcome to graduates."""
     early = None
     for passage in text.passages(Topic.LEVEL):
@@ -136,19 +136,19 @@ def level_in(text: Text) -> Finding[Standing] | None:
 
 
 @lru_cache(REMEMBERED)
-def read_level(passage: str) -> Finding[Standing] | None:
+def read_level(passage: str) -> Finding[LevelAndProgram] | None:
     for sentence, folded in sentences(passage):
-        standing = None
+        found = None
         if match := YEARS.search(folded):
             if not NOT_A_REQUIREMENT.search(folded[: match.end() + 15]):
                 if 3 <= int(match["least"]) <= 15:
-                    standing = EXPERIENCED
+                    found = EXPERIENCED
                 elif int(match["least"]) == 0 and 0 < int(match["most"] or 0) <= 3:
-                    standing = ENTRY_LEVEL
+                    found = ENTRY_LEVEL
         elif match := THIS_INTERNSHIP.search(folded):
-            standing = Standing(Level.INTERNSHIP, Program.CO_OP) if match["co_op"] else INTERNSHIP
+            found = LevelAndProgram(Level.INTERNSHIP, Program.CO_OP) if match["co_op"] else INTERNSHIP
         elif (match := FOR_GRADUATES.search(folded)) and "not " not in folded and "n't " not in folded:
-            standing = ENTRY_LEVEL if match["entry"] else Standing(Level.NEW_GRAD, Program.NEW_GRAD)
-        if match and standing:
-            return FROM_TEXT.found(standing, "description", excerpt(sentence, match.start()))
+            found = ENTRY_LEVEL if match["entry"] else LevelAndProgram(Level.NEW_GRAD, Program.NEW_GRAD)
+        if match and found:
+            return FROM_TEXT.found(found, "description", excerpt(sentence, match.start()))
     return None

@@ -66,15 +66,15 @@ def facts_of(posting: Posting) -> Facts:
 def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
     """Each known fact, under the name of its field in `Facts`."""
     text = Text(posting.description)
-    standing = level_of(posting, text)
-    level, program = standing.value if standing else (Level.UNKNOWN, None)
+    found = level_of(posting, text)
+    level, program = found.value if found else (Level.UNKNOWN, None)
     locations = locations_of(posting.places)
     countries = tuple(place.country for place in locations.value if place.country) if locations else ()
     posted_at = posting.posted_at
     findings: dict[str, Finding[Any] | None] = {
         "title": label_of("title", posting.title),
-        "level": standing and replace(standing, value=level),
-        "program": replace(standing, value=program) if standing and program else None,
+        "level": found and replace(found, value=level),
+        "program": replace(found, value=program) if found and program else None,
         # The seasons in other postings are about launches and company history.
         "terms": terms_of(posting.title, text if level in EARLY_CAREER else None),
         "degrees": degrees_of(posting.title, text),

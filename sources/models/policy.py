@@ -9,13 +9,13 @@ WARN_BEFORE = timedelta(days=30)
 
 
 class DecisionQuerySet(models.QuerySet["PolicyDecision"]):
-    def standing(self) -> "DecisionQuerySet":
+    def not_superseded(self) -> "DecisionQuerySet":
         """The latest word on each source and kind, whatever it says."""
         return self.filter(~models.Exists(PolicyDecision.objects.filter(supersedes=models.OuterRef("pk"))))
 
     def lapsing(self, now: datetime) -> "DecisionQuerySet":
         """Permissions of enabled sources that will run out soon."""
-        soon = self.standing().filter(allowed=True, expires_at__gt=now, expires_at__lte=now + WARN_BEFORE)
+        soon = self.not_superseded().filter(allowed=True, expires_at__gt=now, expires_at__lte=now + WARN_BEFORE)
         return soon.filter(source__status__in=Source.ENABLED)
 
 

@@ -27,6 +27,14 @@ class SourceQuerySet(models.QuerySet["Source"]):
         """Absent, revoked or lapsed means no."""
         return self.filter(**{f"{permission}_until__gt": now})
 
+    def failing(self) -> "SourceQuerySet":
+        """Those for which `Source.is_failing` is true."""
+        return self.filter(failing_since__isnull=False)
+
+    def failing_without_errors(self) -> "SourceQuerySet":
+        """Their scans are refused or quarantined, which a decision can end. Their boards are not known to be down."""
+        return self.failing().filter(consecutive_failures=0)
+
     def silent(self, now: datetime) -> "SourceQuerySet":
         patience = F("interval") * SILENT_AFTER_INTERVALS
         silent_from = models.ExpressionWrapper(
@@ -36,7 +44,16 @@ class SourceQuerySet(models.QuerySet["Source"]):
 
 
 class Source(models.Model):
-    """One board of one employer, and how its scans have gone."""
+    """One board of one employer, and how its scans have gone.
+
+    Its states overlap, so each has a name. Ask these, not the columns behind them:
+
+    - `is_enabled`: it is scanned, because it is neither paused nor retired.
+    - `has_sightings`: some scan's postings have been applied.
+    - `is_failing`: its latest scan did not commit, whether it failed, was refused or was quarantined.
+    - `is_erroring`: its latest scan could not read the board.
+    - `may_have_task`: it may have a hold, a quarantine or a review task.
+    """
 
     class Status(models.TextChoices):
         ACTIVE = "active"
@@ -56,7 +73,7 @@ class Source(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     created_at = models.DateTimeField()
 
-    # What the standing policy decisions come to, kept by `policy.record`: each request and each page view asks.
+    # What the current policy decisions come to, kept by `policy.record`: each request and each page view asks.
     fetch_until = models.DateTimeField(null=True, blank=True)
     ignore_robots_until = models.DateTimeField(null=True, blank=True)
     publish_until = models.DateTimeField(null=True, blank=True)
@@ -77,7 +94,7 @@ class Source(models.Model):
     employer = models.TextField(blank=True, help_text="The name that the board last gave, if it gives one.")
     healthy = models.BooleanField(default=False, help_text="Its last scan committed, and lost little.")
     turned_bad_at = models.DateTimeField(null=True, blank=True, help_text="When it last stopped being healthy.")
-    awaited = models.BooleanField(default=False, help_text="A move from another board waits for its scan.")
+    awaited_by_move = models.BooleanField(default=False, help_text="A move from another board waits for its scan.")
     kept_unreachable = models.BooleanField(default=False, help_text="A reviewer knows, and is not asked again.")
     last_success_at = models.DateTimeField(null=True, blank=True)
     consecutive_failures = models.PositiveIntegerField(default=0)
@@ -127,3 +144,27 @@ class Source(models.Model):
     @property
     def is_enabled(self) -> bool:
         return self.status in self.ENABLED
+
+    @property
+    def has_sightings(self) -> bool:
+        return self.sighted_at is not None
+
+    @property
+    def is_failing(self) -> bool:
+        return self.failing_since is not None
+
+    @property
+    def is_erroring(self) -> bool:
+        return self.consecutive_failures > 0
+
+    @property
+    def may_have_task(self) -> bool:
+        """Only a failing source can, so a healthy one's scan need not look for a hold, a quarantine or a task."""
+        return self.is_failing
+
+    def start_failing(self, now: datetime) -> None:
+        """Whoever gives it a hold or a quarantine calls this too, which keeps `may_have_task` true."""
+        self.failing_since = self.failing_since or now
+
+    def stop_failing(self) -> None:
+        self.failing_since = None

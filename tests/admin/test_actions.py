@@ -5,9 +5,9 @@ import re
 import pytest
 from django.test import Client
 
-from ladder import heartbeat
 from ladder.admin.base import page_of
-from ladder.reviews import decide
+from ladder.answers import decide
+from ladder.monitoring import heartbeat
 from ladder.reviews.models import ReviewDecision
 from sources.models import Source
 from tests.admin.conftest import logged_in

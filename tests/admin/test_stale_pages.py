@@ -4,7 +4,7 @@ from django.test import Client
 
 from jobs.models import Job, Override
 from ladder.admin.base import page_of
-from ladder.reviews import decide
+from ladder.answers import decide
 from sources.models import Source
 from tests.admin.conftest import logged_in
 from tests.admin.test_actions import QUEUE, SOURCES, act, answer, hold

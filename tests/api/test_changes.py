@@ -13,9 +13,9 @@ from django.db import OperationalError, connection
 
 from jobs import projector
 from jobs.models import Change
-from ladder import curation
-from ladder.pipeline import scan_source
-from ladder.retention import prune
+from ladder.actions import on_jobs
+from ladder.maintenance.retention import prune
+from ladder.pipeline.scanning import scan_source
 from sources import policy
 from sources.errors import Refusal
 from tests.api.test_leaks import decide
@@ -114,8 +114,8 @@ def test_a_mirror_is_exact_after_workers_commit_merge_split_revoke_and_die_at_on
 
     def curate(chance):
         with suppress(Refusal):
-            curation.merge(chance.sample(ids, 2), "tests", "")
-            curation.split(chance.choice(ids), [], "tests", "")
+            on_jobs.merge(chance.sample(ids, 2), "tests", "")
+            on_jobs.split(chance.choice(ids), [], "tests", "")
 
     def permit(chance):
         decide(

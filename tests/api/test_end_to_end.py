@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection, transaction
 
 from identity import ledger
-from ladder.demo import Employer
+from ladder.demo.story import Employer
 from tests.api.routes import crawl
 
 TITLES = ["{field} Intern, Summer 2027", "Software Engineering Intern, {field}", "Graduate Analyst", "Senior Buyer"]

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from selectolax.lexbor import LexborHTMLParser
 
-from api import publication
+from api.search import publication
 from scans.models.occurrence import last_sighting
 from sources.models import Source
 from tests.rig import VENDORS

@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 
 from jobs.projector import project
-from ladder.operations import decide_policy
+from ladder.actions.on_sources import decide_policy
 from sources import policy
 from sources.adapters import ADAPTERS
-from sources.facts.description import marks_of, public_html, public_label
+from sources.facts.description import private_tokens_of, public_html, public_label
 from tests.api.routes import ALL_ROUTES, all_of, crawl, routes_of
 
 DEADLINE = {"application_deadline": "2027-01-10"}
@@ -63,8 +63,10 @@ def test_marks_planted_all_through_the_input_show_only_in_the_redirect(rig, clie
         assert "9876543" in response["Location"]
         del response["Location"]
     # In full, because a cursor can hold any two letters.
-    marks = (*(f"zq{word}" for word in PLANTED.split()), "9876543", "9876</i>", "sha256", "strike", *ADAPTERS)
-    leaks = [(address, mark) for address, one in responses.items() for mark in marks if mark in all_of(one).lower()]
+    private_tokens = (*(f"zq{word}" for word in PLANTED.split()), "9876543", "9876</i>", "sha256", "strike", *ADAPTERS)
+    leaks = [
+        (address, mark) for address, one in responses.items() for mark in private_tokens if mark in all_of(one).lower()
+    ]
     assert leaks == []
     assert [mark for mark in ("zqtoken", "987654320", "zqbare", "ZQREQ-7741") if rig.jobs(q=mark)] == []
     assert "zq" not in rig.text("export").lower()
@@ -143,12 +145,14 @@ def test_a_description_is_searchable_only_while_it_may_be_shown(rig):
     ],
 )
 def test_an_id_leaves_a_title_and_the_employers_words_stay(posting_id, requisition, token, title, shown):
-    assert public_label(title, sorted(marks_of(posting_id, [requisition], token, ["Acme Labs, Inc."]))) == shown
+    assert (
+        public_label(title, sorted(private_tokens_of(posting_id, [requisition], token, ["Acme Labs, Inc."]))) == shown
+    )
 
 
 def test_removing_a_mark_keeps_the_markup_whole():
-    marks = sorted(marks_of("77", ["R&D-123"], "strong", ["Acme"]))
+    private_tokens = sorted(private_tokens_of("77", ["R&D-123"], "strong", ["Acme"]))
 
-    shown = public_html("<p><strong>Job ID:</strong> 77 of 77, strong R&D-123</p>", marks)
+    shown = public_html("<p><strong>Job ID:</strong> 77 of 77, strong R&D-123</p>", private_tokens)
 
     assert shown == "<p><strong>Job ID:</strong> [id removed] of 77, [id removed] [id removed]</p>"

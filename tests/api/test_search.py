@@ -9,8 +9,8 @@ import pytest
 from django.core.cache import cache
 from django.http import QueryDict
 
-from api import facets, paging, publication, seeking
-from api.filters import ORDERINGS, Search
+from api.search import facets, paging, publication, query_plan
+from api.search.filters import ORDERINGS, Search
 from jobs.models import Change, SearchDocument
 from sources import policy
 from tests.api.test_leaks import decide
@@ -101,7 +101,7 @@ def test_relevance_goes_from_whole_titles_through_headings_to_descriptions(rig):
 
 @pytest.mark.parametrize("documents", [0, 10**6], ids=["sorting", "walking on"])
 def test_every_way_of_seeking_gives_what_sorting_all_matches_gives(rig, monkeypatch, documents):
-    monkeypatch.setattr(seeking, "TRIES", 1)
+    monkeypatch.setattr(query_plan, "TRIES", 1)
     monkeypatch.setattr(publication, "rough_count", lambda: documents)
     watched = rig.watch()
     for number in range(60):
@@ -129,7 +129,7 @@ def test_a_job_that_moves_while_the_first_page_is_read_comes_once(rig, client, m
     def move_then_seek(*arguments):
         jobs[0].posted_at = datetime(2026, 1, 1, tzinfo=UTC)
         watched.scan()
-        return seeking.seek(*arguments)
+        return query_plan.seek(*arguments)
 
     monkeypatch.setattr(paging, "seek", move_then_seek)
 
@@ -207,7 +207,7 @@ def test_large_counts_are_reused_but_never_past_a_revocation(rig, client, varied
 
 @pytest.mark.parametrize("ordering", ["newest", "deadline", "relevance"])
 def test_a_walk_neither_skips_nor_repeats_jobs_that_move_meanwhile(rig, client, monkeypatch, ordering):
-    monkeypatch.setattr(seeking, "TRIES", 1)  # So that a few jobs take both of its ways.
+    monkeypatch.setattr(query_plan, "TRIES", 1)  # So that a few jobs take both of its ways.
     watched = rig.watch(jobs=4)
 
     def place(job, day):

@@ -4,7 +4,7 @@ import pytest
 
 from identity.models import IdentityDecision
 from jobs.models import Change
-from ladder.operations import pause, resume
+from ladder.actions.on_sources import pause, resume
 from ladder.simulator import FAULTS
 from sources.errors import Refusal
 from tests.identity.test_matching import post, scan

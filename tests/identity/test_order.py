@@ -20,15 +20,15 @@ postings = st.tuples(
 
 
 def jobs_after(boards, order):
-    known, standing = {}, {}
+    known, current = {}, {}
     for board in order:
         for number, (words, *keys) in enumerate(boards[board]):
             pk = len(known) + 1
             known[pk] = Candidate(pk, f"v:{board}", f"{board}{number}", True, 0, NOW, None, len(words), words, *keys)
-        rulings, clusters, _ = decide(list(known.values()), known, standing)
+        rulings, clusters, _ = decide(list(known.values()), known, current)
         for pair, ruling in rulings.items():
-            standing[pair] = SimpleNamespace(pk=len(standing), verdict=ruling.verdict, rule=ruling.rule)
-    assert decide(list(known.values()), known, standing)[0] == {}
+            current[pair] = SimpleNamespace(pk=len(current), verdict=ruling.verdict, rule=ruling.rule)
+    assert decide(list(known.values()), known, current)[0] == {}
     return {frozenset(known[pk].external_id for pk in clusters.of(member)) for member in known}
 
 

@@ -16,8 +16,9 @@ from identity import ledger
 from identity.models import IdentityDecision
 from jobs.models import Member
 from jobs.projector import project
-from ladder import curation, pipeline
-from ladder.verification import verify
+from ladder.actions import on_jobs
+from ladder.maintenance.integrity import verify
+from ladder.pipeline import scanning
 from scans.claim import claim
 from scans.models import Occurrence, Revision
 from sources.errors import Refusal
@@ -69,7 +70,7 @@ def test_the_jobs_do_not_depend_on_which_source_was_scanned_first(rig, contents)
     for order in permutations(range(3)):
         with scratch(rig, contents) as boards:
             for index in order:
-                pipeline.scan_source(boards[index].source)
+                scanning.scan_source(boards[index].source)
             results.append(partition())
 
     assert results == [results[0]] * 6
@@ -123,7 +124,7 @@ def test_decisions_lose_no_observation_and_undoing_them_restores_every_job_and_i
             assert {job["id"] for job in rig.jobs()} == {str(pk) for pk in Member.objects.values_list("job", flat=True)}
 
         for made, before in reversed(undoing):
-            curation.undo_decision(made.pk, "undoer", "")
+            on_jobs.undo_decision(made.pk, "undoer", "")
             assert listing(rig) == before
         assert [check for check in verify() if check.breaches] == []
 
@@ -135,24 +136,24 @@ def listing(rig):
 
 def act(action, one, other, watched):
     if action == "merge":
-        curation.merge([one, other], "person", "")
+        on_jobs.merge([one, other], "person", "")
     elif action == "distinct":
-        curation.distinguish([one, other], "person", "")
+        on_jobs.distinguish([one, other], "person", "")
     elif action == "rescan":
         watched.scan()
     else:
         first = Member.objects.filter(job=one).order_by("pk").first().pk
-        curation.split(one, [first] if action == "peel" else [], "person", "")
+        on_jobs.split(one, [first] if action == "peel" else [], "person", "")
 
 
 def commit_together(boards):
     scans = [claim(watched.source_id, timezone.now(), only_if_due=False) for watched in boards]
-    readings, start, errors = [pipeline.walk(scan) for scan in scans], threading.Barrier(len(boards)), []
+    readings, start, errors = [scanning.walk(scan) for scan in scans], threading.Barrier(len(boards)), []
 
     def commit(scan, reading):
         try:
             start.wait()
-            pipeline.commit(scan, reading)
+            scanning.commit(scan, reading)
         except Exception as error:
             errors.append(error)
         finally:

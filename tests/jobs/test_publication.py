@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from jobs import outbox, projector
 from jobs.models import Change, Job, OutboxEvent, SearchDocument
-from ladder.operations import decide_policy
-from ladder.pipeline import scan_source
+from ladder.actions.on_sources import decide_policy
+from ladder.pipeline.scanning import scan_source
 from sources import policy
 
 

@@ -6,7 +6,7 @@ from django.db.models.signals import post_init
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from ladder.operations import import_sources
+from ladder.actions.on_sources import import_sources
 from sources.models import Source
 from sources.policy import Signing
 from sources.registry import Entry

@@ -17,7 +17,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from api import guard
-from ladder import health, logs
+from ladder.config import logs
+from ladder.monitoring import health
 from ladder.services import disk, ready
 from ladder.services.postgres import Postgres
 from ladder.services.trouble import explain

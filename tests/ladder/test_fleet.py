@@ -13,9 +13,9 @@ import requests
 import rq
 from django.db import OperationalError
 
-from ladder import tasks
 from ladder.services.postgres import Postgres
 from ladder.services.redis import Redis
+from ladder.workers import tasks
 from scans.models import Scan
 from tests.rig import eventually
 
@@ -159,7 +159,7 @@ def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monk
     shared_rig.watch(jobs=1, scan=False)
     claims = []
     monkeypatch.setattr(
-        "ladder.fleet.claim_all", lambda *args, **kwargs: claims.append(1) or raise_(OperationalError())
+        "ladder.workers.pool.claim_all", lambda *args, **kwargs: claims.append(1) or raise_(OperationalError())
     )
 
     tasks.scan_due_sources()

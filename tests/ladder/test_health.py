@@ -2,8 +2,8 @@ import pytest
 from django.db import OperationalError
 from prometheus_client.parser import text_string_to_metric_families
 
-from ladder import health, heartbeat
-from ladder.pipeline import scan_source
+from ladder.monitoring import health, heartbeat
+from ladder.pipeline.scanning import scan_source
 
 
 @pytest.fixture

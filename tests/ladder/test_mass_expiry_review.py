@@ -1,6 +1,6 @@
 import pytest
 
-from ladder.reviews import decide
+from ladder.answers import decide
 from sources.errors import Refusal
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ladder import notifications
+from ladder.monitoring import notifications
 from ladder.simulator.board import Answer
 
 

@@ -7,7 +7,8 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from jobs.models import Change
-from ladder import pipeline, retention
+from ladder.maintenance import retention
+from ladder.pipeline import scanning
 from scans.claim import claim
 from scans.models import Body, Revision, Scan, Snapshot
 from tests.rig import eventually
@@ -109,7 +110,7 @@ def test_a_body_that_a_scan_is_reusing_is_not_taken(shared_rig):
 
     def scan_slowly():
         with transaction.atomic():
-            pipeline.walk(claim(watched.source_id, timezone.now(), only_if_due=False))
+            scanning.walk(claim(watched.source_id, timezone.now(), only_if_due=False))
             stored_again.set()
             go_on.wait(30)
         connection.close()
@@ -139,7 +140,7 @@ def test_a_body_that_a_scan_is_reusing_is_not_taken(shared_rig):
         ("UPDATE scans_hold SET held = ARRAY(SELECT id FROM scans_occurrence)", "open postings only"),
         ("UPDATE reviews_reviewtask SET closed_at = now()", "has an open task"),
         ("UPDATE sources_source SET status = 'active'", "in error exactly when"),
-        ("UPDATE sources_source SET ignore_robots_until = now()", "standing decisions say"),
+        ("UPDATE sources_source SET ignore_robots_until = now()", "current decisions say"),
         ("UPDATE jobs_job SET status = 'active'", "A job is active exactly"),
         ("UPDATE jobs_job SET digest = 1", "what its postings give"),
         ("DELETE FROM jobs_searchdocument", "matching document"),

@@ -17,7 +17,7 @@ class Posting:
 class Model:
     zero_is_ambiguous: bool
     postings: dict[str, Posting] = field(default_factory=dict)
-    tripped: set[str] = field(default_factory=set)  # The postings whose absence opened the standing hold.
+    tripped: set[str] = field(default_factory=set)  # The postings whose absence opened the current hold.
     held: set[str] = field(default_factory=set)
     asking: bool = False
     kept_at: float | None = None

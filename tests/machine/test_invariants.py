@@ -17,10 +17,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from jobs.models import SearchDocument
 from jobs.projector import project
-from ladder import pipeline, retention, upkeep
-from ladder.reviews import decide
+from ladder.answers import decide
+from ladder.maintenance import retention, upkeep
+from ladder.maintenance.integrity import verify
+from ladder.pipeline import scanning
 from ladder.simulator import FAULTS
-from ladder.verification import verify
 from scans.claim import claim
 from sources.adapters import proof
 from tests.machine.model import KEEP, Model
@@ -126,7 +127,7 @@ class History(RuleBasedStateMachine):
         self.model.generation += 1
         scan = claim(self.watched.source_id, timezone.now(), only_if_due=False)
         with override_settings(**STALLS.get(fault, {})):
-            reading = pipeline.walk(scan)
+            reading = scanning.walk(scan)
         self.walks.append(Walk(scan, reading, self.model.generation, *self.what_it_saw(fault)))
         self.model.troubled_at = self.hours
         for key in self.board.jobs.keys() & self.model.postings.keys():
@@ -154,7 +155,7 @@ class History(RuleBasedStateMachine):
     def finish_a_worker(self, which):
         walk = self.walks.pop(which)
         if walk.reading:
-            pipeline.commit(walk.scan, walk.reading)
+            scanning.commit(walk.scan, walk.reading)
         self.undo, self.model.troubled_at = None, self.hours
         if walk.listed is None:
             assert walk.scan.state in ("failed", "partial"), "a broken walk was believed"
@@ -172,7 +173,7 @@ class History(RuleBasedStateMachine):
         self.rig.wait(hours=hours)
         self.hours += hours
         must, may = self.model.backstop_bounds(self.hours)
-        assert upkeep.keep_up(try_due_first=False).errors == []
+        assert upkeep.run_upkeep(try_due_first=False).errors == []
         taken = self.model.open - self.watched.ids()
         assert must <= taken <= may, "the backstop took the wrong postings"
         self.model.close(taken)

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from ladder import upkeep
-from ladder.environment import Environment
-from ladder.operations import pause
+from ladder.actions.on_sources import pause
+from ladder.config.environment import Environment
+from ladder.maintenance import upkeep
 from scans.models import Occurrence, Scan
 from sources.models import Source
 

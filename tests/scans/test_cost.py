@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from jobs.models import Change
 from jobs.projector import project
-from ladder.pipeline import scan_source
+from ladder.pipeline.scanning import scan_source
 from scans.models import Body, Revision
 from sources.adapters import ADAPTERS
 from sources.adapters.types import Row
@@ -191,7 +191,7 @@ def test_a_new_adapter_version_reads_the_stored_bytes_again(rig, monkeypatch):
 
 def test_a_new_rule_version_derives_the_jobs_again(rig, monkeypatch):
     watched = rig.watch(jobs=2, etags=True)
-    monkeypatch.setattr("sources.facts.level.standing_of_title", lambda title: INTERNSHIP)
+    monkeypatch.setattr("sources.facts.level.classify_title", lambda title: INTERNSHIP)
     watched.scan()
     assert rig.jobs(level="internship") == []
     monkeypatch.setattr(source_module, "RULES_VERSION", 99)

@@ -5,15 +5,15 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from jobs.models import Job, OutboxEvent
-from ladder import pipeline
-from ladder.operations import pause
+from ladder.actions.on_sources import pause
+from ladder.pipeline import scanning
 from scans.claim import claim
 from scans.models import AppliedPage, Occurrence, Revision
 
 
 def walked(watched):
     scan = claim(watched.source_id, timezone.now(), only_if_due=False)
-    return scan, pipeline.walk(scan)
+    return scan, scanning.walk(scan)
 
 
 def test_a_worker_that_was_overtaken_writes_nothing(rig):
@@ -25,7 +25,7 @@ def test_a_worker_that_was_overtaken_writes_nothing(rig):
     del watched.board.jobs["9"]
     fast = watched.scan()
 
-    pipeline.commit(slow, reading)
+    scanning.commit(slow, reading)
 
     assert (slow.state, slow.generation, fast.state, fast.generation) == ("stale", 2, "committed", 3)
     assert (watched.strikes(), Occurrence.objects.count(), OutboxEvent.objects.filter(due_at=None).count()) == (
@@ -41,7 +41,7 @@ def test_an_overtaken_walk_stops_asking(rig):
     watched.scan()
     rig.simulator.calls.clear()
 
-    assert (pipeline.run_scan(slow).state, len(rig.simulator.calls)) == ("stale", 0)
+    assert (scanning.run_scan(slow).state, len(rig.simulator.calls)) == ("stale", 0)
     assert watched.source.consecutive_failures == 0
 
 
@@ -72,7 +72,7 @@ def test_pausing_a_source_stops_the_walk_under_way_from_committing(rig):
     scan, reading = walked(watched)
     pause(watched.source)
 
-    pipeline.commit(scan, reading)
+    scanning.commit(scan, reading)
 
     assert (scan.state, watched.ids(), watched.source.status) == ("stale", set(), "paused")
 
@@ -81,7 +81,7 @@ def test_an_error_late_in_a_commit_leaves_none_of_it(rig, monkeypatch):
     watched = rig.watch(jobs=3, scan=False, etags=True)
     with monkeypatch.context() as patch:
         patch.setattr("jobs.outbox.announce_jobs", lambda *args: 1 / 0)
-        scan = pipeline.scan_source(watched.source)
+        scan = scanning.scan_source(watched.source)
 
     assert (scan.state, scan.reason, scan.new) == ("failed", "internal_error", 0)
     assert [model.objects.count() for model in (Occurrence, Revision, Job, AppliedPage)] == [0, 0, 0, 0]

@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from ladder import pipeline
+from ladder.pipeline import scanning
 from scans.claim import claim
 from scans.models import DatabaseMode
 from sources.models import PolicyDecision
@@ -40,7 +40,7 @@ def test_a_lapsed_decision_refuses_until_it_is_renewed(rig):
     rig.run("policy", "renew", watched.name, "--reason", "Yearly", "--by", "legal")
 
     assert [scan["state"] for scan in rig.run("scan", "--due")["scans"]] == ["committed"]
-    latest = PolicyDecision.objects.standing().get(kind="acquisition")
+    latest = PolicyDecision.objects.not_superseded().get(kind="acquisition")
     assert (latest.decided_by, latest.reason, latest.supersedes.decided_by) == ("legal", "Yearly", "tests")
 
 
@@ -77,7 +77,7 @@ def test_a_revocation_in_mid_walk_stops_the_next_request(rig, monkeypatch, vendo
         return read_page(*arguments)
 
     monkeypatch.setattr(type(watched.source.adapter), "read_changed_page", revoke_then_read)
-    scan = pipeline.scan_source(watched.source)
+    scan = scanning.scan_source(watched.source)
 
     assert (scan.state, scan.reason, watched.ids()) == ("partial", "no_acquisition", set())
     assert (len(rig.calls("list")), rig.calls("detail")) == (1, [])

@@ -5,8 +5,8 @@ import threading
 import pytest
 from django.utils import timezone
 
-from ladder import discovery
-from ladder.operations import import_sources
+from ladder.actions import discovery
+from ladder.actions.on_sources import import_sources
 from ladder.simulator.board import Answer
 from scans.connections import release_connection
 from sources.errors import Refusal

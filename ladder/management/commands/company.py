@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import Count
 
 from jobs.projector import project
-from ladder import companies
+from ladder.actions import on_companies
 from ladder.management.base import LadderCommand, add_signer, short_text, table
 from sources.errors import Refusal
 from sources.models import Company
@@ -30,11 +30,11 @@ class Command(LadderCommand):
                 self.report({"companies": rows}, table(["slug", "name", "sources"], (list(r.values()) for r in rows)))
                 return
             case "rename", [slug, name], None:
-                company = companies.rename(slug, name)
+                company = on_companies.rename(slug, name)
             case "merge", [_, *_] as slugs, str(into):
-                company = companies.merge(slugs, into, options["by"])
+                company = on_companies.merge(slugs, into, options["by"])
             case "assign", [slug, *names], None if names:
-                company = companies.assign(slug, find_sources(names), options["by"])
+                company = on_companies.assign(slug, find_sources(names), options["by"])
             case verb, _, _:
                 raise Refusal(f"Write `ladder company {verb} {USAGE[verb]}`.")
         project()

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.conf import settings
 
-from ladder import web
-from ladder.demo import load_demo, reset_demo
+from ladder.demo.story import load_demo, reset_demo
 from ladder.management.base import LadderCommand
+from ladder.services import web
 from ladder.services.ready import ensure_database, stop_servers
 from ladder.simulator import Simulator
 
@@ -28,7 +28,10 @@ class Command(LadderCommand):
             # It keeps running beside the web server, so that "Scan now" and direct checks work.
             simulator = Simulator().start()
             name, password = load_demo(simulator)
-            lines = [*(web.describe(listener) if listener else []), f"Log in as {name} with the password {password}"]
+            lines = [
+                *(web.address_lines(listener) if listener else []),
+                f"Log in as {name} with the password {password}",
+            ]
             self.report({"user": name, "password": password}, lines)
             self.stdout.flush()
             if listener:

@@ -1,8 +1,8 @@
 from typing import Any
 
 from jobs.projector import project
+from ladder.maintenance.upkeep import expire_stale
 from ladder.management.base import LadderCommand
-from ladder.upkeep import expire_stale
 
 
 class Command(LadderCommand):

@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
-from ladder.curation import find_member
-from ladder.explanation import explain
+from ladder.actions.on_jobs import find_member
 from ladder.management.base import LadderCommand, shown, table
-from sources.adapters.values import text
+from ladder.monitoring.explanation import explain
+from sources.text import text
 
 
 class Command(LadderCommand):
@@ -17,10 +17,10 @@ class Command(LadderCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         member = find_member(options["job"])
         story = explain(member.job) | {"merged_from": member.home if member.home != member.job_id else None}
-        self.report(story, describe(story))
+        self.report(story, story_lines(story))
 
 
-def describe(story: dict[str, Any]) -> Iterator[str]:
+def story_lines(story: dict[str, Any]) -> Iterator[str]:
     if story["merged_from"]:
         yield f"Job {story['merged_from']} has merged into this one."
     yield from [f"{story['title']} at {story['company']} ({story['id']})", story["why"], "", "Postings"]

@@ -30,8 +30,9 @@ class Command(LadderCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from rest_framework.exceptions import ValidationError
 
-        from api import paging, serializers, tables
-        from api.filters import Search, problems_of
+        from api import serializers, tables
+        from api.search import paging
+        from api.search.filters import Search, problems_of
 
         if self.as_json and options["format"]:
             raise Refusal("Give either --json or --format.")

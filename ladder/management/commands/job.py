@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from jobs.projector import project
+from ladder.actions.job_verbs import USAGE, carry_out
 from ladder.management.base import LadderCommand, add_signer, long_text
-from ladder.verbs import USAGE, carry_out
-from sources.adapters.values import text
+from sources.text import text
 
 
 class Command(LadderCommand):

@@ -4,8 +4,9 @@ from typing import Any
 from django.utils import timezone
 
 from jobs.projector import project
-from ladder import curation, moves
+from ladder.actions import on_jobs
 from ladder.management.base import LadderCommand, add_signer
+from ladder.pipeline import moves
 from sources.errors import Refusal
 from sources.registry import find_sources
 
@@ -24,9 +25,9 @@ class Command(LadderCommand):
             raise Refusal("Give either --to URL or --undo.")
         [source] = find_sources([options["source"]])
         if options["undo"]:
-            curation.undo_move(source, options["by"])
+            on_jobs.undo_move(source, options["by"])
             outcome = f"{source} is back, with the jobs that it had."
         else:
-            outcome = moves.describe(curation.move(source, options["to"], options["by"]), timezone.now())
+            outcome = moves.move_in_words(on_jobs.move(source, options["to"], options["by"]), timezone.now())
         project()
         self.report({"outcome": outcome}, [outcome])

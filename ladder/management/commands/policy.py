@@ -5,8 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from jobs.projector import project
+from ladder.actions.on_sources import decide_policy
 from ladder.management.base import LadderCommand, add_signer, long_text
-from ladder.operations import decide_policy
 from sources import policy
 from sources.adapters import ADAPTERS
 from sources.errors import Refusal

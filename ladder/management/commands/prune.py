@@ -1,7 +1,7 @@
 from typing import Any
 
+from ladder.maintenance.retention import prune
 from ladder.management.base import LadderCommand
-from ladder.retention import prune
 
 
 class Command(LadderCommand):

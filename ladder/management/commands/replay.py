@@ -5,8 +5,8 @@ from typing import Any
 
 from jobs.projector import project
 from ladder.management.base import LadderCommand, progress_bar, shown, table
-from ladder.replay import by_company, replay
-from ladder.shares import most_processes
+from ladder.pipeline.replay import by_company, replay
+from ladder.workers.processes import most_processes
 from sources.registry import find_sources
 
 DIFFERENCES_SHOWN = 50
@@ -30,10 +30,12 @@ class Command(LadderCommand):
                 advance()
         if options["apply"]:
             project()
-        self.report({"differences": differences, "applied": options["apply"]}, describe(differences, options["apply"]))
+        self.report(
+            {"differences": differences, "applied": options["apply"]}, difference_lines(differences, options["apply"])
+        )
 
 
-def describe(differences: list[dict[str, Any]], applied: bool) -> Iterator[str]:
+def difference_lines(differences: list[dict[str, Any]], applied: bool) -> Iterator[str]:
     if not differences:
         yield "No open job differs."
         return

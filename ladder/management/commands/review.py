@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from jobs.projector import project
+from ladder.answers import decide
 from ladder.management.base import LadderCommand, add_signer, long_text, table
-from ladder.reviews import decide
 from ladder.reviews.models import ReviewTask
 from sources.errors import Refusal
 
@@ -45,7 +45,7 @@ class Command(LadderCommand):
                 "source": task.source and task.source.name,
                 "summary": task.summary,
                 "early_career_jobs": task.stake,
-                "actions": list(decide.ACTIONS[task.kind]),
+                "actions": list(decide.ANSWERS[task.kind]),
             }
             for task in ReviewTask.objects.open().select_related("source").order_by("-stake", "pk")
         ]

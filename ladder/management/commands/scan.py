@@ -10,13 +10,15 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from jobs.projector import BATCH, project, project_batch
-from ladder import notifications, shares, upkeep
-from ladder.fleet import Result
+from ladder.actions.on_sources import make_due
+from ladder.maintenance import upkeep
 from ladder.management.base import LadderCommand, progress_bar, table
-from ladder.operations import make_due
-from ladder.pipeline import Summary
+from ladder.monitoring import notifications
+from ladder.pipeline.scanning import Summary
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_redis
+from ladder.workers import processes
+from ladder.workers.pool import ScanResult
 from scans.models import Scan
 from sources.errors import Refusal
 from sources.models import Source
@@ -43,7 +45,7 @@ class Command(LadderCommand):
             self.scan(sources, options["due"])
 
     def hand_over(self, sources: list[Source], only_due: bool, by_name: bool) -> None:
-        from ladder.tasks import wake_workers
+        from ladder.workers.tasks import wake_workers
 
         ensure_redis()
         if not only_due:
@@ -57,12 +59,12 @@ class Command(LadderCommand):
         results = run(sources, only_due, may_fork=self.from_shell)
         scans = [result.scan for result in results if result.scan]
         project()
-        sweep = upkeep.keep_up(try_due_first=True)
+        sweep = upkeep.run_upkeep(try_due_first=True)
         project()
         notifications.send_pending(patient=False)
         errors = [f"{result.source}: {result.error}" for result in results if result.error] + sweep.errors
         document = {"scans": scans, "aged_out": sweep.expired, "errors": errors}
-        self.report(document, describe(scans, sweep.expired, tried=bool(errors)))
+        self.report(document, scan_lines(scans, sweep.expired, tried=bool(errors)))
         if errors:
             self.fail(errors[0])
         if scans and all(scan["state"] == Scan.State.REFUSED for scan in scans):
@@ -80,13 +82,13 @@ def choose(names: list[str], only_due: bool) -> list[Source]:
     return named
 
 
-def run(sources: list[Source], only_due: bool, *, may_fork: bool) -> list[Result]:
+def run(sources: list[Source], only_due: bool, *, may_fork: bool) -> list[ScanResult]:
     """Scan, and publish meanwhile."""
-    processes = shares.processes_for(sources) if may_fork else 1
+    process_count = processes.processes_for(sources) if may_fork else 1
     steps = (
-        shares.scan_apart(sources, only_due, processes)
-        if processes > 1
-        else shares.scan_here(sources, only_due, settings.LADDER_CONCURRENCY)
+        processes.scan_in_processes(sources, only_due, process_count)
+        if process_count > 1
+        else processes.scan_in_threads(sources, only_due, settings.LADDER_CONCURRENCY)
     )
     results = {}
     publish_at = time.monotonic() + PUBLISH_EVERY_SECONDS
@@ -110,7 +112,7 @@ def publish_some() -> int:
         return 0
 
 
-def describe(scans: list[Summary], aged_out: int, *, tried: bool) -> Iterator[str]:
+def scan_lines(scans: list[Summary], aged_out: int, *, tried: bool) -> Iterator[str]:
     shown = [scan for scan in scans if scan["reason"] or len(scans) <= SHOWN_IN_FULL]
     if shown:
         columns = ["source", "state", *Scan.COUNTS]

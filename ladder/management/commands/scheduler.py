@@ -1,9 +1,10 @@
 from typing import Any
 
-from ladder import logs, supervisor
+from ladder.config import logs
 from ladder.management.base import LadderCommand
-from ladder.scheduler import Scheduler
+from ladder.services import supervisor
 from ladder.services.ready import ensure_redis
+from ladder.workers.scheduler import Scheduler
 
 
 class Command(LadderCommand):

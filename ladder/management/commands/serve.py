@@ -3,8 +3,9 @@ from typing import Any
 
 from django.conf import settings
 
-from ladder import logs, supervisor, web
+from ladder.config import logs
 from ladder.management.base import LadderCommand
+from ladder.services import supervisor, web
 
 
 class Command(LadderCommand):
@@ -17,7 +18,7 @@ class Command(LadderCommand):
         str(settings.SECRET_KEY)  # A key that cannot be made must stop the server now, not fail the first login.
         logs.for_service()
         listener = web.listen(options["host"], options["port"])
-        for line in web.describe(listener):
+        for line in web.address_lines(listener):
             self.say(line)
         supervisor.follow()
         web.serve(listener)

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from ladder import health
 from ladder.management.base import LadderCommand, table
+from ladder.monitoring import health
 
 
 class Command(LadderCommand):
@@ -16,12 +16,12 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         report = health.report(timezone.now())
-        self.report(report, describe(report))
+        self.report(report, status_lines(report))
         if options["check"] and report["problems"]:
             self.fail(f"Something needs a person: {report['problems'][0]}")
 
 
-def describe(report: dict[str, Any]) -> Iterator[str]:
+def status_lines(report: dict[str, Any]) -> Iterator[str]:
     if report["sources"]:
         header = ["source", "status", "postings", "failures", "last success (UTC)", "note"]
         yield from table(header, map(cells, report["sources"]))

@@ -3,8 +3,9 @@ from typing import Any
 
 from django.db import connection
 
-from ladder import logs, supervisor, web
+from ladder.config import logs
 from ladder.management.base import LadderCommand
+from ladder.services import supervisor, web
 from ladder.services.ready import ensure_redis
 from sources.errors import Refusal
 
@@ -24,7 +25,7 @@ class Command(LadderCommand):
         ensure_redis()
         with web.listen(options["host"], options["port"]) as listener:
             port = listener.getsockname()[1]
-            for line in web.describe(listener):
+            for line in web.address_lines(listener):
                 self.say(line)
         connection.close()
         logs.for_service()

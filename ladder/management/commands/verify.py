@@ -1,7 +1,7 @@
 from typing import Any
 
+from ladder.maintenance.integrity import verify
 from ladder.management.base import LadderCommand
-from ladder.verification import verify
 
 
 class Command(LadderCommand):

@@ -4,10 +4,11 @@ from typing import Any
 import django_rq
 from rq.serializers import JSONSerializer
 
-from ladder import logs, supervisor
+from ladder.config import logs
 from ladder.management.base import LadderCommand
+from ladder.services import supervisor
 from ladder.services.ready import ensure_redis
-from ladder.tasks import QUEUE
+from ladder.workers.tasks import QUEUE
 
 
 class Command(LadderCommand):

@@ -1,0 +1,1 @@
+"""Finding the jobs that a request asks for, among those that may be published."""

@@ -1,0 +1,75 @@
+"""Matching and ranking documents by their words and tags."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.contrib.postgres.search import SearchQueryField
+from django.db.models import Case, Func, IntegerField, Q, Value, When
+from django.db.models.functions import Cast
+
+from api.search.publication import Documents, every_source_may
+from api.sql import Condition
+from jobs import words
+
+LEXEME = re.compile(r"'[^']+'")
+WORST, BEST = 0, 1002  # The other ranks lie between, since `ts_rank` is at most 1.
+
+
+def tsquery(text: str) -> Cast:
+    return Cast(Value(text), SearchQueryField())
+
+
+def has_words(column: str, query: str) -> Q:
+    return Q(Condition("{0} @@ {1}::tsquery", column, Value(query)))
+
+
+def with_words(documents: Documents, text: str, now: datetime) -> Documents:
+    """A description counts only while it may be shown, whether or not the projector has caught up."""
+    query, described = words.query(text), every_source_may("describe", now)
+    if not (query.wanted or query.unwanted):
+        return documents.none()
+    if query.wanted:
+        documents = documents.filter(has_words("words", query.wanted), has_words("heading", query.wanted) | described)
+    if query.unwanted:
+        documents = documents.exclude(
+            has_words("heading", query.unwanted) | (described & has_words("words", query.unwanted))
+        )
+    return documents
+
+
+def at_levels(documents: Documents, levels: list[str], text: str) -> Documents:
+    """Beside words, the level is asked of their index. Given its own, the planner would read every description."""
+    if not words.query(text).wanted:
+        return documents.filter(level__in=levels)
+    return documents.filter(has_words("words", " | ".join(words.level_word(level) for level in levels)))
+
+
+def in_title(text: str) -> Q:
+    """The title alone holds all that is wanted."""
+    return has_words("heading", LEXEME.sub(r"\g<0>:A", words.query(text).wanted))
+
+
+def in_heading(text: str) -> Q:
+    """The heading holds some of what is wanted."""
+    return has_words("heading", words.query(text).any_wanted)
+
+
+def relevance(text: str) -> Case | None:
+    """From the job's own heading alone, so that no other job can move it. Whole, so that a cursor is exact.
+
+    Titles that hold the whole query share the best rank, so a page of them is found without ranking every match.
+    """
+    if not (wanted := words.query(text).any_wanted):
+        return None
+    template = "(ts_rank(%(expressions)s) * 1000)::integer + 1"
+    rank = Func("heading", tsquery(wanted), template=template, output_field=IntegerField())
+    return Case(When(in_title(text), then=BEST), When(in_heading(text), then=rank), default=WORST)
+
+
+def same_value(one: str, other: str) -> bool:
+    return words.tag(one) == words.tag(other)
+
+
+def with_tags(documents: Documents, name: str, values: Iterable[str]) -> Documents:
+    return documents.filter(tags__overlap=[words.tag(f"{name}:{value}") for value in values])

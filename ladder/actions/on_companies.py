@@ -1,0 +1,95 @@
+"""Renaming and merging companies. A slug that was ever public keeps leading to its company."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+from identity import decisions
+from identity.ledger import Act
+from identity.models import Move
+from jobs.models import Job, Member
+from ladder.pipeline.propagation import propagate_changes
+from scans.models import Occurrence
+from sources.errors import Refusal
+from sources.locks import lock_company, lock_name
+from sources.models import Company, Source
+
+
+def find_company(slug: str) -> Company:
+    company = Company.objects.filter(slug=slug).first()
+    if company is None:
+        raise Refusal(f"No company has the slug {slug!r}. `ladder company list` shows them.")
+    return company.merged_into or company
+
+
+@contextmanager
+def lock_companies(company_ids: set[int]) -> Iterator[None]:
+    with transaction.atomic(), ExitStack() as locks:
+        lock_name("companies")
+        for company_id in sorted(company_ids):
+            locks.enter_context(lock_company(company_id))
+        yield
+
+
+def postings_of(**sources: object) -> list[int]:
+    return list(Occurrence.objects.filter(**sources).values_list("pk", flat=True))
+
+
+def rename(slug: str, name: str) -> Company:
+    with lock_companies({find_company(slug).pk}):
+        company, new_slug = find_company(slug), slugify(name, allow_unicode=True)
+        holder = Company.objects.filter(slug=new_slug).first()
+        if holder and company not in (holder, holder.merged_into):
+            raise Refusal(f"{holder} has the slug {new_slug!r}. If they are one, run `ladder company merge`.")
+        former = Company(slug=company.slug, name=company.name, merged_into=company, renamed=True)
+        if holder and holder != company:  # Taking back an earlier slug, whose row now keeps the one given up.
+            former.pk = holder.pk
+            Company.objects.filter(pk=holder.pk).update(slug=f"-{holder.pk}")
+        company.name, company.slug, company.name_is_guess = name, new_slug or company.slug, False
+        company.save()
+        if former.slug != company.slug:
+            former.save()
+        propagate_changes(company.pk, postings_of(source__company=company), timezone.now())
+    return company
+
+
+def merge(slugs: Sequence[str], into: str, by: str) -> Company:
+    with lock_companies({find_company(slug).pk for slug in (*slugs, into)}):
+        survivor, absorbed = find_company(into), {find_company(slug).pk for slug in slugs}
+        if survivor.pk in absorbed:
+            raise Refusal("A company cannot be merged into itself.")
+        transfer(list(Source.objects.filter(company__any=absorbed)), survivor, by)
+        Company.objects.filter(merged_into__any=absorbed).update(merged_into=survivor)
+        Company.objects.filter(pk__any=absorbed).update(merged_into=survivor)
+    return survivor
+
+
+def assign(slug: str, sources: Sequence[Source], by: str) -> Company:
+    """Put sources under a company. Naming a slug that was merged away revives it, which undoes that merge."""
+    company = Company.objects.filter(slug=slug, renamed=False).first() or find_company(slug)
+    with lock_companies({company.pk, *(source.company_id for source in sources)}):
+        Company.objects.filter(pk=company.pk).update(merged_into=None)
+        transfer(list(Source.objects.filter(pk__any=[one.pk for one in sources]).exclude(company=company)), company, by)
+    return company
+
+
+def transfer(sources: list[Source], company: Company, by: str) -> None:
+    moving_sources = {source.pk for source in sources}
+    for move in Move.objects.filter(new__awaited_by_move=True, undone_at=None, completed_at=None).select_related(
+        "old", "new"
+    ):
+        if (move.old_id in moving_sources) != (move.new_id in moving_sources):
+            raise Refusal(f"{move.old} is moving to {move.new}. Scan the new board, or undo that move, first.")
+    act = Act(by, timezone.now(), f"Its source was put under {company}.")
+    moving = postings_of(source__any=[source.pk for source in sources])
+    left_behind = decisions.sever(moving, act).difference(moving)
+    Source.objects.filter(pk__any=[source.pk for source in sources]).update(company=company)
+    homes = Member.objects.filter(occurrence__any=moving).values("home")
+    Job.objects.filter(pk__in=homes, status=Job.Status.MERGED).update(company=company)
+    propagate_changes(company.pk, moving, act.at)
+    for former in {source.company_id for source in sources}:
+        staying = postings_of(source__company=former)
+        propagate_changes(former, left_behind.intersection(staying), act.at, missing_or_back=staying)

@@ -1,0 +1,115 @@
+"""What a person does to jobs outside any task. Each function takes the locks, and leaves everything settled."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+
+from identity import decisions
+from identity.ledger import Act
+from identity.models import IdentityDecision, Move
+from jobs import overrides
+from jobs.models import Job, Member
+from ladder.pipeline import moves
+from ladder.pipeline.propagation import propagate_changes
+from ladder.reviews.models import ReviewDecision
+from ladder.reviews.sync import sync_tasks
+from sources.errors import Refusal
+from sources.locks import lock_source
+from sources.models import Source
+
+
+def find_member(job_id: str) -> Member:
+    """The occurrence whose home a public id is. Its job is that job, or the one that it has merged into."""
+    try:
+        job = Job.objects.get(pk=UUID(job_id))
+    except (ValueError, Job.DoesNotExist):
+        raise Refusal(f"There is no job {job_id!r}.") from None
+    return Member.objects.select_related("job", "occurrence__source").get(job=job.merged_into_id or job.pk, home=job.pk)
+
+
+@contextmanager
+def lock_jobs(job_ids: Sequence[str]) -> Iterator[list[Member]]:
+    with lock_source(find_member(job_ids[0]).occurrence.source) as source:
+        members = [find_member(job_id) for job_id in job_ids]
+        if any(member.occurrence.source.company_id != source.company_id for member in members):
+            raise Refusal("These jobs belong to different companies. If those are one, run `ladder company merge`.")
+        yield members
+
+
+def merge(job_ids: Sequence[str], by: str, note: str) -> Job:
+    with lock_jobs(job_ids) as members:
+        act = Act(by, timezone.now(), note or "Merged by hand.")
+        propagate_changes(members[0].job.company_id, decisions.merge([member.pk for member in members], act), act.at)
+        return find_member(job_ids[0]).job
+
+
+def distinguish(job_ids: Sequence[str], by: str, note: str) -> None:
+    with lock_jobs(job_ids) as members:
+        act = Act(by, timezone.now(), note or "Judged distinct by hand.")
+        if len(set(members)) < 2:
+            raise Refusal("Name two different jobs.")
+        propagate_changes(
+            members[0].job.company_id, decisions.distinguish([member.pk for member in members], act), act.at
+        )
+
+
+def split(job_id: str, occurrence_ids: Sequence[int], by: str, note: str) -> list[Job]:
+    """Take these occurrences out of the job, or with none named take it wholly apart. Gives the resulting jobs."""
+    with lock_jobs([job_id]) as [member]:
+        all_of_it = set(member.job.members.values_list("pk", flat=True))
+        if not all_of_it.issuperset(occurrence_ids):
+            raise Refusal(f"This job's postings are {', '.join(map(str, sorted(all_of_it)))}.")
+        act = Act(by, timezone.now(), note or "Split by hand.")
+        propagate_changes(member.job.company_id, decisions.split(set(occurrence_ids) or all_of_it, act), act.at)
+        return list(Job.objects.filter(members__occurrence__any=all_of_it).distinct().order_by("pk"))
+
+
+def undo_decision(decision_id: int, by: str, note: str) -> None:
+    """Undo a person's identity decision, with those that were made together with it."""
+    decision = IdentityDecision.objects.select_related("left__source", "right__source").filter(pk=decision_id).first()
+    if decision is None:
+        raise Refusal(f"There is no identity decision {decision_id}. `ladder explain JOB_ID` lists a job's.")
+    if decision.rule:
+        raise Refusal("A rule made that decision, and would make it again. Use `ladder job split` or `merge`.")
+    # These link a whole board at once, and undoing the links alone would leave its jobs closed under their old ids.
+    if move := Move.objects.filter(act=decision.act).first():
+        raise Refusal(f"It is part of the move from {move}. Undo that with `ladder move {move.old.argument} --undo`.")
+    if accepted := ReviewDecision.objects.filter(action="accept", effect__act=str(decision.act)).first():
+        raise Refusal(f"It is part of accepting a scan. Undo the answer to task {accepted.task_id}.")
+    with lock_source(decision.left.source) as source:
+        superseded = not IdentityDecision.objects.not_superseded().filter(act=decision.act).exists()
+        if superseded or source.company_id != Source.objects.get(pk=decision.right.source_id).company_id:
+            raise Refusal(f"Decision {decision.pk} has been superseded, or is about two companies.")
+        act = Act(by, timezone.now(), note or f"Decision {decision.pk} was undone.")
+        propagate_changes(source.company_id, decisions.undo(decision.act, act), act.at)
+
+
+def override(job_id: str, field: str, value: Any, by: str, note: str) -> None:
+    with lock_jobs([job_id]) as [member]:
+        overrides.override(member.job, field, value, by, note, timezone.now())
+
+
+def withdraw_override(job_id: str, field: str, by: str, note: str) -> None:
+    with lock_jobs([job_id]) as [member]:
+        overrides.withdraw(member.job, field, by, note, timezone.now())
+
+
+def move(source: Source, url: str, by: str) -> Move:
+    with lock_source(source) as old:
+        now = timezone.now()
+        begun, changed = moves.begin(old, url, by, now)
+        propagate_changes(old.company_id, changed, now)
+        sync_tasks(old, now)
+    return begun
+
+
+def undo_move(source: Source, by: str) -> None:
+    with lock_source(source) as old:
+        begun, now = moves.current_move(old), timezone.now()
+        if begun is None:
+            raise Refusal(f"{old} has not moved.")
+        propagate_changes(old.company_id, moves.undo(begun, old, by, now), now)
+        sync_tasks(old, now)

@@ -1,0 +1,61 @@
+"""Answers to the task about postings that went missing together."""
+
+from ladder.answers.answer import UNDONE, Answer, LockedTask
+from ladder.answers.moving import MOVE
+from ladder.reviews.models import ReviewDecision
+from ladder.reviews.records import Outcome
+from scans import decisions, holds, source_status
+from scans.models import Hold
+from sources.errors import Refusal
+
+
+def hold_of(locked: LockedTask) -> Hold:
+    hold = holds.current_hold(locked.source)
+    if hold is None:
+        raise Refusal(f"{locked.source} has no held postings any more.")
+    return hold
+
+
+def confirm(locked: LockedTask) -> Outcome:
+    expired = decisions.confirm_hold(locked.source, hold_of(locked), locked.by, locked.now)
+    locked.changed |= expired
+    return Outcome(f"Expired {len(expired)} posting(s) of {locked.source}.", {"expired": sorted(expired)})
+
+
+def undo_confirm(locked: LockedTask, decision: ReviewDecision) -> Outcome:
+    reopened = decisions.reopen(decision.effect["expired"], [decision.at], UNDONE, locked.by, locked.now)
+    if reopened:
+        decisions.hold_again(locked.source, reopened, locked.now)
+        locked.changed |= reopened
+    return Outcome(f"Reopened {len(reopened)} posting(s) of {locked.source}, and held them again.")
+
+
+def keep(locked: LockedTask) -> Outcome:
+    hold = hold_of(locked)
+    decisions.keep_hold(locked.source, hold, locked.now)
+    return Outcome(f"Kept {len(hold.held)} posting(s) of {locked.source} open.", {"hold": hold.pk})
+
+
+def undo_keep(locked: LockedTask, decision: ReviewDecision) -> Outcome:
+    hold = hold_of(locked)
+    if hold.pk != decision.effect["hold"]:
+        raise Refusal("The postings that were kept are no longer held, so there is nothing to undo.")
+    source_status.set_needs_review(locked.source, hold, needs_review=True)
+    return Outcome(f"The {len(hold.held)} held posting(s) of {locked.source} wait for a decision again.")
+
+
+ANSWERS = {
+    "confirm": Answer(
+        "Confirm: they are gone",
+        "Expires the missing postings now. Any that the board lists again reopen under the same id.",
+        confirm,
+        undo_confirm,
+    ),
+    "keep": Answer(
+        "Keep them open",
+        f"Asks again in {decisions.KEEP_FOR.days} days, or when more go missing. The age backstop still applies.",
+        keep,
+        undo_keep,
+    ),
+    "move": MOVE,
+}

@@ -1,0 +1,32 @@
+"""The answer "the employer has moved", which two kinds of task take."""
+
+from identity.models import Move
+from ladder.answers.answer import Answer, LockedTask
+from ladder.pipeline import moves
+from ladder.reviews.models import ReviewDecision
+from ladder.reviews.records import Outcome
+from sources.errors import Refusal
+
+
+def move(locked: LockedTask) -> Outcome:
+    if len(locked.sources) != 1:
+        raise Refusal("This task is about several sources. Move each with `ladder move SOURCE --to URL`.")
+    if not locked.to:
+        raise Refusal("A move needs the address of the employer's new board. At the command line, that is `--to URL`.")
+    begun, changed = moves.begin(locked.source, locked.to, locked.by, locked.now)
+    locked.changed |= changed
+    return Outcome(moves.move_in_words(begun, locked.now), {"move": begun.pk})
+
+
+def undo_move(locked: LockedTask, decision: ReviewDecision) -> Outcome:
+    locked.changed |= moves.undo(Move.objects.get(pk=decision.effect["move"]), locked.source, locked.by, locked.now)
+    return Outcome(f"{locked.source} is scanned again, with the jobs that it had.")
+
+
+MOVE = Answer(
+    "Move to a new board",
+    "Retires this board. As the new one is scanned, jobs that it also lists keep their ids, and the rest close.",
+    move,
+    undo_move,
+    needs_address=True,
+)

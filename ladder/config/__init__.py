@@ -1,0 +1,1 @@
+"""Reading the operator's settings, and preparing the process."""

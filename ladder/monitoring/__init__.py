@@ -1,0 +1,1 @@
+"""Showing how Ladder is doing, and telling staff when it needs them."""

@@ -1,0 +1,109 @@
+"""How the sources and the running processes are doing, and what needs a person."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Min
+from django.db.models.functions import Coalesce
+
+from jobs import outbox
+from ladder.models import Heartbeat
+from ladder.monitoring import heartbeat
+from ladder.reviews.models import ReviewTask
+from ladder.services import disk
+from scans.models import Occurrence
+from sources.models import PolicyDecision, Source
+
+STALLED_AFTER_SECONDS = 120
+LOW_DISK_MB = 200
+
+
+@dataclass(frozen=True)
+class Vitals:
+    scheduler: str  # running, stalled, or off if none was started or it was stopped on purpose.
+    scheduler_age_seconds: int | None
+    projector_lag_seconds: int
+    queue_depth: int  # Sources that are due and not being scanned. Redis holds only wake-up calls.
+    queue_wait_seconds: int
+    scans_running: int
+    worker_age_seconds: int | None
+    disk_free_mb: int | None  # Under the private database. An external one's disk cannot be seen from here.
+
+    def problems(self) -> list[str]:
+        idle = min(self.queue_wait_seconds, self.worker_age_seconds or self.queue_wait_seconds)
+        found = {
+            f"The database's disk is nearly full: {self.disk_free_mb} MB free.": (
+                self.disk_free_mb is not None and self.disk_free_mb < LOW_DISK_MB
+            ),
+            f"The scheduler has stalled: its last tick was {self.scheduler_age_seconds} seconds ago.": (
+                self.scheduler == "stalled"
+            ),
+            f"The projector is {self.projector_lag_seconds} seconds behind.": (
+                self.projector_lag_seconds > STALLED_AFTER_SECONDS
+            ),
+            f"{self.queue_depth} source(s) are due, and no worker is scanning.": (
+                self.scheduler == "running" and self.worker_age_seconds != 0 and idle > STALLED_AFTER_SECONDS
+            ),
+        }
+        return [words for words, applies in found.items() if applies]
+
+
+def vitals(now: datetime) -> Vitals:
+    def age(moment: datetime | None) -> int:
+        return max(0, round((now - (moment or now)).total_seconds()))
+
+    ages = {name: age(at) for name, at in heartbeat.last_beats().items()}
+    tick = ages.get(Heartbeat.SCHEDULER)
+    due = Source.objects.due(now).aggregate(count=Count("pk"), oldest=Min("next_scan_at"))
+    return Vitals(
+        scheduler="off" if tick is None else "stalled" if tick > STALLED_AFTER_SECONDS else "running",
+        scheduler_age_seconds=tick,
+        projector_lag_seconds=age(outbox.waiting(now).aggregate(at=Min(Coalesce("due_at", "created_at")))["at"]),
+        queue_depth=due["count"],
+        queue_wait_seconds=age(due["oldest"]),
+        scans_running=Source.objects.filter(lease_until__gt=now).count(),
+        worker_age_seconds=ages.get(Heartbeat.WORKER),
+        disk_free_mb=disk.free_megabytes(settings.LADDER_HOME) if settings.LADDER_PRIVATE_DATABASE else None,
+    )
+
+
+def report(now: datetime) -> dict[str, Any]:
+    sources, measured = source_rows(now), vitals(now)
+    open_tasks = ReviewTask.objects.queue().count()
+    enabled = [row for row in sources if row["status"] in Source.ENABLED]
+    counts = {
+        "open review task(s): `ladder review list`": open_tasks,
+        "silent source(s)": Source.objects.silent(now).filter(kept_unreachable=False).count(),
+        "source(s) may not be fetched: `ladder policy approve`": sum(not row["may_fetch"] for row in enabled),
+        "policy decision(s) lapse within 30 days: `ladder policy renew`": PolicyDecision.objects.lapsing(now).count(),
+    }
+    problems = measured.problems() + [f"{count} {what}" for what, count in counts.items() if count]
+    return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
+
+
+def source_rows(now: datetime) -> list[dict[str, Any]]:
+    postings = Occurrence.objects.still_open().filter(status=Occurrence.Status.ACTIVE)
+    active = dict(postings.values_list("source").annotate(count=Count("pk")))
+    silent = set(Source.objects.silent(now).values_list("pk", flat=True))
+    sources = Source.objects.select_related("company")
+    return [
+        {
+            "source": source.name,
+            "company": source.company.name,
+            "status": source.status,
+            "active_postings": active.get(source.pk, 0),
+            "consecutive_failures": source.consecutive_failures,
+            "last_success_at": source.last_success_at,
+            "silent": source.pk in silent,
+            "verified": source.verified,
+            "may_fetch": source.may("fetch", now),
+            "may_publish": source.may("publish", now),
+            "next_scan_at": source.next_scan_at if source.is_enabled else None,
+            "last_error": source.last_error or None,
+            "last_error_at": source.last_error_at,
+            "failing_since": source.failing_since,
+        }
+        for source in sources.order_by("vendor", "key")
+    ]

@@ -1,0 +1,1 @@
+"""One scan from claim to commit, and carrying its changes on to jobs and review tasks."""

@@ -1,0 +1,154 @@
+"""An employer changes vendor or token, and its jobs keep their ids and ages. The caller holds the company's lock."""
+
+from datetime import datetime, timedelta
+from uuid import uuid4
+
+from django.db.models import Q
+from django.utils import timezone
+
+from identity import decisions as identity
+from identity import signatures
+from identity.clusters import Pair
+from identity.ledger import Act
+from identity.models import Move, Signature
+from identity.rules import REPOST_WITHIN
+from identity.succession import successors
+from jobs.models import Member
+from ladder.pipeline.propagation import register_occurrences
+from scans import decisions, holds, quarantines
+from scans.commit import Effects
+from scans.models import Scan, Verification
+from scans.verdict import STRIKES_TO_EXPIRE
+from sources.adapters import recognise
+from sources.errors import Refusal
+from sources.models import Source
+from sources.registry import Entry, Result, add_sources, identity_of, known_sources
+
+LATECOMERS_WITHIN = timedelta(days=7)
+UNDONE = "The move to another board was undone."
+
+
+def current_move(source: Source) -> Move | None:
+    """The move that took the employer away from this board, unless a later one has brought it back."""
+    latest = Move.objects.filter(Q(old=source) | Q(new=source), undone_at=None).order_by("pk").last()
+    return latest if latest and latest.old_id == source.pk else None
+
+
+def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]]:
+    """Retire the old board, but leave its postings open for the new one to take over. Gives those that changed."""
+    [addition] = add_sources([Entry(url)], now, old.company)
+    new = addition.source
+    if new is None:
+        raise Refusal(f"{url!r} cannot be moved to. {addition.problem}")
+    if new == old:
+        raise Refusal(f"{new} is this very board.")
+    if new.company_id != old.company_id:
+        raise Refusal(f"{new} belongs to {new.company}. Run `ladder company assign {old.company.slug} {new.argument}`.")
+    if current_move(old):
+        raise Refusal(f"{old} has moved already.")
+    hold, pending = holds.current_hold(old), old.moves_in.filter(completed_at=None, undone_at=None)
+    before = {
+        "held": hold.held if hold else [],
+        "status": old.status,
+        "new_status": Source.Status.RETIRED if addition.result == Result.ADDED else new.status,
+        "redirected": list(pending.exclude(old=new).values_list("pk", flat=True)),
+    }
+    move = Move.objects.create(old=old, new=new, act=uuid4(), by=by, at=now, before=before)
+    Move.objects.filter(pk__any=before["redirected"]).update(new=new)  # Those that waited for this board follow it.
+    decisions.set_status(old, Source.Status.RETIRED, now)
+    quarantines.end_quarantine(old, now)
+    if hold:
+        holds.end_hold(old, hold, now)
+    was_scanned, new.awaited_by_move = new.is_enabled and new.healthy, True
+    decisions.set_status(new, Source.Status.ACTIVE, now)
+    changed = carry_over(new, now) if was_scanned else set()
+    move.refresh_from_db()
+    return move, changed
+
+
+def after_scan(new: Source, scan: Scan, effects: Effects, now: datetime) -> None:
+    if scan.state == Scan.State.COMMITTED:
+        register_occurrences(effects.touched, now)
+        effects.touched |= carry_over(new, now)
+
+
+def carry_over(new: Source, now: datetime) -> set[int]:
+    """Link old postings to their successors on this board, and close the old ones once it has been read whole."""
+    changed: set[int] = set()
+    # A posting that the first scans missed can still claim its job for a while.
+    recent = Q(completed_at=None) | Q(completed_at__gt=now - LATECOMERS_WITHIN)
+    moves = list(new.moves_in.filter(recent, undone_at=None, old__company=new.company_id).order_by("pk"))
+    for move in moves:
+        act = Act(move.by, now, f"The employer moved its board from {move.old} to {new}.", move.act)
+        changed |= identity.link(pairs_for(move.old, new, move.at), act)
+        if not move.completed_at and is_complete(move):
+            left = list(move.old.occurrences.still_open().values_list("pk", flat=True))
+            changed |= decisions.expire(move.old, left, act.evidence, move.by, now, Verification.Reason.SOURCE_RETIRED)
+            move.completed_at = now
+            move.save()
+    if not moves:
+        Source.objects.filter(pk=new.pk).update(awaited_by_move=False)
+    return changed
+
+
+def is_complete(move: Move) -> bool:
+    """One whole scan is enough if it shows most of the old jobs. Otherwise it may be short, and it takes three."""
+    scans = move.new.scans.filter(state=Scan.State.COMMITTED).order_by("-started_at", "-pk")[:STRIKES_TO_EXPIRE]
+    whole = [not scan.reason and scan.seen > 0 for scan in scans]
+    old = move.old.occurrences.still_open()
+    carried = old.filter(member__job__in=Member.objects.filter(occurrence__source=move.new).values("job"))
+    enough = 1 if carried.count() * 2 >= old.count() else STRIKES_TO_EXPIRE
+    return whole[:enough] == [True] * enough
+
+
+def pairs_for(old: Source, new: Source, since: datetime) -> list[Pair]:
+    """Postings that already share a job across the two boards need no successor."""
+    recent = Q(occurrence__status="active") | Q(occurrence__last_seen_at__gte=since - REPOST_WITHIN)
+    sides = []
+    for source, other, wanted in ((old, new, recent), (new, old, Q(occurrence__status="active"))):
+        shared = Member.objects.filter(occurrence__source=other).values("job")
+        alone = Signature.objects.filter(wanted, occurrence__source=source).exclude(occurrence__member__job__in=shared)
+        sides.append(list(signatures.candidates(alone).values()))
+    return successors(*sides)
+
+
+def preview(old: Source, url: str) -> tuple[str, list[Pair] | None]:
+    """The new board's name, and the postings that would carry over if it has been scanned already."""
+    try:
+        board = recognise(url)
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+    new = known_sources([board]).get(identity_of(board))
+    return board.name, pairs_for(old, new, timezone.now()) if new and new.has_sightings else None
+
+
+def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
+    """Put the old board back as it was. A new board that the move added is retired. Gives the postings that changed."""
+    if move.undone_at or move.new.company_id != old.company_id:
+        raise Refusal("This move has been undone already, or its boards no longer belong to one company.")
+    changed = identity.undo(move.act, Act(by, now, UNDONE))
+    if move.before["new_status"] == Source.Status.RETIRED:
+        changed |= decisions.retire(move.new, by, now)
+    elif move.before["new_status"] == Source.Status.PAUSED:
+        decisions.set_status(move.new, Source.Status.PAUSED, now)
+    Move.objects.filter(pk__any=move.before["redirected"], completed_at=None).update(new=old)
+    paused = move.before["status"] == Source.Status.PAUSED
+    decisions.set_status(old, Source.Status.PAUSED if paused else Source.Status.ACTIVE, now)
+    if move.completed_at:
+        changed |= decisions.reopen(
+            list(old.occurrences.values_list("pk", flat=True)), [move.completed_at], UNDONE, by, now
+        )
+    if held := set(old.occurrences.still_open().filter(pk__any=move.before["held"]).values_list("pk", flat=True)):
+        decisions.hold_again(old, held, now)
+    move.undone_at = now
+    move.save()
+    return changed
+
+
+def move_in_words(move: Move, now: datetime) -> str:
+    if move.completed_at:
+        return f"Moved {move.old} to {move.new}. The jobs that it also lists kept their ids."
+    words = f"{move.old} is retired, and its jobs stay open until {move.new} has been scanned."
+    if move.new.may("fetch", now) and move.new.may("publish", now):
+        return words
+    return f"{words} That waits for `ladder policy approve {move.new.argument} --reason TEXT`."

@@ -1,0 +1,1 @@
+"""Running many scans: RQ tasks, threads, processes and the scheduler."""

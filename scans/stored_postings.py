@@ -1,0 +1,35 @@
+"""Occurrences as light values: a scan compares thousands of them and writes only those that differ."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from scans.models import Occurrence
+from sources.db.statements import compiled
+
+
+class StoredPosting(Struct):
+    id: int
+    external_id: str
+    status: str
+    ref: str = ""
+    strikes: int = 0
+    last_seen_at: datetime | None = None
+    row_digest: int | None = None
+    title_place_digest: int | None = None
+    content_digest: int | None = None
+    described: bool = False
+    detail_digest: int | None = None
+    detail_at: datetime | None = None
+    unanswered_at: datetime | None = None
+
+
+def open_postings(source_id: int) -> dict[str, StoredPosting]:
+    return {row[1]: StoredPosting(*row) for row in open_rows(source_id)}
+
+
+@compiled
+def open_rows(source_id: int) -> QuerySet[Occurrence, Any]:
+    return Occurrence.objects.still_open().filter(source=source_id).values_list(*StoredPosting.__struct_fields__)

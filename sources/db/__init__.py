@@ -1,0 +1,1 @@
+"""Database helpers for the statements that every scan runs."""
