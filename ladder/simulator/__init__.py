@@ -5,7 +5,9 @@ Point LADDER_FETCH_ORIGIN at `Simulator.origin`.
 """
 
 from ladder.simulator.board import SimulatedBoard, SimulatedJob
-from ladder.simulator.faults import FAULTS
+from ladder.simulator.faults import FAULTS, faults_for
+from ladder.simulator.limits import Limit
+from ladder.simulator.quirks import QUIRKS, quirks_for
 from ladder.simulator.server import Simulator
 
-__all__ = ["FAULTS", "SimulatedBoard", "SimulatedJob", "Simulator"]
+__all__ = ["FAULTS", "QUIRKS", "Limit", "SimulatedBoard", "SimulatedJob", "Simulator", "faults_for", "quirks_for"]

@@ -22,3 +22,6 @@ VENDORS: dict[str, Vendor] = {
     "rippling": json_lists.Rippling(),
     "jsonld": html_pages.OwnSite(),
 }
+PAGED = frozenset({"lever", "smartrecruiters", "workday", "oracle", "icims", "eightfold", "jobvite", "teamtailor"})
+# These have no page for a single posting.
+LIST_ONLY = frozenset({"ashby", "successfactors", "workable", "recruitee", "personio", "teamtailor", "breezy"})

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ladder.simulator.board import Answer, Call, Fault, SimulatedBoard
-from ladder.simulator.catalog import VENDORS
+from ladder.simulator.catalog import LIST_ONLY, PAGED, VENDORS
 
 
 def on_list(fault: Fault) -> Fault:
@@ -30,29 +30,31 @@ def delivered(how: Any) -> Fault:
 
 
 def with_rows(change: Callable[[list[Any]], list[Any]]) -> Fault:
-    """Change a list page's rows, and leave its count as it was."""
+    """Change a list page's rows, and leave its count as it was. The page is a JSON array, or has a `rows_key`."""
 
     def fault(board: SimulatedBoard, call: Call, answer: Answer) -> Answer:
-        document, key = json.loads(answer.body), VENDORS[board.vendor].rows_key
+        document = json.loads(answer.body)
+        key = VENDORS[board.vendor].rows_key
         return Answer.json(document | {key: change(document[key])} if key else change(document))
 
     return on_list(fault)
 
 
 def without_list(board: SimulatedBoard, call: Call, answer: Answer) -> Answer:
-    key = VENDORS[board.vendor].rows_key
-    return Answer.json({name: value for name, value in json.loads(answer.body).items() if name != key} if key else {})
-
-
-def without_ids(board: SimulatedBoard, call: Call, answer: Answer) -> Answer:
-    hidden = {VENDORS[board.vendor].id_key, "bulletFields"}
-    strip = with_rows(lambda rows: [{key: row[key] for key in row.keys() - hidden} for row in rows])
-    return strip(board, call, answer)
+    marker = VENDORS[board.vendor].list_marker.encode()
+    return replace(answer, body=answer.body.replace(marker, b"other") if marker else b"{}")
 
 
 def as_if(change: Callable[[SimulatedBoard, Call], tuple[SimulatedBoard, Call]]) -> Fault:
     """Answer truthfully, but about another board or another page."""
     return on_list(lambda board, call, answer: VENDORS[board.vendor].page(*change(board, call)))
+
+
+def on_every_row(quirk: str) -> Fault:
+    def spoiled(board: SimulatedBoard, call: Call) -> tuple[SimulatedBoard, Call]:
+        return replace(board, jobs={key: replace(job, quirk=quirk) for key, job in board.jobs.items()}), call
+
+    return as_if(spoiled)
 
 
 def first_half(board: SimulatedBoard, call: Call) -> tuple[SimulatedBoard, Call]:
@@ -77,9 +79,9 @@ BROKEN: dict[str, Fault] = {
     "no_body": always(Answer(200)),
     "unasked_304": on_list(lambda board, call, answer: answer if "if-none-match" in call.headers else Answer(304)),
     "missing_list": on_list(without_list),
-    "missing_ids": without_ids,
+    "missing_ids": on_every_row("row_without_id"),
     "later_page_fails": on_later_pages(always(Answer.html("Unavailable", 503))),
-    "later_page_empty": on_later_pages(with_rows(lambda rows: [])),
+    "later_page_empty": on_later_pages(on_every_row("drops_rows")),
     "later_page_repeats": on_later_pages(as_if(lambda board, call: (board, replace(call, offset=0)))),
     "details_fail": on_details(always(Answer.html("Unavailable", 503))),
 }
@@ -89,3 +91,13 @@ LIES: dict[str, Fault] = {
     "says_less_than_half": as_if(first_half),
 }
 FAULTS = BROKEN | LIES
+
+
+def faults_for(vendor: str) -> list[str]:
+    """The faults that can show at this vendor. Any other is harmless there."""
+    idle = set()
+    if vendor not in PAGED:
+        idle |= {"later_page_fails", "later_page_empty", "later_page_repeats"}
+    if vendor in LIST_ONLY:
+        idle.add("details_fail")
+    return [name for name in FAULTS if name not in idle]

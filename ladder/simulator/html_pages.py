@@ -1,5 +1,6 @@
 """Vendors and employers that answer with web pages."""
 
+import math
 import re
 from html import escape
 
@@ -22,7 +23,10 @@ def marked_up(board: SimulatedBoard, job: SimulatedJob) -> Answer:
 
 class Icims(Templated):
     route = re.compile(r"(?P<token>[^/]+)\.icims\.com/jobs/(search|(?P<posting>\d+)/[^/]+/job)")
-    address, size, counts_pages = "https://{}.icims.com/jobs/intro", 20, True
+    address = "https://{}.icims.com/jobs/intro"
+    list_marker = "iCIMS_ListingsPage"
+    size = 20
+    counts_pages = True
 
     def offset(self, call: Call) -> int:
         return int(call.query.get("pr", 0))
@@ -33,7 +37,8 @@ class Icims(Templated):
             f"Title {tags(h3=job.title)}</a></li>"
             for job in jobs
         )
-        position = f"Page {start // size + 1} of {-(-len(board.live) // size)}" if jobs else "No jobs"
+        pages = math.ceil(len(board.entries) / size)
+        position = f"Page {start // size + 1} of {pages}" if start < len(board.entries) else "No jobs"
         return document(f'<html><div class="iCIMS_ListingsPage">{position}<ul>{cards}</ul></div></html>')
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
@@ -42,7 +47,10 @@ class Icims(Templated):
 
 class Jobvite(Templated):
     route = re.compile(r"jobs\.jobvite\.com/(?P<token>[^/]+)/(search|(job/)?(?P<posting>[\w-]+))")
-    address, size, counts_pages = "https://jobs.jobvite.com/{}/jobs", 50, True
+    address = "https://jobs.jobvite.com/{}/jobs"
+    list_marker = "jv-"
+    size = 50
+    counts_pages = True
     closed_list = "jobs"  # Where a closed posting leads.
 
     def unknown(self) -> Answer:
@@ -57,10 +65,10 @@ class Jobvite(Templated):
             f'<td class="jv-job-list-location">{escape(job.location)}</td></tr>'
             for job in jobs
         )
-        span = f'<p class="jv-pagination-text">{start + 1}-{start + len(jobs)} of {len(board.live)}</p>'
-        return document(
-            f'<html><table class="jv-job-list">{rows}</table>{span if jobs else "There are no open jobs."}</html>'
-        )
+        total = len(board.entries)
+        span = f'<p class="jv-pagination-text">{start + 1}-{min(start + size, total)} of {total}</p>'
+        footer = span if start < total else "There are no open jobs."
+        return document(f'<html><table class="jv-job-list">{rows}</table>{footer}</html>')
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
         return document(
@@ -80,9 +88,11 @@ class OwnSite(Templated):
 
     route = re.compile(r"(?P<token>[^/]+)\.example/(sitemap\.xml|jobs/(?P<posting>\d+)/[^/]*)")
     address = "https://{}.example/sitemap.xml"
+    list_marker = "urlset"
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
-        urls = "".join(f"<url>{tags(loc=f'https://{board.token}.example/jobs/{job.id}/a-slug')}</url>" for job in jobs)
+        addresses = [f"https://{board.token}.example/jobs/{job.id}/a-slug" if job.id else "" for job in jobs]
+        urls = "".join(f"<url>{tags(loc=address)}</url>" for address in addresses)
         return document(f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{urls}</urlset>')
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:

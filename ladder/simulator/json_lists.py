@@ -12,7 +12,9 @@ class Oracle(Templated):
     route = re.compile(
         r"(?P<token>[^/]+)\.fa\.oraclecloud\.com/hcmRestApi/resources/latest/recruitingCE\w+(?P<posting>)"
     )
-    address, size = "https://{}.fa.oraclecloud.com/hcmUI/CandidateExperience/en/sites/CX_1/jobs", 200
+    address = "https://{}.fa.oraclecloud.com/hcmUI/CandidateExperience/en/sites/CX_1/jobs"
+    list_marker = "requisitionList"
+    size = 200
     last_offset = 10_000
 
     def finder(self, call: Call, name: str) -> str:
@@ -34,7 +36,7 @@ class Oracle(Templated):
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
         rows = self.rows(board, jobs) if start < self.last_offset else []
-        search = {"TotalJobsCount": len(board.live), "Offset": start, "Limit": size, "requisitionList": rows}
+        search = {"TotalJobsCount": len(board.entries), "Offset": start, "Limit": size, "requisitionList": rows}
         return Answer.json({"items": [search]})
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
@@ -46,7 +48,9 @@ class Oracle(Templated):
 
 class Workable(Templated):
     route = re.compile(r"apply\.workable\.com/api/v1/widget/accounts/(?P<token>[^/]+)(?P<posting>)")
-    address, missing = "https://apply.workable.com/{}/", Answer.html("Workable")
+    address = "https://apply.workable.com/{}/"
+    list_marker = "jobs"
+    missing = Answer.html("Workable")
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
         rows = [
@@ -59,7 +63,10 @@ class Workable(Templated):
 
 class Eightfold(Templated):
     route = re.compile(r"(?P<token>[^/]+)\.eightfold\.ai/api/pcsx/(search|position_details)(?P<posting>)")
-    address, size, missing = "https://{}.eightfold.ai/careers", 10, Answer.json({"message": "Not found"}, 404)
+    address = "https://{}.eightfold.ai/careers"
+    list_marker = "positions"
+    size = 10
+    missing = Answer.json({"message": "Not found"}, 404)
 
     def offset(self, call: Call) -> int:
         return int(call.query.get("start", 0))
@@ -69,14 +76,14 @@ class Eightfold(Templated):
 
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
         return {
-            "id": int(job.id),
+            "id": int(job.id) if job.id else None,
             "name": job.title,
             "locations": [job.location],
             "postedTs": int(job.posted_at.timestamp()),
         }
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
-        return Answer.json({"data": {"count": len(board.live), "positions": self.rows(board, jobs)}})
+        return Answer.json({"data": {"count": len(board.entries), "positions": self.rows(board, jobs)}})
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
         return Answer.json({"data": self.row(board, job) | {"jobDescription": job.description}})
@@ -85,6 +92,7 @@ class Eightfold(Templated):
 class BambooHr(Templated):
     route = re.compile(r"(?P<token>[^/]+)\.bamboohr\.com/careers/(list|(?P<posting>\d+)/detail)")
     address = "https://{}.bamboohr.com/careers/7"
+    list_marker = "result"
 
     def unknown(self) -> Answer:
         return Answer(302, headers={"Location": "https://www.bamboohr.com/"})
@@ -93,7 +101,7 @@ class BambooHr(Templated):
         return {"id": job.id, "jobOpeningName": job.title, "location": {"city": job.location}}
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
-        return Answer.json({"meta": {"totalCount": len(jobs)}, "result": self.rows(board, jobs)})
+        return Answer.json({"meta": {"totalCount": len(board.entries)}, "result": self.rows(board, jobs)})
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
         return Answer.json({"result": {"jobOpening": self.row(board, job) | {"description": job.description}}})

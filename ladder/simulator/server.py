@@ -14,10 +14,13 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ladder.simulator.board import Answer, Call, SimulatedBoard
 from ladder.simulator.catalog import VENDORS
+from ladder.simulator.limits import USUAL_LIMITS, Limit, Window
+from ladder.simulator.quirks import QUIRKS
 
 CALLS_KEPT = 100_000
 # How long a silent or dripping answer waits for the client to give up.
 STALL_SECONDS = 30
+PASSING_403_EVERY = 7
 
 
 class Simulator:
@@ -36,6 +39,8 @@ class Simulator:
         self.gzip = False
         self.rate_limit: int | None = None  # Requests in any one second to a host, beyond which it says 429.
         self.recent: defaultdict[str, deque[float]] = defaultdict(deque)
+        self.limits: dict[str, Limit] = {}  # By vendor.
+        self.windows: defaultdict[tuple[str, str], Window] = defaultdict(Window)
 
     def __enter__(self) -> Self:
         return self.start()
@@ -51,6 +56,15 @@ class Simulator:
     def add(self, vendor: str, token: str, **details: Any) -> SimulatedBoard:
         board = self.boards[vendor, VENDORS[vendor].key(token)] = SimulatedBoard(vendor, token, **details)
         return board
+
+    def give(self, board: SimulatedBoard, quirk: str) -> None:
+        """Give a board a lasting quirk. A shared limit binds every board of its vendor."""
+        if board.vendor not in QUIRKS[quirk]:
+            raise ValueError(f"The quirk {quirk} does not suit {board.vendor}.")
+        board.quirks.add(quirk)
+        board.spoil_rows(board.live)
+        if quirk == "shared_limit":
+            self.limits.setdefault(board.vendor, USUAL_LIMITS[board.vendor])
 
     def url(self, board: SimulatedBoard) -> str:
         """What an operator would paste."""
@@ -87,12 +101,28 @@ class Simulator:
                 call.posting, call.offset = vendor.posting(found, call), vendor.offset(call)
                 call.kind = "detail" if call.posting else "list"
                 board = self.boards.get((name, vendor.token(found)))
-                return from_board(board, call) if board else vendor.unknown()
+                if board is None:
+                    return vendor.unknown()
+                return self.refusal(board) or from_board(board, call)
         return Answer.html("No such page", 404)
+
+    def refusal(self, board: SimulatedBoard) -> Answer | None:
+        """What the vendor's edge answers, when it does not let a request through to the board."""
+        limit = self.limits.get(board.vendor)
+        group = VENDORS[board.vendor].limit_group(board.token)
+        with self.lock:
+            board.requests += 1
+            if limit and not self.windows[board.vendor, group].admits(limit):
+                return Answer.html("Too many requests", limit.status)
+            if "passing_403s" in board.quirks and board.requests % PASSING_403_EVERY == 0:
+                return Answer.html("Access denied", 403)
+        return None
 
 
 def from_board(board: SimulatedBoard, call: Call) -> Answer:
     vendor = VENDORS[board.vendor]
+    if call.kind == "list" and not call.offset:
+        board.walks += 1
     if call.posting:
         answer = vendor.detail(board, call.posting)
     else:

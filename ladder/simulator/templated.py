@@ -11,6 +11,7 @@ Jobs = list[SimulatedJob]
 
 class Templated(Vendor):
     rows_key = None
+    list_marker = ""
     address: str  # With {} for the token.
     size: int | None = None  # Rows on a page, unless the board has its own cap.
     counts_pages = False  # Its offset is a page number.
@@ -23,9 +24,9 @@ class Templated(Vendor):
         return self.missing
 
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
-        size = board.cap or self.size or len(board.live) or 1
+        size = board.cap or self.size or len(board.entries) or 1
         start = call.offset * (size if self.counts_pages else 1)
-        return self.write(board, board.live[start : start + size], start, size)
+        return self.write(board, board.served(board.entries, start, size), start, size)
 
     @abstractmethod
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer: ...

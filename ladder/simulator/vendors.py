@@ -6,21 +6,25 @@ from abc import ABC, abstractmethod
 from typing import Any
 from urllib.parse import quote
 
-from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
+from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob, with_repeats
 
 Json = dict[str, Any]
 
 
 class Vendor(ABC):
     route: re.Pattern[str]  # Over host and path, with the groups `token` and `posting`.
-    rows_key: str | None
-    id_key = "id"
+    rows_key: str | None  # Where a JSON object holds the rows at its top level.
+    list_marker: str  # The words by which a reader finds the list in a page. Empty for a bare array.
 
     def token(self, found: re.Match[str]) -> str:
         return found["token"].lower()
 
     def key(self, token: str) -> str:
         return token.lower()
+
+    def limit_group(self, token: str) -> str:
+        """Equal for this vendor's boards that share a limit."""
+        return ""
 
     def offset(self, call: Call) -> int:
         return 0
@@ -50,7 +54,7 @@ class Vendor(ABC):
 
 class Greenhouse(Vendor):
     route = re.compile(r"boards-api\.greenhouse\.io/v1/boards/(?P<token>[^/]+)/jobs(/(?P<posting>[^/]+))?")
-    rows_key = "jobs"
+    rows_key = list_marker = "jobs"
 
     def careers_url(self, token: str) -> str:
         return f"https://job-boards.greenhouse.io/{token}"
@@ -59,17 +63,17 @@ class Greenhouse(Vendor):
         return Answer.json({"status": 404, "error": "Job not found"}, 404)
 
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
-        rows = self.rows(board, board.live)
+        rows = self.rows(board, board.served(board.entries))
         if call.query.get("content") != "true":
             rows = [{key: row[key] for key in row.keys() - {"content", "departments"}} for row in rows]
-        return Answer.json({"jobs": rows, "meta": {"total": len(rows)}})
+        return Answer.json({"jobs": rows, "meta": {"total": len(board.entries)}})
 
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
         low, high = job.hourly_pay or (0, 0)
         pay = {"min_cents": low * 100, "max_cents": high * 100, "currency_type": "USD"}
         return {
-            "id": int(job.id),
-            "internal_job_id": int(job.id) + 500,
+            "id": int(job.id) if job.id else None,
+            "internal_job_id": int(job.id or 0) + 500,
             "requisition_id": f"REQ-{job.id}",
             "title": job.title,
             "company_name": board.employer,
@@ -86,6 +90,7 @@ class Greenhouse(Vendor):
 class Lever(Vendor):
     route = re.compile(r"api(?P<eu>\.eu)?\.lever\.co/v0/postings/(?P<token>[^/]+)(/(?P<posting>[^/]+))?")
     rows_key = None
+    list_marker = ""
 
     def token(self, found: re.Match[str]) -> str:
         return f"eu/{found['token']}" if found["eu"] else found["token"]
@@ -105,7 +110,7 @@ class Lever(Vendor):
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
         if call.query.get("mode") != "json":
             return Answer.html("Openings")
-        return Answer.json(self.rows(board, board.live[call.offset :][: board.cap]))
+        return Answer.json(self.rows(board, board.served(board.entries, call.offset, board.cap)))
 
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
         low, high = job.hourly_pay or (0, 0)
@@ -123,7 +128,7 @@ class Lever(Vendor):
 
 class Ashby(Vendor):
     route = re.compile(r"api\.ashbyhq\.com/posting-api/job-board/(?P<token>[^/]+)(?P<posting>)")
-    rows_key = "jobs"
+    rows_key = list_marker = "jobs"
 
     def careers_url(self, token: str) -> str:
         return f"https://jobs.ashbyhq.com/{quote(token)}"
@@ -132,7 +137,8 @@ class Ashby(Vendor):
         return Answer(404, b"Not Found")
 
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
-        return Answer.json({"apiVersion": "1", "jobs": self.rows(board, list(board.jobs.values()))})
+        jobs = board.served(with_repeats(list(board.jobs.values())))
+        return Answer.json({"apiVersion": "1", "jobs": self.rows(board, jobs)})
 
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
         low, high = job.hourly_pay or (None, None)
@@ -155,7 +161,7 @@ class Ashby(Vendor):
 
 class SmartRecruiters(Vendor):
     route = re.compile(r"api\.smartrecruiters\.com/v1/companies/(?P<token>[^/]+)/postings(/(?P<posting>[^/]+))?")
-    rows_key = "content"
+    rows_key = list_marker = "content"
 
     def offset(self, call: Call) -> int:
         return int(call.query.get("offset", 0))
@@ -167,9 +173,10 @@ class SmartRecruiters(Vendor):
         return Answer.json({"offset": 0, "limit": 100, "totalFound": 0, "content": []})
 
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
-        limit, live = min(int(call.query.get("limit", 100)), board.cap or 100), board.live
-        rows = self.rows(board, live[call.offset : call.offset + limit])
-        return Answer.json({"offset": call.offset, "limit": limit, "totalFound": len(live), "content": rows})
+        limit = min(int(call.query.get("limit", 100)), board.cap or 100)
+        entries = board.entries
+        rows = self.rows(board, board.served(entries, call.offset, limit))
+        return Answer.json({"offset": call.offset, "limit": limit, "totalFound": len(entries), "content": rows})
 
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
         modes = {mode: job.workplace == mode for mode in ("remote", "hybrid")}

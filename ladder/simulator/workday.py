@@ -30,11 +30,13 @@ class Workday(Vendor):
         r"([\w-]+\.)?(?P<centre>wd\d+)\.myworkday(jobs|site)\.com/wday/cxs/(?P<token>[^/]+)/(?P<site>[^/]+)"
         r"/(jobs|job/[^/]+/[^/_]*_(?P<posting>[^/]+))"
     )
-    rows_key = "jobPostings"
-    id_key = "externalPath"
+    rows_key = list_marker = "jobPostings"
 
     def token(self, found: re.Match[str]) -> str:
         return f"{found['token']}/{found['centre']}/{found['site']}".lower()
+
+    def limit_group(self, token: str) -> str:
+        return token.split("/")[1]  # The data centre.
 
     def offset(self, call: Call) -> int:
         return int(call.body.get("offset", 0))
@@ -47,16 +49,20 @@ class Workday(Vendor):
         return Answer.json({"errorCode": "HTTP_422", "httpStatus": 422}, 422)
 
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
-        limit, applied, live = call.body.get("limit", 0), call.body.get("appliedFacets", {}), board.live
+        limit = call.body.get("limit", 0)
+        applied = call.body.get("appliedFacets", {})
+        entries = board.entries
         if not 0 < limit <= 20:
             return Answer.json({"errorCode": "HTTP_400"}, 400)
-        jobs = matching(live, applied)[: board.cap]
+        jobs = matching(entries, applied)[: board.cap]
         start = call.offset if call.offset < len(jobs) else 0  # Past the end, it wraps round.
-        facets = [facet(name, live, applied) for name in board.facets] if call.offset == 0 else []
-        rows = self.rows(board, jobs[start : start + limit])
+        facets = [facet(name, entries, applied) for name in board.facets] if call.offset == 0 else []
+        rows = self.rows(board, board.served(jobs, start, limit))
         return Answer.json({"total": 0 if call.offset else len(jobs), "jobPostings": rows, "facets": facets})
 
     def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        if not job.id:
+            return {"title": job.title, "locationsText": job.location}
         bullets = {"bulletFields": [requisition(job)]}
         if job.stub:
             return bullets

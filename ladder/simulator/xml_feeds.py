@@ -9,6 +9,7 @@ from ladder.simulator.templated import Jobs, Templated, document, link, tags
 class SuccessFactors(Templated):
     route = re.compile(r"(?P<token>[^/]+)\.jobs2web\.com/sitemal\.xml(?P<posting>)")
     address = "https://{}.jobs2web.com/search/"
+    list_marker = "channel"
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
         items = "".join(
@@ -22,6 +23,7 @@ class SuccessFactors(Templated):
 class Recruitee(Templated):
     route = re.compile(r"(?P<token>[^/]+)\.recruitee\.com/api/feeds/offers\.xml(?P<posting>)")
     address = "https://{}.recruitee.com/o/a-posting"
+    list_marker = "offers"
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
         offers = "".join(
@@ -34,7 +36,9 @@ class Recruitee(Templated):
 
 class Personio(Templated):
     route = re.compile(r"(?P<token>[^/]+)\.jobs\.personio\.de/xml(?P<posting>)")
-    address, missing = "https://{}.jobs.personio.de/job/1", Answer(307, headers={"Location": "https://personio.com/"})
+    address = "https://{}.jobs.personio.de/job/1"
+    list_marker = "workzag-jobs"
+    missing = Answer(307, headers={"Location": "https://personio.com/"})
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
         positions = "".join(
@@ -47,7 +51,9 @@ class Personio(Templated):
 
 class Teamtailor(Templated):
     route = re.compile(r"(?P<token>[^/]+)\.teamtailor\.com/jobs\.rss(?P<posting>)")
-    address, size = "https://{}.teamtailor.com/jobs", 100
+    address = "https://{}.teamtailor.com/jobs"
+    list_marker = "channel"
+    size = 100
 
     def offset(self, call: Call) -> int:
         return int(call.query.get("offset", 0))
