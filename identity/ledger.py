@@ -6,13 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid4
 
-from django.db.models import QuerySet
-
 from identity.clusters import Clusters, Pair
 from identity.models import IdentityDecision
 from jobs.models import Member
 from sources.db import bulk
-from sources.db.statements import compiled
 
 Verdict = IdentityDecision.Verdict
 Decisions = dict[Pair, IdentityDecision]
@@ -55,12 +52,8 @@ def job_mates(occurrence_ids: Collection[int]) -> set[int]:
 
 
 def current_decisions(occurrence_ids: Collection[int]) -> Decisions:
-    return {decision.pair: decision for decision in decisions_about(occurrence_ids)}
-
-
-@compiled
-def decisions_about(occurrence_ids: Collection[int]) -> QuerySet[IdentityDecision]:
-    return IdentityDecision.objects.not_superseded().about(occurrence_ids)
+    current = IdentityDecision.objects.not_superseded().about(occurrence_ids)
+    return {decision.pair: decision for decision in current}
 
 
 def pairs_judged(current: Decisions, verdict: str) -> list[Pair]:

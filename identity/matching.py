@@ -3,9 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
-
-from django.db.models import QuerySet
 
 from identity import ledger, rules, signatures
 from identity.clusters import Candidate, Clusters, Pair
@@ -13,7 +10,6 @@ from identity.ledger import Act, Decisions, Ruling, Verdict
 from identity.models import Signature
 from identity.rules import Matcher
 from identity.suspicion import Suspicion, suspect
-from sources.db.statements import compiled
 from sources.models import Source
 
 BY = "Ladder"
@@ -30,7 +26,7 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
     """Decide afresh among the company's postings with these titles."""
     postings = signatures.with_titles(company_id, titles)
     block = list(postings.values())
-    if len(sources_of(company_id)) > 1:
+    if Source.objects.filter(company=company_id).count() > 1:
         postings |= signatures.sharing_evidence(company_id, block)
     current = ledger.current_decisions(postings)
     if current:
@@ -39,11 +35,6 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
         current |= ledger.current_decisions(mates)
     rulings, clusters, matcher = decide(block, postings, current)
     return Matching(ledger.record(rulings, current, Act(BY, now)), suspect(block, matcher, clusters))
-
-
-@compiled
-def sources_of(company_id: int) -> QuerySet[Source, Any]:
-    return Source.objects.filter(company=company_id).values_list("pk")
 
 
 def decide(

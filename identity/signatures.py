@@ -10,7 +10,6 @@ from identity.clusters import Candidate
 from identity.models import Family, Signature
 from jobs.observations import Observation
 from sources.db import bulk
-from sources.db.statements import compiled
 from sources.digests import digest
 
 COLUMNS = (
@@ -47,32 +46,18 @@ def store_signatures(observations: Iterable[Observation]) -> set[int]:
 
 
 def candidates(signatures: QuerySet[Signature]) -> dict[int, Candidate]:
-    return from_rows(signatures.values_list(*COLUMNS))
-
-
-def from_rows(rows: Iterable[Any]) -> dict[int, Candidate]:
     return {
         pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest)
-        for pk, vendor, key, external_id, status, *rest in rows
+        for pk, vendor, key, external_id, status, *rest in signatures.values_list(*COLUMNS)
     }
 
 
 def titles_of(occurrence_ids: Collection[int]) -> set[int]:
-    return {title for (title,) in title_rows(occurrence_ids)}
-
-
-@compiled
-def title_rows(occurrence_ids: Collection[int]) -> QuerySet[Signature, Any]:
-    return Signature.objects.filter(occurrence__any=occurrence_ids).values_list("title")
+    return set(Signature.objects.filter(occurrence__any=occurrence_ids).values_list("title", flat=True))
 
 
 def with_titles(company_id: int, titles: Collection[int]) -> dict[int, Candidate]:
-    return from_rows(block_rows(company_id, titles))
-
-
-@compiled
-def block_rows(company_id: int, titles: Collection[int]) -> QuerySet[Signature, Any]:
-    return Signature.objects.filter(company=company_id, title__any=titles).values_list(*COLUMNS)
+    return candidates(Signature.objects.filter(company=company_id, title__any=titles))
 
 
 def sharing_evidence(company_id: int, block: Collection[Candidate]) -> dict[int, Candidate]:

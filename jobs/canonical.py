@@ -6,23 +6,20 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from jobs import outbox
 from jobs.merger import HIDDEN, JobMerger
 from jobs.models import Job, Member, Override
 from jobs.observations import Observation, observe
 from sources.db import bulk
-from sources.db.statements import compiled
 
 
 def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mapping[int, Observation] = {}) -> None:
     """Bring the jobs of these occurrences up to date, with an outbox event for each that a reader could tell."""
     if not occurrence_ids:
         return
-    links = links_of(occurrence_ids)
-    found = states_of({pk for link in links for pk in link})
-    stored = {pk: (digest, merged_into) for pk, digest, merged_into in found}
+    links = list(Member.objects.filter(occurrence__any=occurrence_ids).values_list("job", "home"))
+    found = Job.objects.filter(pk__any={pk for link in links for pk in link})
+    stored = {pk: (digest, merged_into) for pk, digest, merged_into in found.values_list("pk", "digest", "merged_into")}
     derived = derive({job for job, _ in links}, observed)
     changed = [job for job in derived if (job["digest"], None) != stored.get(job["id"])]
     bulk.insert(Job, changed, on_conflict="replace")
@@ -47,37 +44,17 @@ def mergers_for(
     job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}, sources: Container[int] | None = None
 ) -> dict[UUID, JobMerger]:
     """For each job that has something to show, if need be from some sources alone."""
-    job_of = dict(members_of(job_ids))
+    job_of = dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job"))
     observed = {**observed, **observe(job_of.keys() - observed.keys())}
     oldest = {job_id: pk for pk, job_id in sorted(job_of.items(), reverse=True)}
     members, overrides = defaultdict(list), defaultdict[UUID, dict[str, Any]](dict)
     for pk, job_id in job_of.items():
         if sources is None or observed[pk].source_id in sources:
             members[job_id].append(observed[pk])
-    for override in overrides_of(job_of):
+    for override in Override.objects.in_force().filter(occurrence__any=job_of).order_by("pk"):
         job_id = job_of[override.occurrence_id]
         # Hiding a duplicate must not hide the job that it later merges into.
         if override.field != HIDDEN or override.occurrence_id == oldest[job_id]:
             overrides[job_id][override.field] = override.value
     found = {job_id: JobMerger(group, overrides.get(job_id, {})) for job_id, group in members.items()}
     return {job_id: merger for job_id, merger in found.items() if merger.contributors}
-
-
-@compiled
-def links_of(occurrence_ids: Collection[int]) -> QuerySet[Member, Any]:
-    return Member.objects.filter(occurrence__any=occurrence_ids).values_list("job", "home")
-
-
-@compiled
-def states_of(job_ids: Collection[UUID]) -> QuerySet[Job, Any]:
-    return Job.objects.filter(pk__any=job_ids).values_list("pk", "digest", "merged_into")
-
-
-@compiled
-def members_of(job_ids: Collection[UUID]) -> QuerySet[Member, Any]:
-    return Member.objects.filter(job__any=job_ids).values_list("occurrence", "job")
-
-
-@compiled
-def overrides_of(occurrence_ids: Collection[int]) -> QuerySet[Override]:
-    return Override.objects.in_force().filter(occurrence__any=occurrence_ids).order_by("pk")

@@ -7,7 +7,6 @@ from uuid import UUID
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from jobs import outbox
@@ -16,7 +15,6 @@ from jobs.documents import COPIED, Columns, documents_of
 from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
 from jobs.permits import Permits
 from sources.db import bulk
-from sources.db.statements import compiled
 from sources.locks import lock_name
 
 BATCH = 2000
@@ -62,7 +60,7 @@ def rebuild() -> Iterator[int]:
 
 
 def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
-    jobs = [dict(zip(READ, row, strict=True)) for row in job_rows(job_ids)]
+    jobs = list(Job.objects.filter(pk__any=job_ids).order_by("pk").values(*READ))
     published = SearchDocument.objects.filter(job__any=job_ids).values(
         "job", "status", "order_digest", *NOTICED, *ORDER
     )
@@ -88,11 +86,6 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
     if withdrawn:
         SearchDocument.objects.filter(job__any=withdrawn).delete()
     bulk.insert(Change, [change for change in changes if change])
-
-
-@compiled
-def job_rows(job_ids: list[UUID]) -> QuerySet[Job, Any]:
-    return Job.objects.filter(pk__any=job_ids).order_by("pk").values_list(*READ)
 
 
 def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:

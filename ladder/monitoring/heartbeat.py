@@ -3,11 +3,10 @@ from datetime import datetime
 from django.utils import timezone
 
 from ladder.models import Heartbeat
-from sources.db import bulk
 
 
 def beat(name: str) -> None:
-    bulk.insert(Heartbeat, [{"name": name, "at": timezone.now()}], on_conflict="replace")
+    Heartbeat.objects.update_or_create(name=name, defaults={"at": timezone.now()})
 
 
 def last_beats() -> dict[str, datetime]:

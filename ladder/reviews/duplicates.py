@@ -2,20 +2,16 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
-
 from identity.suspicion import Suspicion
 from ladder.reviews import records
 from ladder.reviews.models import ReviewTask
 from scans.models import Occurrence
-from sources.db.statements import compiled
 
 KIND = ReviewTask.Kind.DUPLICATE_SUSPECTED
 
 
-@compiled
-def open_tasks(company_id: int) -> QuerySet[ReviewTask]:
-    return ReviewTask.objects.open().filter(kind=KIND, source__company=company_id)
+def open_tasks(company_id: int) -> list[ReviewTask]:
+    return list(ReviewTask.objects.open().filter(kind=KIND, source__company=company_id))
 
 
 def sync(asked: list[ReviewTask], suspicions: list[Suspicion], now: datetime) -> None:
