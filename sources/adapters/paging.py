@@ -57,7 +57,7 @@ def walk_counted(
     # The two runs overlap, so only their distinct ids can be set against the total.
     is_whole = {page.total for page in pages} == {len(tally.rows)}
     doubt = f"The vendor stops at row {cut_at}, and {len(tally.rows)} of {pages[0].total} postings were read."
-    return replace(tally.listing(board), doubt="" if is_whole else doubt)
+    return replace(tally.listing(board), doubt="" if is_whole else doubt, odd_rows=())
 
 
 def read_counted(
@@ -106,4 +106,4 @@ def merge_places(page: Page) -> Page:
         if first is not row and first.posting and row.posting:
             everywhere = places([*first.posting.places, *row.posting.places])
             merged[row.id] = replace(Row.of(row.id, replace(first.posting, places=everywhere)), index=first.index)
-    return Page(list(merged.values()), received=page.received - len(page.rows) + len(merged))
+    return replace(page, rows=list(merged.values()), received=page.received - len(page.rows) + len(merged))

@@ -9,8 +9,8 @@ from sources.adapters.types import Board, Incomplete, Listing, Page, Row
 from sources.adapters.values import Json, loaded, mapping
 from sources.digests import digest
 
-# Up to this share of rows may be unaccounted for before a walk is useless. It never authorises a closure.
-TOLERANCE = 0.02
+# A walk that lost more than this share of its rows is not applied. One that lost fewer still proves no absence.
+LARGEST_LOSS = 0.5
 
 
 def read_rows(entries: list[object], read_row: Callable[[Json], Row]) -> Page:
@@ -29,12 +29,10 @@ def read_changed_rows(entries: list[object], read_row: Callable[[Json], Row], ea
 
 
 def page_of(entries: list[Row]) -> Page:
-    rows = []
     for index, row in enumerate(entries):
-        if row.id:
-            row.index = index
-            rows.append(row)
-    return Page(rows, received=len(entries))
+        row.index = index
+    without_id = tuple(replace(row, posting=None) for row in entries if not row.id)
+    return Page([row for row in entries if row.id], received=len(entries), rows_without_id=without_id)
 
 
 class Tally:
@@ -43,6 +41,7 @@ class Tally:
     def __init__(self) -> None:
         self.rows: dict[str, Row] = {}
         self.doubts: list[str] = []
+        self.odd_rows: list[Row] = []  # Of the runs that have no other flaw.
         self.expected = 0
         self.lost = 0
 
@@ -50,7 +49,8 @@ class Tally:
         """Count one run of pages against each total that the vendor gave for it."""
         rows = {row.id: row for page in pages for row in page.rows}
         received = sum(page.received for page in pages)
-        low, high = min(totals, default=received), max(totals, default=received)
+        low = min(totals, default=received)
+        high = max(totals, default=received)
         self.rows |= rows
         self.expected += max(high, received)
         # Each posting that came or went during the walk can push one row across a page boundary.
@@ -59,18 +59,39 @@ class Tally:
         if low != high:
             self.doubts.append(f"The total moved between {low} and {high} during the walk.")
         elif not low == received == len(rows):
-            self.doubts.append(f"{low} postings were announced, and {received} rows held {len(rows)} ids.")
+            odd_rows = odd_rows_of(pages)
+            if low == received == len(rows) + len(odd_rows):
+                self.odd_rows += odd_rows
+            else:
+                self.doubts.append(f"{low} postings were announced, and {received} rows held {len(rows)} ids.")
 
     def listing(self, board: Board) -> Listing:
-        if self.lost > self.expected * TOLERANCE:
+        if self.lost > self.expected * LARGEST_LOSS:
             message = f"{self.lost} of {self.expected} rows are missing, repeated or without an id."
             raise Incomplete("rows_unaccounted", message)
-        return Listing(
+        listing = Listing(
             board,
             rows={key: row for key, row in self.rows.items() if not row.names},
             stub_names=frozenset(name for row in self.rows.values() for name in row.names),
-            doubt=self.doubts[0] if self.doubts else "",
         )
+        if self.doubts:
+            listing.doubt = self.doubts[0]
+        elif self.odd_rows:
+            listing.doubt = f"{len(self.odd_rows)} of {self.expected} rows have no id of their own."
+            listing.odd_rows = tuple(self.odd_rows)
+        return listing
+
+
+def odd_rows_of(pages: Sequence[Page]) -> list[Row]:
+    """Rows without an id, and those that repeat one on a board of one page.
+
+    Across pages, a repeated row means that the order shifted, and it says nothing of the posting that it displaced.
+    """
+    odd_rows = [row for page in pages for row in page.rows_without_id]
+    if len(pages) == 1:
+        kept = {row.id: row for row in pages[0].rows}
+        odd_rows += [row for row in pages[0].rows if kept[row.id] is not row]
+    return odd_rows
 
 
 def prove(board: Board, pages: Sequence[Page], doubt: str = "") -> Listing:

@@ -96,6 +96,8 @@ class Row(Struct, array_like=True):
     other_refs: tuple[str, ...] = ()  # The posting's other addresses, such as its translations.
     raw_digest: int = 0  # A digest of the bytes that it was read from, where the adapter knows them.
     posting: Posting | None = None
+    # Stored outlines hold these fields by position, so a new one goes last.
+    deadline: date | None = None
 
     @classmethod
     def of(cls, posting_id: str, posting: Posting, *, ref: str = "", unlisted: bool = False) -> "Row":
@@ -111,6 +113,7 @@ class Row(Struct, array_like=True):
             content_digest=digest(title_place_digest, posting.description or posting.requisition),
             described=bool(posting.description),
             posting=posting,
+            deadline=posting.deadline,
         )
 
 
@@ -134,6 +137,7 @@ class Page(Struct):
     last_page: int = 0
     links: tuple[tuple[str, str], ...] = ()  # Each is a `link`, a `next` page or a `sitemap`, and its address.
     is_sitemap: bool = False
+    rows_without_id: tuple[Row, ...] = ()  # With no `posting`.
 
     def outline(self) -> "Page":
         rows = [msgspec.structs.replace(row, posting=None) for row in self.rows]
@@ -147,6 +151,8 @@ class Listing(Struct):
     rows: dict[str, Row]
     stub_names: frozenset[str] = frozenset()
     doubt: str = ""
+    # Rows without an id of their own. Set only when they are the whole doubt: any posting that the walk lost is one.
+    odd_rows: tuple[Row, ...] = ()
 
     def has_stub_for(self, posting_id: str) -> bool:
         # A stub gives the requisition, and the posting's id may add a copy number to that.

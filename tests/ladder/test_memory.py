@@ -20,4 +20,4 @@ def heaps(first):
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="asks glibc")
 def test_threads_share_one_heap():
-    assert (heaps(""), heaps("from ladder import memory; memory.tune()")) == (2, 1)
+    assert (heaps(""), heaps("from ladder.config import memory; memory.tune()")) == (2, 1)

@@ -114,8 +114,8 @@ def test_a_board_that_serves_only_its_newest_postings_closes_none(rig):
 
     for _ in range(4):
         watched.board.add()
-        assert watched.scan().state == "partial"
-    assert_untouched(rig, watched, 7)
+        watched.scan()
+    assert_untouched(rig, watched, 10)  # The last scan lost over half, so its new posting waits.
 
 
 def test_smartrecruiters_forgetting_the_company_in_mid_walk_is_partial(rig):

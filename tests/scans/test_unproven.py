@@ -70,8 +70,8 @@ def test_gone_is_not_believed_while_no_live_posting_can_be_read(rig):
     assert (watched.scan(times=4).reason, watched.strikes()) == ("unproven", {})
 
 
-@pytest.mark.parametrize(("dropped", "state"), [(2, "committed"), (3, "partial")])
-def test_more_than_two_rows_in_a_hundred_unaccounted_for_is_partial(rig, dropped, state):
+@pytest.mark.parametrize(("dropped", "state"), [(50, "committed"), (51, "partial")])
+def test_a_walk_that_lost_more_than_half_of_its_rows_is_partial(rig, dropped, state):
     watched = rig.watch(jobs=100)
     watched.break_with(faults.with_rows(lambda rows: rows[dropped:]))
 
