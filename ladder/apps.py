@@ -15,5 +15,5 @@ class LadderConfig(AppConfig):
     name = "ladder"
 
     def ready(self) -> None:
-        # This app is installed last, so every other's permissions exist by then.
+        # This app is installed after Ladder's others, so their permissions exist by then.
         post_migrate.connect(create_roles, sender=self)

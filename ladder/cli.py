@@ -5,6 +5,8 @@ import io
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -14,28 +16,42 @@ from ladder.config import memory
 from ladder.config.environment import data_folder, isolate
 from sources.errors import Refusal
 
-# Django's own commands that need the database. Ladder's see to that themselves.
+# The commands of Django and its apps that need a server. Ladder's see to that themselves.
 NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
 NEED_TABLES = {"axes_reset", "shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
+NEED_REDIS = {"rqstats"}
 
 
 def main() -> None:
     memory.tune()
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
     # An employer's name must not fail on a terminal that lacks its letters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
-    if command == "demo":
-        isolate(data_folder() / "demo")
     try:
-        django.setup()
-        gc.freeze()  # What start-up made is there to stay.
-        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
-            print(overview())
-            return
-        prepare(command)
-        execute_from_command_line(["ladder", *sys.argv[1:]])
+        with errors_in_one_line():
+            run(sys.argv[1:] or ["help"])
+    finally:
+        gc.freeze()  # Or leaving would take a last look at every object.
+
+
+def run(arguments: list[str]) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
+    if arguments[0] == "demo":
+        isolate(data_folder() / "demo")
+    django.setup()
+    gc.freeze()  # What start-up made is there to stay.
+    if arguments in (["help"], ["--help"], ["-h"]):
+        print(overview())
+    else:
+        prepare(arguments[0])
+        execute_from_command_line(["ladder", *arguments])
+
+
+@contextmanager
+def errors_in_one_line() -> Iterator[None]:
+    """Only a bug keeps its traceback."""
+    try:
+        yield
     except (Refusal, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")
     except BrokenPipeError:  # As in `ladder status | head`.
@@ -49,8 +65,6 @@ def main() -> None:
         if words := explain(error):
             sys.exit(f"Error: {words}")
         raise
-    finally:
-        gc.freeze()  # Or leaving would take a last look at every object.
 
 
 def overview() -> str:
@@ -67,6 +81,8 @@ def prepare(command: str) -> None:
         import ladder.checks  # noqa: F401
     elif command in NEED_TABLES:
         ready.ensure_database()
+    elif command in NEED_REDIS:
+        ready.ensure_redis()
     elif command in NEED_SERVER:
         ready.ensure_server()
         if command == "migrate":

@@ -1,9 +1,8 @@
 """Django's settings. docs/configuration.md explains each variable."""
 
 from datetime import timedelta
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -82,8 +81,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LADDER_REDIS_URL = env.text("REDIS_URL") or Redis(LADDER_HOME).url
 if not LADDER_REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:PORT/NUMBER.")
+# Not "default": a Redis may be shared, and a worker would take other programs' tasks from that queue.
 RQ_QUEUES = {"ladder": {"URL": LADDER_REDIS_URL, "SERIALIZER": "rq.serializers.JSONSerializer"}}
-RQ = {"WORKER_CLASS": "ladder.workers.tasks.ScanWorker", "COMMIT_MODE": "auto"}
+RQ = {"WORKER_CLASS": "ladder.workers.worker.ScanWorker", "COMMIT_MODE": "auto"}
 
 # The site
 DEBUG = False
@@ -120,6 +120,7 @@ INSTALLED_APPS = [
     "axes",
     "drf_spectacular_sidecar",
     "ladder",
+    "django_rq",  # After Ladder, whose `rqsuspend` and `rqresume` take the place of its own.
 ]
 MIDDLEWARE = [
     "ladder.middleware.assume_tls",
@@ -135,14 +136,12 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
     "ladder.middleware.Outage",
 ]
-# django-rq's pages are found by path. As an installed app, it would make every command import Redis's client.
-RQ_PAGES = Path(cast(Any, find_spec("django_rq")).origin).parent
 WSGI_APPLICATION = "ladder.wsgi.application"
 ROOT_URLCONF = "ladder.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [LADDER_ASSETS / "templates", RQ_PAGES / "templates"],
+        "DIRS": [LADDER_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -150,12 +149,11 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "libraries": {name: f"django_rq.templatetags.{name}" for name in ("django_rq", "jquery_path")},
+            "libraries": {"workers": "ladder.admin.workers"},
         },
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [RQ_PAGES / "static"]
 WHITENOISE_USE_FINDERS = True  # Static files are served from the packages, with no collection step.
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")

@@ -39,6 +39,7 @@ def claim_all(source_ids: Collection[int], now: datetime, *, only_if_due: bool) 
 def begin(source: Source, now: datetime, mode: Callable[[], str]) -> Scan:
     scan = Scan(source=source, started_at=now)
     schedule.note_attempt(source, now)
+    source.scan_requested_at = None
     try:
         require_permission(source, now, mode)
     except Forbidden as refusal:

@@ -1,9 +1,17 @@
 """Many walks at once, on a few database connections."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import connection
+from psycopg_pool import ConnectionPool
+
+
+def close_pool(pool: ConnectionPool) -> None:
+    """The pool calls this in one of its own threads, and closing it there would fail: it waits for each of them."""
+    threading.Thread(target=pool.close, kwargs={"timeout": 0}, daemon=True).start()
+
 
 # Threads take turns at Python anyway, and each connection costs PostgreSQL as much to warm up as ten scans do.
 THREADS_TO_A_CONNECTION = 12
@@ -12,7 +20,7 @@ POOL = {
     "timeout": 300,  # For a turn, behind other threads' large commits.
     # A restart of the server is waited out. If it stays away, every thread is told at once.
     "reconnect_timeout": 15,
-    "reconnect_failed": lambda pool: pool.close(timeout=0),
+    "reconnect_failed": close_pool,
 }
 
 

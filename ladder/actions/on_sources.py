@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from jobs import outbox
 from ladder.monitoring import health
+from ladder.monitoring.suspension import SUSPENDED
 from ladder.pipeline import moves
 from ladder.pipeline.propagation import after_commit
 from ladder.pipeline.scanning import scan_source
@@ -46,8 +48,19 @@ def import_sources(
     return additions
 
 
-def make_due(sources: Sequence[Source], *, take_over: bool) -> None:
-    """Have the workers scan these next. With `take_over`, a walk under way goes stale instead of being waited for."""
+@transaction.atomic
+def make_due(sources: Sequence[Source]) -> None:
+    """Have the workers scan these in their usual order, without waiting for their time."""
+    now = timezone.now()
+    locked = lock_sources([source.pk for source in sources])
+    Source.objects.filter(pk__any=[source.pk for source in locked], next_scan_at__gt=now).update(next_scan_at=now)
+
+
+def put_first(sources: Sequence[Source], *, take_over: bool) -> int:
+    """Have the workers scan these before any other. Gives how many were put in line.
+
+    One that is being scanned is left to that scan, or with `take_over` that scan goes stale.
+    """
     now = timezone.now()
     for walking in [source for source in sources if source.lease_until and take_over]:
         with lock_source(walking) as source:
@@ -55,7 +68,8 @@ def make_due(sources: Sequence[Source], *, take_over: bool) -> None:
             source.save()
     with transaction.atomic():
         locked = lock_sources([source.pk for source in sources])
-        Source.objects.filter(pk__any=[source.pk for source in locked], next_scan_at__gt=now).update(next_scan_at=now)
+        idle = Source.objects.filter(pk__any=[source.pk for source in locked]).exclude(lease_until__gt=now)
+        return idle.update(scan_requested_at=now, next_scan_at=Least("next_scan_at", now))
 
 
 def scan_now(sources: Sequence[Source]) -> str:
@@ -63,9 +77,15 @@ def scan_now(sources: Sequence[Source]) -> str:
     enabled = [source for source in sources if source.is_enabled]
     if not enabled:
         raise Refusal("A paused or retired source is not scanned. Resume it first.")
-    if health.vitals(timezone.now()).scheduler == "running" or len(enabled) > MOST_SCANNED_HERE:
-        make_due(enabled, take_over=False)
-        return f"{len(enabled)} source(s) are first in line for the workers of `ladder up`."
+    vitals = health.vitals(timezone.now())
+    if vitals.scheduler == "running" or len(enabled) > MOST_SCANNED_HERE:
+        in_line = put_first(enabled, take_over=False)
+        sentences = {
+            f"{in_line} source(s) are first in line for the workers of `ladder up`.": in_line > 0,
+            f"{len(enabled) - in_line} source(s) are being scanned already.": in_line < len(enabled),
+            SUSPENDED: vitals.workers_suspended,
+        }
+        return " ".join(words for words, applies in sentences.items() if applies)
     scans = filter(None, map(scan_source, enabled))
     return " ".join(f"Scanned {scan.source}: {scan.state}, {scan.seen} seen. {scan.message}".strip() for scan in scans)
 

@@ -1,20 +1,18 @@
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.admin import AdminSite
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
 from django.utils import timezone
 from django_rq.urls import urlpatterns
-from redis import RedisError
 
-from ladder.accounts import OPERATE, VIEW
+from ladder.accounts import VIEW
 from ladder.admin import dashboard
+from ladder.admin.workers import for_operators
 
 
 class LadderSite(AdminSite):
@@ -41,20 +39,8 @@ class LadderSite(AdminSite):
 
     @property
     def rq_urls(self) -> tuple[list[Any], str]:
-        """django-rq's own pages ask only for staff, which would let any viewer empty a queue."""
-        for_staff = [URLPattern(one.pattern, self.for_operators(one.callback), name=one.name) for one in urlpatterns]
-        return for_staff, "django_rq"
-
-    def for_operators(self, view: Callable[..., HttpResponse]) -> Any:
-        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
-            if not request.user.has_perm(OPERATE):
-                raise PermissionDenied
-            try:
-                return view(request, **arguments)
-            except RedisError:
-                messages.warning(
-                    request, "Redis is not running, so there are no workers to show. `ladder up` starts both."
-                )
-                return redirect("admin:index")
-
-        return self.admin_view(guarded)
+        guarded = [
+            URLPattern(page.pattern, self.admin_view(for_operators(page.callback)), name=page.name)
+            for page in urlpatterns
+        ]
+        return guarded, "django_rq"

@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from jobs import outbox
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat
+from ladder.monitoring.suspension import SUSPENDED, workers_are_suspended
 from ladder.reviews.models import ReviewTask
 from ladder.services import disk
 from scans.models import Occurrence
@@ -29,10 +30,10 @@ class Vitals:
     queue_wait_seconds: int
     scans_running: int
     worker_age_seconds: int | None
+    workers_suspended: bool
     disk_free_mb: int | None  # Under the private database. An external one's disk cannot be seen from here.
 
     def problems(self) -> list[str]:
-        idle = min(self.queue_wait_seconds, self.worker_age_seconds or self.queue_wait_seconds)
         found = {
             f"The database's disk is nearly full: {self.disk_free_mb} MB free.": (
                 self.disk_free_mb is not None and self.disk_free_mb < LOW_DISK_MB
@@ -43,11 +44,16 @@ class Vitals:
             f"The projector is {self.projector_lag_seconds} seconds behind.": (
                 self.projector_lag_seconds > STALLED_AFTER_SECONDS
             ),
-            f"{self.queue_depth} source(s) are due, and no worker is scanning.": (
-                self.scheduler == "running" and self.worker_age_seconds != 0 and idle > STALLED_AFTER_SECONDS
-            ),
+            SUSPENDED: self.workers_suspended,
+            f"{self.queue_depth} source(s) are due, and no worker is scanning.": self.workers_are_missing(),
         }
         return [words for words, applies in found.items() if applies]
+
+    def workers_are_missing(self) -> bool:
+        if self.scheduler != "running" or self.workers_suspended:
+            return False
+        a_worker_is_active = self.worker_age_seconds is not None and self.worker_age_seconds <= STALLED_AFTER_SECONDS
+        return self.queue_wait_seconds > STALLED_AFTER_SECONDS and not a_worker_is_active
 
 
 def vitals(now: datetime) -> Vitals:
@@ -65,6 +71,7 @@ def vitals(now: datetime) -> Vitals:
         queue_wait_seconds=age(due["oldest"]),
         scans_running=Source.objects.filter(lease_until__gt=now).count(),
         worker_age_seconds=ages.get(Heartbeat.WORKER),
+        workers_suspended=workers_are_suspended(),
         disk_free_mb=disk.free_megabytes(settings.LADDER_HOME) if settings.LADDER_PRIVATE_DATABASE else None,
     )
 
@@ -75,12 +82,17 @@ def report(now: datetime) -> dict[str, Any]:
     enabled = [row for row in sources if row["status"] in Source.ENABLED]
     counts = {
         "open review task(s): `ladder review list`": open_tasks,
-        "silent source(s)": Source.objects.silent(now).filter(kept_unreachable=False).count(),
+        "silent source(s)": count_silent(now),
         "source(s) may not be fetched: `ladder policy approve`": sum(not row["may_fetch"] for row in enabled),
         "policy decision(s) lapse within 30 days: `ladder policy renew`": PolicyDecision.objects.lapsing(now).count(),
     }
     problems = measured.problems() + [f"{count} {what}" for what, count in counts.items() if count]
     return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
+
+
+def count_silent(now: datetime) -> int:
+    """The silent sources that need a person: not those that a reviewer has chosen to keep."""
+    return Source.objects.silent(now).filter(kept_unreachable=False).count()
 
 
 def source_rows(now: datetime) -> list[dict[str, Any]]:

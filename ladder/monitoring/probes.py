@@ -55,8 +55,9 @@ class Gauges(Collector):
             "queue_depth": (vitals.queue_depth, "Sources that are due, and not being scanned."),
             "queue_wait_seconds": (vitals.queue_wait_seconds, "How long the oldest of them has been due."),
             "scans_running": (vitals.scans_running, "Scans under a live lease."),
+            "workers_suspended": (vitals.workers_suspended, "1 while `ladder rqsuspend` holds."),
             "disk_free_mb": (vitals.disk_free_mb, "Megabytes free under the private database."),
-            "sources_silent": (Source.objects.silent(now).count(), "Without a success for three intervals."),
+            "sources_silent": (health.count_silent(now), "No success for three intervals, and not kept by a reviewer."),
             "decisions_lapsing": (PolicyDecision.objects.lapsing(now).count(), "Within 30 days."),
             "jobs_active": (SearchDocument.objects.filter(status="active").count(), "Active search documents."),
         }

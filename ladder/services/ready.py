@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import redis
 from django.conf import settings
 from django.core.management import call_command
 from django.db import NotSupportedError, connection
@@ -73,8 +74,6 @@ def ensure_redis() -> None:
         with server.turn():
             server.start()
         return
-    import redis
-
     try:
         with redis.Redis.from_url(settings.LADDER_REDIS_URL, socket_connect_timeout=10) as client:
             client.ping()

@@ -3,8 +3,8 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Generator
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import cast
@@ -12,14 +12,12 @@ from typing import cast
 from django.conf import settings
 from django.db import connection
 
-from ladder.workers.pool import ScanPool, ScanResult
+from ladder.workers.pool import ScanPool, ScanResult, Steps
 from sources.models import Source
 
 # Each process loads the gazetteer and opens its own connections, which few boards would not repay.
 MOST_PROCESSES = 4
 BOARDS_FOR_A_PROCESS = 10
-
-Steps = Generator[ScanResult | None, None, None]
 
 
 def most_processes() -> int:
@@ -39,36 +37,53 @@ def scan_in_threads(sources: list[Source], only_if_due: bool, threads: int) -> S
 
 
 def scan_in_processes(sources: list[Source], only_if_due: bool, processes: int) -> Steps:
-    """Like `scan_here`, in child processes. The caller must have no other thread and no transaction."""
+    """Like `scan_in_threads`, in child processes. The caller must have no other thread and no transaction."""
+    unfinished = {source.pk: source for source in sources}
+    with child_processes(sources, only_if_due, processes) as readers:
+        for result in receive(readers):
+            if result:
+                del unfinished[result.source_id]
+            yield result
+    for source in unfinished.values():
+        yield ScanResult(source.pk, source.name, error="The process that scanned it died.")
+
+
+@contextmanager
+def child_processes(sources: list[Source], only_if_due: bool, processes: int) -> Iterator[list[Connection]]:
+    """Share the sources among children, and give the pipes on which they report. Closing a pipe stops its child."""
     connection.close()  # A connection must not be shared across the fork.
     context = multiprocessing.get_context("fork")
-    children: dict[Connection, BaseProcess] = {}
+    threads = settings.LADDER_CONCURRENCY // processes
+    readers: list[Connection] = []
+    children: list[BaseProcess] = []
     try:
         for number in range(processes):
             reader, writer = context.Pipe(duplex=False)
-            arguments = (sources[number::processes], only_if_due, settings.LADDER_CONCURRENCY // processes)
-            children[reader] = context.Process(target=work, args=(writer, [*children, reader], *arguments))
-            children[reader].start()
+            readers.append(reader)
+            share = sources[number::processes]
+            child = context.Process(target=work, args=(writer, readers, share, only_if_due, threads))
+            child.start()
+            children.append(child)
             writer.close()
-        working, unfinished = list(children), {source.pk: source for source in sources}
-        while working:
-            for reader in cast(list[Connection], wait(working)):
-                try:
-                    result = reader.recv()
-                except (EOFError, OSError):
-                    working.remove(reader)
-                    continue
-                if result:
-                    del unfinished[result.source_id]
-                yield result
-        yield from (
-            ScanResult(pk, source.name, error="The process that scanned it died.") for pk, source in unfinished.items()
-        )
+        yield readers
     finally:
-        for reader in children:
+        for reader in readers:
             reader.close()
-        for child in children.values():
-            child.join()
+        for started in children:
+            started.join()
+
+
+def receive(readers: list[Connection]) -> Steps:
+    """The children's steps as they come, until every child has ended."""
+    working = list(readers)
+    while working:
+        for reader in cast(list[Connection], wait(working)):
+            try:
+                result = reader.recv()
+            except (EOFError, OSError):
+                working.remove(reader)
+            else:
+                yield result
 
 
 def work(writer: Connection, readers: list[Connection], sources: list[Source], only_if_due: bool, threads: int) -> None:

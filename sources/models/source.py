@@ -83,6 +83,9 @@ class Source(models.Model):
     generation = models.PositiveIntegerField(default=0, help_text="Only the newest walk may commit.")
     lease_until = models.DateTimeField(null=True, blank=True)
     next_scan_at = models.DateTimeField()
+    scan_requested_at = models.DateTimeField(
+        null=True, blank=True, help_text="When a person asked for a scan, which goes first. Empty once it starts."
+    )
     interval = models.DurationField(default=timedelta(hours=1))
     cost = models.PositiveIntegerField(default=0, help_text="List requests in the last whole walk.")
 

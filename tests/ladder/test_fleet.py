@@ -16,6 +16,8 @@ from django.db import OperationalError
 from ladder.services.postgres import Postgres
 from ladder.services.redis import Redis
 from ladder.workers import tasks
+from ladder.workers.loop import next_due
+from ladder.workers.worker import ScanWorker
 from scans.models import Scan
 from tests.rig import eventually
 
@@ -37,7 +39,7 @@ def test_a_first_scan_does_the_cheap_boards_first(rig):
     for vendor in ("workday", "greenhouse", "smartrecruiters", "lever"):
         rig.watch(vendor, 1, scan=False)
 
-    assert {source.vendor for source in tasks.next_due(2, set())} == {"greenhouse", "lever"}
+    assert {source.vendor for source in next_due(2, set())} == {"greenhouse", "lever"}
     rig.run("scan")
     assert [scan.source.vendor for scan in Scan.objects.order_by("pk")][:2] == ["greenhouse", "lever"]
 
@@ -47,7 +49,7 @@ def test_a_costly_board_that_has_waited_long_is_not_starved_by_cheap_ones(rig):
     rig.wait(minutes=40)
     rig.watch("greenhouse", 1, scan=False)
 
-    assert [source.vendor for source in tasks.next_due(1, set())] == ["workday"]
+    assert [source.vendor for source in next_due(1, set())] == ["workday"]
 
 
 @pytest.mark.parametrize(("vendor", "rate"), [("workday", 0), ("lever", 1)])
@@ -171,14 +173,13 @@ def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monk
 def test_a_worker_that_redis_has_forgotten_registers_again(installation):
     installation.run("scan", "--queue")
     with redis.Redis.from_url(Redis(installation.home).url) as client:
-        worker = tasks.ScanWorker([tasks.QUEUE], connection=client)
+        worker = ScanWorker([tasks.QUEUE], connection=client)
         worker.register_birth()
         client.flushall()
 
         worker.heartbeat()
 
         assert [one.name for one in rq.Worker.all(client)] == [worker.name]
-    tasks.ScanWorker.current = None
 
 
 def raise_(error):

@@ -10,15 +10,17 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from jobs.projector import BATCH, project, project_batch
-from ladder.actions.on_sources import make_due
+from ladder.actions.on_sources import make_due, put_first
 from ladder.maintenance import upkeep
 from ladder.management.base import LadderCommand, progress_bar, table
 from ladder.monitoring import notifications
+from ladder.monitoring.suspension import SUSPENDED, workers_are_suspended
 from ladder.pipeline.scanning import Summary
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_redis
 from ladder.workers import processes
 from ladder.workers.pool import ScanResult
+from ladder.workers.tasks import wake_workers
 from scans.models import Scan
 from sources.errors import Refusal
 from sources.models import Source
@@ -45,14 +47,16 @@ class Command(LadderCommand):
             self.scan(sources, options["due"])
 
     def hand_over(self, sources: list[Source], only_due: bool, by_name: bool) -> None:
-        from ladder.workers.tasks import wake_workers
-
         ensure_redis()
-        if not only_due:
-            make_due(sources, take_over=by_name)
+        if by_name and not only_due:
+            put_first(sources, take_over=True)
+        elif not only_due:
+            make_due(sources)
         wake_workers()
-        document = {"scans": [], "aged_out": 0, "errors": [], "queued": len(sources)}
-        self.report(document, [f"Queued {len(sources)} source(s) for the workers of `ladder up`."])
+        lines = [f"Queued {len(sources)} source(s) for the workers of `ladder up`."]
+        if workers_are_suspended():
+            lines.append(SUSPENDED)
+        self.report({"scans": [], "aged_out": 0, "errors": [], "queued": len(sources)}, lines)
 
     def scan(self, sources: list[Source], only_due: bool) -> None:
         # A program that calls this command may have threads, and a transaction, that a child process cannot share.
@@ -98,8 +102,9 @@ def run(sources: list[Source], only_due: bool, *, may_fork: bool) -> list[ScanRe
                 results[result.source_id] = result
                 advance()
             if time.monotonic() > publish_at:
-                caught_up = publish_some() < BATCH
-                publish_at = time.monotonic() + caught_up * PUBLISH_EVERY_SECONDS
+                outbox_is_drained = publish_some() < BATCH
+                if outbox_is_drained:
+                    publish_at = time.monotonic() + PUBLISH_EVERY_SECONDS
     return [results[source.pk] for source in sources]
 
 

@@ -2,7 +2,6 @@ from argparse import ArgumentParser
 from typing import Any
 
 import django_rq
-from rq.serializers import JSONSerializer
 
 from ladder.config import logs
 from ladder.management.base import LadderCommand
@@ -21,4 +20,4 @@ class Command(LadderCommand):
         ensure_redis()
         logs.for_service()
         supervisor.follow()
-        django_rq.get_worker(QUEUE, serializer=JSONSerializer).work(options["burst"], logging_level="WARNING")
+        django_rq.get_worker(QUEUE).work(options["burst"], logging_level="WARNING")
