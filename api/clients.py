@@ -10,6 +10,7 @@ SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 RATE = re.compile(r"([1-9][0-9]{0,8}) ?/ ?(s|sec|second|m|min|minute|h|hour|d|day)")
 WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
+Address = IPv4Address | IPv6Address
 # How many proxies stand in front, or which addresses are proxies.
 Proxies = int | tuple[IPv4Network | IPv6Network, ...]
 
@@ -40,18 +41,28 @@ def client_of(peer: str, forwarded_for: str, proxies: Proxies) -> str:
     """The nearest hop that is not a trusted proxy. Whatever stands before it in the header is the client's own word."""
     client = address_of(peer)
     for passed, hop in enumerate(reversed(forwarded_for.split(","))):
-        trusted = passed < proxies if isinstance(proxies, int) else client and any(client in net for net in proxies)
-        if not trusted or not (earlier := address_of(hop.strip())):
+        earlier = address_of(hop.strip())
+        if not earlier or not is_proxy(client, passed, proxies):
             break
         client = earlier
-    # One subscriber has a whole /64.
-    return str(IPv6Network((int(client), 64), strict=False) if isinstance(client, IPv6Address) else client or "")
+    if isinstance(client, IPv6Address):  # One subscriber has a whole /64.
+        return str(IPv6Network((int(client), 64), strict=False))
+    return str(client or "")
 
 
-def address_of(text: str) -> IPv4Address | IPv6Address | None:
-    found = WITH_PORT.fullmatch(text)
+def is_proxy(address: Address | None, proxies_passed: int, proxies: Proxies) -> bool:
+    if isinstance(proxies, int):
+        return proxies_passed < proxies
+    return address is not None and any(address in network for network in proxies)
+
+
+def address_of(text: str) -> Address | None:
+    if with_port := WITH_PORT.fullmatch(text):
+        text = with_port[1] or with_port[2]
     try:
-        address = ip_address(found[1] or found[2] if found else text)
+        address = ip_address(text)
     except ValueError:
         return None
-    return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
+    if isinstance(address, IPv6Address) and address.ipv4_mapped:
+        return address.ipv4_mapped
+    return address

@@ -1,82 +1,111 @@
 """Employers, as far as their jobs may be published."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.db.models.lookups import IsNull
-from django.http import QueryDict
+from django.utils.encoding import iri_to_uri
+from django_filters import rest_framework as filters
 from rest_framework.exceptions import ValidationError
 
-from api import sql, values
-from api.search.publication import Documents, Entry, listing, published
+from api.published import Employer
+from api.search.publication import listing, published
+from jobs.models import SearchDocument
 from sources.facts.level import Level
-from sources.models import Company
+from sources.models import Company, PolicyDecision
 
 COUNTS = {
     "jobs": Count("*"),
     "internships": Count("level", filter=Q(level=Level.INTERNSHIP)),
     "new_grad_jobs": Count("level", filter=Q(level=Level.NEW_GRAD)),
 }
-KNOWN = """
-    SELECT json_object_agg(slug, present.id)
-    FROM sources_company, LATERAL (SELECT coalesce(merged_into_id, id)) AS present(id)
-    WHERE slug = ANY(%(slugs)s) AND coalesce(
-        (SELECT true FROM jobs_searchdocument WHERE company_id = present.id LIMIT 1),
-        (
-            SELECT true FROM sources_source AS source JOIN sources_policydecision ON source_id = source.id
-            WHERE company_id = present.id AND kind = 'redistribution' AND allowed LIMIT 1
-        )
+
+
+@dataclass(frozen=True)
+class PublishedCompany:
+    slug: str
+    name: str
+    jobs: int = 0
+    internships: int = 0
+    new_grad_jobs: int = 0
+
+    @property
+    def path(self) -> str:
+        return iri_to_uri(f"/companies/{self.slug}/")
+
+
+@dataclass(frozen=True)
+class CompanyPage:
+    companies: list[PublishedCompany]
+    next_cursor: str | None
+
+
+class CompanyFilterSet(filters.FilterSet):  # type: ignore[misc]
+    q = filters.CharFilter(label="A part of the name.", method="by_name")
+
+    def by_name(self, companies: QuerySet[Company], name: str, text: str) -> QuerySet[Company]:
+        return companies.filter(Q(name__icontains=text) | Q(slug__icontains=text))
+
+
+def has_any(rows: QuerySet[Any, Any]) -> IsNull:
+    """Not `EXISTS`, which the planner can turn into a join that reads every row."""
+    return IsNull(Subquery(rows.values("pk")[:1]), False)
+
+
+def with_open_jobs(now: datetime) -> QuerySet[Company]:
+    return Company.objects.filter(has_any(listing(now).filter(company=OuterRef("pk")))).order_by("slug")
+
+
+@cache  # Building it takes longer than running it.
+def ever_public() -> QuerySet[Company, Any]:
+    """The slug and id of those that are or once were public. A former slug leads to the company that has it now."""
+    documents = SearchDocument.objects.filter(company=OuterRef("present_id"))
+    approvals = PolicyDecision.objects.filter(
+        source__company=OuterRef("present_id"), kind=PolicyDecision.Kind.REDISTRIBUTION, allowed=True
     )
-"""
+    companies = Company.objects.annotate(present_id=Coalesce("merged_into_id", "id"))
+    return companies.filter(Q(has_any(documents)) | Q(has_any(approvals))).values_list("slug", "present_id")
 
 
-def known(slugs: Collection[str]) -> dict[str, int]:
-    """Those that are or once were public. A former slug leads to the company that has it now."""
-    return (sql.value(KNOWN, slugs=list(slugs)) or {}) if slugs else {}
+def ids_by_slug(slugs: list[str]) -> dict[str, int]:
+    return dict(ever_public().filter(slug__in=slugs)) if slugs else {}
 
 
-def named(slugs: list[str]) -> list[int]:
+def ids_of(slugs: list[str]) -> list[int]:
     """For the filter. One that was never public is refused in the same words as one that never existed."""
-    ids = known([slug.lower() for slug in slugs])
+    ids = ids_by_slug([slug.lower() for slug in slugs])
     if unknown := [slug for slug in slugs if slug.lower() not in ids]:
         raise ValidationError({"company": [f"{slug[:60]!r} is no company's slug." for slug in unknown]})
     return list(ids.values())
 
 
-def names_of(ids: Collection[int]) -> dict[int, tuple[str, str]]:
-    return {
-        pk: (slug, name) for pk, slug, name in Company.objects.filter(pk__any=ids).values_list("pk", "slug", "name")
-    }
+def employers_by_id(ids: Collection[int]) -> dict[int, Employer]:
+    rows = Company.objects.filter(pk__any=ids).values_list("pk", "slug", "name")
+    return {pk: Employer(slug, name) for pk, slug, name in rows}
 
 
-def with_open_jobs(now: datetime) -> QuerySet[Company]:
-    return Company.objects.filter(has_any(listing(now))).order_by("slug")
+def paginate(companies: QuerySet[Company], size: int, cursor: str, now: datetime) -> CompanyPage:
+    """The cursor is the last slug of the page before."""
+    found = list(companies.filter(slug__gt=cursor).only("slug", "name")[: size + 1])
+    next_cursor = found[size - 1].slug if len(found) > size else None
+    return CompanyPage(with_counts(found[:size], now), next_cursor)
 
 
-def hiring(query: QueryDict, size: int, now: datetime) -> tuple[list[Entry], str | None]:
-    """A page of those with an open job, in the order of their slugs, and the query for the next page."""
-    companies = with_open_jobs(now).filter(slug__gt=values.text_of(query, "cursor"))
-    if name := values.text_of(query, "q"):
-        companies = companies.filter(Q(name__icontains=name) | Q(slug__icontains=name))
-    found = list(companies.values("pk", "slug", "name")[: size + 1])
-    following = values.changed(query, cursor=found[size - 1]["slug"]).urlencode() if len(found) > size else None
-    return counted(found[:size], now), following
-
-
-def find(slug: str, now: datetime) -> Entry | None:
+def find(slug: str, now: datetime) -> PublishedCompany | None:
     """By its present or a former slug. One whose jobs have all closed is still found."""
-    companies = Company.objects.filter(has_any(published(now)), pk__any=known([slug.replace("\0", " ")]).values())
-    return next(iter(counted(list(companies.values("pk", "slug", "name")), now)), None)
+    if "\0" in slug:
+        return None
+    has_published_jobs = has_any(published(now).filter(company=OuterRef("pk")))
+    company = Company.objects.filter(has_published_jobs, pk__any=ids_by_slug([slug]).values()).first()
+    return with_counts([company], now)[0] if company else None
 
 
-def has_any(documents: Documents) -> IsNull:
-    """Not `EXISTS`, which the planner can turn into a join that reads every document."""
-    return IsNull(Subquery(documents.filter(company=OuterRef("pk")).values("company")[:1]), False)
-
-
-def counted(companies: list[Any], now: datetime) -> list[Entry]:
-    documents = listing(now).filter(company__any=[company["pk"] for company in companies])
-    counts = {row["company"]: row for row in documents.values("company").annotate(**COUNTS)}
-    return [company | counts.get(company["pk"], dict.fromkeys(COUNTS, 0)) for company in companies]
+def with_counts(companies: list[Company], now: datetime) -> list[PublishedCompany]:
+    documents = listing(now).filter(company__any=[company.pk for company in companies])
+    counts = {row.pop("company"): row for row in documents.values("company").annotate(**COUNTS)}
+    return [PublishedCompany(company.slug, company.name, **counts.get(company.pk, {})) for company in companies]

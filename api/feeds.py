@@ -6,48 +6,55 @@ from datetime import date, datetime, timedelta
 from functools import wraps
 
 import icalendar
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from rest_framework.exceptions import ValidationError
 
-from api import changes, formatting, serializers, tables, values
-from api.search.filters import PAGING, Search
-from api.search.paging import Page, paginate
-from api.search.publication import UNDATED, listing_date
-from api.serializers import origin_of
+from api import addresses, changes, formatting, tables
+from api.addresses import origin_of
+from api.published import PublishedJob
+from api.search import parameters
+from api.search.filter_types import MOST_DAYS
+from api.search.filters import JobFilterSet
+from api.search.paging import Page, find_page
+from api.search.publication import UNDATED
 
 ATOM_ENTRIES = 100
 CALENDAR_EVENTS = 500
 CSV_ROWS = 5000
 NOT_TEXT = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+# Without it, Excel reads UTF-8 in the local code page.
+BYTE_ORDER_MARK = "\ufeff"
 
 View = Callable[[HttpRequest], HttpResponse]
 
 
-def checked(view: View) -> View:
+def refusing_in_json(view: View) -> View:
+    """Answer a search that cannot be read as the API does."""
+
     @wraps(view)
-    def guarded(request: HttpRequest) -> HttpResponse:
+    def wrapped(request: HttpRequest) -> HttpResponse:
         try:
             return view(request)
         except ValidationError as error:
             return JsonResponse(error.detail, status=400)
 
-    return guarded
+    return wrapped
 
 
-def text(words: str) -> str:
+def printable(words: str) -> str:
     return NOT_TEXT.sub(" ", words)
 
 
-def name_of(search: Search, what: str) -> str:
-    return text(f"Ladder: {what} for {search.chosen['q']}" if "q" in search.chosen else f"Ladder: {what}")
+def title_of(search: JobFilterSet, what: str) -> str:
+    return printable(f"Ladder: {what} for {search.words}" if search.words else f"Ladder: {what}")
 
 
-def answer(request: HttpRequest, page: Page, body: str | bytes, kind: str) -> HttpResponse:
-    response = HttpResponse(body, f"{kind}; charset=utf-8")
-    if page.next_query:
-        response["Link"] = f'<{origin_of(request)}{request.path}?{page.next_query}>; rel="next"'
+def answer(request: HttpRequest, query: QueryDict, page: Page, body: str | bytes, content_type: str) -> HttpResponse:
+    response = HttpResponse(body, f"{content_type}; charset=utf-8")
+    if next_page := addresses.next_page(request, query, page.next_cursor):
+        response["Link"] = f'<{next_page}>; rel="next"'
     return response
 
 
@@ -57,64 +64,64 @@ class Feed(Atom1Feed):
         return super().latest_post_date() if self.items else UNDATED
 
 
-@checked
+@refusing_in_json
 def atom(request: HttpRequest) -> HttpResponse:
-    search, origin = Search(request.GET, also=["cursor"]), origin_of(request)
-    page, query = paginate(search, ATOM_ENTRIES), values.changed(request.GET, PAGING).urlencode()
-    address = f"{origin}{request.path}?{query}".rstrip("?")
-    feed = Feed(name_of(search, "jobs"), f"{origin}/?{query}".rstrip("?"), "", feed_url=address, feed_guid=address)
-    changed_at = changes.last_changed([entry["job_id"] for entry in page.entries])
-    for entry in page.entries:
-        job = serializers.job(entry, origin)
+    search, page = find_page(request.GET, ATOM_ENTRIES)
+    origin = origin_of(request)
+    query = parameters.changed(request.GET, parameters.PAGING).urlencode()
+    feed_address = f"{origin}{request.path}?{query}".rstrip("?")
+    site_address = f"{origin}/?{query}".rstrip("?")
+    feed = Feed(title_of(search, "jobs"), site_address, "", feed_url=feed_address, feed_guid=feed_address)
+    changed_at = changes.last_changed([job.id for job in page.jobs])
+    for job in page.jobs:
         feed.add_item(
-            text(formatting.headline(job)),
-            job["url"],
-            escape(text(formatting.summary(job))),  # The summary is declared to be HTML.
-            author_name=text(job["company"]["name"]),
-            unique_id=f"urn:uuid:{job['id']}",
-            pubdate=listing_date(entry),
-            updateddate=changed_at.get(entry["job_id"], entry["first_seen_at"]),
+            printable(formatting.headline(job)),
+            f"{origin}{job.path}",
+            escape(printable(formatting.summary(job))),  # The summary is declared to be HTML.
+            author_name=printable(job.company.name),
+            unique_id=f"urn:uuid:{job.id}",
+            pubdate=job.listing_date,
+            updateddate=changed_at.get(job.id, job.first_seen_at),
         )
-    return answer(request, page, feed.writeString("utf-8"), "application/atom+xml")
+    return answer(request, request.GET, page, feed.writeString("utf-8"), "application/atom+xml")
 
 
-@checked
+@refusing_in_json
 def calendar(request: HttpRequest) -> HttpResponse:
-    days = request.GET.get("deadline_within") or "3650"
-    search = Search(values.changed(request.GET, ordering="deadline", deadline_within=days), also=["cursor"])
-    page, origin = paginate(search, CALENDAR_EVENTS), origin_of(request)
+    days = request.GET.get("deadline_within") or str(MOST_DAYS)
+    query = parameters.changed(request.GET, ordering="deadline", deadline_within=days)
+    search, page = find_page(query, CALENDAR_EVENTS)
+    origin = origin_of(request)
     events = icalendar.Calendar()
-    heading = {"prodid": "-//Ladder//Deadlines//EN", "version": "2.0", "x-wr-calname": name_of(search, "deadlines")}
-    for name, words in heading.items():
-        events.add(name, words)
-    for entry in page.entries:
-        events.add_component(event_of(serializers.job(entry, origin)))
-    return answer(request, page, events.to_ical(), "text/calendar")
+    events.add("prodid", "-//Ladder//Deadlines//EN")
+    events.add("version", "2.0")
+    events.add("x-wr-calname", title_of(search, "deadlines"))
+    for job in page.jobs:
+        # Its deadline can have been taken away since the page was chosen.
+        if job.facts.deadline:
+            events.add_component(event_of(job, job.facts.deadline, origin))
+    return answer(request, query, page, events.to_ical(), "text/calendar")
 
 
-def event_of(job: formatting.Job) -> icalendar.Event:
-    event, day = icalendar.Event(), date.fromisoformat(job["deadline"])
-    for name, value in {
-        "uid": job["id"],
-        "dtstamp": job["first_seen_at"],
-        "dtstart": day,
-        "dtend": day + timedelta(days=1),
-        "summary": text(f"Deadline: {formatting.headline(job)}"),
-        # Some calendars read a description as HTML, so it holds none of the employer's words.
-        "description": job["url"],
-        "location": text("; ".join(formatting.places(job))),
-        "url": job["url"],
-        "transp": "TRANSPARENT",
-    }.items():
-        event.add(name, value)
+def event_of(job: PublishedJob, day: date, origin: str) -> icalendar.Event:
+    address = f"{origin}{job.path}"
+    event = icalendar.Event()
+    event.add("uid", str(job.id))
+    event.add("dtstamp", job.first_seen_at)
+    event.add("dtstart", day)
+    event.add("dtend", day + timedelta(days=1))
+    event.add("summary", printable(f"Deadline: {formatting.headline(job)}"))
+    event.add("description", address)  # Some calendars read it as HTML, so it holds none of the employer's words.
+    event.add("location", printable("; ".join(formatting.places(job))))
+    event.add("url", address)
+    event.add("transp", "TRANSPARENT")
     return event
 
 
-@checked
+@refusing_in_json
 def spreadsheet(request: HttpRequest) -> HttpResponse:
-    page, origin = paginate(Search(request.GET, also=["cursor"]), CSV_ROWS), origin_of(request)
-    rows = tables.as_csv(serializers.job(entry, origin) for entry in page.entries)
-    # Without the byte order mark, Excel reads UTF-8 in the local code page.
-    response = answer(request, page, "\ufeff" + "".join(rows), "text/csv")
+    _, page = find_page(request.GET, CSV_ROWS)
+    lines = tables.as_csv(page.jobs, origin_of(request))
+    response = answer(request, request.GET, page, BYTE_ORDER_MARK + "".join(lines), "text/csv")
     response["Content-Disposition"] = 'attachment; filename="jobs.csv"'
     return response

@@ -1,59 +1,86 @@
 """A job's facts in words, for pages and feeds."""
 
 import re
-from typing import Any
 
-from api.search.facets import label_of
+from api.labels import label_of
+from api.published import PublishedJob
 from sources.facts.level import EARLY_CAREER
 
-Job = dict[str, Any]
 SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "CAD": "CA$", "AUD": "A$", "INR": "₹", "JPY": "¥"}
 # Vendors' codes, such as FullTime, FULL_TIME or fulltime_permanent. An employer's own phrase has spaces.
 CODE = re.compile(r"[A-Za-z_-]+")
 WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
-HOURS = re.compile(r"\b(?:(f)(?:ull[ -]?time|t)|p(?:art[ -]?time|t))\b")
+FULL_TIME = re.compile(r"\b(?:full[ -]?time|ft)\b")
+PART_TIME = re.compile(r"\b(?:part[ -]?time|pt)\b")
 
 
-def places(job: Job) -> list[str]:
+def places(job: PublishedJob) -> list[str]:
     """Several locations can share one text."""
-    return list(dict.fromkeys(place["text"] for place in job["locations"]))
+    return list(dict.fromkeys(location.text for location in job.facts.locations))
 
 
-def kind(job: Job) -> str | None:
-    if job["level"] not in EARLY_CAREER:
+def countries(job: PublishedJob) -> list[str]:
+    return sorted({location.country for location in job.facts.locations if location.country})
+
+
+def kind(job: PublishedJob) -> str | None:
+    if job.facts.level not in EARLY_CAREER:
         return None
-    return label_of("program", job["program"] or job["level"])
+    return label_of("program", job.facts.program or job.facts.level)
 
 
-def pay(job: Job) -> str | None:
-    if not (stated := job["pay"]) or not (stated["min"] or stated["max"]):
+def work_mode(job: PublishedJob) -> str | None:
+    return job.facts.work_mode and label_of("work_mode", job.facts.work_mode)
+
+
+def pay(job: PublishedJob) -> str | None:
+    stated = job.facts.pay
+    if not stated:
         return None
-    low, high = (amount and f"{amount:,.2f}".removesuffix(".00") for amount in (stated["min"], stated["max"]))
-    sign = SIGNS.get(stated["currency"]) or (f"{stated['currency']} " if stated["currency"] else "")
-    if low and high:
-        sums = f"{sign}{low}" if low == high else f"{sign}{low}–{high}"
+    sign = currency_sign(stated.currency)
+    if stated.min and stated.max:
+        low = amount(stated.min)
+        high = amount(stated.max)
+        words = f"{sign}{low}" if low == high else f"{sign}{low}–{high}"
+    elif stated.min:
+        words = f"From {sign}{amount(stated.min)}"
+    elif stated.max:
+        words = f"Up to {sign}{amount(stated.max)}"
     else:
-        sums = f"From {sign}{low}" if low else f"Up to {sign}{high}"
-    return f"{sums} per {stated['period']}" if stated["period"] else sums
+        return None
+    return f"{words} per {stated.period}" if stated.period else words
 
 
-def contract(job: Job) -> str:
-    return ", ".join(spelt_out(part) for part in (job["employment_type"] or "").split(", "))
+def currency_sign(currency: str | None) -> str:
+    if not currency:
+        return ""
+    return SIGNS.get(currency, f"{currency} ")
+
+
+def amount(number: float) -> str:
+    return f"{number:,.2f}".removesuffix(".00")
+
+
+def contract(job: PublishedJob) -> str:
+    codes = (job.facts.employment_type or "").split(", ")
+    return ", ".join(spelt_out(code) for code in codes)
 
 
 def spelt_out(code: str) -> str:
-    # A short word in capitals, such as CDI, is an abbreviation.
-    if not CODE.fullmatch(code) or (code.isupper() and len(code) <= 3):
+    is_abbreviation = code.isupper() and len(code) <= 3  # Such as CDI.
+    if is_abbreviation or not CODE.fullmatch(code):
         return code
     words = WORD_BREAK.sub(" ", code).lower()
-    return HOURS.sub(lambda found: "full-time" if found[1] else "part-time", words).capitalize()
+    words = FULL_TIME.sub("full-time", words)
+    words = PART_TIME.sub("part-time", words)
+    return words.capitalize()
 
 
-def summary(job: Job) -> str:
-    mode = job["work_mode"] and label_of("work_mode", job["work_mode"])
-    deadline = job["deadline"] and f"Apply by {job['deadline']}"
-    return " · ".join(filter(None, [kind(job), *job["terms"], *places(job), mode, pay(job), deadline]))
+def summary(job: PublishedJob) -> str:
+    deadline = f"Apply by {job.facts.deadline}" if job.facts.deadline else None
+    parts = [kind(job), *job.facts.terms, *places(job), work_mode(job), pay(job), deadline]
+    return " · ".join(part for part in parts if part)
 
 
-def headline(job: Job) -> str:
-    return f"{job['title']} at {job['company']['name']}"
+def headline(job: PublishedJob) -> str:
+    return f"{job.facts.title} at {job.company.name}"

@@ -1,61 +1,131 @@
-"""The publication boundary: a public response holds the fields named here, and nothing else."""
+"""The publication boundary: a response holds the fields named here, and nothing else.
 
-import re
+The OpenAPI document, the CSV's columns and `ladder export` all follow these classes. They need an `origin` in their
+context. Dates have `format=None`, so the renderer writes them, each in the time zone that it came with.
+"""
+
+from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
-from django.http import HttpRequest
-from django.utils.encoding import iri_to_uri
+from rest_framework import serializers
 
-from api.search.publication import ACTIVE, Entry
-from sources.facts.description import public_html
+from api import changes
+from api.search import facets
+from sources.facts.pay import PERIODS
+from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
 
-FACTS = (
-    *("level", "program", "terms", "degrees", "department", "employment_type", "locations"),
-    *("work_mode", "pay", "sponsorship", "deadline", "posted_at"),
-)
-WEB_ADDRESS = re.compile(r"https?://[^/\\\s?#]", re.IGNORECASE)
+Serializer = serializers.Serializer[Any]
 
 
-def origin_of(request: HttpRequest) -> str:
-    return settings.LADDER_PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+class AddressField(serializers.URLField):
+    """A path on this site, shown as a whole address."""
+
+    def to_representation(self, path: str) -> str:
+        return f"{self.context['origin']}{path}"
 
 
-def can_apply(entry: Entry) -> bool:
-    return bool(entry["status"] == ACTIVE and entry["may_apply"] and WEB_ADDRESS.match(entry["apply_to"]))
+class AmountField(serializers.FloatField):
+    """A whole amount stays whole: 40, not 40.0."""
+
+    def to_representation(self, amount: Any) -> Any:
+        return amount
 
 
-def job(entry: Entry, origin: str) -> dict[str, Any]:
-    facts, url = entry["facts"] | entry["redacted"], f"{origin}/jobs/{entry['job_id']}/"
-    return {
-        "id": str(entry["job_id"]),
-        "title": facts["title"],
-        "company": {"slug": entry["company__slug"], "name": entry["company__name"]},
-        **{name: facts[name] for name in FACTS},
-        "first_seen_at": entry["first_seen_at"],
-        "last_seen_at": entry["last_seen_at"],
-        "status": entry["status"],
-        "url": url,
-        "apply_url": f"{url}apply/" if can_apply(entry) else None,
-    }
+class CodeField(serializers.ChoiceField):
+    def __init__(self, codes: Iterable[str], **options: Any) -> None:
+        super().__init__([str(code) for code in codes], **options)
 
 
-def job_in_full(entry: Entry, origin: str) -> dict[str, Any]:
-    description = public_html(entry["text"], entry["private_tokens"]) if entry["text"] else None
-    return job(entry, origin) | {"description_html": description}
+class EmployerSerializer(Serializer):
+    slug = serializers.CharField()
+    name = serializers.CharField()
 
 
-def change(entry: Entry, origin: str) -> dict[str, Any]:
-    return {
-        "kind": entry["kind"],
-        "id": entry["job_id"],
-        "at": entry["at"],
-        "backfill": entry["backfill"],
-        "merged_into": entry["merged_into_id"],
-        "job": entry["job"] and job(entry["job"], origin),
-    }
+class LocationSerializer(Serializer):
+    text = serializers.CharField()
+    city = serializers.CharField(allow_null=True)
+    region = serializers.CharField(allow_null=True)
+    country = serializers.CharField(allow_null=True, help_text="ISO alpha-2.")
 
 
-def company(entry: Entry, origin: str) -> dict[str, Any]:
-    shown = {name: entry[name] for name in ("slug", "name", "jobs", "internships", "new_grad_jobs")}
-    return shown | {"url": iri_to_uri(f"{origin}/companies/{entry['slug']}/")}
+class PaySerializer(Serializer):
+    min = AmountField(allow_null=True)
+    max = AmountField(allow_null=True)
+    currency = serializers.CharField(allow_null=True)
+    period = CodeField(PERIODS, allow_null=True)
+
+
+class JobSerializer(Serializer):
+    id = serializers.CharField(help_text="Opaque. It survives edits, closing and reopening.")
+    title = serializers.CharField(source="facts.title")
+    company = EmployerSerializer()
+    level = CodeField(Level, source="facts.level")
+    program = CodeField(Program, source="facts.program", allow_null=True)
+    terms = serializers.ListField(source="facts.terms", child=serializers.CharField(help_text="Such as Summer 2027."))
+    degrees = serializers.ListField(source="facts.degrees", child=CodeField(Degree))
+    department = serializers.CharField(source="facts.department", allow_null=True)
+    employment_type = serializers.CharField(source="facts.employment_type", allow_null=True)
+    locations = LocationSerializer(source="facts.locations", many=True)
+    work_mode = CodeField(WORK_MODES, source="facts.work_mode", allow_null=True)
+    pay = PaySerializer(source="facts.pay", allow_null=True)
+    sponsorship = CodeField(Sponsorship, source="facts.sponsorship", allow_null=True)
+    deadline = serializers.DateField(source="facts.deadline", format=None, allow_null=True)
+    posted_at = serializers.DateTimeField(source="facts.posted_at", format=None, allow_null=True)
+    first_seen_at = serializers.DateTimeField(format=None)
+    last_seen_at = serializers.DateTimeField(format=None, help_text="It changes without an entry in the change feed.")
+    status = CodeField(["active", "expired"])
+    url = AddressField(source="path")
+    apply_url = AddressField(
+        source="apply_path", allow_null=True, help_text="A redirect to the employer, where permitted."
+    )
+
+
+class JobInFullSerializer(JobSerializer):
+    description_html = serializers.CharField(allow_null=True, help_text="Sanitised, and without links.")
+
+
+class ClosedJobSerializer(JobSerializer):
+    detail = serializers.SerializerMethodField()
+
+    def get_detail(self, job: object) -> str:
+        return "This job has closed."
+
+
+class MergedSerializer(Serializer):
+    merged_into = serializers.CharField()
+
+
+class ProblemSerializer(Serializer):
+    detail = serializers.CharField()
+
+
+class ChangeSerializer(Serializer):
+    kind = CodeField(changes.KINDS)
+    id = serializers.CharField(source="job_id", help_text="The job's.")
+    at = serializers.DateTimeField(format=None)
+    backfill = serializers.BooleanField(help_text="Opened by its source's first scan, so it is not news.")
+    merged_into = serializers.CharField(allow_null=True)
+    job = JobSerializer(allow_null=True, help_text="Its listing entry now, or null if it has none.")
+
+
+class CompanySerializer(EmployerSerializer):
+    jobs = serializers.IntegerField()
+    internships = serializers.IntegerField()
+    new_grad_jobs = serializers.IntegerField()
+    url = AddressField(source="path")
+
+
+class FacetValueSerializer(Serializer):
+    value = serializers.CharField(help_text="As its filter takes it.")
+    label = serializers.CharField()  # type: ignore[assignment]
+    count = serializers.IntegerField()
+
+
+class ByFilterSerializer(Serializer):
+    def get_fields(self) -> dict[str, Any]:
+        return {name: FacetValueSerializer(many=True) for name in facets.NAMES}
+
+
+class FacetsSerializer(Serializer):
+    total = serializers.IntegerField()
+    facets = ByFilterSerializer()

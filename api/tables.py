@@ -1,35 +1,57 @@
-"""Jobs as CSV and JSON, a piece at a time."""
+"""Jobs as CSV and JSON, a piece at a time. Both take their fields from `JobSerializer`."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
-from api import formatting
-from api.formatting import Job
-from api.rendering import ENCODER
+import msgspec
 
-COLUMNS = (
-    *("id", "title", "company", "level", "program", "terms", "degrees", "department", "employment_type"),
-    *("locations", "countries", "work_mode", "pay_min", "pay_max", "pay_currency", "pay_period", "sponsorship"),
-    *("deadline", "posted_at", "first_seen_at", "last_seen_at", "url", "apply_url"),
-)
+from api import formatting
+from api.published import PublishedJob
+from api.rendering import ENCODER
+from api.serializers import JobSerializer, PaySerializer
+
+FIELDS = dict(JobSerializer().fields.items())
+PAY_PARTS = tuple(PaySerializer().fields.keys())
+# Any other field is one column, under its own name.
+COLUMNS_OF_FIELD = {
+    "locations": ("locations", "countries"),
+    "pay": tuple(f"pay_{part}" for part in PAY_PARTS),
+    "status": (),
+}
+COLUMNS = tuple(column for name in FIELDS for column in COLUMNS_OF_FIELD.get(name, [name]))
+# For thousands of rows, reading each field's source directly is several times quicker than the serializer.
+READERS = {name: attrgetter(str(field.source)) for name, field in FIELDS.items()}
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
-def as_csv(jobs: Iterable[Job]) -> Iterator[str]:
+def as_csv(jobs: Iterable[PublishedJob], origin: str) -> Iterator[str]:
     yield line(COLUMNS)
     for job in jobs:
-        flat = job | {
-            "company": job["company"]["name"],
-            "locations": formatting.places(job),
-            "countries": sorted({place["country"] for place in job["locations"] if place["country"]}),
-            **{
-                name: job[name].isoformat(timespec="seconds") for name in ("first_seen_at", "last_seen_at") if job[name]
-            },
-            **{f"pay_{name}": value for name, value in (job["pay"] or {}).items()},
-        }
-        yield line(cell(flat.get(column)) for column in COLUMNS)
+        row = row_of(job, origin)
+        yield line(cell(row[column]) for column in COLUMNS)
+
+
+def row_of(job: PublishedJob, origin: str) -> dict[str, Any]:
+    row = {name: read(job) for name, read in READERS.items()}
+    row["company"] = job.company.name
+    row["locations"] = formatting.places(job)
+    row["countries"] = formatting.countries(job)
+    for part in PAY_PARTS:
+        row[f"pay_{part}"] = job.facts.pay and getattr(job.facts.pay, part)
+    for name in ("first_seen_at", "last_seen_at"):
+        row[name] = to_the_second(row[name])
+    for name in ("url", "apply_url"):
+        row[name] = row[name] and f"{origin}{row[name]}"
+    plain: dict[str, Any] = msgspec.to_builtins(row)
+    return plain
+
+
+def to_the_second(moment: datetime | None) -> str | None:
+    return moment.isoformat(timespec="seconds") if moment else None
 
 
 def line(cells: Iterable[Any]) -> str:
@@ -39,22 +61,29 @@ def line(cells: Iterable[Any]) -> str:
 
 
 def cell(value: Any) -> Any:
-    """A spreadsheet would run text that begins like a formula. Where it splits at semicolons, so would a later part."""
-    if isinstance(value, list):
-        value = " | ".join(value)
+    if isinstance(value, list | tuple):
+        value = " | ".join(map(str, value))
     if not isinstance(value, str):
         return value
-    return ";".join(
-        f"'{part}" if part.lstrip(' \t\r\n"').startswith(FORMULA_SIGNS) else part for part in value.split(";")
-    )
+    # Some spreadsheets split a line at its semicolons.
+    return ";".join(map(without_formula, value.split(";")))
 
 
-def as_lines(jobs: Iterable[Job]) -> Iterator[str]:
-    return (f"{ENCODER.encode(job).decode()}\n" for job in jobs)
+def without_formula(text: str) -> str:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{text}" if text.lstrip(' \t\r\n"').startswith(FORMULA_SIGNS) else text
 
 
-def as_json(jobs: Iterable[Job]) -> Iterator[str]:
+def as_lines(jobs: Iterable[PublishedJob], origin: str) -> Iterator[str]:
+    serializer = JobSerializer(context={"origin": origin})
+    for job in jobs:
+        yield ENCODER.encode(serializer.to_representation(job)).decode() + "\n"
+
+
+def as_json(jobs: Iterable[PublishedJob], origin: str) -> Iterator[str]:
     yield '{"jobs": [\n'
-    for place, text in enumerate(as_lines(jobs)):
-        yield f",{text}" if place else text
+    separator = ""
+    for text in as_lines(jobs, origin):
+        yield f"{separator}{text}"
+        separator = ","
     yield "]}\n"

@@ -25,5 +25,5 @@ urlpatterns = [
     path("api/v1/facets/", public(views.FacetList.as_view())),
     path("api/v1/schema/", public(views.openapi), name="schema"),
     path("api/v1/docs/", public(views.docs), name="docs"),
-    re_path(r"^api/[\s\S]*/\Z", public(views.nowhere)),
+    re_path(r"^api/[\s\S]*/\Z", public(views.not_found)),
 ]

@@ -1,4 +1,4 @@
-"""The JSON API."""
+"""The JSON API. Its filters are in `api.search.filters`, and its fields in `api.serializers`."""
 
 from functools import cache
 from typing import Any
@@ -6,108 +6,148 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.generators import SchemaGenerator
-from rest_framework import status
+from rest_framework import generics, status
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from api import changes, companies, guard, schema, serializers, values
-from api.search import publication
-from api.search.facets import facets_of
-from api.search.filters import PAGING, Search
-from api.search.paging import paginate
-from api.serializers import origin_of
-
-
-def page(request: Request, next_query: str | None, results: list[dict[str, Any]]) -> Response:
-    return Response({"next": next_query and f"{origin_of(request)}{request.path}?{next_query}", "results": results})
+from api import changes, companies, guard, pagination, serializers
+from api.addresses import origin_of
+from api.schema import Schema, operation
+from api.search import parameters, publication
+from api.search.facets import Facets, facets_of
+from api.search.filters import JobFilterSet
+from api.search.strict import StrictFilterBackend
 
 
-class Endpoint(APIView):
+class Endpoint(generics.GenericAPIView[Any]):
+    schema = Schema()
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        # The OpenAPI document is made without a request.
+        return {"origin": origin_of(self.request) if self.request else ""}
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         response: Any = super().dispatch(request, *args, **kwargs)
         # A finished response: Django's decorators would leave DRF's own until it is too late for a 304.
         return HttpResponse(response.render().content, status=response.status_code, headers=response.headers)
 
 
-class JobList(Endpoint):
+class FilteredEndpoint(Endpoint):
+    """A parameter that is neither a filter nor for paging is an error, so a misspelt filter never passes unnoticed."""
+
+    filterset_class: Any = None
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        filter_names = self.filterset_class.base_filters if self.filterset_class else ()
+        parameters.refuse_unknown(self.request.query_params, (*filter_names, *parameters.PAGING))
+        return super().filter_queryset(queryset)
+
+
+class SearchEndpoint(FilteredEndpoint):
+    filter_backends = [StrictFilterBackend]
+    filterset_class = JobFilterSet
+    search: JobFilterSet
+
+    def get_queryset(self) -> publication.Documents:
+        return publication.listing(timezone.now())
+
+
+@operation("listJobs", {200: serializers.JobSerializer(many=True)})
+class JobList(SearchEndpoint, generics.ListAPIView[Any]):
     """Active jobs of every level, newest first. Commas in a filter mean "any of"."""
 
-    @schema.operation("listJobs", [*schema.FILTERS, schema.PAGE_SIZE, schema.CURSOR], {200: schema.JobPage})
-    def get(self, request: Request) -> Response:
-        found = paginate(Search(request.query_params), values.page_size(request.query_params))
-        origin = origin_of(request)
-        return page(request, found.next_query, [serializers.job(entry, origin) for entry in found.entries])
+    serializer_class = serializers.JobSerializer
+    pagination_class = pagination.JobPagination
 
 
+@operation(
+    "getJob",
+    {
+        200: serializers.JobInFullSerializer,
+        301: serializers.MergedSerializer,
+        404: serializers.ProblemSerializer,
+        410: serializers.ClosedJobSerializer,
+    },
+)
 class JobDetail(Endpoint):
     """One job, with its description. 410 once it has closed, and 301 once it has merged into another."""
 
-    @schema.operation(
-        "getJob", [], {200: schema.JobInFull, 301: schema.Merged, 404: schema.Problem, 410: schema.ClosedJob}
-    )
+    serializer_class = serializers.JobInFullSerializer
+
     def get(self, request: Request, id: str) -> Response:
-        entry, origin = publication.find(id, timezone.now()), origin_of(request)
-        if entry is None:
-            if survivor := publication.survivor_of(id, timezone.now()):
-                headers = {"Location": f"{origin}/api/v1/jobs/{survivor}/", **guard.FORGETTABLE}
-                return Response({"merged_into": survivor}, status.HTTP_301_MOVED_PERMANENTLY, headers=headers)
+        job = publication.find(id, timezone.now())
+        if job is None:
+            return self.redirect_if_merged(id)
+        if not job.is_open:
+            closed = serializers.ClosedJobSerializer(job, context=self.get_serializer_context())
+            return Response(closed.data, status.HTTP_410_GONE)
+        return Response(self.get_serializer(job).data)
+
+    def redirect_if_merged(self, job_id: str) -> Response:
+        survivor = publication.survivor_of(job_id, timezone.now())
+        if survivor is None:
             raise NotFound("There is no such job.")
-        if entry["status"] != publication.ACTIVE:
-            return Response({"detail": "This job has closed.", **serializers.job(entry, origin)}, status.HTTP_410_GONE)
-        return Response(serializers.job_in_full(entry, origin))
+        merged = serializers.MergedSerializer({"merged_into": survivor})
+        headers = {"Location": f"{origin_of(self.request)}/api/v1/jobs/{survivor}/", **guard.FORGETTABLE}
+        return Response(merged.data, status.HTTP_301_MOVED_PERMANENTLY, headers=headers)
 
 
-class ChangeList(Endpoint):
+@operation("listChanges", {200: serializers.ChangeSerializer(many=True)})
+class ChangeList(FilteredEndpoint, generics.ListAPIView[Any]):
     """What has changed, oldest first. Store each `job`, or drop the `id` if that is null. Cursors never expire."""
 
-    @schema.operation("listChanges", [schema.FEED_CURSOR, schema.PAGE_SIZE], {200: schema.Changes})
-    def get(self, request: Request) -> Response:
-        query, origin = request.query_params, origin_of(request)
-        values.only(query, PAGING)
-        stretch = changes.read(query.get("cursor", ""), values.page_size(query), timezone.now())
-        results = [serializers.change(change, origin) for change in stretch.changes]
-        return Response({"cursor": str(stretch.cursor), "has_more": stretch.has_more, "results": results})
+    queryset = changes.feed()
+    serializer_class = serializers.ChangeSerializer
+    pagination_class = pagination.ChangePagination
 
 
-class CompanyList(Endpoint):
+@operation("listCompanies", {200: serializers.CompanySerializer(many=True)})
+class CompanyList(FilteredEndpoint, generics.ListAPIView[Any]):
     """Employers that have an open job, with their counts, by slug."""
 
-    @schema.operation("listCompanies", [schema.NAME, schema.PAGE_SIZE, schema.CURSOR], {200: schema.CompanyPage})
-    def get(self, request: Request) -> Response:
-        query, origin = request.query_params, origin_of(request)
-        values.only(query, ("q", *PAGING))
-        found, next_query = companies.hiring(query, values.page_size(query), timezone.now())
-        return page(request, next_query, [serializers.company(company, origin) for company in found])
+    serializer_class = serializers.CompanySerializer
+    pagination_class = pagination.CompanyPagination
+    filter_backends = [DjangoFilterBackend]
+    filterset_class = companies.CompanyFilterSet
+
+    def get_queryset(self) -> Any:
+        return companies.with_open_jobs(timezone.now())
 
 
-class CompanyDetail(Endpoint):
+@operation("getCompany", {200: serializers.CompanySerializer, 404: serializers.ProblemSerializer})
+class CompanyDetail(Endpoint, generics.RetrieveAPIView[Any]):
     """One employer, by its present or a former slug."""
 
-    @schema.operation("getCompany", [], {200: schema.Company, 404: schema.Problem})
-    def get(self, request: Request, slug: str) -> Response:
-        if not (company := companies.find(slug, timezone.now())):
+    serializer_class = serializers.CompanySerializer
+
+    def get_object(self) -> companies.PublishedCompany:
+        company = companies.find(self.kwargs["slug"], timezone.now())
+        if company is None:
             raise NotFound("There is no such company.")
-        return Response(serializers.company(company, origin_of(request)))
+        return company
 
 
-class FacetList(Endpoint):
+@operation("getFacets", {200: serializers.FacetsSerializer}, filters=True)
+class FacetList(SearchEndpoint, generics.RetrieveAPIView[Any]):
     """How many jobs match a search, and the commonest values of each filter. A filter's counts leave it out."""
 
-    @schema.operation("getFacets", schema.FILTERS, {200: schema.Facets})
-    def get(self, request: Request) -> Response:
-        return Response(facets_of(Search(request.query_params)))
+    serializer_class = serializers.FacetsSerializer
+
+    def get_object(self) -> Facets:
+        self.filter_queryset(self.get_queryset())  # This checks the search, and leaves it on the view.
+        return facets_of(self.search)
 
 
 @cache
-def document() -> Any:
+def openapi_document() -> Any:
     return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
 
 
 def openapi(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(document())
+    return JsonResponse(openapi_document())
 
 
 def docs(request: HttpRequest) -> HttpResponse:
@@ -116,5 +156,5 @@ def docs(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def nowhere(request: HttpRequest) -> HttpResponse:
+def not_found(request: HttpRequest) -> HttpResponse:
     return guard.refusal(request, 404, "There is nothing here. /api/v1/docs/ lists what there is.")

@@ -8,12 +8,15 @@ from django.contrib.postgres.search import SearchQueryField
 from django.db.models import Case, Func, IntegerField, Q, Value, When
 from django.db.models.functions import Cast
 
-from api.search.publication import Documents, every_source_may
-from api.sql import Condition
+from api.search.permission import every_source_may
+from api.search.publication import Documents
+from api.search.sql import Condition
 from jobs import words
 
 LEXEME = re.compile(r"'[^']+'")
-WORST, BEST = 0, 1002  # The other ranks lie between, since `ts_rank` is at most 1.
+# The other ranks lie between these, since `ts_rank` is at most 1.
+WORST = 0
+BEST = 1002
 
 
 def tsquery(text: str) -> Cast:
@@ -21,12 +24,13 @@ def tsquery(text: str) -> Cast:
 
 
 def has_words(column: str, query: str) -> Q:
-    return Q(Condition("{0} @@ {1}::tsquery", column, Value(query)))
+    return Q(Condition("{column} @@ {query}::tsquery", column=column, query=Value(query)))
 
 
 def with_words(documents: Documents, text: str, now: datetime) -> Documents:
     """A description counts only while it may be shown, whether or not the projector has caught up."""
-    query, described = words.query(text), every_source_may("describe", now)
+    query = words.query(text)
+    described = every_source_may("describe", now)
     if not (query.wanted or query.unwanted):
         return documents.none()
     if query.wanted:
@@ -56,7 +60,7 @@ def in_heading(text: str) -> Q:
 
 
 def relevance(text: str) -> Case | None:
-    """From the job's own heading alone, so that no other job can move it. Whole, so that a cursor is exact.
+    """From the job's own heading alone, so that no other job can change it. Whole, so that a cursor is exact.
 
     Titles that hold the whole query share the best rank, so a page of them is found without ranking every match.
     """

@@ -9,9 +9,10 @@ import msgspec
 from django.db.models import F, Func, QuerySet, Value
 
 from api.search import matching
-from api.search.filters import Search
-from api.sql import Condition
+from api.search.filters import JobFilterSet
+from api.search.sql import Condition
 
+# A job's place in an order: its value in each of the order's columns.
 Key = tuple[Any, ...]
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 Rank = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
@@ -19,13 +20,10 @@ Rank = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 
 @dataclass(frozen=True)
 class Order:
-    """Columns that search documents and change entries both have, and the type of a cursor's values for them.
-
-    The last is the job's id.
-    """
+    """Columns that search documents and change entries both have. The last is the job's id."""
 
     columns: tuple[Any, ...]
-    shape: Any
+    key_type: Any
     descending: bool = True
     indexed: bool = True
 
@@ -37,31 +35,38 @@ class Order:
 
     def sort(self, rows: QuerySet[Any, Any], *, by_index: bool = True) -> QuerySet[Any, Any]:
         first, *rest = self.columns
-        # No index holds this expression, though it is the column's own value.
-        columns = (first if by_index else Func(first, first, function="GREATEST"), *rest)
-        return rows.order_by(*(column.desc() if self.descending else column.asc() for column in columns))
+        if not by_index:
+            first = Func(first, first, function="GREATEST")  # No index holds this, though it is the column's own value.
+        return rows.order_by(*(column.desc() if self.descending else column.asc() for column in (first, *rest)))
 
-    def past(self, rows: QuerySet[Any, Any], key: Key | None) -> QuerySet[Any, Any]:
+    def after(self, rows: QuerySet[Any, Any], key: Key | None) -> QuerySet[Any, Any]:
         return self.compare(rows, "<" if self.descending else ">", key)
 
     def up_to(self, rows: QuerySet[Any, Any], key: Key | None) -> QuerySet[Any, Any]:
         return self.compare(rows, ">=" if self.descending else "<=", key)
 
     def compare(self, rows: QuerySet[Any, Any], sign: str, key: Key | None) -> QuerySet[Any, Any]:
-        """Rows compare in index order, which `a < x OR (a = x AND b < y)` does not."""
+        """Whole rows compare in index order, which `a < x OR (a = x AND b < y)` does not."""
         if not key:
             return rows
-        places = [f"{{{place}}}" for place in range(2 * len(key))]
-        left, right = ", ".join(places[: len(key)]), ", ".join(places[len(key) :])
-        return rows.filter(Condition(f"({left}) {sign} ({right})", *self.columns, *map(Value, key)))
+        columns = Func(*self.columns, function="ROW")
+        values = Func(*map(Value, key), function="ROW")
+        return rows.filter(Condition(f"{{columns}} {sign} {{values}}", columns=columns, values=values))
 
 
 NEWEST = Order((F("listed_at"), F("job_id")), tuple[Moment, UUID])
 SOONEST = Order((F("due_on"), F("job_id")), tuple[date, UUID], descending=False)
 
 
-def order_of(search: Search) -> Order:
+def order_of(search: JobFilterSet) -> Order:
     ordering = search.chosen.get("ordering")
-    if ordering == "relevance" and (rank := matching.relevance(search.chosen.get("q", ""))):
+    if ordering == "relevance" and (rank := matching.relevance(search.words)):
         return Order((rank, *NEWEST.columns), tuple[Rank, Moment, UUID], indexed=False)
-    return SOONEST if ordering == "deadline" else NEWEST
+    if ordering == "deadline":
+        return SOONEST
+    return NEWEST
+
+
+def job_id_of(key: Key) -> UUID:
+    job_id: UUID = key[-1]
+    return job_id

@@ -7,13 +7,14 @@ from itertools import islice
 from typing import Annotated
 
 import msgspec
+from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
-from api import changes, values
-from api.search import publication
-from api.search.filters import Search
-from api.search.orders import Key, Order, order_of
-from api.search.publication import Entry
+from api.published import PublishedJob
+from api.search import publication, reorderings
+from api.search.filters import JobFilterSet, search_for
+from api.search.orders import Key, Order, job_id_of, order_of
+from api.search.publication import Documents
 from api.search.query_plan import seek
 
 ChangeId = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
@@ -23,36 +24,43 @@ EXPORTED_AT_ONCE = 2000
 
 @dataclass(frozen=True)
 class Page:
-    entries: list[Entry]
-    next_query: str | None
+    jobs: list[PublishedJob]
+    next_cursor: str | None
 
 
-def everything(search: Search) -> Iterator[Entry]:
+def everything(search: JobFilterSet) -> Iterator[PublishedJob]:
     """Every job that matched at one moment, without holding them all."""
-    keys = order_of(search).keys(search.documents()).iterator(EXPORTED_AT_ONCE)
-    while some := [key[-1] for key in islice(keys, EXPORTED_AT_ONCE)]:
-        yield from publication.listed(some, search.now)
+    keys = order_of(search).keys(search.qs).iterator(EXPORTED_AT_ONCE)
+    while job_ids := [job_id_of(key) for key in islice(keys, EXPORTED_AT_ONCE)]:
+        yield from publication.open_jobs(job_ids, search.now)
 
 
-def paginate(search: Search, size: int) -> Page:
-    order, cursor = order_of(search), search.query.get("cursor")
-    began, after = read_cursor(cursor, order) if cursor else (changes.newest(), None)
-    keys = seek(search, changes.not_reordered_since(search.documents(), began), order, after, size + 1)
-    # In this order: a job that moves between the two reads is then in both, and never in neither.
-    if changes.any_reordering_since(began):
-        keys += moved(search, order, began, after, size + 1)
-        keys = sorted({key[-1]: key for key in keys}.values(), reverse=order.descending)
-    entries = publication.listed([key[-1] for key in keys[:size]], search.now)
-    if len(keys) <= size:
-        return Page(entries, None)
-    return Page(entries, values.changed(search.query, cursor=cursor_of(began, keys[size - 1])).urlencode())
+def find_page(query: QueryDict, size: int) -> tuple[JobFilterSet, Page]:
+    """The search that a query asks for, and its page at the query's cursor. For callers outside DRF's views."""
+    search = search_for(query, also=["cursor"])
+    return search, paginate(search.qs, search, size, query.get("cursor"))
 
 
-def moved(search: Search, order: Order, began: int, after: Key | None, limit: int) -> list[Key]:
+def paginate(documents: Documents, search: JobFilterSet, size: int, cursor: str | None) -> Page:
+    """A page of the search's documents. Every job keeps the place that it had when the first page was read."""
+    order = order_of(search)
+    began, after = read_cursor(cursor, order) if cursor else (reorderings.newest_change(), None)
+    limit = size + 1  # One more tells whether there is a next page.
+    keys = seek(search, reorderings.without_reordered(documents, began), order, after, limit)
+    # In this order: a job that changes between the two reads is then in both, and never in neither.
+    if reorderings.any_since(began):
+        keys += earlier_keys(documents, order, began, after, limit)
+        one_for_each_job = {job_id_of(key): key for key in keys}
+        keys = sorted(one_for_each_job.values(), reverse=order.descending)
+    jobs = publication.open_jobs([job_id_of(key) for key in keys[:size]], search.now)
+    next_cursor = cursor_of(began, keys[size - 1]) if len(keys) > size else None
+    return Page(jobs, next_cursor)
+
+
+def earlier_keys(documents: Documents, order: Order, began: int, after: Key | None, limit: int) -> list[Key]:
     """The jobs whose date or title has changed since the walk began, at the places that they had then."""
-    reorderings = changes.reorderings_since(began)
-    first_moves = reorderings.filter(pk__in=reorderings.order_by("job_id", "pk").distinct("job_id").values("pk"))
-    return list(order.keys(order.past(first_moves, after).filter(job__in=search.documents().values("job")))[:limit])
+    changes = reorderings.first_since(began).filter(job__in=documents.values("job"))
+    return list(order.keys(order.after(changes, after))[:limit])
 
 
 def cursor_of(began: int, key: Key) -> str:
@@ -61,6 +69,6 @@ def cursor_of(began: int, key: Key) -> str:
 
 def read_cursor(cursor: str, order: Order) -> tuple[int, Key]:
     try:
-        return msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=tuple[ChangeId, order.shape])  # type: ignore[name-defined]
+        return msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=tuple[ChangeId, order.key_type])  # type: ignore[name-defined]
     except (ValueError, msgspec.DecodeError):
         raise ValidationError({"cursor": ["This is not a cursor from `next`, for this ordering."]}) from None

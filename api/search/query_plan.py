@@ -1,7 +1,9 @@
 """Finding the first few matches in an order, without reading every match or walking the whole order."""
 
+from typing import NamedTuple
+
 from api.search import matching, publication
-from api.search.filters import Search
+from api.search.filters import JobFilterSet
 from api.search.orders import NEWEST, Key, Order
 from api.search.publication import Documents
 
@@ -9,57 +11,80 @@ from api.search.publication import Documents
 TRIES = 20
 # How many of those can be tried in the time that it takes to fetch and sort one match.
 SORTING_COST = 3
-BROAD = {"level", "ordering", "pay_period"}
+# A search by these alone matches so many jobs that the order's own index always finds a page at once.
+BROAD_FILTERS = {"level", "ordering", "pay_period"}
 
 
-def seek(search: Search, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
+class Found(NamedTuple):
+    keys: list[Key]
+    is_complete: bool
+
+
+def seek(search: JobFilterSet, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
     if not order.indexed:
-        return by_relevance(documents, search.chosen["q"], order, after, limit)
-    if search.chosen.keys() <= BROAD:
-        return list(order.keys(order.past(documents, after))[:limit])
+        return by_relevance(documents, search.words, order, after, limit)
+    if search.chosen.keys() <= BROAD_FILTERS:
+        return list(order.keys(order.after(documents, after))[:limit])
     return in_order(documents, order, after, limit)
 
 
 def in_order(documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
     """From the order's own index while matches are common. Rare ones are found by their own index, and sorted."""
-    found, ended = walk(documents, order, after, limit)
-    if not ended:
-        found += order.keys(order.past(documents, found[-1] if found else after), by_index=False)[: limit - len(found)]
-    return found
+    keys, is_complete = read_index(documents, order, after, limit)
+    if not is_complete:
+        rest = order.after(documents, keys[-1] if keys else after)
+        keys += order.keys(rest, by_index=False)[: limit - len(keys)]
+    return keys
 
 
 def by_relevance(documents: Documents, text: str, order: Order, after: Key | None, limit: int) -> list[Key]:
     """Those of the best rank and those of the worst are each newest first. Only those between need ranking."""
-    found: list[Key] = []
-    rank, place = (after[0], after[1:]) if after else (matching.BEST, None)
+    keys: list[Key] = []
+    rank = after[0] if after else matching.BEST
+    within_rank = after[1:] if after else None
     if rank == matching.BEST:
-        best, _ = walk(documents.filter(matching.in_title(text)), NEWEST, place, limit)
-        found += [(matching.BEST, *key) for key in best]
-    if rank != matching.WORST and len(found) < limit:
-        headed = documents.filter(matching.in_heading(text))
-        found += order.keys(order.past(headed, found[-1] if found else after))[: limit - len(found)]
-    if len(found) < limit:
-        place = place if rank == matching.WORST else None
-        worst = in_order(documents.exclude(matching.in_heading(text)), NEWEST, place, limit - len(found))
-        found += [(matching.WORST, *key) for key in worst]
-    return found
+        best = read_index(documents.filter(matching.in_title(text)), NEWEST, within_rank, limit)
+        keys += [(matching.BEST, *key) for key in best.keys]
+    if rank != matching.WORST and len(keys) < limit:
+        ranked = documents.filter(matching.in_heading(text))
+        keys += order.keys(order.after(ranked, keys[-1] if keys else after))[: limit - len(keys)]
+    if len(keys) < limit:
+        unranked = documents.exclude(matching.in_heading(text))
+        start = within_rank if rank == matching.WORST else None
+        keys += [(matching.WORST, *key) for key in in_order(unranked, NEWEST, start, limit - len(keys))]
+    return keys
 
 
-def walk(documents: Documents, order: Order, after: Key | None, limit: int) -> tuple[list[Key], bool]:
-    """The first matches, as far as walking the order pays, and whether no more need be looked for.
+def read_index(documents: Documents, order: Order, after: Key | None, limit: int) -> Found:
+    """The first matches, as far as reading the order's index pays.
 
-    The planner cannot tell a rare word from a common one, and would walk the whole order in search of it. So it
+    The planner cannot tell a rare word from a common one, and would read the whole index in search of it. So it
     gets a stretch at a time. What those have held tells how far the page would take, and how many match in all.
     """
-    found: list[Key] = []
-    walked, stretch = 0, limit * TRIES
+    keys: list[Key] = []
+    entries_read = 0
+    stretch = limit * TRIES
     while True:
-        edge = next(iter(order.keys(order.past(publication.listed_keys(), after))[stretch : stretch + 1]), None)
-        found += order.keys(order.up_to(order.past(documents, after), edge))[: limit - len(found)]
-        if edge is None or len(found) == limit:
-            return found, True
-        walked += stretch
-        share = len(found) / walked
-        if not found or (limit - len(found)) / share > SORTING_COST * share * publication.rough_count():
-            return found, False
-        after, stretch = edge, walked * 3
+        end = end_of_stretch(order, after, stretch)
+        keys += order.keys(order.up_to(order.after(documents, after), end))[: limit - len(keys)]
+        if end is None or len(keys) == limit:
+            return Found(keys, is_complete=True)
+        entries_read += stretch
+        if is_sorting_quicker(len(keys), limit, entries_read):
+            return Found(keys, is_complete=False)
+        after = end
+        stretch = entries_read * 3
+
+
+def end_of_stretch(order: Order, after: Key | None, length: int) -> Key | None:
+    later = order.keys(order.after(publication.active_documents(), after))
+    return next(iter(later[length : length + 1]), None)
+
+
+def is_sorting_quicker(found: int, wanted: int, entries_read: int) -> bool:
+    if not found:
+        return True
+    share = found / entries_read
+    entries_to_read = (wanted - found) / share
+    matches_to_sort = share * publication.rough_count()
+    return entries_to_read > SORTING_COST * matches_to_sort

@@ -1,36 +1,50 @@
-"""A job as the templates show it."""
+"""A job as the templates show it. They are handed nothing else of it."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 from api import formatting
-from api.formatting import Job
-from api.search.facets import label_of
-from api.search.publication import Entry, listing_date
+from api.labels import label_of
+from api.published import PublishedJob
 
 NEW_DAYS = 7
 SOON_DAYS = 14
+# An older job shows its date.
+MOST_DAYS_AGO = 30
 
 
-def card(job: Job, entry: Entry, now: datetime) -> Job:
-    deadline = job["deadline"] and date.fromisoformat(job["deadline"])
-    return job | {
-        "kind": formatting.kind(job),
-        "places": formatting.places(job),
-        "pay_words": formatting.pay(job),
-        "mode_words": job["work_mode"] and label_of("work_mode", job["work_mode"]),
-        "visa_words": job["sponsorship"] and label_of("sponsorship", job["sponsorship"]),
-        "degree_words": [label_of("degree", degree) for degree in job["degrees"]],
-        "listed_at": listing_date(entry),
-        "age": age(entry["listed_at"], now),
-        "is_new": entry["listed_at"] >= now - timedelta(days=NEW_DAYS),
-        "due_on": deadline,
-        "is_overdue": deadline and deadline < now.date(),
-        "closes_soon": deadline and 0 <= (deadline - now.date()).days <= SOON_DAYS,
-    }
+class Card:
+    def __init__(self, job: PublishedJob, now: datetime) -> None:
+        self.facts = job.facts
+        self.company = job.company
+        self.path = job.path
+        self.apply_path = job.apply_path
+        self.is_open = job.is_open
+        self.last_seen_at = job.last_seen_at
+
+        self.kind = formatting.kind(job)
+        self.places = formatting.places(job)
+        self.pay = formatting.pay(job)
+        self.work_mode = formatting.work_mode(job)
+        self.contract = formatting.contract(job)
+        self.visas = job.facts.sponsorship and label_of("sponsorship", job.facts.sponsorship)
+        self.degrees = [label_of("degree", degree) for degree in job.facts.degrees]
+
+        self.listed_at = job.listing_date
+        self.age = age(job.listed_at, now)
+        self.is_new = job.listed_at >= now - timedelta(days=NEW_DAYS)
+
+        today = now.date()
+        deadline = job.facts.deadline
+        self.is_overdue = deadline is not None and deadline < today
+        self.closes_soon = deadline is not None and today <= deadline <= today + timedelta(days=SOON_DAYS)
 
 
 def age(moment: datetime, now: datetime) -> str:
     days = (now.date() - moment.date()).days
-    if days > 30:
-        return f"{moment.day} {moment:%b %Y}"
-    return "today" if days < 1 else "yesterday" if days == 1 else f"{days} days ago"
+    if days < 1:
+        return "today"
+    if days == 1:
+        return "yesterday"
+    if days <= MOST_DAYS_AGO:
+        return f"{days} days ago"
+    return f"{moment.day} {moment:%b %Y}"

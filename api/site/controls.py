@@ -1,20 +1,21 @@
 """The links that change a search. Each is the address of the search that it leads to."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import quote
 
 from django.http import QueryDict
 
-from api import values
-from api.search import matching
-from api.search.facets import Facets, label_of
-from api.search.filters import Search
+from api.labels import label_of
+from api.search import matching, parameters
+from api.search.facets import Facets, FacetValue
+from api.search.filters import JobFilterSet
 from api.site.cards import NEW_DAYS, SOON_DAYS
 from sources.facts.level import EARLY_CAREER, Level
 
-EARLY, EVERY = ",".join(EARLY_CAREER), ",".join(Level)
-TABS = {EARLY: "Early career", "internship": "Internships", "new_grad": "New grad", EVERY: "All jobs"}
+EARLY_LEVELS = ",".join(EARLY_CAREER)
+ALL_LEVELS = ",".join(Level)
+TABS = {EARLY_LEVELS: "Early career", "internship": "Internships", "new_grad": "New grad", ALL_LEVELS: "All jobs"}
 GROUPS = {
     "term": "Term",
     "work_mode": "Work mode",
@@ -33,8 +34,7 @@ SINGLE_FILTERS = {
     "deadline_before": "Closes by {}",
     "seen_after": "Seen after {}",
 }
-SHORTCUTS = {"posted_within": (str(NEW_DAYS), "New this week"), "deadline_within": (str(SOON_DAYS), "Closing soon")}
-PAY = ("min_pay", "currency", "pay_period")
+PAY_FILTERS = ("min_pay", "currency", "pay_period")
 SHOWN_AT_FIRST = 5
 
 
@@ -46,101 +46,132 @@ class Link:
     count: str = ""
 
 
+class Group(NamedTuple):
+    """One filter's links: those that are shown at first, and those that are folded away."""
+
+    title: str
+    first: list[Link]
+    rest: list[Link]
+
+
+class Shortcut(NamedTuple):
+    label: str
+    days: str
+
+
+SHORTCUTS = {
+    "posted_within": Shortcut("New this week", str(NEW_DAYS)),
+    "deadline_within": Shortcut("Closing soon", str(SOON_DAYS)),
+}
+
+
 class Controls:
     """`query` is what the visitor asked for, and `search` is that with the page's defaults."""
 
-    def __init__(self, path: str, query: QueryDict, search: Search, facets: Facets) -> None:
-        self.path, self.query, self.search, self.facets = path, query, search, facets
+    def __init__(self, path: str, query: QueryDict, search: JobFilterSet, facets: Facets) -> None:
+        self.path = path
+        self.query = query
+        self.chosen = search.chosen
+        self.facets = facets.facets
 
     def href(self, *dropping: str, **setting: str | None) -> str:
-        query = values.changed(self.query, ("cursor", *dropping), **setting)
+        query = parameters.changed(self.query, ("cursor", *dropping), **setting)
         return f"{self.path}?{query.urlencode(safe=',')}".rstrip("?")
 
-    def carried(self, *dropping: str) -> list[tuple[str, str]]:
-        """A form's hidden fields."""
-        query = values.changed(self.query, ("cursor", *dropping))
+    def hidden_fields(self, *dropping: str) -> list[tuple[str, str]]:
+        """What a form must send again, so that the rest of the search is kept."""
+        query = parameters.changed(self.query, ("cursor", *dropping))
         return [(name, text) for name, texts in query.lists() for text in texts]
 
     def search_fields(self) -> list[tuple[str, str]]:
-        return self.carried("q")
+        return self.hidden_fields("q")
 
     def pay_fields(self) -> list[tuple[str, str]]:
-        return self.carried(*PAY)
+        return self.hidden_fields(*PAY_FILTERS)
 
     def tabs(self) -> list[Link]:
-        counts, chosen = {one.value: one.count for one in self.facets.facets["level"]}, self.search.chosen["level"]
-        return [
-            Link(
-                label,
-                self.href(level=levels),
-                set(chosen) == set(levels.split(",")),
-                f"{sum(counts.get(level, 0) for level in levels.split(',')):,}",
-            )
-            for levels, label in TABS.items()
-        ]
-
-    def shortcuts(self) -> list[Link]:
-        return [
-            Link(label, self.href(name) if on else self.href(**{name: days}), on)
-            for name, (days, label) in SHORTCUTS.items()
-            for on in [self.query.get(name) == days]
-        ]
-
-    def sorts(self) -> list[Link]:
-        # Open jobs can carry a date that has long passed, and would lead the list.
-        ahead = {"deadline": {"deadline_within": self.query.get("deadline_within", "365")}}
-        return [
-            Link(
-                label,
-                self.href(ordering=ordering, **ahead.get(ordering, {})),
-                ordering == self.search.chosen["ordering"],
-            )
-            for ordering, label in SORTS.items()
-            if ordering != "relevance" or "q" in self.search.chosen
-        ]
-
-    def options(self, name: str) -> list[Link]:
-        """Each value of a filter, as a link that turns it on or off. What is chosen stays, even with no match."""
-        chosen = self.search.chosen.get(name, [])
-        known = [(one.value, one.label, one.count) for one in self.facets.facets[name]]
-        unmatched = [one for one in chosen if not any(matching.same_value(one, value) for value, _, _ in known)]
-        # A page has hundreds of these links, so what they share is encoded once.
-        links, without = [], self.href(name)
-        start = f"{without}{'&' if '?' in without else '?'}{name}="
-        for value, label, count in (*known, *((one, label_of(name, one), 0) for one in unmatched)):
-            others = [one for one in chosen if not matching.same_value(one, value)]
-            on = len(others) < len(chosen)
-            then = quote(",".join(others if on else [*others, value]), safe=",")
-            links.append(Link(label, start + then if then else without, on, f"{count:,}"))
+        counts = {one.value: one.count for one in self.facets["level"]}
+        links = []
+        for joined, label in TABS.items():
+            levels = set(joined.split(","))
+            jobs = sum(counts.get(level, 0) for level in levels)
+            links.append(Link(label, self.href(level=joined), levels == set(self.chosen["level"]), f"{jobs:,}"))
         return links
 
-    def names(self, *names: str) -> list[str]:
-        """Without a filter that the page itself has set, as a company's page does."""
-        return [name for name in names if name in self.query or name not in self.search.chosen]
+    def is_shortcut_on(self, name: str) -> bool:
+        return name in SHORTCUTS and self.query.get(name) == SHORTCUTS[name].days
 
-    def groups(self) -> list[dict[str, Any]]:
+    def shortcuts(self) -> list[Link]:
+        links = []
+        for name, shortcut in SHORTCUTS.items():
+            is_on = self.is_shortcut_on(name)
+            href = self.href(name) if is_on else self.href(**{name: shortcut.days})
+            links.append(Link(shortcut.label, href, is_on))
+        return links
+
+    def sorts(self) -> list[Link]:
+        links = []
+        for ordering, label in SORTS.items():
+            if ordering == "relevance" and "q" not in self.chosen:
+                continue
+            setting = {"ordering": ordering}
+            if ordering == "deadline":  # Whoever sorts so is looking for deadlines that can still be met.
+                setting["deadline_within"] = self.query.get("deadline_within", "365")
+            links.append(Link(label, self.href(**setting), ordering == self.chosen["ordering"]))
+        return links
+
+    def values_of(self, name: str) -> list[FacetValue]:
+        """A filter's counted values. What is chosen stays among them, even with no match."""
+        counted = self.facets[name]
+        unmatched = [
+            FacetValue(value, label_of(name, value), 0)
+            for value in self.chosen.get(name, [])
+            if not any(matching.same_value(value, one.value) for one in counted)
+        ]
+        return counted + unmatched
+
+    def options(self, name: str) -> list[Link]:
+        """Each value of a filter, as a link that turns it on or off."""
+        chosen = self.chosen.get(name, [])
+        # A page has hundreds of these links, so what they share is encoded once.
+        unfiltered = self.href(name)
+        separator = "&" if "?" in unfiltered else "?"
+        links = []
+        for one in self.values_of(name):
+            others = [value for value in chosen if not matching.same_value(value, one.value)]
+            is_on = len(others) < len(chosen)
+            after_click = quote(",".join(others if is_on else [*others, one.value]), safe=",")
+            href = f"{unfiltered}{separator}{name}={after_click}" if after_click else unfiltered
+            links.append(Link(one.label, href, is_on, f"{one.count:,}"))
+        return links
+
+    def is_fixed(self, name: str) -> bool:
+        """Whether the page itself has set this filter, as a company's page does."""
+        return name in self.chosen and name not in self.query
+
+    def groups(self) -> list[Group]:
         groups = []
-        for name in self.names(*GROUPS):
-            links = self.options(name)
-            first = links[:SHOWN_AT_FIRST] + [link for link in links[SHOWN_AT_FIRST:] if link.current]
-            rest = [link for link in links[SHOWN_AT_FIRST:] if not link.current]
-            groups.append({"title": GROUPS[name], "first": first, "rest": rest})
-        return [group for group in groups if group["first"]]
+        for name, title in GROUPS.items():
+            if not self.is_fixed(name) and (links := self.options(name)):
+                later = links[SHOWN_AT_FIRST:]
+                first = links[:SHOWN_AT_FIRST] + [link for link in later if link.current]
+                groups.append(Group(title, first, [link for link in later if not link.current]))
+        return groups
 
     def active(self) -> list[Link]:
         """What narrows the search, each as a link that drops it."""
-        chosen = self.search.chosen
-        links = [
-            link for name in (*GROUPS, "region") if name in self.query for link in self.options(name) if link.current
-        ]
-        links += [
-            Link(words.format(self.query[name]), self.href(name))
-            for name, words in SINGLE_FILTERS.items()
-            if name in self.query and self.query[name] != SHORTCUTS.get(name, [None])[0]
-        ]
-        if "min_pay" in chosen:
-            pay = f"{chosen['currency'][0]} {float(chosen['min_pay']):,.10g}+ per {chosen.get('pay_period', 'year')}"
-            links.append(Link(pay, self.href(*PAY)))
+        links = []
+        for name in (*GROUPS, "region"):
+            if name in self.query:
+                links += [link for link in self.options(name) if link.current]
+        for name, words in SINGLE_FILTERS.items():
+            if name in self.query and not self.is_shortcut_on(name):
+                links.append(Link(words.format(self.query[name]), self.href(name)))
+        if "min_pay" in self.chosen:
+            [currency] = self.chosen["currency"]
+            amount = float(self.chosen["min_pay"])
+            period = self.chosen.get("pay_period", "year")
+            links.append(Link(f"{currency} {amount:,.10g}+ per {period}", self.href(*PAY_FILTERS)))
         return links
 
     def cleared(self) -> str:

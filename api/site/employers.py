@@ -4,11 +4,12 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponsePermanen
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django_filters.utils import translate_validation
 from rest_framework.exceptions import ValidationError
 
 from api import companies, guard
-from api.search.filters import problems_of
-from api.site.controls import EARLY, EVERY
+from api.search import parameters
+from api.site.controls import ALL_LEVELS, EARLY_LEVELS
 from api.site.listing import search_page
 
 PAGE_SIZE = 60
@@ -16,18 +17,29 @@ PAGE_SIZE = 60
 
 def index(request: HttpRequest) -> HttpResponse:
     try:
-        found, next_query = companies.hiring(request.GET, PAGE_SIZE, timezone.now())
+        found = find_companies(request)
     except ValidationError as error:
-        return guard.refusal(request, 400, " ".join(problems_of(error)))
-    return render(request, "site/companies.html", {"companies": found, "next_query": next_query})
+        return guard.refusal(request, 400, " ".join(parameters.problems_of(error)))
+    context: dict[str, object] = {"companies": found.companies}
+    if found.next_cursor:
+        context["next_query"] = parameters.changed(request.GET, cursor=found.next_cursor).urlencode()
+    return render(request, "site/companies.html", context)
+
+
+def find_companies(request: HttpRequest) -> companies.CompanyPage:
+    now = timezone.now()
+    search = companies.CompanyFilterSet(request.GET, companies.with_open_jobs(now))
+    if not search.is_valid():
+        raise translate_validation(search.errors)
+    return companies.paginate(search.qs, PAGE_SIZE, parameters.text_of(request.GET, "cursor"), now)
 
 
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     company = companies.find(slug, timezone.now())
     if company is None:
         raise Http404
-    if company["slug"] != slug:
-        address = reverse("company", args=[company["slug"]], query=request.GET)
+    if company.slug != slug:
+        address = reverse("company", args=[company.slug], query=request.GET)
         return HttpResponsePermanentRedirect(address, headers=guard.FORGETTABLE)
-    level = EARLY if company["internships"] or company["new_grad_jobs"] else EVERY
-    return search_page(request, "site/company.html", {"company": company}, level, company=slug)
+    levels = EARLY_LEVELS if company.internships or company.new_grad_jobs else ALL_LEVELS
+    return search_page(request, "site/company.html", {"company": company}, levels, company=slug)

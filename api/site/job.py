@@ -6,52 +6,60 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 
-from api import formatting, guard, serializers, values
-from api.search import publication
-from api.search.filters import Search
-from api.search.paging import paginate
-from api.site.cards import card
-from api.site.controls import EARLY
+from api import formatting, guard
+from api.addresses import origin_of
+from api.published import PublishedJob
+from api.search import parameters, publication
+from api.search.paging import find_page
+from api.site.cards import Card
+from api.site.controls import EARLY_LEVELS
 from api.site.markup import job_posting
 
 OTHER_JOBS = 4
 
 
 def page(request: HttpRequest, job_id: str) -> HttpResponse:
-    entry = publication.find(job_id, timezone.now())
-    return show(request, entry) if entry else moved_or_404(job_id, "job")
+    job = publication.find(job_id, timezone.now())
+    if job is None:
+        return redirect_if_merged(job_id, "job")
+    return show(request, job)
 
 
 def apply(request: HttpRequest, job_id: str) -> HttpResponse:
-    entry = publication.find(job_id, timezone.now())
-    if entry is None:
-        return moved_or_404(job_id, "apply")
-    if entry["status"] != publication.ACTIVE:
-        return show(request, entry)
-    if not serializers.can_apply(entry):
+    job = publication.find(job_id, timezone.now())
+    if job is None:
+        return redirect_if_merged(job_id, "apply")
+    if not job.is_open:
+        return show(request, job)
+    if not job.apply_path:
         raise Http404
-    headers = {"Location": iri_to_uri(entry["apply_to"]), "X-Robots-Tag": "noindex", **guard.FORGETTABLE}
+    headers = {"Location": iri_to_uri(job.apply_to), "X-Robots-Tag": "noindex", **guard.FORGETTABLE}
     return HttpResponse(status=302, headers=headers)
 
 
-def moved_or_404(job_id: str, route: str) -> HttpResponse:
+def redirect_if_merged(job_id: str, route: str) -> HttpResponse:
     survivor = publication.survivor_of(job_id, timezone.now())
     if survivor is None:
         raise Http404
     return HttpResponsePermanentRedirect(reverse(route, args=[survivor]), headers=guard.FORGETTABLE)
 
 
-def show(request: HttpRequest, entry: publication.Entry) -> HttpResponse:
-    is_open, origin = entry["status"] == publication.ACTIVE, serializers.origin_of(request)
-    job = (serializers.job_in_full if is_open else serializers.job)(entry, "")
-    search = Search(values.changed(QueryDict(), company=job["company"]["slug"], level=EARLY))
-    others = [one for one in paginate(search, OTHER_JOBS + 1).entries if one["job_id"] != entry["job_id"]]
+def show(request: HttpRequest, job: PublishedJob) -> HttpResponse:
+    now = timezone.now()
+    address = f"{origin_of(request)}{job.path}"
+    description = job.description_html
     context = {
-        "job": card(job, entry, search.now),
-        "contract": formatting.contract(job),
+        "job": Card(job, now),
+        "description": description,
         "summary": formatting.summary(job),
-        "others": [card(serializers.job(one, ""), one, search.now) for one in others[:OTHER_JOBS]],
-        "canonical": f"{origin}{job['url']}" if is_open else None,
-        "markup": job_posting(job, origin) if is_open else None,
+        "others": [Card(other, now) for other in others_at_company(job)],
+        "canonical": address if job.is_open else None,
+        "markup": job_posting(job, description, address) if job.is_open else None,
     }
-    return render(request, "site/job.html", context, status=200 if is_open else 410)
+    return render(request, "site/job.html", context, status=200 if job.is_open else 410)
+
+
+def others_at_company(job: PublishedJob) -> list[PublishedJob]:
+    query = parameters.changed(QueryDict(), company=job.company.slug, level=EARLY_LEVELS)
+    _, newest = find_page(query, OTHER_JOBS + 1)
+    return [other for other in newest.jobs if other.id != job.id][:OTHER_JOBS]

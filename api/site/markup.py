@@ -3,45 +3,62 @@
 import json
 from typing import Any
 
-from api.formatting import Job
+import msgspec
+
+from api import formatting
+from api.published import PublishedJob
+from sources.facts.summary import Level, Location, Pay
 
 # With these escaped, no text can end the script element or open a comment in it.
 SCRIPT_SAFE = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"}
-EMPLOYMENT = {"full": "FULL_TIME", "part": "PART_TIME", "cont": "CONTRACTOR", "temp": "TEMPORARY"}
+# By the first letters of the employer's words.
+EMPLOYMENT_TYPES = {"full": "FULL_TIME", "part": "PART_TIME", "cont": "CONTRACTOR", "temp": "TEMPORARY"}
 
 
-def job_posting(job: Job, origin: str) -> str:
-    remote, countries = job["work_mode"] == "remote", sorted({one["country"] or "" for one in job["locations"]} - {""})
-    employment = EMPLOYMENT.get((job["employment_type"] or "").lower()[:4])
+def job_posting(job: PublishedJob, description: str | None, address: str) -> str:
+    facts = job.facts
+    is_remote = facts.work_mode == "remote"
+    countries = [thing("Country", name=code) for code in formatting.countries(job)]
     posting = thing(
         "JobPosting",
-        title=job["title"],
-        description=job["description_html"],
-        url=f"{origin}{job['url']}",
-        identifier=thing("PropertyValue", name="Ladder", value=job["id"]),
-        hiringOrganization=thing("Organization", name=job["company"]["name"]),
-        datePosted=job["posted_at"] or job["first_seen_at"].date().isoformat(),
-        validThrough=job["deadline"],
-        employmentType="INTERN" if job["level"] == "internship" else employment,
-        jobLocation=[place(one) for one in job["locations"] if one["city"] or one["country"]],
-        jobLocationType="TELECOMMUTE" if remote else None,
-        applicantLocationRequirements=[thing("Country", name=code) for code in countries if remote],
-        baseSalary=salary(job["pay"]),
+        title=facts.title,
+        description=description,
+        url=address,
+        identifier=thing("PropertyValue", name="Ladder", value=job.id),
+        hiringOrganization=thing("Organization", name=job.company.name),
+        datePosted=facts.posted_at or job.first_seen_at.date(),
+        validThrough=facts.deadline,
+        employmentType=employment_type(job),
+        jobLocation=[place(location) for location in facts.locations if location.city or location.country],
+        jobLocationType="TELECOMMUTE" if is_remote else None,
+        applicantLocationRequirements=countries if is_remote else None,
+        baseSalary=salary(facts.pay),
     )
-    return json.dumps({"@context": "https://schema.org", **posting, "directApply": False}).translate(SCRIPT_SAFE)
+    document = {"@context": "https://schema.org", **posting, "directApply": False}
+    return json.dumps(msgspec.to_builtins(document)).translate(SCRIPT_SAFE)
 
 
 def thing(kind: str, **properties: Any) -> dict[str, Any]:
+    """An object of schema.org's, without the properties that are not known."""
     return {"@type": kind, **{name: value for name, value in properties.items() if value}}
 
 
-def place(location: dict[str, str]) -> dict[str, Any]:
-    parts = {"addressLocality": "city", "addressRegion": "region", "addressCountry": "country"}
-    return thing("Place", address=thing("PostalAddress", **{name: location[part] for name, part in parts.items()}))
+def employment_type(job: PublishedJob) -> str | None:
+    if job.facts.level == Level.INTERNSHIP:
+        return "INTERN"
+    words = job.facts.employment_type or ""
+    return EMPLOYMENT_TYPES.get(words.lower()[:4])
 
 
-def salary(pay: dict[str, Any] | None) -> dict[str, Any] | None:
-    if not (pay and pay["currency"] and pay["period"]):
+def place(location: Location) -> dict[str, Any]:
+    address = thing(
+        "PostalAddress", addressLocality=location.city, addressRegion=location.region, addressCountry=location.country
+    )
+    return thing("Place", address=address)
+
+
+def salary(pay: Pay | None) -> dict[str, Any] | None:
+    if not (pay and pay.currency and pay.period):
         return None
-    value = thing("QuantitativeValue", minValue=pay["min"], maxValue=pay["max"], unitText=pay["period"].upper())
-    return thing("MonetaryAmount", currency=pay["currency"], value=value)
+    value = thing("QuantitativeValue", minValue=pay.min, maxValue=pay.max, unitText=pay.period.upper())
+    return thing("MonetaryAmount", currency=pay.currency, value=value)

@@ -8,11 +8,12 @@ from django.utils.encoding import iri_to_uri
 from django.utils.html import escape
 
 from api import companies
+from api.addresses import origin_of
 from api.search import publication
-from api.serializers import origin_of
 
 MOST_ADDRESSES = 50_000  # The protocol's limit for one file.
-AIM = 40_000
+JOBS_IN_A_FILE = 40_000  # On average, with room to spare.
+MOST_DIGITS = 3
 
 
 def xml(request: HttpRequest, root: str, element: str, paths: Iterable[str]) -> HttpResponse:
@@ -23,8 +24,10 @@ def xml(request: HttpRequest, root: str, element: str, paths: Iterable[str]) -> 
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    jobs = publication.listed_keys().count()
-    digits = next((digits for digits in range(3) if jobs <= AIM * 16**digits), 3)
+    jobs = publication.active_documents().count()
+    digits = 0
+    while digits < MOST_DIGITS and jobs > JOBS_IN_A_FILE * 16**digits:
+        digits += 1
     files = [f"jobs-{number:0{digits}x}" for number in range(16**digits)] if digits else ["jobs"]
     return xml(request, "sitemapindex", "sitemap", (f"/sitemap-{name}.xml" for name in ("companies", *files)))
 

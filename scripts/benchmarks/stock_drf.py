@@ -8,9 +8,13 @@ from django.db import connection, models
 from django.urls import path
 from rest_framework import filters, generics, pagination, renderers, serializers
 
-from api.serializers import FACTS
-from api.values import DEFAULT_SIZE
+from api.search.parameters import DEFAULT_SIZE
 from scripts.benchmarks.web_data import indexed_afterwards
+
+FACTS = (
+    *("level", "program", "terms", "degrees", "department", "employment_type", "locations"),
+    *("work_mode", "pay", "sponsorship", "deadline", "posted_at"),
+)
 
 
 class StockCompany(models.Model):
@@ -95,7 +99,7 @@ def create() -> None:
         editor.create_model(StockJob)
 
 
-def after_commit() -> None:
+def catch_up() -> None:
     """Copy the companies that it lacks, and their jobs, from Ladder's tables."""
     last = StockCompany.objects.aggregate(last=models.Max("pk", default=0))["last"]
     typed = ", ".join(f"{name} {StockJob._meta.get_field(name).db_type(connection)}" for name in ("title", *FACTS))

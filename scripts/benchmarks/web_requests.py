@@ -10,7 +10,7 @@ from django.utils import timezone
 from api.search import publication
 from api.search.orders import NEWEST
 from api.search.paging import cursor_of
-from api.values import DEFAULT_SIZE
+from api.search.parameters import DEFAULT_SIZE
 from jobs.models import Change
 from scripts.benchmarks.web_data import STEP
 from scripts.benchmarks.web_timing import connect, get
@@ -35,7 +35,7 @@ def uncounted(port: int) -> dict[str, str]:
     """Nothing in the answers to these is ever cached."""
     now = timezone.now()
     listing = publication.listing(now)
-    middle = NEWEST.keys(publication.listed_keys())[publication.listed_keys().count() // 2]
+    middle = NEWEST.keys(publication.active_documents())[publication.active_documents().count() // 2]
     sizes = listing.filter(company__lt=STEP).values_list("company__slug", flat=True).annotate(jobs=Count("*"))
     smallest, *_, largest = sizes.order_by("jobs")
     job = listing.filter(level="internship", company__slug=largest).values_list("job", flat=True)[0]

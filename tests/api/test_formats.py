@@ -90,7 +90,7 @@ def test_the_redirect_takes_nothing_from_the_request_and_adds_no_header(client, 
 
 def test_a_divided_sitemap_holds_each_job_once(rig, client, monkeypatch):
     rig.watch(jobs=20)
-    monkeypatch.setattr(sitemap, "AIM", 5)
+    monkeypatch.setattr(sitemap, "JOBS_IN_A_FILE", 5)
 
     def addresses(address):
         return [entry[0].text for entry in ElementTree.fromstring(client.get(address).content)]

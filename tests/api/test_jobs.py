@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from selectolax.lexbor import LexborHTMLParser
 
-from api.search import publication
+from api.search import sightings
 from scans.models.occurrence import last_sighting
 from sources.models import Source
 from tests.rig import VENDORS
@@ -206,7 +206,7 @@ def test_the_site_spells_out_a_vendors_contract_code(rig, client, code, words):
 
 @pytest.mark.parametrize("few_sources", [1, 50])
 def test_seen_after_goes_by_each_posting_however_many_sources_were_scanned(rig, monkeypatch, few_sources):
-    monkeypatch.setattr(publication, "FEW_SOURCES", few_sources)
+    monkeypatch.setattr(sightings, "FEW_SOURCES", few_sources)
     watched, _ = rig.watch(jobs=2), rig.watch(jobs=1)
     watched.take_down(1)
     rig.wait(days=1)

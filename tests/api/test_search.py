@@ -10,7 +10,7 @@ from django.core.cache import cache
 from django.http import QueryDict
 
 from api.search import facets, paging, publication, query_plan
-from api.search.filters import ORDERINGS, Search
+from api.search.filters import ORDERINGS, search_for
 from jobs.models import Change, SearchDocument
 from sources import policy
 from tests.api.test_leaks import decide
@@ -116,22 +116,22 @@ def test_every_way_of_seeking_gives_what_sorting_all_matches_gives(rig, monkeypa
 
     for words, ordering in product(["rust", "rust data", "intern -data", '"rust intern" OR data'], ORDERINGS):
         query = {"q": words, "ordering": ordering}
-        everything = [str(one["job_id"]) for one in paging.everything(Search(QueryDict(urlencode(query))))]
+        everything = [str(job.id) for job in paging.everything(search_for(QueryDict(urlencode(query))))]
         assert len(everything) > 4
         assert [job["id"] for job in rig.jobs(page_size=4, **query)] == everything
 
 
-def test_a_job_that_moves_while_the_first_page_is_read_comes_once(rig, client, monkeypatch):
+def test_a_job_that_is_redated_while_the_first_page_is_read_comes_once(rig, client, monkeypatch):
     watched = rig.watch()
     jobs = [watched.board.add(f"Day {day}", posted_at=datetime(2026, 12, day, tzinfo=UTC)) for day in (3, 2, 1)]
     watched.scan()
 
-    def move_then_seek(*arguments):
+    def redate_then_seek(*arguments):
         jobs[0].posted_at = datetime(2026, 1, 1, tzinfo=UTC)
         watched.scan()
         return query_plan.seek(*arguments)
 
-    monkeypatch.setattr(paging, "seek", move_then_seek)
+    monkeypatch.setattr(paging, "seek", redate_then_seek)
 
     assert [job["title"] for job in rig.jobs(page_size=1)] == ["Day 3", "Day 2", "Day 1"]
 
@@ -206,7 +206,7 @@ def test_large_counts_are_reused_but_never_past_a_revocation(rig, client, varied
 
 
 @pytest.mark.parametrize("ordering", ["newest", "deadline", "relevance"])
-def test_a_walk_neither_skips_nor_repeats_jobs_that_move_meanwhile(rig, client, monkeypatch, ordering):
+def test_a_walk_neither_skips_nor_repeats_jobs_that_change_place_meanwhile(rig, client, monkeypatch, ordering):
     monkeypatch.setattr(query_plan, "TRIES", 1)  # So that a few jobs take both of its ways.
     watched = rig.watch(jobs=4)
 

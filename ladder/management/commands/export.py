@@ -30,19 +30,19 @@ class Command(LadderCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from rest_framework.exceptions import ValidationError
 
-        from api import serializers, tables
+        from api import tables
         from api.search import paging
-        from api.search.filters import Search, problems_of
+        from api.search.filters import search_for
+        from api.search.parameters import problems_of
 
         if self.as_json and options["format"]:
             raise Refusal("Give either --json or --format.")
         try:
-            search = Search(QueryDict(urlencode(options["filters"])), also=())
+            search = search_for(QueryDict(urlencode(options["filters"])))
         except ValidationError as error:
             raise Refusal(" ".join(problems_of(error))) from None
         if self.from_shell and isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")  # A file's encoding must not follow the terminal's.
-        jobs = (serializers.job(entry, settings.LADDER_PUBLIC_URL or LOOPBACK) for entry in paging.everything(search))
         write = tables.as_json if self.as_json else tables.as_lines if options["format"] == "jsonl" else tables.as_csv
-        for piece in write(jobs):
+        for piece in write(paging.everything(search), settings.LADDER_PUBLIC_URL or LOOPBACK):
             self.stdout.write(piece, ending="")

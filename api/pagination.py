@@ -1,0 +1,77 @@
+"""DRF's pagination classes for the three lists. Each pages by a key, never by an offset."""
+
+from typing import Any
+
+from django.utils import timezone
+from rest_framework.pagination import BasePagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from api import addresses, changes, companies
+from api.search import paging, parameters
+
+
+class KeysetPagination(BasePagination):
+    # What the OpenAPI document calls a page, and says of the cursor.
+    page_name: str
+    cursor_description = "As it stands in `next`."
+
+    next_page: str | None
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"next": self.next_page, "results": data})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        next_page = {"type": ["string", "null"], "description": "The address of the next page."}
+        return object_of(next=next_page, results=schema)
+
+    def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
+        size = {"type": "integer", "minimum": 1, "maximum": parameters.LARGEST_SIZE, "default": parameters.DEFAULT_SIZE}
+        return [
+            {"in": "query", "name": "page_size", "schema": size},
+            {"in": "query", "name": "cursor", "schema": {"type": "string"}, "description": self.cursor_description},
+        ]
+
+
+class JobPagination(KeysetPagination):
+    page_name = "JobPage"
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        query = request.query_params
+        page = paging.paginate(queryset, view.search, parameters.page_size(query), query.get("cursor"))
+        self.next_page = addresses.next_page(request, query, page.next_cursor)
+        return page.jobs
+
+
+class CompanyPagination(KeysetPagination):
+    page_name = "CompanyPage"
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        query = request.query_params
+        size = parameters.page_size(query)
+        cursor = parameters.text_of(query, "cursor")
+        page = companies.paginate(queryset, size, cursor, timezone.now())
+        self.next_page = addresses.next_page(request, query, page.next_cursor)
+        return page.companies
+
+
+class ChangePagination(KeysetPagination):
+    """The feed has no last page, so it always gives a cursor to come back with."""
+
+    page_name = "Changes"
+    cursor_description = "From the last answer. None starts at the beginning, `latest` now."
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        query = request.query_params
+        self.page = changes.read_page(queryset, query.get("cursor", ""), parameters.page_size(query), timezone.now())
+        return self.page.entries
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"cursor": str(self.page.cursor), "has_more": self.page.has_more, "results": data})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        return object_of(cursor={"type": "string"}, has_more={"type": "boolean"}, results=schema)
+
+
+def object_of(**properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": sorted(properties)}

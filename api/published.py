@@ -1,0 +1,61 @@
+"""A job as the publication query reads it. Every public format is made from this."""
+
+import re
+from datetime import datetime
+from uuid import UUID
+
+from msgspec import Struct
+
+from jobs.models import SearchDocument
+from jobs.models.projection import UNDATED
+from sources.facts.description import public_html
+from sources.facts.summary import Facts
+
+WEB_ADDRESS = re.compile(r"https?://[^/\\\s?#]", re.IGNORECASE)
+
+
+class Employer(Struct, frozen=True):
+    slug: str
+    name: str
+
+
+class PublishedJob(Struct, frozen=True, kw_only=True):
+    id: UUID
+    status: str
+    company: Employer
+    facts: Facts
+    first_seen_at: datetime
+    last_seen_at: datetime | None
+    listed_at: datetime
+    may_apply: bool
+
+    # These are private. Only the redirect shows the first, and the others are shown as `description_html`.
+    apply_to: str
+    description: str | None = None
+    private_tokens: list[str] = []
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == SearchDocument.Status.ACTIVE
+
+    @property
+    def listing_date(self) -> datetime | None:
+        """None for a job that came with its source's first scan and has no posting date."""
+        return None if self.listed_at == UNDATED else self.listed_at
+
+    @property
+    def path(self) -> str:
+        return f"/jobs/{self.id}/"
+
+    @property
+    def apply_path(self) -> str | None:
+        """Our redirect to the employer, where it is permitted and leads to a web address."""
+        if self.is_open and self.may_apply and WEB_ADDRESS.match(self.apply_to):
+            return f"{self.path}apply/"
+        return None
+
+    @property
+    def description_html(self) -> str | None:
+        if self.is_open and self.description:
+            return public_html(self.description, self.private_tokens)
+        return None

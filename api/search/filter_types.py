@@ -1,0 +1,91 @@
+"""The kinds of filter that django-filter lacks, and the readers of their values."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+import pycountry
+from django import forms
+from django_filters import rest_framework as filters
+
+from api.search import matching, parameters
+from api.search.publication import Documents
+from sources.facts.places.naming import country_name
+from sources.facts.summary import term_named
+
+# It gives a value as it is stored, or raises an error that names the value.
+Reader = Callable[[str], str]
+MOST_VALUES = 100
+MOST_DAYS = 3650
+
+
+class CommaSeparatedField(forms.CharField):
+    def __init__(self, *, read: Reader = str, **options: Any) -> None:
+        super().__init__(**options)
+        self.read = read
+
+    def clean(self, value: Any) -> list[str]:
+        parts = parameters.split(super().clean(value))
+        if len(parts) > MOST_VALUES:
+            raise forms.ValidationError(f"Give at most {MOST_VALUES} values.")
+        return [self.read(part) for part in parts]
+
+
+class AnyOfFilter(filters.Filter):  # type: ignore[misc]
+    """Values with commas between them. Without a `method`, it looks among the tags that bear the filter's name."""
+
+    field_class = CommaSeparatedField
+
+    def __init__(self, *, choices: Iterable[str] = (), **options: Any) -> None:
+        self.choices = [str(choice) for choice in choices]
+        if self.choices:
+            options["read"] = one_of(self.choices)
+        super().__init__(**options)
+
+    def filter(self, documents: Documents, values: list[str]) -> Documents:
+        if not values:
+            return documents
+        return matching.with_tags(documents, self.field_name, values)
+
+
+class DaysFilter(filters.Filter):  # type: ignore[misc]
+    field_class = forms.IntegerField
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=MOST_DAYS, **options)
+
+
+class Option(filters.ChoiceFilter):  # type: ignore[misc]
+    """A parameter that narrows nothing by itself."""
+
+    def __init__(self, *, choices: Iterable[str], **options: Any) -> None:
+        super().__init__(choices=[(choice, choice) for choice in choices], **options)
+
+    def filter(self, documents: Documents, value: str) -> Documents:
+        return documents
+
+
+def one_of(choices: Collection[str]) -> Reader:
+    def read(value: str) -> str:
+        if value.lower() not in choices:
+            raise forms.ValidationError(f"{value!r} is not one of {', '.join(choices)}.")
+        return value.lower()
+
+    return read
+
+
+def read_term(value: str) -> str:
+    if not (named := term_named(value)):
+        raise forms.ValidationError(f"{value!r} is no term. Write one like summer-2027.")
+    return named
+
+
+def read_country(value: str) -> str:
+    if not country_name(value.upper()):
+        raise forms.ValidationError(f"{value!r} is no ISO country code. Write one like US or GB.")
+    return value.upper()
+
+
+def read_currency(value: str) -> str:
+    if not pycountry.currencies.get(alpha_3=value.upper()):
+        raise forms.ValidationError(f"{value!r} is no ISO currency code. Write one like USD.")
+    return value.upper()
