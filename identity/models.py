@@ -1,3 +1,4 @@
+import msgspec
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
@@ -21,7 +22,10 @@ class Family(models.Model):
 
 
 class Signature(models.Model):
-    """What matching knows of an occurrence, as digests. It is derived, so its references go unchecked."""
+    """An occurrence's match keys: digests of what the matching rules compare.
+
+    It is derived from the occurrence, so its foreign keys have no database constraint.
+    """
 
     occurrence = models.OneToOneField(
         Occurrence, models.CASCADE, primary_key=True, related_name="signature", db_constraint=False
@@ -82,6 +86,15 @@ class IdentityDecision(models.Model):
         return self.left_id, self.right_id
 
 
+class BeforeMove(msgspec.Struct, frozen=True):
+    """What undoing a move restores. It is stored as JSON, so renaming a field needs a migration."""
+
+    held: list[int]  # The old board's occurrences whose absence was held.
+    status: str  # The old board's.
+    new_status: str  # The new board's. It is "retired" if the move added that board.
+    redirected: list[int]  # Earlier moves that were waiting for the old board, and now wait for the new one.
+
+
 class Move(models.Model):
     """An employer's change of board. The old postings stay open until the new board shows what became of them."""
 
@@ -96,3 +109,6 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"{self.old} to {self.new}"
+
+    def read_before(self) -> BeforeMove:
+        return msgspec.convert(self.before, BeforeMove)

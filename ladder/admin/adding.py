@@ -20,7 +20,7 @@ from sources.policy import Signing
 from sources.registry import MAX_NAME, Addition, Entry, count_results, summarise
 from sources.source_list import Columns, read_source_list
 
-# The preview lists every row, and carries them to the confirmation.
+# The preview lists every row, and passes them all on to the confirmation in one signed field.
 MOST_ROWS = 10_000
 SALT = "ladder.upload"
 

@@ -25,9 +25,9 @@ from sources.digests import digest
 from sources.errors import Refusal
 from sources.text import markup
 
-# Tasks and jobs are decided one by one, while the reviewer waits.
+# A bulk action decides its tasks or jobs one by one while the reviewer waits, so it takes no more than this.
 MOST_AT_ONCE = 200
-NAMED = 10
+RECORDS_NAMED = 10  # On the page that asks for confirmation.
 
 
 class BoundedPaginator(Paginator[Any]):
@@ -41,6 +41,8 @@ class BoundedPaginator(Paginator[Any]):
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
+    """A list and a page for each record, with no form to edit it. Permissions follow the user's role."""
+
     title = ""
     introduction = ""
     record_template: str | None = None
@@ -79,12 +81,14 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         record = self.get_object(request, object_id)
         if record is None:
             messages.warning(request, f"There is no such {self.opts.verbose_name}.")
-        if record is None or (template := self.template_for(record)) is None:
+            return redirect(list_of(self.model))
+        template = self.template_for(record)
+        if template is None:
             return redirect(list_of(self.model))
         return self.page(request, template, str(record), original=record, **self.page_context(request, record))
 
     def template_for(self, record: Any) -> str | None:
-        """None if the list says all that there is."""
+        """The template of a record's page, or None if the list shows everything and there is no such page."""
         return self.record_template
 
     def page_context(self, request: HttpRequest, record: Any) -> dict[str, Any]:
@@ -94,8 +98,8 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         shared = {**self.admin_site.each_context(request), "title": title, "back": list_of(self.model)}
         return TemplateResponse(request, template, shared | context)
 
-    def decision_route(self, key: str, name: str, view: Callable[..., HttpResponse]) -> URLPattern:
-        """Where the forms of a record's page post a reviewer's decision."""
+    def decision_route(self, converter: str, name: str, view: Callable[..., HttpResponse]) -> URLPattern:
+        """The route to which the forms on a record's page post a decision. `converter` reads the record's id."""
 
         def decide(request: HttpRequest, pk: object) -> HttpResponse:
             if not self.has_review_permission(request):
@@ -107,7 +111,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
             messages.warning(request, "Nothing was changed. If you had to log in again, give your answer once more.")
             return back_to(record)
 
-        return path(f"<{key}:pk>/decide/", self.admin_site.admin_view(decide), name=name)
+        return path(f"<{converter}:pk>/decide/", self.admin_site.admin_view(decide), name=name)
 
     def origin(self, request: HttpRequest) -> str:
         """Where a bulk action was chosen. A record's own page posts to the list, narrowed to its id."""
@@ -125,7 +129,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     def ask_first(
         self, request: HttpRequest, records: QuerySet[Any], verb: str, effects: list[str], form: Form | None = None
     ) -> TemplateResponse | None:
-        """The question about these records, or None once it has been answered."""
+        """The page that asks the user to confirm an action on these records, or None once they have confirmed."""
         ids = sorted(records.values_list("pk", flat=True))
         shown = str(digest(ids))
         if "confirmed" in request.POST:
@@ -134,9 +138,15 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
                 messages.warning(request, "The list has changed since you were asked, so nothing was done yet.")
             elif form is None or form.is_valid():
                 return None
-        named = {"named": records[:NAMED], "unnamed": max(0, len(ids) - NAMED), "shown": shown}
-        title = f"{verb} {len(ids)} {model_ngettext(self.opts, len(ids))}?"
-        return self.confirmation(request, title, effects=effects, form=form, **named)
+        return self.confirmation(
+            request,
+            f"{verb} {len(ids)} {model_ngettext(self.opts, len(ids))}?",
+            effects=effects,
+            form=form,
+            named=records[:RECORDS_NAMED],
+            unnamed=max(0, len(ids) - RECORDS_NAMED),
+            shown=shown,
+        )
 
 
 def attempt(request: HttpRequest, change: Callable[[], str]) -> bool:
@@ -156,7 +166,7 @@ def posted(request: HttpRequest, name: str) -> str:
 
 
 def page_of(record: Model) -> str:
-    """A proxy model only has a list, so its records lead to the real model's pages."""
+    """The address of a record's page. A proxy model has only a list, so its records use the real model's pages."""
     names = (record._meta.concrete_model or record)._meta
     return reverse(f"admin:{names.app_label}_{names.model_name}_change", args=[record.pk])
 
@@ -179,29 +189,35 @@ def badge(state: str) -> str:
 
 
 def choice_filter(name: str, choices: dict[str, tuple[str, Callable[[Any], Any]]], default: str = "") -> Any:
-    """A list filter from its values, each with a label and what it does to the list."""
+    """Build a list filter. `choices` maps each value to its label and to a function that narrows the queryset."""
 
     class ChoiceFilter(admin.SimpleListFilter):
-        title, parameter_name = "state" if name == "show" else name, name
+        title = "state" if name == "show" else name
+        parameter_name = name
 
         def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
             return [(value, label) for value, (label, _) in choices.items() if value != default]
 
         def choices(self, changelist: Any) -> Any:
-            for index, choice in enumerate(super().choices(changelist)):
-                yield {**choice, "display": choices[default][0]} if default and not index else choice
+            unfiltered, *others = super().choices(changelist)
+            if default:  # Django would call the first choice "All".
+                unfiltered["display"], _ = choices[default]
+            return [unfiltered, *others]
 
         def queryset(self, request: HttpRequest, queryset: Any) -> Any:
             chosen = self.value() or default
-            if chosen and chosen not in choices:  # Or a mistyped address would show, and select, everything.
+            if not chosen:
+                return queryset
+            if chosen not in choices:  # Otherwise a mistyped address would show, and select, everything.
                 raise IncorrectLookupParameters
-            return choices[chosen][1](queryset) if chosen else queryset
+            _, narrow = choices[chosen]
+            return narrow(queryset)
 
     return ChoiceFilter
 
 
 def field_filter(field: str, labels: dict[str, str]) -> Any:
-    """Django's own would read the whole table to find the field's values."""
+    """A list filter on one field. Django's own filter would read the whole table to find the field's values."""
 
     def having(value: str) -> Callable[[Any], Any]:
         return lambda rows: rows.filter(**{field: value})

@@ -19,15 +19,16 @@ def chart(bars: Sequence[Bar], series: Sequence[str], *, stacked: bool = True) -
         "peak": peak,
         "stacked": stacked,
         "series": [name for name in series if any(name in bar.counts for bar in bars)],
-        "bars": [
-            {
-                "label": bar.label,
-                "url": bar.url,
-                "words": ", ".join(f"{count} {name}" for name, count in bar.counts.items()) or "nothing",
-                "parts": [
-                    (name, f"{100 * bar.counts[name] / (peak or 1):.1f}") for name in series if name in bar.counts
-                ],
-            }
-            for bar in bars
-        ],
+        "bars": [draw_bar(bar, series, peak) for bar in bars],
+    }
+
+
+def draw_bar(bar: Bar, series: Sequence[str], peak: int) -> dict[str, Any]:
+    """Each part's height is a percentage of the chart's."""
+    heights = {name: 100 * count / (peak or 1) for name, count in bar.counts.items()}
+    return {
+        "label": bar.label,
+        "url": bar.url,
+        "words": ", ".join(f"{count} {name}" for name, count in bar.counts.items()) or "nothing",
+        "parts": [(name, f"{heights[name]:.1f}") for name in series if name in heights],
     }

@@ -1,6 +1,6 @@
 """Suspected duplicates side by side, with what differs from the oldest marked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from html import unescape
 from typing import Any
@@ -23,6 +23,13 @@ FIELDS: dict[str, Callable[[Observation], object]] = {
     "Posted": lambda one: one.facts.posted_at.date() if one.facts.posted_at else "",
     "Description": lambda one: unescape(nh3.clean(one.posting.description.replace("<", " <"), tags=set())),
 }
+# What the matching rules compare. None is unknown.
+MATCH_KEYS: dict[str, Callable[[Observation], object]] = {
+    "requisition": lambda one: keys.requisition_key(one.posting.requisition),
+    "description": lambda one: keys.text_key(one.posting.description),
+    "title": lambda one: keys.title_key(one.posting.title),
+    "places": lambda one: tuple(keys.place_keys(one.facts.locations)) or None,
+}
 
 Marked = list[tuple[bool, str]]
 
@@ -30,25 +37,31 @@ Marked = list[tuple[bool, str]]
 def compare_postings(occurrence_ids: list[int]) -> dict[str, Any]:
     observed = sorted(observe(occurrence_ids).values(), key=lambda one: one.occurrence_id)
     members = Member.objects.select_related("occurrence__source").in_bulk(occurrence_ids)
-    rows = []
-    for label, read in FIELDS.items():
-        texts = [str(read(one)).split()[:WORDS_COMPARED] for one in observed]
-        cells = [marked(texts[1 if index == 0 else 0], words) for index, words in enumerate(texts)]
-        rows.append({"label": label, "cells": cells, "same": all(words == texts[0] for words in texts)})
-    agreeing: dict[str, set[object]] = {
-        "requisition": {keys.requisition_key(one.posting.requisition) for one in observed},
-        "description": {keys.text_key(one.posting.description) for one in observed},
-        "title": {keys.title_key(one.posting.title) for one in observed},
-        "places": {tuple(keys.place_keys(one.facts.locations)) or None for one in observed},
-    }
     return {
         "columns": [(members[one.occurrence_id], one) for one in observed],
-        "comparison": rows,
-        "agreement": {name: len(found) == 1 and None not in found for name, found in agreeing.items()},
+        "comparison": [compare_field(label, observed) for label in FIELDS],
+        "agreement": {name: all_agree(map(key_of, observed)) for name, key_of in MATCH_KEYS.items()},
     }
 
 
-def marked(other: list[str], words: list[str]) -> Marked:
+def compare_field(label: str, observed: list[Observation]) -> dict[str, Any]:
+    """One row of the table. The oldest posting is marked against the second, and every other against the oldest."""
+    read = FIELDS[label]
+    oldest, *others = [str(read(one)).split()[:WORDS_COMPARED] for one in observed]
+    return {
+        "label": label,
+        "cells": [mark_differences(oldest, others[0]), *(mark_differences(words, oldest) for words in others)],
+        "same": all(words == oldest for words in others),
+    }
+
+
+def all_agree(values: Iterable[object]) -> bool:
+    """Whether every value is known, and is the same."""
+    distinct = set(values)
+    return len(distinct) == 1 and None not in distinct
+
+
+def mark_differences(words: list[str], other: list[str]) -> Marked:
     """Runs of `words`, and whether each is missing from `other`. Long runs that agree are shortened."""
     runs = []
     for kind, _, _, start, end in SequenceMatcher(None, other, words).get_opcodes():

@@ -1,8 +1,7 @@
 """The figures on the admin's home page. Each has the address of its list."""
 
-from collections.abc import Callable
 from datetime import date, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Min, Q, Sum
 
@@ -17,52 +16,38 @@ from sources.models import PolicyDecision, Source
 
 DAYS_CHARTED = 21
 STATES = [state for state in Scan.State.values if state != Scan.State.RUNNING]
-# The last success of an enabled source: at least this many hours ago, and less than that many.
+JOB_CHANGES = ["opened", "closed"]
+
+
+class AgeBand(NamedTuple):
+    """How many hours ago an enabled source last had a successful scan."""
+
+    label: str
+    at_least: int | None
+    less_than: int | None
+
+    def condition(self, now: datetime) -> Q:
+        old_enough = Q(last_success_at__lte=now - timedelta(hours=self.at_least)) if self.at_least else Q()
+        if self.less_than is None:
+            return old_enough | Q(last_success_at=None)
+        return old_enough & Q(last_success_at__gt=now - timedelta(hours=self.less_than))
+
+
 FRESHNESS = {
-    "2h": ("Within 2 hours", None, 2),
-    "12h": ("2 to 12 hours", 2, 12),
-    "3d": ("12 hours to 3 days", 12, 72),
-    "stale": ("Longer, or never", 72, None),
+    "2h": AgeBand("Within 2 hours", None, 2),
+    "12h": AgeBand("2 to 12 hours", 2, 12),
+    "3d": AgeBand("12 hours to 3 days", 12, 72),
+    "stale": AgeBand("Longer, or never", 72, None),
 }
 
 
-def freshness(key: str, now: datetime) -> Q:
-    _, least, most = FRESHNESS[key]
-    old_enough = Q(last_success_at__lte=now - timedelta(hours=least)) if least else Q()
-    if most is None:
-        return old_enough | Q(last_success_at=None)
-    return old_enough & Q(last_success_at__gt=now - timedelta(hours=most))
-
-
 def figures(now: datetime) -> dict[str, Any]:
-    queue = ReviewTask.objects.queue().order_by().values("kind")
-    kinds = {row["kind"]: row for row in queue.annotate(count=Count("pk"), oldest=Min("opened_at"), jobs=Sum("stake"))}
-    labels = {key: label for key, (label, *_) in FRESHNESS.items()}
-    fresh = Source.objects.enabled().aggregate(**{f"n{key}": Count("pk", filter=freshness(key, now)) for key in labels})
-    lapsing = PolicyDecision.objects.lapsing(now).aggregate(count=Count("pk"), first=Min("expires_at"))
-    incident = ReviewTask.Kind.VENDOR_INCIDENT
+    tasks = task_rows()
     vitals = health.vitals(now)
     return {
-        "tiles": [
-            ("open tasks", sum(row["count"] for row in kinds.values()), list_of(ReviewTask)),
-            ("silent sources", Source.objects.silent(now).count(), list_of(SilentSource)),
-            ("held sources", Hold.objects.filter(ended_at=None).count(), list_of(Source, trouble="held")),
-            ("vendor incidents", kinds.get(incident, {}).get("count", 0), list_of(ReviewTask, kind__exact=incident)),
-            ("decisions about to lapse", lapsing["count"], list_of(PolicyDecision, show="lapsing")),
-        ],
-        "tasks": [
-            {"label": label, "url": list_of(ReviewTask, kind__exact=kind), **kinds.get(kind, {})}
-            for kind, label in ReviewTask.Kind.choices
-        ],
-        "freshness": [
-            (
-                label,
-                fresh[f"n{key}"],
-                100 * fresh[f"n{key}"] // (sum(fresh.values()) or 1),
-                list_of(Source, freshness=key),
-            )
-            for key, label in labels.items()
-        ],
+        "tiles": tiles(tasks, now),
+        "tasks": list(tasks.values()),
+        "freshness": freshness_rows(now),
         "vitals": vitals,
         "problems": vitals.problems(),
         "due_url": list_of(Source, trouble="due"),
@@ -71,26 +56,57 @@ def figures(now: datetime) -> dict[str, Any]:
     }
 
 
+def task_rows() -> dict[str, dict[str, Any]]:
+    """The queue's totals, by kind of task."""
+    rows: dict[str, dict[str, Any]] = {
+        kind: {"label": label, "url": list_of(ReviewTask, kind__exact=kind), "count": 0}
+        for kind, label in ReviewTask.Kind.choices
+    }
+    kinds = ReviewTask.objects.queue().order_by().values("kind")
+    for totals in kinds.annotate(count=Count("pk"), oldest=Min("opened_at"), jobs=Sum("stake")):
+        rows[totals["kind"]].update(totals)
+    return rows
+
+
+def tiles(tasks: dict[str, dict[str, Any]], now: datetime) -> list[tuple[str, int, str]]:
+    """Each tile's label, count and address."""
+    incidents = tasks[ReviewTask.Kind.VENDOR_INCIDENT]
+    lapsing = PolicyDecision.objects.lapsing(now)
+    return [
+        ("open tasks", sum(row["count"] for row in tasks.values()), list_of(ReviewTask)),
+        ("silent sources", Source.objects.silent(now).count(), list_of(SilentSource)),
+        ("held sources", Hold.objects.filter(ended_at=None).count(), list_of(Source, trouble="held")),
+        ("vendor incidents", incidents["count"], incidents["url"]),
+        ("decisions about to lapse", lapsing.count(), list_of(PolicyDecision, show="lapsing")),
+    ]
+
+
+def freshness_rows(now: datetime) -> list[tuple[str, int, int, str]]:
+    """Each band's label, count of sources, percentage of all sources, and address."""
+    counters = {f"count_{key}": Count("pk", filter=band.condition(now)) for key, band in FRESHNESS.items()}
+    counts = Source.objects.enabled().aggregate(**counters)
+    total = sum(counts.values()) or 1
+    rows = []
+    for key, band in FRESHNESS.items():
+        count = counts[f"count_{key}"]
+        rows.append((band.label, count, 100 * count // total, list_of(Source, freshness=key)))
+    return rows
+
+
 def charts(now: datetime) -> dict[str, Any]:
     days = [now.date() - timedelta(days=back) for back in reversed(range(DAYS_CHARTED))]
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
     counts = hourly_counts.by_day(midnight - timedelta(days=DAYS_CHARTED - 1))
 
-    def bars(names: list[str], url: Callable[[date, date], str]) -> list[Bar]:
-        return [
-            Bar(
-                f"{day.day} {day:%b}",
-                {name: counts[day, name] for name in names if counts.get((day, name))},
-                url(day, day + timedelta(days=1)),
-            )
-            for day in days
-        ]
+    def bar(day: date, series: list[str], url: str) -> Bar:
+        day_counts = {name: counts[day, name] for name in series if counts.get((day, name))}
+        return Bar(f"{day.day} {day:%b}", day_counts, url)
 
-    def scans_url(day: date, after: date) -> str:
-        return list_of(Scan, started_at__gte=f"{day}T00:00Z", started_at__lt=f"{after}T00:00Z")
+    scan_bars = [bar(day, STATES, scans_url(day)) for day in days]
+    job_bars = [bar(day, JOB_CHANGES, list_of(Job, changed_on=day)) for day in days]
+    return {"scan_chart": chart(scan_bars, STATES), "job_chart": chart(job_bars, JOB_CHANGES, stacked=False)}
 
-    changes = ["opened", "closed"]
-    return {
-        "scan_chart": chart(bars(STATES, scans_url), STATES),
-        "job_chart": chart(bars(changes, lambda day, after: list_of(Job, changed_on=day)), changes, stacked=False),
-    }
+
+def scans_url(day: date) -> str:
+    next_day = day + timedelta(days=1)
+    return list_of(Scan, started_at__gte=f"{day}T00:00Z", started_at__lt=f"{next_day}T00:00Z")

@@ -43,10 +43,12 @@ class ChangedOn(admin.SimpleListFilter):
     parameter_name = "changed_on"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(day, day)] if (day := self.value()) else []
+        day = self.value()
+        return [(day, day)] if day else []
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        if not (day := self.value()):
+        day = self.value()
+        if not day:
             return queryset
         try:
             start = datetime.combine(date.fromisoformat(day), time(), UTC)
@@ -65,10 +67,10 @@ def level_action(level: str) -> Any:
             messages.warning(request, f"Nothing was changed. Select at most {MOST_AT_ONCE} jobs.")
             return None
         effects = [f"Their level becomes {LEVELS[level].lower()}."]
-        if request.POST.get("select_across") == "1" and (
-            asking := model_admin.ask_first(request, jobs, "Correct", effects)
-        ):
-            return asking
+        selected_all = request.POST.get("select_across") == "1"
+        question = model_admin.ask_first(request, jobs, "Correct", effects) if selected_all else None
+        if question:
+            return question
 
         def change() -> str:
             for job_id in job_ids:
@@ -90,13 +92,13 @@ class JobAdmin(ReadOnlyAdmin):
     list_select_related = ["company"]
     search_fields = ["title"]
     search_help_text = "A company's name or a job's id. To search titles, first click a company."
-    ordering = ["-pk"]  # Ids are led by the time.
+    ordering = ["-pk"]  # A job's id starts with the time at which it was made.
     sortable_by = ()
     actions = [level_action(level) for level in LEVELS]
     record_template = "admin/job.html"
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        """Never reads every job's title."""
+        """Search titles only within one company, because reading every job's title would be too slow."""
         if not search_term or "company" in request.GET:
             return super().get_search_results(request, queryset, search_term)
         with suppress(ValueError):
@@ -131,15 +133,16 @@ class JobAdmin(ReadOnlyAdmin):
         return [self.decision_route("uuid", f"decide_{self.opts.model_name}", self.decide), *super().get_urls()]
 
     def decide(self, request: HttpRequest, job: Job) -> HttpResponse:
+        """Turn a form on the job's page into the arguments that `ladder job` takes, and carry that out."""
         verb, _, subject = posted(request, "action").partition(" ")
-        words = [str(job.pk), *subject.split()]
+        arguments = subject.split()
+        if verb != "undo":  # It names a decision, and no job.
+            arguments.insert(0, str(job.pk))
         if verb == "set":
-            words += [text(posted(request, "field")), text(posted(request, "value"))]
+            arguments += [text(posted(request, "field")), text(posted(request, "value"))]
         elif verb in ("merge", "distinct"):
-            words.append(text(posted(request, "other")))
-        elif verb == "undo":
-            words = words[1:]
-        attempt(request, lambda: carry_out(verb, words, request.user.get_username(), posted(request, "note")))
+            arguments.append(text(posted(request, "other")))
+        attempt(request, lambda: carry_out(verb, arguments, request.user.get_username(), posted(request, "note")))
         return back_to(on_jobs.find_member(str(job.pk)).job)
 
 

@@ -27,7 +27,7 @@ WHO = choice_filter(
 class LogAdmin(ReadOnlyAdmin):
     paginator = BoundedPaginator
     ordering = ["-pk"]
-    prefetched: list[str] = []  # Joining the largest tables costs more as they grow.
+    prefetched: list[str] = []  # Not joined, because a join to the largest tables costs more as they grow.
     sortable_by = ()
     list_display_links = None
     change_list_template = "admin/log.html"
@@ -73,8 +73,11 @@ class PolicyDecisionAdmin(LogAdmin):
 
     @admin.display(description="Says")
     def says(self, decision: PolicyDecision) -> str:
-        narrowed = decision.kind == decision.Kind.REDISTRIBUTION and not (decision.descriptions and decision.apply)
-        return badge("revoked" if not decision.allowed else "narrowed" if narrowed else "allowed")
+        if not decision.allowed:
+            return badge("revoked")
+        if decision.kind == decision.Kind.REDISTRIBUTION and not (decision.descriptions and decision.apply):
+            return badge("narrowed")
+        return badge("allowed")
 
 
 class IdentityDecisionAdmin(LogAdmin):

@@ -45,11 +45,14 @@ class ScanAdmin(ReadOnlyAdmin):
 
     def page_context(self, request: HttpRequest, record: Scan) -> dict[str, Any]:
         revised = Job.objects.filter(members__occurrence__revisions__snapshot__scan=record)
-        decided = Job.objects.filter(members__occurrence__verifications__scan=record)
+        closed_or_reopened = Job.objects.filter(members__occurrence__verifications__scan=record)
+        jobs: list[Job] = []
+        for changed in (closed_or_reopened, revised):
+            jobs += changed.distinct().order_by("pk")[:JOBS_SHOWN]
         return {
             "counts": {name: getattr(record, name) for name in Scan.COUNTS},
             "snapshots": record.snapshots.annotate(size=F("body__size")).order_by("pk"),
-            "jobs": [job for found in (decided, revised) for job in found.distinct().order_by("pk")[:JOBS_SHOWN]],
+            "jobs": jobs,
         }
 
     def get_urls(self) -> list[URLPattern]:

@@ -28,7 +28,8 @@ class SilentSourceAdmin(SourceActions):
     list_per_page = 25  # Each row counts its postings.
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        postings, count = active_postings(), Func("pk", function="count")
+        postings = active_postings()
+        count = Func("pk", function="count")
         silent: Any = self.model.objects.silent(timezone.now())
         return silent.annotate(
             quiet_since=Coalesce("last_success_at", "created_at"),

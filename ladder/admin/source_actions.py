@@ -73,10 +73,12 @@ class SourceActions(ReadOnlyAdmin):
         effects = [f"{open_postings(sources)} open posting(s) expire now.", "Resuming a source reopens them."]
         if question := self.ask_first(request, sources, "Retire", effects):
             return question
-        by = request.user.get_username()
-        attempt(
-            request, lambda: f"Retired, and expired {sum(on_sources.retire(one, by) for one in sources)} posting(s)."
-        )
+
+        def retire_all() -> str:
+            expired = sum(on_sources.retire(source, request.user.get_username()) for source in sources)
+            return f"Retired, and expired {expired} posting(s)."
+
+        attempt(request, retire_all)
         return None
 
     @admin.action(description="Policy: approve", permissions=["operate"])
@@ -97,9 +99,9 @@ class SourceActions(ReadOnlyAdmin):
         return self.decide(request, sources, "exempt", TermForm, "Only for an API that its vendor documents as public.")
 
     def decide(
-        self, request: HttpRequest, sources: QuerySet[Source], verb: str, kind: type[ReasonForm], effect: str
+        self, request: HttpRequest, sources: QuerySet[Source], verb: str, form_class: type[ReasonForm], effect: str
     ) -> HttpResponse | None:
-        form = kind(request.POST if "confirmed" in request.POST else None, label_suffix="")
+        form = form_class(request.POST if "confirmed" in request.POST else None, label_suffix="")
         if question := self.ask_first(request, sources, verb.capitalize(), [effect], form):
             return question
         given: dict[str, Any] = form.cleaned_data

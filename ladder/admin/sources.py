@@ -35,14 +35,15 @@ TROUBLE = choice_filter(
 )
 
 
-def fresh(key: str) -> Callable[[Any], Any]:
-    return lambda rows: rows.enabled().filter(dashboard.freshness(key, timezone.now()))
+def in_band(band: dashboard.AgeBand) -> Callable[[Any], Any]:
+    return lambda rows: rows.enabled().filter(band.condition(timezone.now()))
 
 
-FRESHNESS = choice_filter("freshness", {key: (label, fresh(key)) for key, (label, *_) in dashboard.FRESHNESS.items()})
+FRESHNESS = choice_filter("freshness", {key: (band.label, in_band(band)) for key, band in dashboard.FRESHNESS.items()})
 
 
 def active_postings() -> Any:
+    """The open postings of each source in a list, for use in a subquery."""
     return Occurrence.objects.still_open().filter(source=OuterRef("pk"), status=Occurrence.Status.ACTIVE)
 
 

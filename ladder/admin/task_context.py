@@ -1,5 +1,7 @@
-"""All that a decision needs, for each kind of task."""
+"""The template context of a task's page: all that a reviewer needs to see, for each kind of task."""
 
+from collections.abc import Container
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Count, F, Q, QuerySet
@@ -7,6 +9,7 @@ from django.db.models import Count, F, Q, QuerySet
 from ladder.admin.comparison import compare_postings
 from ladder.admin.scans import size_chart
 from ladder.pipeline import moves
+from ladder.reviews.evidence import DuplicateEvidence, IncidentEvidence, UnreachableEvidence
 from ladder.reviews.models import ReviewTask
 from ladder.reviews.stakes import postings_of
 from scans import backstop, holds, quarantines, spot_check
@@ -15,7 +18,7 @@ from scans.models import Affected, Occurrence, Scan, Snapshot
 from scans.models.occurrence import last_sighting
 from scans.replay import reading_of
 from scans.stored_postings import open_postings
-from sources.adapters.types import BrokenResponse
+from sources.adapters.types import BrokenResponse, Page
 from sources.errors import Refusal
 from sources.facts.level import EARLY_CAREER
 from sources.models import Source
@@ -24,56 +27,76 @@ Kind = ReviewTask.Kind
 Context = dict[str, Any]
 ROWS_SHOWN = 25
 SCANS_SHOWN = 6
-EXCERPT = 700
+EMPLOYERS_SHOWN = 3
+EXCERPT_BYTES = 700
 
 
-def evidence_for(task: ReviewTask, to: str) -> Context:
-    if task.kind == Kind.DUPLICATE_SUSPECTED:
-        return compare_postings(task.evidence["occurrences"])
-    if task.kind == Kind.VENDOR_INCIDENT:
-        members = Affected.objects.filter(incident=task.evidence["incident"])
-        return {"boards": table(Source.objects.filter(pk__in=members.values("source")).order_by("healthy", "pk"))}
-    if task.source is None:
-        return {"boards": table(Source.objects.filter(pk__any=task.evidence["sources"]).order_by("pk"))}
-    source = task.source
+def context_for(task: ReviewTask, to: str) -> Context:
+    """`to` is the address of a board to which the reviewer wants to preview a move, or empty."""
+    match task.read_evidence():
+        case DuplicateEvidence(occurrences=occurrence_ids):
+            return compare_postings(occurrence_ids)
+        case IncidentEvidence(incident=incident_id):
+            affected = Affected.objects.filter(incident=incident_id).values("source")
+            return {"boards": table(Source.objects.filter(pk__in=affected).order_by("healthy", "pk"))}
+        case UnreachableEvidence(sources=source_ids) if task.source is None:
+            return {"boards": table(Source.objects.filter(pk__any=source_ids).order_by("pk"))}
+    assert task.source  # Every other task is about one source.
+    return source_context(task, task.source, to)
+
+
+def source_context(task: ReviewTask, source: Source, to: str) -> Context:
     context: Context = {
         "size_chart": size_chart(source),
         "scans": source.scans.order_by("-started_at", "-pk")[:SCANS_SHOWN],
     }
     if task.kind == Kind.SCAN_QUARANTINED:
-        return context | quarantine(source)
+        return context | quarantine_context(source)
     at_stake = postings_of(task)
-    oldest = (
-        at_stake.filter(status="active")
-        .annotate(seen=last_sighting())
-        .order_by("seen")
-        .values_list("seen", flat=True)
-        .first()
-    )
-    context |= {"postings": postings(at_stake), "backstop_at": oldest and backstop.acts_at(source, oldest), "to": to}
-    return context | (mass_expiry(source) if task.kind == Kind.MASS_EXPIRY_SUSPECTED else {}) | move_preview(source, to)
+    context["postings"] = postings_table(at_stake)
+    context["backstop_at"] = backstop_date(source, at_stake)
+    if task.kind == Kind.MASS_EXPIRY_SUSPECTED:
+        context |= mass_expiry_context(source)
+    if to:
+        context |= move_preview(source, to)
+    return context
+
+
+def backstop_date(source: Source, postings: QuerySet[Occurrence]) -> datetime | None:
+    """When the age backstop will expire the first of these postings."""
+    active = postings.filter(status=Occurrence.Status.ACTIVE).annotate(seen=last_sighting())
+    oldest = active.order_by("seen").values_list("seen", flat=True).first()
+    return backstop.acts_at(source, oldest) if oldest else None
 
 
 def table(rows: QuerySet[Any]) -> Context:
-    shown, total = list(rows[:ROWS_SHOWN]), rows.count()
+    shown = list(rows[:ROWS_SHOWN])
+    total = rows.count()
     return {"rows": shown, "total": total, "more": total - len(shown)}
 
 
-def postings(found: QuerySet[Occurrence]) -> Context:
-    """Early-career ones first."""
-    job = {name: F(f"member__job__{name}") for name in ("title", "level", "facts", "apply_to")}
-    rows = found.filter(member__isnull=False).annotate(job_id=F("member__job"), seen=last_sighting(), **job)
+def postings_table(postings: QuerySet[Occurrence]) -> Context:
+    """The postings with their jobs' details, early-career ones first."""
+    rows = postings.filter(member__isnull=False).annotate(
+        job_id=F("member__job"),
+        title=F("member__job__title"),
+        level=F("member__job__level"),
+        facts=F("member__job__facts"),
+        apply_to=F("member__job__apply_to"),
+        seen=last_sighting(),
+    )
     return table(rows.alias(early=Q(level__in=list(EARLY_CAREER))).order_by("-early", "pk"))
 
 
 def raw_response(scan: Scan | None) -> Context:
     pages = Snapshot.objects.filter(scan=scan, purpose=Snapshot.Purpose.LIST).exclude(body=None)
     snapshot = pages.select_related("body").order_by("pk").first()
-    excerpt = snapshot.body.content[:EXCERPT].decode(errors="replace") if snapshot and snapshot.body else ""
-    return {"response": snapshot, "excerpt": excerpt}
+    if snapshot is None or snapshot.body is None:
+        return {}
+    return {"response": snapshot, "excerpt": snapshot.body.content[:EXCERPT_BYTES].decode(errors="replace")}
 
 
-def mass_expiry(source: Source) -> Context:
+def mass_expiry_context(source: Source) -> Context:
     hold = holds.current_hold(source)
     if hold is None:
         return {}
@@ -81,15 +104,15 @@ def mass_expiry(source: Source) -> Context:
     closing = Occurrence.objects.filter(pk__any=hold.held).values("member__job")
     elsewhere = Occurrence.objects.filter(member__job__in=closing, status="active").exclude(pk__any=hold.held)
     return {
-        "arrivals": postings(source.occurrences.still_open().filter(first_seen_at__gte=hold.opened_at)),
+        "arrivals": postings_table(source.occurrences.still_open().filter(first_seen_at__gte=hold.opened_at)),
         "can_check": spot_check.can_check(source),
-        "checks": [(row, checked.get(row.pk)) for row in postings(spot_check.sample(hold))["rows"]],
+        "checks": [(row, checked.get(row.pk)) for row in postings_table(spot_check.sample(hold))["rows"]],
         "staying": elsewhere.aggregate(jobs=Count("member__job", distinct=True))["jobs"],
         **raw_response(source.scans.filter(state=Scan.State.QUARANTINED).order_by("started_at").last()),
     }
 
 
-def quarantine(source: Source) -> Context:
+def quarantine_context(source: Source) -> Context:
     current = quarantines.current_quarantine(source)
     if current is None:
         return {}
@@ -104,29 +127,32 @@ def quarantine(source: Source) -> Context:
     arriving = [row for key, row in reading.listed.items() if key not in familiar]
     return {
         "quarantine": current,
-        "pages": [
-            {
-                "sha256": fetched.sha256,
-                "rows": len(fetched.page.rows),
-                "unfamiliar": sum(row.id not in before for row in fetched.page.rows),
-                "described": sum(row.described for row in fetched.page.rows),
-                "employers": sorted({row.employer for row in fetched.page.rows} - {""})[:3],
-            }
-            for fetched in reading.pages
-        ],
+        "pages": [page_summary(fetched.sha256, fetched.page, before) for fetched in reading.pages],
         "rotated": [(reading.listed[new].title, old, new) for old, new in list(rotated.items())[:ROWS_SHOWN]],
         "rotated_count": len(rotated),
         "arriving": arriving[:ROWS_SHOWN],
         "arriving_count": len(arriving),
-        "postings": postings(Occurrence.objects.filter(pk__any=absent)),
+        "postings": postings_table(Occurrence.objects.filter(pk__any=absent)),
         **raw_response(current.scan),
+    }
+
+
+def page_summary(sha256: str, page: Page, known_ids: Container[str]) -> Context:
+    return {
+        "sha256": sha256,
+        "rows": len(page.rows),
+        "unfamiliar": sum(row.id not in known_ids for row in page.rows),
+        "described": sum(row.described for row in page.rows),
+        "employers": sorted({row.employer for row in page.rows if row.employer})[:EMPLOYERS_SHOWN],
     }
 
 
 def move_preview(source: Source, to: str) -> Context:
     try:
-        name, pairs = moves.preview(source, to) if to else ("", None)
+        name, pairs = moves.preview(source, to)
     except Refusal as refusal:
-        return {"move_problem": str(refusal)}
-    carried = None if pairs is None else postings(Occurrence.objects.filter(pk__any=[old for old, _ in pairs]))
-    return {"move_to": name, "carried": carried}
+        return {"to": to, "move_problem": str(refusal)}
+    if pairs is None:  # The new board has not been scanned.
+        return {"to": to, "move_to": name, "carried": None}
+    carried = Occurrence.objects.filter(pk__any=[old for old, _ in pairs])
+    return {"to": to, "move_to": name, "carried": postings_table(carried)}

@@ -33,7 +33,7 @@ from scans import holds, spot_check
 from sources.errors import Refusal
 
 BULK_ANSWERS = dict.fromkeys(
-    name for actions in decide.ANSWERS.values() for name, action in actions.items() if not action.needs_address
+    action for answers in decide.ANSWERS.values() for action, answer in answers.items() if not answer.needs_address
 )
 SHOW = choice_filter(
     "show",
@@ -48,48 +48,56 @@ SHOW = choice_filter(
 
 
 def next_after(task: ReviewTask) -> ReviewTask | None:
+    """The task that follows this one in the queue. After the last comes the first."""
     others = ReviewTask.objects.queue().exclude(pk=task.pk)
     return others.filter(Q(stake__lt=task.stake) | Q(stake=task.stake, pk__gt=task.pk)).first() or others.first()
 
 
-def bulk_action(name: str) -> Any:
-    def applies(task: ReviewTask) -> bool:
-        return (
-            bool(decide.undoable(task))
-            if name == ReviewDecision.UNDO
-            else not task.closed_at and name in decide.ANSWERS[task.kind]
-        )
+def accepts_action(task: ReviewTask, action: str) -> bool:
+    if action == ReviewDecision.UNDO:
+        return decide.undoable(task) is not None
+    return not task.closed_at and action in decide.ANSWERS[task.kind]
 
-    @admin.action(description=f"{name.capitalize()} the selected tasks", permissions=["review"])
-    def answer_all(model_admin: ReadOnlyAdmin, request: HttpRequest, chosen: QuerySet[ReviewTask]) -> Any:
+
+def bulk_action(action: str) -> Any:
+    """The admin action that gives one answer to all the selected tasks, after asking for confirmation."""
+
+    @admin.action(description=f"{action.capitalize()} the selected tasks", permissions=["review"])
+    def answer_all(model_admin: ReadOnlyAdmin, request: HttpRequest, selected: QuerySet[ReviewTask]) -> Any:
         if "confirmed" in request.POST:
-            return apply_all(request, name)
-        tasks = [task for task in chosen[:MOST_AT_ONCE] if applies(task)]
+            return apply_all(request, action)
+        tasks = [task for task in selected[:MOST_AT_ONCE] if accepts_action(task, action)]
         if not tasks:
-            messages.warning(request, f"None of the selected tasks takes “{name}” now.")
+            messages.warning(request, f"None of the selected tasks takes “{action}” now.")
             return None
-        postings = sum(postings_of(task).count() for task in tasks)
-        effects = [
-            f"They are about {postings} posting(s), of which {sum(task.stake for task in tasks)} are early-career."
-        ]
-        effects += dict.fromkeys(one.explanation for task in tasks if (one := decide.ANSWERS[task.kind].get(name)))
-        if skipped := chosen.count() - len(tasks):
-            effects.append(
-                f"{skipped} are left alone: they do not take “{name}”, or are past the first {MOST_AT_ONCE}."
-            )
-        shown = [(task, f"{task.pk} {decide.fingerprint(task)}") for task in tasks]
         return model_admin.confirmation(
-            request, f"{name.capitalize()} {len(tasks)} task(s)?", effects=effects, tasks=shown
+            request,
+            f"{action.capitalize()} {len(tasks)} task(s)?",
+            effects=effects_in_words(tasks, action, skipped=selected.count() - len(tasks)),
+            tasks=[(task, f"{task.pk} {decide.fingerprint(task)}") for task in tasks],
         )
 
-    answer_all.__name__ = name
+    answer_all.__name__ = action
     return answer_all
+
+
+def effects_in_words(tasks: list[ReviewTask], action: str, skipped: int) -> list[str]:
+    postings = sum(postings_of(task).count() for task in tasks)
+    early_career = sum(task.stake for task in tasks)
+    effects = [f"They are about {postings} posting(s), of which {early_career} are early-career."]
+    if action != ReviewDecision.UNDO:
+        kinds = dict.fromkeys(task.kind for task in tasks)
+        effects += [decide.ANSWERS[kind][action].explanation for kind in kinds]
+    if skipped:
+        effects.append(f"{skipped} are left alone: they do not take “{action}”, or are past the first {MOST_AT_ONCE}.")
+    return effects
 
 
 def apply_all(request: HttpRequest, action: str) -> None:
     """Answer exactly the tasks that the confirmation showed, each as it was shown."""
     done = 0
-    for task_id, _, shown in (entry.partition(" ") for entry in request.POST.getlist("shown")):
+    for entry in request.POST.getlist("shown"):
+        task_id, _, shown = entry.partition(" ")
         try:
             give_answer(request, int(task_id) if task_id.isdecimal() else 0, action, shown)
             done += 1
@@ -101,7 +109,8 @@ def apply_all(request: HttpRequest, action: str) -> None:
 
 
 def give_answer(request: HttpRequest, task_id: int, action: str, shown: str) -> ReviewDecision:
-    by, note = request.user.get_username(), posted(request, "note")
+    by = request.user.get_username()
+    note = posted(request, "note")
     if action == ReviewDecision.UNDO:
         return decide.undo(task_id, by=by, note=note, shown=shown)
     to = posted(request, "to") if action == "move" else ""
@@ -133,7 +142,7 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
             "decisions": record.decisions.order_by("pk"),
             "next_task": next_after(record),
             "waiting": ReviewTask.objects.queue().count(),
-            **task_context.evidence_for(record, request.GET.get("to", "")),
+            **task_context.context_for(record, request.GET.get("to", "")),
         }
 
     def get_urls(self) -> list[URLPattern]:
@@ -145,20 +154,21 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
             attempt(request, lambda: look_again(task, action))
             return back_to(task)
 
-        moving_on = "next" in request.POST and action != ReviewDecision.UNDO
+        open_next = "next" in request.POST and action != ReviewDecision.UNDO
 
         def change() -> str:
             outcome = give_answer(request, task.pk, action, posted(request, "shown")).outcome
             way_back = link(page_of(task), f"See or undo task {task.pk}.")
-            return format_html("{} {}", outcome, way_back) if moving_on else outcome
+            return format_html("{} {}", outcome, way_back) if open_next else outcome
 
-        if not attempt(request, change) or not moving_on:
+        if not attempt(request, change) or not open_next:
             return back_to(task)
         following = next_after(task)
         return back_to(following) if following else redirect(list_of(ReviewTask))
 
 
 def look_again(task: ReviewTask, action: str) -> str:
+    """Fetch newer evidence without answering: scan the board, or ask its vendor about some held postings."""
     if task.source is None:
         raise Refusal("This task is about several sources.")
     if action == "scan":

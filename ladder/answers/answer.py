@@ -13,14 +13,15 @@ UNDONE = "The decision that closed it was undone."
 
 @dataclass
 class LockedTask:
-    """A task and the sources that it is about, as they are under the lock, and who is deciding."""
+    """What an answer works with: the task and its sources, read under their locks, and who is deciding."""
 
     task: ReviewTask
     sources: list[Source]
     by: str
     now: datetime
-    to: str = ""  # The address that a move takes.
-    changed: set[int] = field(default_factory=set)  # The occurrences that an action leaves to be settled.
+    to: str = ""  # The address of the new board, if the answer is a move.
+    # An answer adds the occurrences that it changes. Their jobs are brought up to date before the locks are released.
+    changed: set[int] = field(default_factory=set)
 
     @property
     def source(self) -> Source:
@@ -29,6 +30,8 @@ class LockedTask:
 
 @dataclass(frozen=True)
 class Answer:
+    """One button on a task's page. `undo` is given the decision in which `apply` recorded its effect."""
+
     label: str
     explanation: str
     apply: Callable[[LockedTask], Outcome]

@@ -11,6 +11,7 @@ from ladder.answers.answer import Answer, LockedTask
 from ladder.pipeline import incident_watch
 from ladder.pipeline.propagation import propagate_changes
 from ladder.reviews import records
+from ladder.reviews.evidence import UnreachableEvidence
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.sync import sync_tasks
 from ladder.reviews.unreachable import review_imports
@@ -18,6 +19,7 @@ from scans import incidents
 from sources.digests import digest
 from sources.errors import Refusal
 from sources.locks import lock_name, lock_source, lock_sources
+from sources.models import Source
 
 Kind = ReviewTask.Kind
 ANSWERS: dict[str, dict[str, Answer]] = {
@@ -30,7 +32,10 @@ ANSWERS: dict[str, dict[str, Answer]] = {
 
 
 def fingerprint(task: ReviewTask) -> str:
-    """Stands for what a reviewer was shown: an open task's evidence, or the decision that closed it."""
+    """A digest of what a reviewer is shown: an open task's evidence, or the decision that closed the task.
+
+    The page sends it back with the answer, so that an answer given on an outdated page can be refused.
+    """
     closing = last_decision(task) if task.closed_at else None
     return str(digest(closing.pk if closing else task.evidence))
 
@@ -52,13 +57,11 @@ def lock_task(task_id: int, by: str) -> Iterator[LockedTask]:
     if task is None:
         raise Refusal(f"There is no task {task_id}. `ladder review list` shows the open ones.")
     with transaction.atomic(), ExitStack() as locks:
-        lock_name(task.kind)  # Tasks about no one source have no other lock.
+        lock_name(task.kind)  # A task without a source has no company whose lock would protect it.
         task = tasks.get()
-        if task.source:
-            sources = [locks.enter_context(lock_source(task.source))]
-        else:
-            sources = lock_sources(task.evidence.get("sources", []))
-        locked = LockedTask(tasks.get(), sources, by, timezone.now())  # A newer scan may have come first.
+        sources = lock_sources_of(task, locks)
+        # Read the task once more: a scan may have changed it while we waited for its sources.
+        locked = LockedTask(tasks.get(), sources, by, timezone.now())
         yield locked
         if task.source:
             propagate_changes(locked.source.company_id, locked.changed, locked.now)
@@ -70,21 +73,31 @@ def lock_task(task_id: int, by: str) -> Iterator[LockedTask]:
             incident_watch.watch(vendor)
 
 
+def lock_sources_of(task: ReviewTask, locks: ExitStack) -> list[Source]:
+    if task.source:
+        return [locks.enter_context(lock_source(task.source))]
+    evidence = task.read_evidence()
+    return lock_sources(evidence.sources) if isinstance(evidence, UnreachableEvidence) else []
+
+
 def resolve(
     task_id: int, action: str, *, by: str, note: str = "", to: str = "", shown: str | None = None
 ) -> ReviewDecision:
     with lock_task(task_id, by) as locked:
-        task, actions = locked.task, ANSWERS[locked.task.kind]
-        if action not in actions:
-            raise Refusal(f"A {task.kind} task takes {' or '.join(actions)}, not {action!r}.")
+        task = locked.task
+        answers = ANSWERS[task.kind]
+        if action not in answers:
+            raise Refusal(f"A {task.kind} task takes {' or '.join(answers)}, not {action!r}.")
         if task.closed_at and (last := last_decision(task)):
             raise Refusal(f"Task {task.pk} is already closed ({last.action}, by {last.by}). Nothing was changed.")
         if shown is not None and shown != fingerprint(task):
             raise Refusal(f"A newer scan has changed the evidence, so nothing was done. It now reads: {task.summary}")
-        if to and not actions[action].needs_address:
+        if to and not answers[action].needs_address:
             raise Refusal(f"{action} takes no address.")
-        locked.to, task.closed_at = to, locked.now
-        return records.record(task, action, by, note, actions[action].apply(locked), locked.now)
+        locked.to = to
+        task.closed_at = locked.now
+        outcome = answers[action].apply(locked)
+        return records.record(task, action, by, note, outcome, locked.now)
 
 
 def undo(task_id: int, *, by: str, note: str = "", shown: str | None = None) -> ReviewDecision:

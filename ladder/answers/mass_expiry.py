@@ -1,5 +1,7 @@
 """Answers to the task about postings that went missing together."""
 
+from msgspec import Struct
+
 from ladder.answers.answer import UNDONE, Answer, LockedTask
 from ladder.answers.moving import MOVE
 from ladder.reviews.models import ReviewDecision
@@ -7,6 +9,14 @@ from ladder.reviews.records import Outcome
 from scans import decisions, holds, source_status
 from scans.models import Hold
 from sources.errors import Refusal
+
+
+class ConfirmEffect(Struct):
+    expired: list[int]  # Occurrence ids.
+
+
+class KeepEffect(Struct):
+    hold: int
 
 
 def hold_of(locked: LockedTask) -> Hold:
@@ -19,11 +29,12 @@ def hold_of(locked: LockedTask) -> Hold:
 def confirm(locked: LockedTask) -> Outcome:
     expired = decisions.confirm_hold(locked.source, hold_of(locked), locked.by, locked.now)
     locked.changed |= expired
-    return Outcome(f"Expired {len(expired)} posting(s) of {locked.source}.", {"expired": sorted(expired)})
+    return Outcome(f"Expired {len(expired)} posting(s) of {locked.source}.", ConfirmEffect(sorted(expired)))
 
 
 def undo_confirm(locked: LockedTask, decision: ReviewDecision) -> Outcome:
-    reopened = decisions.reopen(decision.effect["expired"], [decision.at], UNDONE, locked.by, locked.now)
+    expired = decision.effect_as(ConfirmEffect).expired
+    reopened = decisions.reopen(expired, [decision.at], UNDONE, locked.by, locked.now)
     if reopened:
         decisions.hold_again(locked.source, reopened, locked.now)
         locked.changed |= reopened
@@ -33,12 +44,12 @@ def undo_confirm(locked: LockedTask, decision: ReviewDecision) -> Outcome:
 def keep(locked: LockedTask) -> Outcome:
     hold = hold_of(locked)
     decisions.keep_hold(locked.source, hold, locked.now)
-    return Outcome(f"Kept {len(hold.held)} posting(s) of {locked.source} open.", {"hold": hold.pk})
+    return Outcome(f"Kept {len(hold.held)} posting(s) of {locked.source} open.", KeepEffect(hold.pk))
 
 
 def undo_keep(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     hold = hold_of(locked)
-    if hold.pk != decision.effect["hold"]:
+    if hold.pk != decision.effect_as(KeepEffect).hold:
         raise Refusal("The postings that were kept are no longer held, so there is nothing to undo.")
     source_status.set_needs_review(locked.source, hold, needs_review=True)
     return Outcome(f"The {len(hold.held)} held posting(s) of {locked.source} wait for a decision again.")

@@ -1,11 +1,17 @@
 """The answer "the employer has moved", which two kinds of task take."""
 
+from msgspec import Struct
+
 from identity.models import Move
 from ladder.answers.answer import Answer, LockedTask
 from ladder.pipeline import moves
 from ladder.reviews.models import ReviewDecision
 from ladder.reviews.records import Outcome
 from sources.errors import Refusal
+
+
+class MoveEffect(Struct):
+    move: int
 
 
 def move(locked: LockedTask) -> Outcome:
@@ -15,11 +21,12 @@ def move(locked: LockedTask) -> Outcome:
         raise Refusal("A move needs the address of the employer's new board. At the command line, that is `--to URL`.")
     begun, changed = moves.begin(locked.source, locked.to, locked.by, locked.now)
     locked.changed |= changed
-    return Outcome(moves.move_in_words(begun, locked.now), {"move": begun.pk})
+    return Outcome(moves.move_in_words(begun, locked.now), MoveEffect(begun.pk))
 
 
 def undo_move(locked: LockedTask, decision: ReviewDecision) -> Outcome:
-    locked.changed |= moves.undo(Move.objects.get(pk=decision.effect["move"]), locked.source, locked.by, locked.now)
+    begun = Move.objects.get(pk=decision.effect_as(MoveEffect).move)
+    locked.changed |= moves.undo(begun, locked.source, locked.by, locked.now)
     return Outcome(f"{locked.source} is scanned again, with the jobs that it had.")
 
 

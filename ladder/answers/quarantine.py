@@ -1,7 +1,8 @@
 """Answers to the task about a scan that looks like another board."""
 
-from dataclasses import asdict
 from uuid import UUID
+
+from msgspec import Struct
 
 from identity import decisions as identity
 from identity.ledger import Act
@@ -13,6 +14,11 @@ from scans import acceptance, quarantines, source_status
 from scans.models import Quarantine
 from sources.adapters.types import BrokenResponse
 from sources.errors import Refusal
+
+
+class AcceptEffect(Struct):
+    scan: acceptance.Acceptance
+    act: UUID  # Shared by the identity decisions that linked each rotated id to its successor.
 
 
 def quarantine_of(locked: LockedTask) -> Quarantine:
@@ -31,17 +37,16 @@ def accept(locked: LockedTask) -> Outcome:
     register_occurrences(effects.touched, locked.now)
     locked.changed |= effects.touched | identity.link(accepted.successors, act)
     kept = len(accepted.successors)
-    counts = f"{kept} kept their jobs, {len(accepted.opened) - kept} opened and {len(accepted.closed) - kept} closed"
-    return Outcome(
-        f"Applied the scan of {locked.source}. Of its postings, {counts}.",
-        {"scan": asdict(accepted), "act": str(act.id)},
-    )
+    opened = len(accepted.opened) - kept
+    closed = len(accepted.closed) - kept
+    counts = f"{kept} kept their jobs, {opened} opened and {closed} closed"
+    return Outcome(f"Applied the scan of {locked.source}. Of its postings, {counts}.", AcceptEffect(accepted, act.id))
 
 
 def undo_accept(locked: LockedTask, decision: ReviewDecision) -> Outcome:
-    accepted = acceptance.Acceptance(**decision.effect["scan"])
-    locked.changed |= acceptance.take_back(locked.source, accepted, decision.at, locked.by, locked.now)
-    locked.changed |= identity.undo(UUID(decision.effect["act"]), Act(locked.by, locked.now, acceptance.UNDONE))
+    effect = decision.effect_as(AcceptEffect)
+    locked.changed |= acceptance.take_back(locked.source, effect.scan, decision.at, locked.by, locked.now)
+    locked.changed |= identity.undo(effect.act, Act(locked.by, locked.now, acceptance.UNDONE))
     return Outcome(f"The scan of {locked.source} is quarantined again, and its earlier postings are back.")
 
 

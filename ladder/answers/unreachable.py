@@ -1,5 +1,7 @@
 """Answers to the task about sources that do not work."""
 
+from msgspec import Struct
+
 from ladder.answers.answer import Answer, LockedTask
 from ladder.answers.moving import MOVE
 from ladder.reviews.models import ReviewDecision
@@ -10,29 +12,38 @@ from sources.errors import Refusal
 from sources.models import Source
 
 
+class SourcesEffect(Struct):
+    sources: list[int]  # Those of the task's sources that were retired or kept.
+
+
 def still_unreachable(locked: LockedTask) -> list[Source]:
-    found = set(unreachable(locked.now).filter(pk__any=[one.pk for one in locked.sources]).values_list("pk", flat=True))
+    source_ids = [source.pk for source in locked.sources]
+    found = set(unreachable(locked.now).filter(pk__any=source_ids).values_list("pk", flat=True))
     if not found:
         raise Refusal(f"Nothing was changed. {RECOVERED}")
     return [source for source in locked.sources if source.pk in found]
 
 
 def affected_by(locked: LockedTask, decision: ReviewDecision) -> list[Source]:
-    named = set(decision.effect["sources"])
+    named = set(decision.effect_as(SourcesEffect).sources)
     return [source for source in locked.sources if source.pk in named]
 
 
 def retire(locked: LockedTask) -> Outcome:
     sources = still_unreachable(locked)
-    expired = {pk for source in sources for pk in decisions.retire(source, locked.by, locked.now)}
+    expired: set[int] = set()
+    for source in sources:
+        expired |= decisions.retire(source, locked.by, locked.now)
     locked.changed |= expired
-    effect = {"sources": [source.pk for source in sources]}
+    effect = SourcesEffect([source.pk for source in sources])
     return Outcome(f"Retired {len(sources)} source(s), and expired {len(expired)} posting(s).", effect)
 
 
 def undo_retire(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     sources = [source for source in affected_by(locked, decision) if source.status == Source.Status.RETIRED]
-    reopened = {pk for source in sources for pk in decisions.resume(source, locked.by, locked.now)}
+    reopened: set[int] = set()
+    for source in sources:
+        reopened |= decisions.resume(source, locked.by, locked.now)
     locked.changed |= reopened
     return Outcome(f"Resumed {len(sources)} source(s), and reopened {len(reopened)} posting(s).")
 
@@ -40,11 +51,12 @@ def undo_retire(locked: LockedTask, decision: ReviewDecision) -> Outcome:
 def keep(locked: LockedTask) -> Outcome:
     source_ids = [source.pk for source in still_unreachable(locked)]
     Source.objects.filter(pk__any=source_ids).update(kept_unreachable=True)
-    return Outcome(f"Kept {len(source_ids)} source(s).", {"sources": source_ids})
+    return Outcome(f"Kept {len(source_ids)} source(s).", SourcesEffect(source_ids))
 
 
 def undo_keep(locked: LockedTask, decision: ReviewDecision) -> Outcome:
-    count = Source.objects.filter(pk__any=decision.effect["sources"]).update(kept_unreachable=False)
+    source_ids = decision.effect_as(SourcesEffect).sources
+    count = Source.objects.filter(pk__any=source_ids).update(kept_unreachable=False)
     return Outcome(f"{count} source(s) wait for a decision again.")
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from uuid import uuid4
 
+import msgspec
 from django.db.models import Q
 from django.utils import timezone
 
@@ -10,7 +11,7 @@ from identity import decisions as identity
 from identity import signatures
 from identity.clusters import Pair
 from identity.ledger import Act
-from identity.models import Move, Signature
+from identity.models import BeforeMove, Move, Signature
 from identity.rules import REPOST_WITHIN
 from identity.succession import successors
 from jobs.models import Member
@@ -47,14 +48,14 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
     if current_move(old):
         raise Refusal(f"{old} has moved already.")
     hold, pending = holds.current_hold(old), old.moves_in.filter(completed_at=None, undone_at=None)
-    before = {
-        "held": hold.held if hold else [],
-        "status": old.status,
-        "new_status": Source.Status.RETIRED if addition.result == Result.ADDED else new.status,
-        "redirected": list(pending.exclude(old=new).values_list("pk", flat=True)),
-    }
-    move = Move.objects.create(old=old, new=new, act=uuid4(), by=by, at=now, before=before)
-    Move.objects.filter(pk__any=before["redirected"]).update(new=new)  # Those that waited for this board follow it.
+    before = BeforeMove(
+        held=hold.held if hold else [],
+        status=old.status,
+        new_status=Source.Status.RETIRED if addition.result == Result.ADDED else new.status,
+        redirected=list(pending.exclude(old=new).values_list("pk", flat=True)),
+    )
+    move = Move.objects.create(old=old, new=new, act=uuid4(), by=by, at=now, before=msgspec.to_builtins(before))
+    Move.objects.filter(pk__any=before.redirected).update(new=new)  # Those that waited for this board follow it.
     decisions.set_status(old, Source.Status.RETIRED, now)
     quarantines.end_quarantine(old, now)
     if hold:
@@ -126,19 +127,20 @@ def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
     """Put the old board back as it was. A new board that the move added is retired. Gives the postings that changed."""
     if move.undone_at or move.new.company_id != old.company_id:
         raise Refusal("This move has been undone already, or its boards no longer belong to one company.")
+    before = move.read_before()
     changed = identity.undo(move.act, Act(by, now, UNDONE))
-    if move.before["new_status"] == Source.Status.RETIRED:
+    if before.new_status == Source.Status.RETIRED:
         changed |= decisions.retire(move.new, by, now)
-    elif move.before["new_status"] == Source.Status.PAUSED:
+    elif before.new_status == Source.Status.PAUSED:
         decisions.set_status(move.new, Source.Status.PAUSED, now)
-    Move.objects.filter(pk__any=move.before["redirected"], completed_at=None).update(new=old)
-    paused = move.before["status"] == Source.Status.PAUSED
+    Move.objects.filter(pk__any=before.redirected, completed_at=None).update(new=old)
+    paused = before.status == Source.Status.PAUSED
     decisions.set_status(old, Source.Status.PAUSED if paused else Source.Status.ACTIVE, now)
     if move.completed_at:
         changed |= decisions.reopen(
             list(old.occurrences.values_list("pk", flat=True)), [move.completed_at], UNDONE, by, now
         )
-    if held := set(old.occurrences.still_open().filter(pk__any=move.before["held"]).values_list("pk", flat=True)):
+    if held := set(old.occurrences.still_open().filter(pk__any=before.held).values_list("pk", flat=True)):
         decisions.hold_again(old, held, now)
     move.undone_at = now
     move.save()

@@ -40,7 +40,7 @@ def propagate_changes(
         return
     observed, titles = register_occurrences(changed, now, descriptions) if changed else ({}, set())
     asked = duplicates.open_tasks(company_id)
-    if others := {*missing_or_back, *(pk for task in asked for pk in task.evidence["occurrences"])}:
+    if others := {*missing_or_back, *duplicates.occurrences_in(asked)}:
         titles |= signatures.titles_of(others)
     matching = match(company_id, titles, now)
     refresh_jobs({*changed, *matching.regrouped}, now, observed)

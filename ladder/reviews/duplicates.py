@@ -4,6 +4,7 @@ from datetime import datetime
 
 from identity.suspicion import Suspicion
 from ladder.reviews import records
+from ladder.reviews.evidence import DuplicateEvidence
 from ladder.reviews.models import ReviewTask
 from scans.models import Occurrence
 
@@ -14,28 +15,36 @@ def open_tasks(company_id: int) -> list[ReviewTask]:
     return list(ReviewTask.objects.open().filter(kind=KIND, source__company=company_id))
 
 
-def sync(asked: list[ReviewTask], suspicions: list[Suspicion], now: datetime) -> None:
-    """`suspicions` must have been found among postings that include those of every task in `asked`."""
-    tasks = {task.cause: task for task in asked}
-    groups = {f"duplicate:{one.occurrence_ids[0]}": one for one in suspicions}
-    gone = [task for cause, task in tasks.items() if cause not in groups]
-    records.close_tasks(gone, "The postings have merged, changed or left.", now)
-    stale = {
-        cause: one
-        for cause, one in groups.items()
-        if cause not in tasks or tasks[cause].evidence["occurrences"] != one.occurrence_ids
-    }
-    if not stale:
-        return
-    firsts = Occurrence.objects.filter(pk__any=[one.occurrence_ids[0] for one in stale.values()])
-    about = {
-        pk: (source_id, title) for pk, source_id, title in firsts.values_list("pk", "source", "member__job__title")
-    }
-    drafts = []
-    for cause, one in stale.items():
-        task = tasks.get(cause) or ReviewTask(kind=KIND, cause=cause, opened_at=now)
-        task.source_id, title = about[one.occurrence_ids[0]]
-        task.summary = f'"{title}": {len(one.occurrence_ids)} jobs {one.why}.'
-        task.evidence = {"occurrences": one.occurrence_ids}
-        drafts.append(task)
-    records.save_all(drafts)
+def occurrences_in(tasks: list[ReviewTask]) -> set[int]:
+    return {pk for task in tasks for pk in task.evidence_as(DuplicateEvidence).occurrences}
+
+
+def sync(tasks: list[ReviewTask], suspicions: list[Suspicion], now: datetime) -> None:
+    """Give each suspicion a task, and close those of the company's open `tasks` that no longer have one.
+
+    So the search that found `suspicions` must have covered the postings of every one of `tasks`.
+    """
+    unmatched = {task.cause: task for task in tasks}
+    outdated = []
+    for suspicion in suspicions:
+        cause = f"duplicate:{suspicion.occurrence_ids[0]}"
+        task = unmatched.pop(cause, None)
+        if task is None:
+            outdated.append((ReviewTask(kind=KIND, cause=cause, opened_at=now), suspicion))
+        elif task.evidence_as(DuplicateEvidence).occurrences != suspicion.occurrence_ids:
+            outdated.append((task, suspicion))
+    records.close_tasks(list(unmatched.values()), "The postings have merged, changed or left.", now)
+    if outdated:
+        save_tasks(outdated)
+
+
+def save_tasks(pairs: list[tuple[ReviewTask, Suspicion]]) -> None:
+    """Write each suspicion into its task, which takes the source and the title of the oldest posting."""
+    oldest = Occurrence.objects.filter(pk__any=[suspicion.occurrence_ids[0] for _, suspicion in pairs])
+    rows = oldest.values_list("pk", "source", "member__job__title")
+    source_and_title = {pk: (source_id, title) for pk, source_id, title in rows}
+    for task, suspicion in pairs:
+        task.source_id, title = source_and_title[suspicion.occurrence_ids[0]]
+        task.summary = f'"{title}": {len(suspicion.occurrence_ids)} jobs {suspicion.why}.'
+        task.set_evidence(DuplicateEvidence(suspicion.occurrence_ids))
+    records.save_all([task for task, _ in pairs])

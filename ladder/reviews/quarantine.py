@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from ladder.reviews import records
+from ladder.reviews.evidence import QuarantineEvidence
 from ladder.reviews.models import ReviewTask
-from ladder.reviews.records import FOLDED
 from scans import incidents, quarantines
 from sources.digests import digest
 from sources.models import Source
@@ -16,8 +16,7 @@ def sync(source: Source, now: datetime) -> None:
     if not quarantine or not quarantine.needs_review:
         records.close_task(cause, "A later scan was believable, or the source was retired.", now)
     elif incidents.is_affected(source):
-        records.close_task(cause, FOLDED, now)
+        records.close_task(cause, records.PART_OF_INCIDENT, now)
     else:
-        # A newer scan of the same postings is the same evidence.
-        evidence = {"reason": quarantine.reason, "postings": digest(quarantine.scan.staged_ids)}
+        evidence = QuarantineEvidence(reason=quarantine.reason, postings=digest(quarantine.scan.staged_ids))
         records.open_task(ReviewTask.Kind.SCAN_QUARANTINED, cause, source, quarantine.scan.message, evidence, now)

@@ -1,22 +1,26 @@
 """Opening and closing tasks. The caller holds the lock of whatever the task is about."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+
+import msgspec
 
 from identity import matching
+from ladder.reviews.evidence import TaskEvidence
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.stakes import set_stakes
 from sources.models import Source
 
-LADDER = matching.BY  # Who signs what no person decided.
-FOLDED = "It is part of a vendor incident, which has its own task."
+LADDER = matching.BY  # The author of every decision that no person made.
+PART_OF_INCIDENT = "It is part of a vendor incident, which has its own task."
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a decision did: a sentence for the reviewer, and whatever undoing it will need to know."""
+
     summary: str
-    effect: dict[str, Any] = field(default_factory=dict)
+    effect: msgspec.Struct | None = None
 
 
 def open_task(
@@ -24,23 +28,31 @@ def open_task(
     cause: str,
     source: Source | None,
     summary: str,
-    evidence: dict[str, Any],
+    evidence: TaskEvidence,
     now: datetime,
 ) -> ReviewTask:
     """Open the cause's task, or bring its open one up to date."""
-    task = ReviewTask.objects.open().filter(cause=cause).first() or ReviewTask(cause=cause, opened_at=now)
-    if (task.summary, task.evidence) != (summary, evidence):
-        task.kind, task.source, task.summary, task.evidence = kind, source, summary, evidence
-        if not task.pk or kind != ReviewTask.Kind.VENDOR_INCIDENT:  # Its boards join one by one; upkeep weighs it.
-            set_stakes([task])
-        task.save()
+    task = ReviewTask.objects.open().filter(cause=cause).first()
+    if task is None:
+        task = ReviewTask(kind=kind, cause=cause, opened_at=now)
+    elif task.summary == summary and task.read_evidence() == evidence:
+        return task
+    task.source = source
+    task.summary = summary
+    task.set_evidence(evidence)
+    # Boards join an incident one at a time. Counting its jobs again for each would be slow, so upkeep does that.
+    if task.pk is None or kind != ReviewTask.Kind.VENDOR_INCIDENT:
+        set_stakes([task])
+    task.save()
     return task
 
 
 def save_all(tasks: list[ReviewTask]) -> None:
     set_stakes(tasks)
-    ReviewTask.objects.bulk_update([task for task in tasks if task.pk], ["source", "summary", "evidence", "stake"], 500)
-    ReviewTask.objects.bulk_create([task for task in tasks if not task.pk], 2000)
+    stored = [task for task in tasks if task.pk]
+    new = [task for task in tasks if not task.pk]
+    ReviewTask.objects.bulk_update(stored, ["source", "summary", "evidence", "stake"], batch_size=500)
+    ReviewTask.objects.bulk_create(new, batch_size=2000)
 
 
 def close_task(cause: str, why: str, now: datetime) -> None:
@@ -49,20 +61,31 @@ def close_task(cause: str, why: str, now: datetime) -> None:
 
 
 def close_tasks(tasks: list[ReviewTask], why: str, now: datetime) -> None:
-    if tasks:
-        ReviewTask.objects.filter(pk__any=[task.pk for task in tasks]).update(closed_at=now)
-        cleared = (decision(task, ReviewDecision.CLEARED, LADDER, "", Outcome(why), now) for task in tasks)
-        ReviewDecision.objects.bulk_create(cleared, 2000)
+    if not tasks:
+        return
+    ReviewTask.objects.filter(pk__any=[task.pk for task in tasks]).update(closed_at=now)
+    cleared = [build_decision(task, ReviewDecision.CLEARED, LADDER, "", Outcome(why), now) for task in tasks]
+    ReviewDecision.objects.bulk_create(cleared, batch_size=2000)
 
 
 def record(task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime) -> ReviewDecision:
     """Save the task, and the decision that closed or reopened it."""
     task.save()
-    made = decision(task, action, by, note, outcome, now)
-    made.save()
-    return made
+    decision = build_decision(task, action, by, note, outcome, now)
+    decision.save()
+    return decision
 
 
-def decision(task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime) -> ReviewDecision:
-    said = {"outcome": outcome.summary, "effect": outcome.effect, "evidence": task.evidence}
-    return ReviewDecision(task=task, action=action, by=by, at=now, note=note, **said)
+def build_decision(
+    task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime
+) -> ReviewDecision:
+    return ReviewDecision(
+        task=task,
+        action=action,
+        by=by,
+        at=now,
+        note=note,
+        outcome=outcome.summary,
+        evidence=task.evidence,
+        effect=msgspec.to_builtins(outcome.effect) if outcome.effect else {},
+    )

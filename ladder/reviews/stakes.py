@@ -4,20 +4,24 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
+from ladder.reviews.evidence import DuplicateEvidence, IncidentEvidence, MassExpiryEvidence, UnreachableEvidence
 from ladder.reviews.models import ReviewTask
 from scans.models import Affected, Occurrence
 from sources.facts.level import EARLY_CAREER
 
 
 def postings_of(task: ReviewTask) -> QuerySet[Occurrence]:
-    evidence = task.evidence
-    if named := evidence.get("held") or evidence.get("occurrences"):
-        return Occurrence.objects.filter(pk__any=named)
     active = Occurrence.objects.still_open().filter(status=Occurrence.Status.ACTIVE)
-    if "incident" in evidence:
-        members = Affected.objects.filter(incident=evidence["incident"], recovered=False)
-        return active.filter(source__in=members.values("source"))
-    return active.filter(source__any=evidence.get("sources", [task.source_id]))
+    match task.read_evidence():
+        case MassExpiryEvidence(held=occurrence_ids) | DuplicateEvidence(occurrences=occurrence_ids):
+            return Occurrence.objects.filter(pk__any=occurrence_ids)
+        case IncidentEvidence(incident=incident_id):
+            boards = Affected.objects.filter(incident=incident_id, recovered=False)
+            return active.filter(source__in=boards.values("source"))
+        case UnreachableEvidence(sources=source_ids):
+            return active.filter(source__any=source_ids)
+        case _:
+            return active.filter(source=task.source_id)
 
 
 def early_career(postings: QuerySet[Occurrence]) -> QuerySet[Occurrence]:
@@ -25,12 +29,25 @@ def early_career(postings: QuerySet[Occurrence]) -> QuerySet[Occurrence]:
 
 
 def set_stakes(tasks: Sequence[ReviewTask]) -> None:
-    """Set each task's stake. Duplicates can come by the thousand, so they share one query."""
-    named = {pk for task in tasks for pk in task.evidence.get("occurrences", ())}
-    early = set(early_career(Occurrence.objects.filter(pk__any=named)).values_list("pk", flat=True)) if named else set()
+    """Count the early-career jobs that each task is about. The caller saves the tasks."""
+    duplicate_tasks = []
     for task in tasks:
-        duplicates = task.evidence.get("occurrences")
-        task.stake = len(early.intersection(duplicates)) if duplicates else early_career(postings_of(task)).count()
+        if task.kind == ReviewTask.Kind.DUPLICATE_SUSPECTED:
+            duplicate_tasks.append(task)
+        else:
+            task.stake = early_career(postings_of(task)).count()
+    set_duplicate_stakes(duplicate_tasks)
+
+
+def set_duplicate_stakes(tasks: Sequence[ReviewTask]) -> None:
+    """These tasks can come by the thousand, so they share one query."""
+    if not tasks:
+        return
+    groups = [task.evidence_as(DuplicateEvidence).occurrences for task in tasks]
+    postings = Occurrence.objects.filter(pk__any=set().union(*groups))
+    early_ids = set(early_career(postings).values_list("pk", flat=True))
+    for task, group in zip(tasks, groups, strict=True):
+        task.stake = len(early_ids.intersection(group))
 
 
 def update_incident_stakes() -> None:

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
 from ladder.reviews import records
+from ladder.reviews.evidence import UnreachableEvidence
 from ladder.reviews.models import ReviewTask
 from scans.models import Affected, Quarantine
 from sources.locks import lock_name, lock_source
@@ -19,7 +20,10 @@ RECOVERED = "It works again, is no longer scanned, or has another task."
 
 
 def unreachable(now: datetime) -> QuerySet[Source]:
-    """Tried, and without a success for too long. An incident or a quarantine is a cause with its own task."""
+    """The failing sources that have gone too long without a success.
+
+    Those in an incident or with a quarantined scan are left out, because they have a task already.
+    """
     return (
         Source.objects.enabled()
         .failing()
@@ -31,21 +35,21 @@ def unreachable(now: datetime) -> QuerySet[Source]:
 
 
 def sync(source: Source, now: datetime) -> None:
-    """The task of a source that once worked. The caller holds its company's lock."""
+    """Open or close the task of a source that once worked. The caller holds its company's lock."""
     cause = f"unreachable:{source.pk}"
     if source.last_success_at and source.is_failing and unreachable(now).filter(pk=source.pk).exists():
         summary = f"No successful scan since {source.last_success_at:%Y-%m-%d}. {source.last_error}"
-        records.open_task(KIND, cause, source, summary, {"sources": [source.pk]}, now)
+        records.open_task(KIND, cause, source, summary, UnreachableEvidence([source.pk]), now)
     else:
         records.close_task(cause, RECOVERED, now)
 
 
 def review(now: datetime) -> None:
-    """Open and close these tasks across the fleet."""
+    """Open and close these tasks for every source."""
     tasks = ReviewTask.objects.open().filter(kind=KIND)
-    asked = set(tasks.filter(cause__startswith="unreachable:").values_list("source", flat=True))
+    with_task = set(tasks.filter(cause__startswith="unreachable:").values_list("source", flat=True))
     stopped = set(unreachable(now).filter(last_success_at__isnull=False).values_list("pk", flat=True))
-    for changed in Source.objects.filter(pk__any=asked ^ stopped):
+    for changed in Source.objects.filter(pk__any=with_task.symmetric_difference(stopped)):
         with lock_source(changed) as source:
             sync(source, now)
     with transaction.atomic():
@@ -59,12 +63,12 @@ def review_imports(now: datetime) -> None:
     for source in unreachable(now).filter(last_success_at=None).order_by("pk"):
         imports[f"import:{source.created_at.isoformat()}"].append(source)
     for cause, sources in imports.items():
-        first, alone = sources[0], len(sources) == 1
-        summary = (
-            f"It has never worked. {first.last_error}"
-            if alone
-            else f"{len(sources)} sources that were added on {first.created_at:%Y-%m-%d} have never worked."
-        )
-        records.open_task(KIND, cause, first if alone else None, summary, {"sources": [one.pk for one in sources]}, now)
+        first = sources[0]
+        evidence = UnreachableEvidence([source.pk for source in sources])
+        if len(sources) == 1:
+            records.open_task(KIND, cause, first, f"It has never worked. {first.last_error}", evidence, now)
+        else:
+            summary = f"{len(sources)} sources that were added on {first.created_at:%Y-%m-%d} have never worked."
+            records.open_task(KIND, cause, None, summary, evidence, now)
     for task in ReviewTask.objects.open().filter(cause__startswith="import:").exclude(cause__any=imports):
         records.close_task(task.cause, RECOVERED, now)

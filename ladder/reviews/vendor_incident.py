@@ -1,8 +1,9 @@
-"""The one task for a vendor's incident, into which its boards' own tasks fold."""
+"""The one task for a vendor's incident, which replaces the tasks of the boards in it."""
 
 from datetime import datetime
 
 from ladder.reviews import records
+from ladder.reviews.evidence import IncidentEvidence
 from ladder.reviews.models import ReviewTask
 from scans import incidents
 
@@ -14,6 +15,6 @@ def sync(vendor: str, now: datetime) -> None:
     if incident := incidents.advance(vendor, now):
         members, recovered = incidents.progress(incident)
         summary = f"{members} {vendor} boards turned bad together, and {recovered} have recovered."
-        records.open_task(KIND, cause, None, summary, {"incident": incident.pk}, now)
+        records.open_task(KIND, cause, None, summary, IncidentEvidence(incident.pk), now)
     else:
         records.close_task(cause, "Half of its boards have recovered.", now)
