@@ -57,5 +57,5 @@ class PublishedJob(Struct, frozen=True, kw_only=True):
     @property
     def description_html(self) -> str | None:
         if self.is_open and self.description:
-            return public_html(self.description, self.private_tokens)
+            return public_html(self.description, self.private_tokens, self.company.name)
         return None

@@ -1,6 +1,5 @@
 """What must be equal for two postings to count as alike. Pure, and the same in any script."""
 
-import html
 import re
 import string
 import unicodedata
@@ -9,6 +8,7 @@ from functools import lru_cache
 
 from sources.digests import digest
 from sources.facts.summary import Location
+from sources.text import unescape
 
 WORD = re.compile(r"[^\s!-\"$-*,-/:-@\[-`{-~\u2010-\u2027\u3001-\u303f]+")  # Keeps the signs of C++ and C#.
 TAG = re.compile(rb"<[^<>]*+>")
@@ -49,7 +49,7 @@ def text_key(description: str) -> int | None:
     """Of the letters and digits alone, because each vendor wraps the same text in its own markup."""
     text = TAG.sub(b"", description.encode())
     if b"&" in text and b"&" in (text := text.replace(b"&nbsp;", b" ")):
-        text = html.unescape(text.decode()).encode()
+        text = unescape(text.decode()).encode()
     letters = TYPOGRAPHY.sub(b"", text.translate(LOWER, NOT_WORDS)).replace("\xa0".encode(), b"")
     return digest(letters) if letters else None
 

@@ -81,7 +81,9 @@ def document_of(columns: Columns, company: str, description: str, private_tokens
         "due_on": facts["deadline"] or NO_DEADLINE,
         "heading": words.vector(heading),
     }
-    text = words.vector([*heading, (public_text(description, private_tokens), "")]) if description else order["heading"]
+    text = order["heading"]
+    if description:
+        text = words.vector([*heading, (public_text(description, private_tokens, company), "")])
     pay, facets = facts["pay"] and yearly(Pay(**facts["pay"])), facets_of(facts, columns["company_id"])
     return {
         **{column: columns[column] for column in COPIED},

@@ -10,7 +10,7 @@ from jobs.canonical import refresh_jobs
 from jobs.merger import HIDDEN
 from jobs.models import Job, Override
 from sources.errors import Refusal
-from sources.facts.description import without_addresses
+from sources.facts.addresses import label_without_addresses
 from sources.facts.summary import WORK_MODES, Degree, Facts, Level, Program, Sponsorship
 from sources.text import text
 
@@ -81,4 +81,4 @@ def public(value: Any) -> Any:
         return {key: public(item) for key, item in value.items()}
     if isinstance(value, list):
         return [public(item) for item in value]
-    return without_addresses(text(value)) if isinstance(value, str) else value
+    return label_without_addresses(text(value)) if isinstance(value, str) else value

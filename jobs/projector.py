@@ -89,13 +89,16 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
 
 
 def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:
-    """Each job as it may be shown. One that some of its sources forbid is portrayed again from the others."""
+    """Each job as it may be shown. One that some of its sources forbid is made again from the others.
+
+    A title such as "&nbsp;" is found to be empty only by the fact rules. Such a job waits for a real one.
+    """
     shown = [job for job in jobs if not job["hidden"] and not job["merged_into_id"]]
     whole = {job["id"]: job for job in shown if permitted.issuperset(job["source_ids"])}
     partly = [job["id"] for job in shown if job["id"] not in whole and not permitted.isdisjoint(job["source_ids"])]
     for job_id, merger in (mergers_for(partly, sources=permitted) if partly else {}).items():
         whole[job_id] = msgspec.to_builtins(merger.columns())
-    return whole
+    return {job_id: columns for job_id, columns in whole.items() if columns["facts"]["title"]}
 
 
 def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime, *, returning: bool) -> Columns | None:

@@ -18,7 +18,7 @@ from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.adapters.types import Board
 from sources.db import bulk
 from sources.errors import Refusal
-from sources.facts.description import letters_of
+from sources.facts.addresses import letters_of
 from sources.locks import lock_name
 from sources.models import Company, Source
 from sources.text import text

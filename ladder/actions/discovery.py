@@ -131,7 +131,7 @@ def look(scan: Scan) -> Board | None:
 def site_behind(start: str, url: str, body: bytes) -> Board | None:
     """One posting's page stands for its whole site, and a page that has moved to another site for that one."""
     home = urljoin(url, "/")
-    if links.is_posting(url, home) and len(schema_org.postings_on(documents.page(body))) == 1:
+    if links.is_posting(url, home) and len(schema_org.postings_on(documents.links_and_scripts(body))) == 1:
         return recognise(home, GENERIC)
     return None if links.same_site(url, start) else recognise(url, GENERIC)
 

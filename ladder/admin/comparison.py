@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
-from html import unescape
 from typing import Any
-
-import nh3
 
 from identity import keys
 from jobs.models import Member
 from jobs.observations import Observation, observe
+from sources.facts.sanitising import plain_text
 
 # Comparing is quadratic at worst, and nobody reads more than this to tell two jobs apart.
 WORDS_COMPARED = 1200
@@ -21,7 +19,7 @@ FIELDS: dict[str, Callable[[Observation], object]] = {
     "Department": lambda one: one.posting.department,
     "Level": lambda one: one.facts.level.replace("_", " "),
     "Posted": lambda one: one.facts.posted_at.date() if one.facts.posted_at else "",
-    "Description": lambda one: unescape(nh3.clean(one.posting.description.replace("<", " <"), tags=set())),
+    "Description": lambda one: plain_text(one.posting.description),
 }
 # What the matching rules compare. None is unknown.
 MATCH_KEYS: dict[str, Callable[[Observation], object]] = {

@@ -90,7 +90,7 @@ RULES = {
         SELECT job.id FROM jobs_job AS job LEFT JOIN jobs_searchdocument AS document ON document.job_id = job.id
         WHERE CASE
             WHEN job.hidden OR job.status = 'merged' THEN document.job_id IS NOT NULL
-            WHEN {PERMITTED.format("job")} THEN
+            WHEN job.title <> '' AND {PERMITTED.format("job")} THEN
                 (job.digest, job.status, job.facts) IS DISTINCT FROM (document.digest, document.status, document.facts)
             ELSE NOT {PERMITTED.format("document")}
         END AND NOT {WAITING}""",

@@ -12,6 +12,9 @@ from jobs.models import Job, Override
 from scans.models import Occurrence, Revision, Scan, Verification
 from scans.models.occurrence import last_sighting
 from scans.verdict import STRIKES_TO_EXPIRE
+from sources.adapters.types import MAX_PLACES
+from sources.facts.sanitising import why_plain
+from sources.text import MAX_TEXT
 
 SIBLINGS_SHOWN = 20
 
@@ -26,7 +29,7 @@ def explain(job: Job) -> dict[str, Any]:
         "title": job.title,
         "company": job.company.name,
         "status": job.status,
-        "why": why(job, postings),
+        "why": " ".join([why(job, postings), *limits_met(job)]),
         "postings": [
             {
                 "id": one.pk,
@@ -72,6 +75,19 @@ def why(job: Job, postings: list[Any]) -> str:
     if not any(one.source.may("publish", timezone.now()) for one in postings):
         return f"{words} It is not published: no source of it has a current redistribution decision."
     return words
+
+
+def limits_met(job: Job) -> Iterator[str]:
+    """Where what is published is less than what the board sent."""
+    if not job.title:
+        yield "It is not published: its title shows nothing."
+    if not job.apply_to:
+        yield f"It has no apply link: the board gave no web address of under {MAX_TEXT:,} characters."
+    if len(job.facts["locations"]) >= MAX_PLACES:
+        yield f"Only the first {MAX_PLACES} places of a posting are shown."
+    description = Revision.objects.filter(pk=job.description_id or 0).values_list("description", flat=True).first()
+    if reason := why_plain(description or ""):
+        yield reason
 
 
 def sighting_in_words(posting: Any) -> str:

@@ -1,12 +1,12 @@
 """Which vendor's board an employer's own careers page embeds, links or is."""
 
-import html
 import re
 from collections import Counter
 from contextlib import suppress
 
 from sources.adapters import ADAPTERS, recognise
 from sources.adapters.types import Board
+from sources.text import unescape
 
 ADDRESS = re.compile(r"(?:https?:)?//[\w.-]{4,253}(?:[/?][^\s\"'<>\\]{0,1000})?")
 # Vendors that serve a whole site on the employer's domain show themselves only by where its assets come from.
@@ -26,7 +26,7 @@ WIDGET = "scripts.teamtailor-cdn.com/widgets"
 
 def board_on(url: str, body: bytes) -> Board | None:
     """The board that the page names most often."""
-    text = html.unescape(body.decode("utf-8", "replace").replace("\\/", "/")).replace(WIDGET, "")
+    text = unescape(body.decode("utf-8", "replace").replace("\\/", "/")).replace(WIDGET, "")
     votes: Counter[tuple[str, str]] = Counter()
     boards: dict[tuple[str, str], Board] = {}
     for address in [*ADDRESS.findall(text), *(f"jobs.jobvite.com/{name}" for name in JOBVITE_EMBED.findall(text))]:

@@ -1,30 +1,54 @@
 """Readers for XML and HTML. Like `values`, they are strict about the envelope and lenient about a field."""
 
 import html
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml.ElementTree import fromstring
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from defusedxml.ElementTree import iterparse
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
 
+from sources import html_limits
 from sources.adapters import values
-from sources.adapters.types import BrokenResponse
+from sources.adapters.types import BrokenResponse, Incomplete
+from sources.html_limits import PAGE, TooComplex
 from sources.text import markup, text
+
+MAX_ELEMENTS = 1_000_000
+# Even a page that is read without its nesting has no more, in its scripts and comments too.
+MAX_BRACKETS = 300_000
 
 
 def xml(body: bytes, *roots: str) -> Element:
     """The root element, with namespaces dropped. Looking under the wrong root would find zero jobs."""
     try:
-        root: Element = fromstring(body.lstrip())
+        root = read_tree(body.lstrip())
     except (ParseError, ValueError, LookupError):
         raise BrokenResponse("malformed", "The answer is cut off or not XML.") from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
     if root.tag not in roots:
         raise BrokenResponse("malformed", f"The answer is <{text(root.tag)}>, not <{roots[0]}>.")
     return root
+
+
+def read_tree(body: bytes) -> Element:
+    """It stops as soon as a limit is passed."""
+    element: Element
+    children = [0]  # Of each element that is open.
+    elements = 0
+    for event, element in iterparse(io.BytesIO(body), events=("start", "end")):
+        if event == "end":
+            children.pop()
+            continue
+        elements += 1
+        children[-1] += 1
+        values.check_size(elements, MAX_ELEMENTS, "elements")
+        values.check_size(children[-1], values.MAX_ROWS, "rows")
+        children.append(0)
+        element.tag = element.tag.rpartition("}")[2]
+    return element  # The root ends last.
 
 
 def rss_items(root: Element) -> list[Element]:
@@ -50,7 +74,43 @@ def feed_moment(written: str) -> datetime | None:
 
 
 def page(body: bytes) -> LexborHTMLParser:
-    return LexborHTMLParser(body, encoding=True)
+    try:
+        return parse_html(html_limits.bounded(decoded(body), PAGE))
+    except TooComplex as error:
+        raise Incomplete("too_large", f"The page {error}.") from None
+
+
+def links_and_scripts(body: bytes) -> LexborHTMLParser:
+    """A page with nothing else in it. With no nesting left, it can be read however tangled the page was."""
+    return parse_html("".join(flat_parts(decoded(body))))
+
+
+def flat_parts(document: str) -> Iterator[str]:
+    in_script = False
+    kept = 0
+    for token in html_limits.tokens(document):
+        if in_script and not token.name:
+            yield token.html
+        elif in_script:
+            in_script = False
+            yield "</script>"
+        elif token.name in ("a", "link", "script") and not token.closes:
+            kept += 1
+            values.check_size(kept, values.MAX_ROWS, "links and scripts")
+            values.check_size(html_limits.count_attributes(token), PAGE.attributes, "attributes on one tag")
+            in_script = token.name == "script"
+            yield token.html
+
+
+def decoded(body: bytes) -> str:
+    values.check_size(len(body), PAGE.characters, "bytes of HTML")
+    values.check_size(body.count(b"<"), MAX_BRACKETS, "tags")
+    return html_to_unicode(None, body)[1]
+
+
+def parse_html(document: str) -> LexborHTMLParser:
+    # Its events keep a `<select>` up to date, which takes time by the square of the options.
+    return LexborHTMLParser(document, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def whole_page(body: bytes) -> LexborHTMLParser:

@@ -16,6 +16,7 @@ from sources.text import text
 
 UNPROVEN = "Nothing shows that a site's pages and sitemaps list every posting."
 LARGEST_SITEMAP = 50 * 2**20
+LINE = re.compile(r"[^\r\n]+")
 
 
 class JsonLd(Adapter):
@@ -79,7 +80,7 @@ class JsonLd(Adapter):
 
 
 def read_html(start: str, body: bytes) -> Page:
-    page = documents.page(body)
+    page = documents.links_and_scripts(body)
     postings = schema_org.postings_on(page)
     urls = [links.resolve(start, posting.url) if posting.url else "" for posting in postings]
     claims = Counter(links.posting_id(url) for url in [start, *urls] if url)
@@ -100,7 +101,8 @@ def read_html(start: str, body: bytes) -> Page:
 
 def read_lines(body: bytes) -> Page:
     """robots.txt, or a sitemap with one address a line."""
-    lines = [text(line) for line in body.decode("utf-8-sig", "replace").splitlines()]
+    values.check_size(max(body.count(b"\n"), body.count(b"\r")), values.MAX_ROWS, "lines")
+    lines = [text(line) for line in LINE.findall(body.decode("utf-8-sig", "replace"))]
     sitemaps = [("sitemap", line[8:].strip()) for line in lines if line.lower().startswith("sitemap:")]
     addresses = [("link", line) for line in lines if values.link(line)]
     return Page([], 0, links=(*sitemaps, *addresses), is_sitemap=bool(addresses))

@@ -1,7 +1,5 @@
 """schema.org JobPosting, as real pages write it in JSON-LD."""
 
-import html
-import json
 import re
 from collections.abc import Iterator
 from datetime import datetime
@@ -12,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sources.adapters import documents, values
 from sources.adapters.types import BrokenResponse, Pay, Place, Posting
 from sources.adapters.values import Json, mapping
-from sources.text import text
+from sources.text import text, unescape
 
 # Repairing is slow, and no single posting is longer than this.
 LONGEST_REPAIRED = 100_000
@@ -35,17 +33,17 @@ def listed_urls(page: LexborHTMLParser) -> list[str]:
 
 def the_posting(body: bytes) -> Posting:
     """A job's own page. Without markup it may be a challenge or a consent wall, which proves nothing."""
-    postings = postings_on(documents.page(body))
+    postings = postings_on(documents.links_and_scripts(body))
     if not postings:
         raise BrokenResponse("malformed", "The page has no JobPosting markup.")
     return postings[0]
 
 
 def parse(block: str) -> object:
-    block = html.unescape(block) if '"' not in block else block
+    block = unescape(block) if '"' not in block else block
     try:
-        return json.loads(block, strict=False)
-    except (ValueError, RecursionError):
+        return values.load_leniently(block, strict=False)
+    except ValueError:
         try:
             return json_repair.loads(block.replace("\\$", "$")) if len(block) <= LONGEST_REPAIRED else None
         except (ValueError, RecursionError):
@@ -56,7 +54,7 @@ def jobs_in(document: object) -> Iterator[Json]:
     waiting = [document]
     while waiting:
         node = waiting.pop()
-        if any(str(kind).rpartition("/")[2] == "JobPosting" for kind in each(mapping(node).get("@type"))):
+        if any(text(kind).rpartition("/")[2] == "JobPosting" for kind in each(mapping(node).get("@type"))):
             yield mapping(node)
         elif isinstance(node, dict | list):
             waiting += reversed(node.values() if isinstance(node, dict) else node)
@@ -69,7 +67,7 @@ def each(value: object) -> list[object]:
 def named(value: object, key: str = "name") -> str:
     """Text, or an object that holds it."""
     found = mapping(value).get(key) if isinstance(value, dict) else value
-    return text(html.unescape(found)) if isinstance(found, str) else values.identifier(found)
+    return text(unescape(found)) if isinstance(found, str) else values.identifier(found)
 
 
 def read_posting(job: Json) -> Posting:

@@ -6,8 +6,13 @@ from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from sources.digests import digest
+from sources.html_limits import DESCRIPTION
+from sources.text import MAX_TEXT
+
+MAX_PLACES = 200
 
 
 class BrokenResponse(Exception):
@@ -76,6 +81,15 @@ class Posting(Struct, frozen=True, omit_defaults=True):
     posted_at: datetime | None = None
     deadline: date | None = None
     description: str = ""  # The employer's HTML, not yet safe to show.
+
+    def __post_init__(self) -> None:
+        """Every posting passes here, whether an adapter made it or the database held it."""
+        if len(self.url) >= MAX_TEXT:  # It may have been cut, and would then lead somewhere else.
+            force_setattr(self, "url", "")
+        if len(self.places) > MAX_PLACES:
+            force_setattr(self, "places", self.places[:MAX_PLACES])
+        if len(self.description) > DESCRIPTION.characters:  # One character more shows that it was too long.
+            force_setattr(self, "description", self.description[: DESCRIPTION.characters + 1])
 
 
 class Row(Struct, array_like=True):

@@ -10,27 +10,69 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from sources.adapters.types import BrokenResponse, Pay, Place
-from sources.text import text
+from sources.adapters.types import MAX_PLACES, BrokenResponse, Incomplete, Pay, Place
+from sources.text import MAX_TEXT, text
 
 Json = dict[str, Any]
 
 MAX_ID = 200
+MAX_ROWS = 50_000  # In one answer. It is also the most that the protocol allows in a sitemap.
+MAX_VALUES = 3_000_000  # In one answer, as its commas and brackets count them.
+MAX_DEPTH = 100
+MAX_DIGITS = 100
+MAX_COUNT = 10**15
+STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])', re.DOTALL)
 DECIMAL = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,2})?")
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+", re.IGNORECASE)
 
 
 def load(body: bytes | Raw, shape: Any = Any) -> object:
     """Where `shape` says Raw, a value may be left unread."""
+    if isinstance(body, bytes) and len(body) > MAX_VALUES:
+        check_size(sum(map(body.count, (b",", b"[", b"{"))), MAX_VALUES, "values")
     with suppress(ValueError, RecursionError):
         return msgspec.json.decode(body, type=shape)
     # One bad byte or half an emoji in one description must not fail a whole board, as a strict reading would.
     body = bytes(body)
     try:
-        return json.loads(body.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
+        return load_leniently(body.decode("utf-8-sig", "replace"))
+    except ValueError:
         found = "an HTML page" if body.lstrip().startswith(b"<") else "cut off or not JSON"
         raise BrokenResponse("malformed", f"The answer is {found}.") from None
+
+
+def load_leniently(document: str, *, strict: bool = True) -> object:
+    """A number that is too long to read, or a value that is nested too deeply, becomes unknown."""
+    try:
+        return json.loads(document, parse_int=whole_number, strict=strict)
+    except RecursionError:
+        return json.loads(without_deep_values(document), parse_int=whole_number, strict=strict)
+
+
+def whole_number(digits: str) -> int | None:
+    return int(digits) if len(digits) <= MAX_DIGITS else None
+
+
+def without_deep_values(document: str) -> str:
+    parts = []
+    depth = 0
+    kept_from = 0
+    for found in STRING_OR_BRACKET.finditer(document):
+        if found["opens"]:
+            depth += 1
+            if depth == MAX_DEPTH + 1:
+                parts += [document[kept_from : found.start()], "null"]
+                kept_from = len(document)
+        elif found["closes"]:
+            depth -= 1
+            if depth == MAX_DEPTH:
+                kept_from = found.end()
+    return "".join([*parts, document[kept_from:]])
+
+
+def check_size(found: int, limit: int, what: str) -> None:
+    if found > limit:
+        raise Incomplete("too_large", f"The answer has more than {limit:,} {what}.")
 
 
 def loaded(value: object, shape: Any = Any) -> object:
@@ -51,6 +93,7 @@ def list_in(document: object, key: str) -> list[object]:
     rows = mapping(document).get(key)
     if not isinstance(rows, list):
         raise BrokenResponse("malformed", f"The answer has no '{key}' list.")
+    check_size(len(rows), MAX_ROWS, "rows")
     return rows
 
 
@@ -79,12 +122,13 @@ def identifier(value: object) -> str:
 
 
 def link(value: object) -> str:
+    """A web address. One that fills a line of text may have been cut, and would lead somewhere else."""
     found = text(value)
-    return found if WEB_ADDRESS.match(found) else ""
+    return found if WEB_ADDRESS.match(found) and len(found) < MAX_TEXT else ""
 
 
 def count(value: object) -> int | None:
-    return value if type(value) is int and value >= 0 else None
+    return value if type(value) is int and 0 <= value <= MAX_COUNT else None
 
 
 def amount(value: object) -> float | None:
@@ -132,6 +176,7 @@ def array(body: bytes, entry: Any = Any) -> list[object]:
     document = load(body, list[entry])
     if not isinstance(document, list):
         raise BrokenResponse("malformed", "The answer is not a list of postings.")
+    check_size(len(document), MAX_ROWS, "rows")
     return document
 
 
@@ -147,4 +192,6 @@ def places(candidates: Iterable[Place]) -> tuple[Place, ...]:
     for place in candidates:
         if place.text:
             distinct.setdefault(place.text, place)
+        if len(distinct) == MAX_PLACES:
+            break
     return tuple(distinct.values())

@@ -3,35 +3,11 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
-import nh3
+from sources.facts.addresses import REMOVED, letters_of, without_addresses
+from sources.facts.sanitising import safe_html
 
-from sources.facts.words import fold
-
-TAGS = {
-    *("p", "div", "br", "hr", "blockquote", "pre", "code", "ul", "ol", "li", "dl", "dt", "dd"),
-    *("h1", "h2", "h3", "h4", "h5", "h6", "b", "strong", "i", "em", "u", "s", "sub", "sup"),
-    *("table", "thead", "tbody", "tr", "th", "td"),
-}
-CLEANER = nh3.Cleaner(tags=TAGS, attributes={"*": set()}, link_rel=None)
-REST = r"(?:(?!&nbsp;)[^\s<>])*(?<![.,;:!?)\"'])"
-# Each branch starts only at the edge of a word, so that a long word is read once.
-CANDIDATE = re.compile(
-    rf"(?<![a-z])(?:https?://|www\.){REST}"
-    r"|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
-    rf"|(?<![\w-])(?<![\w-]\.)(?P<host>[\w-]++(?:\.[\w-]++)++)(?P<path>(?:/|\?(?=\w)){REST})?",
-    re.IGNORECASE,
-)
-HINT = re.compile(r"[.:](?:(?<=\.)[^\s<>]|//)")
-COMMON_ENDINGS = {
-    *("com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "io", "ai", "co", "app", "dev"),
-    *("jobs", "careers", "example", "uk", "de", "fr", "eu", "ca", "nl", "ch", "au"),
-    *("tech", "xyz", "cloud", "in", "us", "jp", "cn", "sg", "nz", "br", "mx", "es", "pl", "se", "dk", "fi", "ie"),
-}
-FILE_ENDINGS = {"js", "ts", "py", "rb", "sh", "md"}
-TECHNOLOGIES = {"asp.net", "ado.net", "vb.net", "ml.net", "socket.io"}
-REMOVED = "[address removed]"
 INLINE_TAG = re.compile(r"</?(?:b|strong|i|em|u|s|sub|sup|code)>")
 ANY_TAG = re.compile(r"<[^<>]*>")
 
@@ -50,46 +26,6 @@ ORDINARY_TOKENS = {
 LEFT_BEHIND = re.compile(
     rf"[(\[]\s*(?:{ID_LABEL}){{0,2}}\0\s*[)\]]|[-–—|,:/]?\s*(?:{ID_LABEL}){{0,2}}\0", re.IGNORECASE
 )
-
-
-def without_addresses(text: str) -> str:
-    """An address holds no space, so only the few words that hold a hint of one are read closely."""
-    parts, done = [], 0
-    while hint := HINT.search(text, done):
-        start, end = max(done, text.rfind(" ", done, hint.start())), text.find(" ", hint.start())
-        end = len(text) if end < 0 else end
-        parts += [text[done:start], CANDIDATE.sub(replacement, text[start:end])]
-        done = end
-    return "".join([*parts, text[done:]])
-
-
-def replacement(found: re.Match[str]) -> str:
-    host, path = found["host"], found["path"] or ""
-    if host is None or is_address(host, path):
-        return REMOVED
-    return host + path[:1] + CANDIDATE.sub(replacement, path[1:]) if 0 < len(path) < 100 else found[0]
-
-
-def is_address(host: str, path: str) -> bool:
-    """Tell `acme.com` and `Acme.de/jobs` from `Node.js/React`, `B.Tech/M.Tech` and a brand such as `Acme.com`."""
-    *names, ending = host.split(".")
-    if host.lower() in TECHNOLOGIES or ending.lower() in FILE_ENDINGS:
-        return False
-    if max(map(len, names)) < 2:  # Initials, as in a degree.
-        return host.islower() and ending in COMMON_ENDINGS
-    if ending.lower() in COMMON_ENDINGS:
-        return bool(path) or len(names) > 1 or host.islower()
-    if host.islower() and ending in country_endings():
-        return True
-    # Any other ending is believed only in lower case, and with more of an address round it.
-    return ending.isalpha() and ending.islower() and len(ending) > 1 and (bool(path) or len(names) > 1)
-
-
-@cache
-def country_endings() -> frozenset[str]:
-    import pycountry  # Slow to import, and every command imports the rules.
-
-    return frozenset(country.alpha_2.lower() for country in pycountry.countries)
 
 
 def private_tokens_of(posting_id: str, requisitions: Iterable[str], token: str, employers: Iterable[str]) -> set[str]:
@@ -121,10 +57,6 @@ def id_token(value: str) -> str:
     return (ANYWHERE if is_code and not is_prose else LABELLED) + value
 
 
-def letters_of(name: str) -> str:
-    return "".join(filter(str.isalnum, fold(name)))
-
-
 def private_tokens_in(text: str, private_tokens: Sequence[str]) -> list[str]:
     """Those that the text may hold."""
     lowered = text.lower()
@@ -150,19 +82,24 @@ def public_label(label: str, private_tokens: Sequence[str]) -> str:
     return " ".join(LEFT_BEHIND.sub(" ", marked).split()).strip("-–—|,:/ ") or ID_REMOVED
 
 
-def public_html(description: str, private_tokens: Sequence[str] = ()) -> str:
+def public_html(description: str, private_tokens: Sequence[str] = (), employer: str = "") -> str:
     # Links and spans are dropped first, so an address that markup had split is seen whole.
-    safe = CLEANER.clean(description)
-    styled, unstyled = redacted(safe, private_tokens), redacted(INLINE_TAG.sub("", safe), private_tokens)
+    safe = safe_html(description)
+    styled = redacted(safe, private_tokens, employer)
+    if not INLINE_TAG.search(safe):
+        return styled
+    unstyled = redacted(INLINE_TAG.sub("", safe), private_tokens, employer)
     # Where emphasis splits an address or an id, the emphasis has to go.
     return styled if INLINE_TAG.sub("", styled) == unstyled else unstyled
 
 
-def public_text(description: str, private_tokens: Sequence[str]) -> str:
+def public_text(description: str, private_tokens: Sequence[str], employer: str = "") -> str:
     """The words of `public_html`, without those that stand for what was removed."""
-    text = html.unescape(ANY_TAG.sub(" ", redacted(INLINE_TAG.sub("", CLEANER.clean(description)), private_tokens)))
+    unstyled = redacted(INLINE_TAG.sub("", safe_html(description)), private_tokens, employer)
+    text = html.unescape(ANY_TAG.sub(" ", unstyled))
     return text.replace(REMOVED, " ").replace(ID_REMOVED, " ")
 
 
-def redacted(safe: str, private_tokens: Sequence[str]) -> str:
-    return without_private_tokens(without_addresses(safe), [html.escape(mark, quote=False) for mark in private_tokens])
+def redacted(safe: str, private_tokens: Sequence[str], employer: str) -> str:
+    escaped_tokens = [html.escape(mark, quote=False) for mark in private_tokens]
+    return without_private_tokens(without_addresses(safe, employer), escaped_tokens)

@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 
-from sources.facts.description import without_addresses
+from sources.facts.addresses import label_without_addresses
 from sources.facts.finding import Finding, Rule
 from sources.facts.text import visible
 from sources.facts.words import Pattern
+from sources.text import shows_something
 
-LABEL = Rule("label", 2)
+LABEL = Rule("label", 3)
 MAX_LABEL = 1000
 
 # Only real tags go: "Engineer <Remote>" and "List<T>" are words.
@@ -21,7 +22,9 @@ def clean(label: str) -> str:
     text = label[:MAX_LABEL]
     for _ in range(2):  # Some boards escape twice.
         text = visible(BARE_AMPERSAND.sub("&amp;", text) if "&" in text else text)
-    return without_addresses(visible(MARKUP.sub(" ", text).replace("&", "&amp;")) if "<" in text else text)
+    if "<" in text:
+        text = visible(MARKUP.sub(" ", text).replace("&", "&amp;"))
+    return label_without_addresses(text) if shows_something(text) else ""
 
 
 def label_of(field: str, label: str) -> Finding[str] | None:

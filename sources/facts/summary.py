@@ -38,7 +38,7 @@ __all__ = [
 ]
 
 # Raise it with any rule's own version: each source's jobs are then derived again at its next scan.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
 POSTED_AT = Rule("posted_at.vendor", 1)
 

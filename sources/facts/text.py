@@ -1,6 +1,5 @@
 """A description as the rules read it: only the paragraphs around cues, so that time stays linear and small."""
 
-import html
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from sources.facts.cues import Topic, find_cues
 from sources.facts.finding import MAX_EVIDENCE
 from sources.facts.words import Pattern, fold
+from sources.text import unescape
 
 REACH = 900  # Bytes to either side of a cue, where its paragraph is longer.
 MAX_PASSAGES = 40  # For one topic.
@@ -21,7 +21,6 @@ LINE_BREAK = Pattern(rf"(?i){BLOCK}[^<>]*+>")
 CELL = Pattern(r"(?i)</t[dh]>")
 TAG = Pattern(r"<[/!a-zA-Z][^<>]*+(?:>|$)")
 INVISIBLE = Pattern(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
-LONG_ENTITY = Pattern(r"&#[0-9]{9,}")
 # The stop in "U.S. citizen" or "ca. 30" ends nothing.
 SENTENCE_END = Pattern(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\bSt\.)(?<!\d\d\.)(?<!\b\d\.) (?=[A-Z])|(?<=\d{3}\.) (?=[A-Z])")
 
@@ -87,7 +86,7 @@ def one_line(markup: str) -> str:
 def visible(text: str) -> str:
     """Entities decoded, spaces collapsed, and nothing left that a database refuses or a reader cannot see."""
     if "&" in text:
-        text = html.unescape(LONG_ENTITY.sub("", text))  # Python refuses to read a number of thousands of digits.
+        text = unescape(text)
     if text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join(INVISIBLE.sub("", text).split())

@@ -1,13 +1,14 @@
 """The quick ways through a long text give what reading all of it closely would."""
 
 import html
+from functools import partial
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from jobs import words
 from sources.adapters.documents import unescaped
-from sources.facts import description
+from sources.facts import addresses
 
 PIECES = (
     *("co", "Co", "op", "ops", "Ph", "D", "front", "Back", "end", "ends", "FULL", "stack", "c++", ".NET", "é", "日本"),
@@ -25,7 +26,9 @@ def test_tokens_word_by_word_are_those_of_the_whole_text(text):
 
 @given(texts)
 def test_no_address_hides_outside_the_words_that_hint_at_one(text):
-    assert description.without_addresses(text) == description.CANDIDATE.sub(description.replacement, text)
+    replace = partial(addresses.replacement, lambda host: addresses.REMOVED)
+
+    assert addresses.without_addresses(text) == addresses.CANDIDATE.sub(replace, text)
 
 
 @given(texts)

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from sources.facts.description import REMOVED, without_addresses
+from sources.facts.addresses import REMOVED, label_without_addresses, without_addresses
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,15 @@ from sources.facts.description import REMOVED, without_addresses
         "acme.at",
         "acme.no",
         "first.last+jobs@acme.io",
+        "Acme.com",
+        "ACME.COM",
+        "Acme.AI",
+        "acme.ventures",
+        "Acme.co.uk",
+        "Careers.Acme.Ventures",
+        "Careers.Acme.Ventures/jobs/5",
+        "Acme.Ventures/jobs",
+        "пример.рф",
     ],
 )
 def test_a_bare_address_is_removed(address):
@@ -34,12 +43,46 @@ def test_a_bare_address_is_removed(address):
         "St.Louis/Remote",
         "B.Sc.IT, b.sc or M.Sc, with torch.nn, setup.py and run.sh",
         "node.js/react and asp.net/c#",
-        "Intern at Acme.com",
+        "C#/.NET, ASP.NET, VB.Net, Microsoft.NET, Node.js and Socket.IO",
+        "a great team.You will grow.In Austin, TX.To apply, read our platforms.AI is key",
+        "an M.Com or B.Com, e.g.in finance",
+        "window.location.pathname and Main.java",
         "$22.50/hour, a 3.5/4.0 average, U.S./Canada",
     ],
 )
 def test_words_with_dots_are_not_addresses(words):
     assert without_addresses(words) == words
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("See acme.com.Apply today", f"See {REMOVED}.Apply today"),
+        ("请访问acme.com了解", f"请访问{REMOVED}了解"),
+    ],
+)
+def test_an_address_is_found_between_words_that_touch_it(written, shown):
+    assert without_addresses(written) == shown
+
+
+@pytest.mark.parametrize(
+    ("employer", "written", "shown"),
+    [
+        ("Acme.com", "Acme.com is hiring", "Acme.com is hiring"),
+        ("Acme.com, Inc.", "Acme.com is hiring", "Acme.com is hiring"),
+        ("Acme Health", "acme.health is hiring", "acme.health is hiring"),
+        ("Acme", "Acme.com is hiring", "Acme is hiring"),
+        ("Acme", "See acme.com", f"See {REMOVED}"),
+        ("Acme.com", "See Acme.com/jobs or jobs.acme.com", f"See {REMOVED} or {REMOVED}"),
+        ("Acme.com", "See Other.com", f"See {REMOVED}"),
+    ],
+)
+def test_an_employers_name_stays_readable(employer, written, shown):
+    assert without_addresses(written, employer) == shown
+
+
+def test_a_title_keeps_a_brand_and_loses_an_address():
+    assert label_without_addresses("Acme.com Intern (acme.ventures)") == f"Acme.com Intern ({REMOVED})"
 
 
 @pytest.mark.parametrize("unit", ["a.", "a.B/", "a@", "www.", "a-", "..", "a.b?c"])

@@ -1,16 +1,17 @@
 """A posting's locations, from the vendor's address fields and the text beside them."""
 
 from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
-from sources.adapters.types import Place
+from sources.adapters.types import MAX_PLACES, Place
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.places.gazetteer import Spot, gazetteer, key_of
 from sources.facts.places.resolve import METROPOLIS, spots_in
 
-RULE = Rule("locations", 1)
+RULE = Rule("locations", 2)
 NOWHERE = Spot("", "", "", 0)
 
 
@@ -23,7 +24,8 @@ class Location(Struct, frozen=True):
 
 @lru_cache(8192)
 def locations_of(places: tuple[Place, ...]) -> Finding[tuple[Location, ...]] | None:
-    locations = tuple(dict.fromkeys(location for place in places for location in resolved(place)))
+    named = (location for place in places for location in resolved(place))
+    locations = tuple(dict.fromkeys(islice(named, MAX_PLACES)))  # One text can name many.
     if not locations:
         return None
     return RULE.found(locations, "places", "; ".join(map(as_given, places)))
