@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from scans.models import Body
+from scans.models import Snapshot
 from sources.adapters import ADAPTERS
 from sources.adapters.types import Listing, Page, Posting, Row
 
@@ -14,6 +14,7 @@ class FetchedPage:
     snapshot_id: int
     sha256: str
     page: Page
+    fetched_at: datetime
     etag: str = ""
     last_modified: str = ""
     already_applied: bool = False
@@ -57,6 +58,6 @@ class Reading:
         """A row in full. A page that was not parsed, because it had not changed, is parsed now."""
         if row.posting is None and row.page not in self.reread:
             board = self.listing.board
-            content = Body.objects.get(pk=self.pages[row.page].sha256).content
+            content = Snapshot.objects.select_related("body").get(pk=self.pages[row.page].snapshot_id).content
             self.reread[row.page] = {row.index: row for row in ADAPTERS[board.vendor].read_page(board, content).rows}
         return row.posting or self.reread[row.page][row.index].posting or Posting()

@@ -28,8 +28,10 @@ STORE = """
         ON CONFLICT (sha256) DO UPDATE SET size = excluded.size WHERE false
     )
     INSERT INTO scans_snapshot
-        (scan_id, purpose, url, request_body, fetched_at, elapsed_ms, status, error, body_id)
-    VALUES (%(scan)s, %(purpose)s, %(url)s, %(body)s, %(at)s, %(ms)s, %(status)s, %(error)s, %(sha256)s::text)
+        (scan_id, purpose, url, request_body, fetched_at, elapsed_ms, status, error, body_id, charset)
+    VALUES (
+        %(scan)s, %(purpose)s, %(url)s, %(body)s, %(at)s, %(ms)s, %(status)s, %(error)s, %(sha256)s::text, %(charset)s
+    )
     RETURNING id
 """
 
@@ -48,11 +50,12 @@ class Recorder:
         # Of the latest attempt.
         self.snapshot_id = 0
         self.sha256 = ""
+        self.fetched_at = scan.started_at
 
     def gateway(self) -> Gateway:
         source = self.scan.source
         exempt = source.may("ignore_robots", timezone.now())
-        return Gateway(self, rate=source.adapter.rate, accept=source.adapter.accept, exempt_from_robots=exempt)
+        return Gateway(self, source.adapter, exempt_from_robots=exempt, is_erroring=source.is_erroring)
 
     def permit(self) -> None:
         now = timezone.now()
@@ -76,16 +79,18 @@ class Recorder:
             self.sha256 = hashlib.sha256(reply.body).hexdigest() if reply.body else ""
         may_be_new = self.sha256 not in ("", known)
         location = text(reply.headers.get("Location"))
+        self.fetched_at = timezone.now()
         snapshot = {
             "scan": self.scan.pk,
             "purpose": purpose,
             "url": request.url,
             "body": request.body,
-            "at": timezone.now(),
+            "at": self.fetched_at,
             "ms": round(reply.elapsed * 1000),
             "status": reply.status,
             "error": text(reply.error) or (location and REDIRECTS + location),
             "sha256": self.sha256 or None,
+            "charset": reply.charset,
             "size": len(reply.body),
             "compressed": zstandard.compress(reply.body) if may_be_new else None,
         }

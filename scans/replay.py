@@ -24,12 +24,12 @@ def reading_of(scan: Scan) -> Reading:
         snapshot = answers[request].popleft() if answers[request] else None
         if snapshot is None and (failed := failures.get(request)):  # An adapter may have gone on from this.
             location = failed.error.removeprefix(REDIRECTS) if failed.error.startswith(REDIRECTS) else ""
-            problem = source.adapter.diagnose(failed.status, failed.body.content if failed.body else b"", location)
+            problem = source.adapter.diagnose(failed.status, failed.content, location)
             raise BrokenResponse(*problem, status=failed.status, location=location)
         if snapshot is None or snapshot.body is None:
             raise BrokenResponse("not_stored", f"Scan {scan.pk} holds no answer to {request.url}.")
-        page = source.adapter.read_page(source.board, snapshot.body.content)
-        return FetchedPage(digest(request), snapshot.pk, snapshot.body.sha256, page)
+        page = source.adapter.read_page(source.board, snapshot.content)
+        return FetchedPage(digest(request), snapshot.pk, snapshot.body.sha256, page, snapshot.fetched_at)
 
     pages: list[FetchedPage] = []
     return Reading(drive(source.adapter.walk(source.board), pages, fetch), pages)

@@ -59,6 +59,5 @@ def parsed(
     """What each snapshot's body says, leaving out any that today's adapter cannot read."""
     snapshots = Snapshot.objects.filter(pk__any=snapshot_ids).select_related("body").order_by("pk")
     for snapshot in snapshots.iterator(BODIES_AT_ONCE) if snapshot_ids else ():
-        assert snapshot.body
         with suppress(BrokenResponse):
-            yield snapshot.pk, read(source.board, snapshot.body.content)
+            yield snapshot.pk, read(source.board, snapshot.content)

@@ -1,12 +1,16 @@
 """Fetching a board's pages as its adapter names them, outside any transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import pairwise
 
 import msgspec
 from django.conf import settings
 
 from scans.followup import FollowUp
 from scans.gateway.client import Forbidden
+from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan, Snapshot
 from scans.reading import FetchedPage, Reading
 from scans.recorder import Recorder
@@ -15,6 +19,7 @@ from sources.digests import digest
 from sources.text import text
 
 OUTLINE = msgspec.msgpack.Decoder(Page)
+LONGEST_GAP = timedelta(minutes=2)
 
 
 def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], FetchedPage]) -> Listing:
@@ -34,8 +39,22 @@ def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], Fetch
             pages.append(fetched)
             request = walk.send(fetched.page)
     except StopIteration as end:
-        listing: Listing = end.value
-        return listing
+        return doubted_if_interrupted(end.value, pages)
+
+
+def doubted_if_interrupted(listing: Listing, pages: list[FetchedPage]) -> Listing:
+    """Pages that were read far apart prove no absence.
+
+    If one posting leaves and another comes in between, a live row can slide onto a page that was already read,
+    and the total still adds up.
+    """
+    gaps = [later.fetched_at - earlier.fetched_at for earlier, later in pairwise(pages)]
+    longest = max(gaps, default=timedelta(0))
+    if longest > LONGEST_GAP:
+        minutes = round(longest / timedelta(minutes=1))
+        listing.doubt = listing.doubt or f"The walk waited {minutes} minutes between two pages."
+        listing.odd_rows = ()
+    return listing
 
 
 class Walker:
@@ -50,6 +69,7 @@ class Walker:
     def read(self) -> Reading:
         """The whole board, or BrokenResponse, Forbidden or Overtaken. `pages` holds what was read either way."""
         try:
+            self.require_public()
             listing = drive(self.adapter.walk(self.source.board), self.pages, self.fetch_page)
         except BrokenResponse as error:
             self.linked = error.seen
@@ -66,39 +86,78 @@ class Walker:
         rows = (row for fetched in self.pages for row in fetched.page.rows)
         return self.linked | {row.id for row in rows if not row.unlisted and not row.names}
 
+    def require_public(self) -> None:
+        if url := self.adapter.public_url(self.source.board):
+            with robots_as_broken_response():
+                self.gateway.require_public(url)
+
     def fetch_page(self, request: Request) -> FetchedPage:
         key = digest(request)
         applied = self.recorder.applied.get(key)
         validators = validators_of(applied) if applied and not request.body else {}
-        try:
+        with robots_as_broken_response():
             reply = self.gateway.fetch(request, Snapshot.Purpose.LIST, validators)
-        except Forbidden as refusal:
-            if refusal.reason == "robots":  # The adapter may be able to do without this page.
-                raise BrokenResponse("robots", str(refusal)) from None
-            raise
-        not_modified = reply.status == 304 and bool(validators)
+        unchanged = applied if validators and reply.status == 304 else None
+        if not unchanged:
+            self.require_success(reply)
+
+        outline = self.outline_of(applied)
+        etag, last_modified = validators_to_keep(reply, unchanged)
+        if applied and outline and applied.body_id == self.recorder.sha256:
+            page = outline
+            already_applied = etag == applied.etag and last_modified == applied.last_modified
+        else:
+            body = unchanged.body.content if unchanged else reply.content
+            page = self.adapter.read_changed_page(self.source.board, body, outline.rows if outline else ())
+            already_applied = False
+        return FetchedPage(
+            request_digest=key,
+            snapshot_id=self.recorder.snapshot_id,
+            sha256=self.recorder.sha256,
+            page=page,
+            fetched_at=self.recorder.fetched_at,
+            etag=etag,
+            last_modified=last_modified,
+            already_applied=already_applied,
+        )
+
+    def require_success(self, reply: Reply) -> None:
         if reply.reason in ("too_large", "too_slow"):
             raise Incomplete(reply.reason, reply.error)
         if reply.reason:
             raise BrokenResponse(reply.reason, reply.error)
-        if reply.status != 200 and not not_modified:
+        if reply.status != 200:
             location = text(reply.headers.get("Location"))
-            problem = self.adapter.diagnose(reply.status, reply.body, location)
-            raise BrokenResponse(*problem, status=reply.status, location=location)
+            reason, message = self.adapter.diagnose(reply.status, reply.body, location)
+            raise BrokenResponse(reason, message, status=reply.status, location=location)
 
-        sha256 = self.recorder.sha256
-        etag, last_modified = (header(reply.headers.get(name, "")) for name in ("ETag", "Last-Modified"))
-        if applied and not_modified:
-            etag, last_modified = etag or applied.etag, last_modified or applied.last_modified
-        is_current = applied and applied.adapter_version == self.adapter.version
-        outline = OUTLINE.decode(applied.outline) if applied and is_current else None
-        if applied and outline and applied.body_id == sha256:
-            page, already_applied = outline, (etag, last_modified) == (applied.etag, applied.last_modified)
-        else:
-            body = applied.body.content if applied and not_modified else reply.body
-            page = self.adapter.read_changed_page(self.source.board, body, outline.rows if outline else ())
-            already_applied = False
-        return FetchedPage(key, self.recorder.snapshot_id, sha256, page, etag, last_modified, already_applied)
+    def outline_of(self, applied: AppliedPage | None) -> Page | None:
+        """The page as it was last read, unless an older adapter read it."""
+        if applied and applied.adapter_version == self.adapter.version:
+            return OUTLINE.decode(applied.outline)
+        return None
+
+
+@contextmanager
+def robots_as_broken_response() -> Iterator[None]:
+    """An adapter may be able to do without a page that robots.txt bars, so it is told as of any failed page."""
+    try:
+        yield
+    except Forbidden as refusal:
+        if refusal.reason == "robots":
+            raise BrokenResponse("robots", str(refusal)) from None
+        raise
+
+
+def validators_to_keep(reply: Reply, unchanged: AppliedPage | None) -> tuple[str, str]:
+    """The ETag and the Last-Modified date to send next time."""
+    if reply.charset:  # A 304 would not name the charset again.
+        return "", ""
+    etag = header(reply.headers.get("ETag", ""))
+    last_modified = header(reply.headers.get("Last-Modified", ""))
+    if unchanged:
+        return etag or unchanged.etag, last_modified or unchanged.last_modified
+    return etag, last_modified
 
 
 def validators_of(applied: AppliedPage) -> dict[str, str]:

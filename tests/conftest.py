@@ -48,6 +48,14 @@ def clock():
 
 
 @pytest.fixture
+def real_pace(clock, settings, monkeypatch):
+    """The default rates and pauses. A scan that waits moves the clock on, and takes no time."""
+    settings.LADDER_HOST_RATE = None
+    settings.LADDER_RETRY_SECONDS = 0.5
+    monkeypatch.setattr("scans.gateway.waiting.sleep", clock.shift)
+
+
+@pytest.fixture
 def rig(db, simulator, clock, client):
     return Rig(simulator, clock, client)
 

@@ -10,7 +10,8 @@ from ladder.pipeline import incident_watch, moves
 from ladder.pipeline.propagation import after_commit
 from scans.claim import abandon, claim
 from scans.commit import commit_scan, fail_scan
-from scans.gateway.client import Forbidden
+from scans.gateway.client import Forbidden, Postponed
+from scans.gateway.waiting import Stopped
 from scans.models import Scan
 from scans.reading import Reading
 from scans.recorder import Overtaken
@@ -37,6 +38,9 @@ def run_scan(scan: Scan) -> Scan:
         try:
             if reading := walk(scan):
                 commit(scan, reading)
+        except Stopped:
+            abandon(scan, timezone.now())
+            scan.refresh_from_db()
         except (OperationalError, InterfaceError):
             # The database's trouble is not the board's, and must not count against it or its vendor.
             connection.close()
@@ -68,6 +72,8 @@ def walk(scan: Scan) -> Reading | None:
     walker = Walker(scan)
     try:
         return walker.read()
+    except Postponed as wait:
+        fail(scan, State.REFUSED, wait.reason, str(wait), walker.seen())
     except Forbidden as refusal:
         state = State.PARTIAL if walker.pages else State.REFUSED
         fail(scan, state, refusal.reason, str(refusal), walker.seen())

@@ -82,7 +82,8 @@ class WaitingLine:
 
 
 def host(source: Source) -> str:
-    return first_host(source.board)
+    """The host that is asked first, or the name of all those that share its limit."""
+    return source.adapter.limit_group(first_host(source.board))
 
 
 @lru_cache(4096)
@@ -92,5 +93,7 @@ def first_host(board: Board) -> str:
 
 def host_limit(source: Source) -> float:
     """Enough walks to use a host's pace. More would only hold threads that other hosts could use."""
-    rate = source.adapter.rate if settings.LADDER_HOST_RATE is None else settings.LADDER_HOST_RATE
+    rate = settings.LADDER_HOST_RATE
+    if rate is None:
+        rate = source.adapter.shared_rate or source.adapter.rate
     return max(2, rate * 2) if rate else math.inf

@@ -10,6 +10,8 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.suspension import is_suspended
 
+from scans.gateway import waiting
+
 # Redis outlives an upgrade, and may hold tasks that an earlier version queued.
 MOVED_TASKS = {"ladder.tasks.scan_due_sources": "ladder.workers.tasks.scan_due_sources"}
 
@@ -43,6 +45,11 @@ class ScanWorker(SimpleWorker):
         with suppress(RedisError):
             return bool(is_suspended(self.connection))
         return False
+
+    def handle_warm_shutdown_request(self) -> None:
+        """With one thread, the loop cannot look at `is_stopping` while a scan waits out a vendor's pause."""
+        super().handle_warm_shutdown_request()  # type: ignore[no-untyped-call]
+        waiting.stopping = True
 
     def subscribe(self) -> None:
         """Workers stop on signals. RQ's listener for remote commands can keep a stopping worker for a minute."""

@@ -1,54 +1,37 @@
-"""One pace for each host, shared by every worker through PostgreSQL and its clock."""
+"""One pace for each host, and one allowance for each kind of optional request. Every worker shares them."""
 
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import timedelta
 
+from django.db import transaction
+from django.utils import timezone
+
+from scans.models import Allowance
 from sources.db.statements import run
-
-MAX_PAUSE_SECONDS = 6 * 3600
 
 # A request takes the next free moment, and moves that moment on.
 RESERVE = """
-    INSERT INTO scans_hostpace AS pace (name, next_at, paused_until)
-    VALUES (%(host)s, clock_timestamp() + %(gap)s * interval '1 second', clock_timestamp())
-    ON CONFLICT (name) DO UPDATE
-        SET next_at = greatest(pace.next_at, clock_timestamp()) + %(gap)s * interval '1 second'
-    RETURNING extract(epoch FROM next_at - clock_timestamp())::float - %(gap)s
-"""
-PAUSE = """
-    INSERT INTO scans_hostpace AS pace (name, next_at, paused_until)
-    VALUES (%(host)s, clock_timestamp(), clock_timestamp() + %(seconds)s * interval '1 second')
-    ON CONFLICT (name) DO UPDATE SET paused_until = greatest(pace.paused_until, excluded.paused_until)
-"""
-PAUSED_FOR = """
-    SELECT coalesce(max(extract(epoch FROM paused_until - clock_timestamp()))::float, 0)
-    FROM scans_hostpace WHERE name = %(host)s
+    INSERT INTO scans_hostpace AS pace (name, next_at) VALUES (%(name)s, %(now)s + %(gap)s)
+    ON CONFLICT (name) DO UPDATE SET next_at = greatest(pace.next_at, %(now)s) + %(gap)s
+    RETURNING next_at - %(gap)s
 """
 
 
-def seconds(sql: str, **params: str | float) -> float:
-    return max(0.0, float(run(sql, params)[0][0]))
+def reserve(name: str, gap: float) -> float:
+    """Take the next turn, and say in how many seconds it comes."""
+    [(turn,)] = run(RESERVE, {"name": name, "now": timezone.now(), "gap": timedelta(seconds=gap)})
+    seconds: float = (turn - timezone.now()).total_seconds()
+    return max(0, seconds)
 
 
-def reserve(host: str, gap: float) -> float:
-    """Take this host's next turn, and say how long until it comes."""
-    return seconds(RESERVE, host=host, gap=gap)
-
-
-def paused_for(host: str) -> float:
-    return seconds(PAUSED_FOR, host=host)
-
-
-def pause(host: str, duration: float) -> None:
-    run(PAUSE, {"host": host, "seconds": float(min(duration, MAX_PAUSE_SECONDS))})
-
-
-def read_retry_after(value: str, now: datetime) -> float | None:
-    """Retry-After is a number of seconds or an HTTP date."""
-    try:
-        if value.strip().isdecimal():
-            return float(value)
-        moment = parsedate_to_datetime(value)
-        return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - now).total_seconds())
-    except (ValueError, OverflowError):
-        return None
+@transaction.atomic
+def draw(name: str, wanted: int, *, size: int, seconds: float) -> int:
+    """Take up to `wanted` requests from an allowance of `size` for each `seconds`. Gives how many were taken."""
+    now = timezone.now()
+    allowance, _ = Allowance.objects.select_for_update().get_or_create(name=name, defaults={"renews_at": now})
+    if allowance.renews_at <= now:
+        allowance.left = size
+        allowance.renews_at = now + timedelta(seconds=seconds)
+    taken = min(wanted, allowance.left)
+    allowance.left -= taken
+    allowance.save()
+    return taken

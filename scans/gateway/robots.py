@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
@@ -14,6 +15,7 @@ from protego import Protego
 
 from scans.connections import release_connection
 from scans.gateway.transport import Reply
+from scans.gateway.turns import keep_alive_seconds
 from scans.models import Host
 from sources.adapters.types import BrokenResponse, Request
 from sources.db.statements import compiled
@@ -28,19 +30,47 @@ asking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 failures: defaultdict[str, tuple[float, str]] = defaultdict(lambda: (0, ""))
 
 
-def rules_for(host: str, fetch: Callable[[Request], Reply]) -> Protego:
+class Rules:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.crawl_delay = parse(text).crawl_delay(AGENT) or 0
+
+    def allow(self, url: str) -> bool:
+        return parse(self.text).can_fetch(url, AGENT)
+
+    def allow_in_any_case(self, url: str) -> bool:
+        """For a page that the vendor serves however its name is spelt, which a pasted address may do another way."""
+        return self.allow(url) and parse(self.text.lower()).can_fetch(url.lower(), AGENT)
+
+
+def rules_for(host: str, fetch: Callable[[Request], Reply], keep_alive: Callable[[], None]) -> Rules:
     known = next(iter(stored(host)), None)
     if not is_fresh(known):
-        release_connection()
         waiting_since = time.monotonic()
-        with asking[host]:
+        with only_asker(host, keep_alive):
             known = next(iter(stored(host)), None)
+            failed_at, problem = failures[host]
             # A failure while this thread waited is its answer too. Otherwise each would retry, one after another.
-            if not is_fresh(known) and failures[host][0] < waiting_since:
+            if not is_fresh(known) and failed_at < waiting_since:
                 known = refresh(host, fetch) or known
+                _, problem = failures[host]
             if known is None:
-                raise BrokenResponse("robots_unreachable", f"robots.txt could not be read. {failures[host][1]}")
-    return parse(known.robots if known else "")
+                raise BrokenResponse("robots_unreachable", f"robots.txt could not be read. {problem}")
+    return Rules(known.robots if known else "")
+
+
+@contextmanager
+def only_asker(host: str, keep_alive: Callable[[], None]) -> Iterator[None]:
+    """The thread that is asking may be waiting out a long pause, and the others' leases must last meanwhile."""
+    lock = asking[host]
+    release_connection()
+    while not lock.acquire(timeout=keep_alive_seconds()):
+        keep_alive()
+        release_connection()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @compiled

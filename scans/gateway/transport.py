@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
@@ -21,6 +21,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 from urllib3.util.ssl_ import create_urllib3_context
 
+from sources.adapters import charsets
 from sources.adapters.types import Request
 
 CONNECT_SECONDS = 10
@@ -36,6 +37,15 @@ class Reply:
     reason: str = ""
     error: str = ""
     elapsed: float = 0
+
+    @cached_property
+    def charset(self) -> str:
+        return charsets.needed_for(self.body, self.headers.get("Content-Type", ""))
+
+    @cached_property
+    def content(self) -> bytes:
+        """The body as an adapter takes it."""
+        return charsets.readable(self.body, self.charset)
 
 
 class PrivateAddress(Exception):

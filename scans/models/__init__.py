@@ -1,5 +1,5 @@
 from scans.models.hold import Hold, Quarantine
-from scans.models.host import DatabaseMode, Host, HostPace
+from scans.models.host import Allowance, DatabaseMode, Host, HostPace, Throttle
 from scans.models.incident import Affected, Incident
 from scans.models.occurrence import Occurrence, Revision, Verification
 from scans.models.scan import Scan
@@ -7,6 +7,7 @@ from scans.models.snapshot import AppliedPage, Body, Snapshot
 
 __all__ = [
     "Affected",
+    "Allowance",
     "AppliedPage",
     "Body",
     "DatabaseMode",
@@ -19,5 +20,6 @@ __all__ = [
     "Revision",
     "Scan",
     "Snapshot",
+    "Throttle",
     "Verification",
 ]

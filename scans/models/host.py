@@ -14,7 +14,23 @@ class HostPace(models.Model):
 
     name = models.CharField(max_length=255, primary_key=True)
     next_at = models.DateTimeField()
-    paused_until = models.DateTimeField()
+
+
+class Throttle(models.Model):
+    """How a vendor's refusals hold back the hosts that share one of its limits."""
+
+    name = models.CharField(max_length=255, primary_key=True)
+    paused_until = models.DateTimeField(null=True)
+    refusals = models.PositiveSmallIntegerField(default=0, help_text="In a row, with no good answer between.")
+    slowdown = models.FloatField(default=1, help_text="How many times further apart requests go when the pause ends.")
+
+
+class Allowance(models.Model):
+    """What is left of the share of a vendor's limit that detail pages, or direct checks, may take."""
+
+    name = models.CharField(max_length=255, primary_key=True)
+    left = models.PositiveIntegerField(default=0)
+    renews_at = models.DateTimeField()
 
 
 class DatabaseMode(models.Model):

@@ -2,6 +2,7 @@ import zstandard
 from django.db import models
 
 from scans.models.scan import Scan
+from sources.adapters import charsets
 from sources.adapters.types import Request
 from sources.models import Source
 
@@ -41,6 +42,9 @@ class Snapshot(models.Model):
     body = models.ForeignKey(
         Body, models.PROTECT, null=True, blank=True, help_text="After a 304, the body that it stands for."
     )
+    charset = models.CharField(
+        max_length=20, blank=True, db_default="", help_text="From the header, if the body cannot be read without it."
+    )
 
     def __str__(self) -> str:
         return f"Snapshot {self.pk}"
@@ -48,6 +52,11 @@ class Snapshot(models.Model):
     @property
     def request(self) -> Request:
         return Request(self.url, self.request_body)
+
+    @property
+    def content(self) -> bytes:
+        """The body as an adapter takes it."""
+        return charsets.readable(self.body.content, self.charset) if self.body else b""
 
 
 class AppliedPage(models.Model):

@@ -35,6 +35,13 @@ class Adapter(ABC):
     version: ClassVar[int]
     # Requests a second to one host.
     rate: ClassVar[float] = 4
+    # Requests a second to all the hosts of one `limit_group`, where that is more than one host.
+    shared_rate: ClassVar[float | None] = None
+    # The statuses by which it asks for fewer requests, and for how long it may go on giving them.
+    throttle_statuses: ClassVar[tuple[int, ...]] = (429,)
+    throttle_seconds: ClassVar[float] = 60
+    # How many requests it takes in that time from one `limit_group`, where someone has measured it.
+    known_limit: ClassVar[int | None] = None
     accept: ClassVar[str] = "application/json"
     # Descriptions are on detail pages, not in the list.
     needs_details: ClassVar[bool] = False
@@ -55,6 +62,17 @@ class Adapter(ABC):
     @abstractmethod
     def careers_url(self, board: Board) -> str:
         """An address from which `at` gives this board again."""
+
+    def public_url(self, board: Board) -> str:
+        """The board's own pages, if they are on its API's host. A robots.txt rule that bars them bars the API too."""
+        return ""
+
+    def limit_group(self, host: str) -> str:
+        """Equal for the hosts that share a limit on requests. A refusal by one of them pauses them all."""
+        return host
+
+    def is_throttled(self, status: int, body: bytes) -> bool:
+        return status in self.throttle_statuses
 
     def key(self, board: Board) -> str:
         """Equal for every spelling of one board."""
@@ -104,6 +122,8 @@ class Adapter(ABC):
             return "not_found", "The vendor does not know this board (HTTP 404). It may have moved."
         if status == 429:
             return "throttled", "The vendor asks for fewer requests (HTTP 429)."
+        if self.is_throttled(status, body):
+            return "throttled", f"The vendor is blocking or throttling requests (HTTP {status})."
         return "http_error", f"The vendor answered HTTP {status}."
 
 

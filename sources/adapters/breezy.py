@@ -13,7 +13,12 @@ class Breezy(Hosted, OnePage):
     vendor = "breezy"
     version = 1
     rate = 1
+    shared_rate = 10
+    throttle_statuses = (403, 429)
     domains = ("breezy.hr",)
+
+    def limit_group(self, host: str) -> str:
+        return "Breezy"  # One edge serves every employer.
 
     def list_url(self, board: Board) -> str:
         return f"https://{board.host}/json?verbose=true"

@@ -20,6 +20,10 @@ class Eightfold(Adapter):
     vendor = "eightfold"
     version = 1
     rate = 1
+    shared_rate = 1
+    throttle_statuses = (403, 405, 429)
+    throttle_seconds = 900
+    known_limit = 290
     needs_details = True
 
     def recognise(self, address: Address) -> Board | None:
@@ -40,6 +44,12 @@ class Eightfold(Adapter):
 
     def careers_url(self, board: Board) -> str:
         return f"https://{board.host}/careers?domain={quote(domain_of(board))}"
+
+    def limit_group(self, host: str) -> str:
+        return "Eightfold"  # It counts an address's requests across all tenants, on their own domains too.
+
+    def is_throttled(self, status: int, body: bytes) -> bool:
+        return super().is_throttled(status, body) and not wants_older_api(status, body)
 
     def walk(self, board: Board) -> Walk:
         host, domain = board.host, quote(domain_of(board))
@@ -74,9 +84,14 @@ class Eightfold(Adapter):
         return status == 404 and bool(values.error_document(body))
 
     def diagnose(self, status: int, body: bytes, location: str) -> tuple[str, str]:
-        if status == 403 and b"pcsx" in body.lower():
+        if wants_older_api(status, body):
             return "older_api", "The tenant does not use this API (HTTP 403)."
         return super().diagnose(status, body, location)
+
+
+def wants_older_api(status: int, body: bytes) -> bool:
+    """It says that PCSX is not enabled. A page of throttling may name that too, in the address that it refuses."""
+    return status == 403 and b"pcsx" in body.lower() and b"/api/pcsx" not in body.lower()
 
 
 def domain_of(board: Board) -> str:

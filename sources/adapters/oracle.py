@@ -23,6 +23,7 @@ class Oracle(Adapter):
     vendor = "oracle"
     version = 1
     rate = 2
+    throttle_statuses = (403, 429)
     needs_details = True
 
     def recognise(self, address: Address) -> Board | None:

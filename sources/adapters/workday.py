@@ -25,6 +25,8 @@ class Workday(Adapter):
     vendor = "workday"
     version = 1
     rate = 2
+    shared_rate = 10
+    throttle_seconds = 900
     needs_details = True
 
     def recognise(self, address: Address) -> Board | None:
@@ -53,6 +55,17 @@ class Workday(Adapter):
 
     def careers_url(self, board: Board) -> str:
         return site_url(board)
+
+    def public_url(self, board: Board) -> str:
+        return f"{site_url(board)}/"  # An employer bars a site with `Disallow: /Site/`.
+
+    def limit_group(self, host: str) -> str:
+        known = OWN_HOST.fullmatch(host) or SHARED_HOST.fullmatch(host)
+        return f"Workday {known['centre']}" if known else host
+
+    def is_throttled(self, status: int, body: bytes) -> bool:
+        # A 403 with an error code is the site's own answer. One without comes from the edge in front of it.
+        return status == 429 or (status == 403 and not values.error_document(body).get("errorCode"))
 
     def walk(self, board: Board) -> Walk:
         first_try = WorkdayWalk(board, f"{api_url(board)}/jobs")
@@ -112,8 +125,6 @@ class Workday(Adapter):
             )
         if status == 403 and values.error_document(body).get("errorCode") == "S22":
             return "login_required", "The site now needs a login (HTTP 403)."
-        if status == 403:
-            return "throttled", "Workday's edge is blocking or throttling requests (HTTP 403)."
         return super().diagnose(status, body, location)
 
 

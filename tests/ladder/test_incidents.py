@@ -41,12 +41,13 @@ def test_trouble_across_200_boards_is_one_task_closes_nothing_and_clears_by_itse
     assert rig.run("verify")["ok"]
 
 
-def test_a_vendor_that_throttles_every_board_is_one_task(rig):
+def test_a_vendor_that_asks_for_a_pause_fails_one_board_and_opens_no_task(rig):
     boards = fleet(rig, 8)
 
     sweep(rig, boards, lambda board, call, answer: Answer(429, headers={"Retry-After": "600"}))
 
-    assert kinds(rig) == ["vendor_incident"]
+    assert sum(watched.source.is_erroring for watched in boards) == 1
+    assert kinds(rig) == []
 
 
 def test_long_dead_tokens_raise_no_incident(rig):

@@ -10,7 +10,7 @@ import pytest
 from ladder.simulator import faults
 from ladder.simulator.board import Answer
 from scans.gateway import transport
-from scans.gateway.pace import read_retry_after
+from scans.gateway.throttle import read_retry_after
 from sources.adapters.types import Request
 
 GREENHOUSE = "boards-api.greenhouse.io"
@@ -104,9 +104,9 @@ def test_requests_to_a_host_are_paced_by_the_vendors_rate_or_a_slower_crawl_dela
 
 def test_employers_own_hosts_at_one_vendor_share_a_pace(rig, settings, monkeypatch):
     settings.LADDER_HOST_RATE = None
-    monkeypatch.setattr("scans.gateway.client.DOMAIN_RATE", 3)
-    monkeypatch.setattr("sources.adapters.breezy.Breezy.rate", 100)
-    for watched in [rig.watch("breezy", 1, scan=False) for _ in range(2)]:
+    monkeypatch.setattr("scans.gateway.turns.DOMAIN_RATE", 3)
+    monkeypatch.setattr("sources.adapters.recruitee.Recruitee.rate", 100)
+    for watched in [rig.watch("recruitee", 1, scan=False) for _ in range(2)]:
         watched.scan()
 
     assert len({call.host for call in rig.simulator.calls}) == 2
@@ -127,7 +127,7 @@ def test_a_long_retry_after_keeps_every_board_off_that_host_without_waiting(rig)
     first.break_with(faults.always(Answer(429, headers={"Retry-After": "3600"})))
     rig.simulator.calls.clear()
 
-    assert [watched.scan().reason for watched in (first, second, elsewhere)] == ["throttled", "throttled", ""]
+    assert [watched.scan().reason for watched in (first, second, elsewhere)] == ["throttled", "postponed", ""]
     assert [call.host for call in rig.simulator.calls] == [GREENHOUSE, "api.lever.co"]
 
 
