@@ -51,6 +51,7 @@ def show(request: HttpRequest, job: PublishedJob) -> HttpResponse:
     context = {
         "job": Card(job, now),
         "description": description,
+        "headline": formatting.headline(job),
         "summary": formatting.summary(job),
         "others": [Card(other, now) for other in others_at_company(job)],
         "canonical": address if job.is_open else None,
