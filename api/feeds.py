@@ -77,7 +77,7 @@ def atom(request: HttpRequest) -> HttpResponse:
         feed.add_item(
             printable(formatting.headline(job)),
             f"{origin}{job.path}",
-            escape(printable(formatting.summary(job))),  # The summary is declared to be HTML.
+            escape(printable(formatting.summary(job, search.now))),  # The summary is declared to be HTML.
             author_name=printable(job.company.name),
             unique_id=f"urn:uuid:{job.id}",
             pubdate=job.listing_date,
@@ -99,18 +99,22 @@ def calendar(request: HttpRequest) -> HttpResponse:
     for job in page.jobs:
         # Its deadline can have been taken away since the page was chosen.
         if job.facts.deadline:
-            events.add_component(event_of(job, job.facts.deadline, origin))
+            events.add_component(event_of(job, job.facts.deadline, origin, search.now))
     return answer(request, query, page, events.to_ical(), "text/calendar")
 
 
-def event_of(job: PublishedJob, day: date, origin: str) -> icalendar.Event:
+def event_of(job: PublishedJob, day: date, origin: str, now: datetime) -> icalendar.Event:
     address = f"{origin}{job.path}"
+    summary = f"Deadline: {formatting.headline(job)}"
     event = icalendar.Event()
+    if doubt := formatting.doubt(job, now):
+        summary = f"{summary}. {doubt}"
+        event.add("status", "TENTATIVE")
     event.add("uid", str(job.id))
     event.add("dtstamp", job.first_seen_at)
     event.add("dtstart", day)
     event.add("dtend", day + timedelta(days=1))
-    event.add("summary", printable(f"Deadline: {formatting.headline(job)}"))
+    event.add("summary", printable(summary))
     event.add("description", address)  # Some calendars read it as HTML, so it holds none of the employer's words.
     event.add("location", printable("; ".join(formatting.places(job))))
     event.add("url", address)

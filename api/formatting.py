@@ -1,6 +1,7 @@
 """A job's facts in words, for pages and feeds."""
 
 import re
+from datetime import datetime
 
 from api.labels import label_of
 from api.published import PublishedJob
@@ -76,9 +77,22 @@ def spelt_out(code: str) -> str:
     return words.capitalize()
 
 
-def summary(job: PublishedJob) -> str:
-    deadline = f"Apply by {job.facts.deadline}" if job.facts.deadline else None
-    parts = [kind(job), *job.facts.terms, *places(job), work_mode(job), pay(job), deadline]
+def doubt(job: PublishedJob, now: datetime) -> str | None:
+    if job.is_unseen(now):
+        return f"May have closed: not seen since {job.last_seen_at:%Y-%m-%d}"
+    return None
+
+
+def deadline(job: PublishedJob, now: datetime) -> str | None:
+    if job.facts.deadline is None:
+        return None
+    if job.is_overdue(now):
+        return f"Deadline passed on {job.facts.deadline}"
+    return f"Apply by {job.facts.deadline}"
+
+
+def summary(job: PublishedJob, now: datetime) -> str:
+    parts = [doubt(job, now), kind(job), *job.facts.terms, *places(job), work_mode(job), pay(job), deadline(job, now)]
     return " · ".join(part for part in parts if part)
 
 

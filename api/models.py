@@ -1,3 +1,4 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 
@@ -7,3 +8,11 @@ class Allowance(models.Model):
     client = models.TextField(primary_key=True)
     ends_at = models.DateTimeField()
     used = models.BigIntegerField()
+
+
+class UnseenList(models.Model):
+    """The jobs with a deadline ahead that were long unseen when some walk began. Its cursors name this row."""
+
+    digest = models.BigIntegerField(primary_key=True)
+    job_ids = ArrayField(models.UUIDField())
+    used_at = models.DateTimeField()

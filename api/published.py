@@ -1,7 +1,7 @@
 """A job as the publication query reads it. Every public format is made from this."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from sources.facts.description import public_html
 from sources.facts.summary import Facts
 
 WEB_ADDRESS = re.compile(r"https?://[^/\\\s?#]", re.IGNORECASE)
+# From then on, the public is told that the job may have closed.
+UNSEEN_AFTER = timedelta(days=3)
 
 
 class Employer(Struct, frozen=True):
@@ -37,6 +39,16 @@ class PublishedJob(Struct, frozen=True, kw_only=True):
     @property
     def is_open(self) -> bool:
         return self.status == SearchDocument.Status.ACTIVE
+
+    def is_unseen(self, now: datetime) -> bool:
+        """By its last sighting alone. Why it has not been seen, whether a failure, a hold or a pause, is private."""
+        return self.is_open and self.last_seen_at is not None and self.last_seen_at <= now - UNSEEN_AFTER
+
+    def is_overdue(self, now: datetime) -> bool:
+        return self.facts.deadline is not None and self.facts.deadline < now.date()
+
+    def is_in_doubt(self, now: datetime) -> bool:
+        return self.is_unseen(now) or self.is_overdue(now)
 
     @property
     def listing_date(self) -> datetime | None:

@@ -53,7 +53,9 @@ class JobFilterSet(StrictFilterSet):
     deadline_before = filters.DateFilter(label="An ISO date, inclusive.", method="by_deadline")
     deadline_within = DaysFilter(label="With a deadline from today to so many days ahead.", method="by_days_left")
     seen_after = filters.DateTimeFilter(label="Last seen on the board at or after this time.", method="by_sighting")
-    ordering = Option(label="`newest` by default. `deadline` is soonest first.", choices=ORDERINGS)
+    ordering = Option(
+        label="`newest` by default. `deadline` is soonest first, and doubtful ones last.", choices=ORDERINGS
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from uuid import UUID
 
 import msgspec
-from django.db.models import F, Func, QuerySet, Value
+from django.db.models import Case, F, Func, Q, QuerySet, Value, When
 
 from api.search import matching
+from api.search.doubts import Doubts
 from api.search.filters import JobFilterSet
 from api.search.sql import Condition
 
@@ -16,6 +17,13 @@ from api.search.sql import Condition
 Key = tuple[Any, ...]
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 Rank = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
+
+
+class Section(NamedTuple):
+    """A part of the order by deadline. Its jobs are soonest first, and none of them stands before `start`."""
+
+    condition: Q
+    start: Key | None = None
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,7 @@ class Order:
     key_type: Any
     descending: bool = True
     indexed: bool = True
+    sections: tuple[Section, ...] = ()
 
     def keys(self, rows: QuerySet[Any, Any], *, by_index: bool = True) -> QuerySet[Any, Key]:
         # A plain name is much quicker to select than an expression.
@@ -58,12 +67,27 @@ NEWEST = Order((F("listed_at"), F("job_id")), tuple[Moment, UUID])
 SOONEST = Order((F("due_on"), F("job_id")), tuple[date, UUID], descending=False)
 
 
-def order_of(search: JobFilterSet) -> Order:
+def by_deadline(doubts: Doubts) -> Order:
+    """The jobs that are in no doubt, then those that have long been unseen, then those past their deadline."""
+    is_overdue = Q(due_on__lt=doubts.today)
+    is_unseen = Q(job__any=doubts.unseen_ids)
+    sections = (
+        Section(~is_overdue & ~is_unseen, start=(doubts.today, UUID(int=0))),
+        Section(~is_overdue & is_unseen),
+        Section(is_overdue),
+    )
+    section_number = Case(*(When(section.condition, then=number) for number, section in enumerate(sections)))
+    columns = (section_number, *SOONEST.columns)
+    return Order(columns, tuple[Rank, date, UUID], descending=False, indexed=False, sections=sections)
+
+
+def order_of(search: JobFilterSet, doubts: Doubts | None) -> Order:
     ordering = search.chosen.get("ordering")
     if ordering == "relevance" and (rank := matching.relevance(search.words)):
         return Order((rank, *NEWEST.columns), tuple[Rank, Moment, UUID], indexed=False)
     if ordering == "deadline":
-        return SOONEST
+        # A cursor from version 0.1 has no doubts. Its walk ends in the order that it began in.
+        return by_deadline(doubts) if doubts else SOONEST
     return NEWEST
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from api.search import matching, publication
 from api.search.filters import JobFilterSet
-from api.search.orders import NEWEST, Key, Order
+from api.search.orders import NEWEST, SOONEST, Key, Order
 from api.search.publication import Documents
 
 # How many index entries are tried at first for each job of a page.
@@ -21,6 +21,8 @@ class Found(NamedTuple):
 
 
 def seek(search: JobFilterSet, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
+    if order.sections:
+        return by_sections(search, documents, order, after, limit)
     if not order.indexed:
         return by_relevance(documents, search.words, order, after, limit)
     if search.chosen.keys() <= BROAD_FILTERS:
@@ -34,6 +36,18 @@ def in_order(documents: Documents, order: Order, after: Key | None, limit: int) 
     if not is_complete:
         rest = order.after(documents, keys[-1] if keys else after)
         keys += order.keys(rest, by_index=False)[: limit - len(keys)]
+    return keys
+
+
+def by_sections(search: JobFilterSet, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
+    """No index holds the whole order, but the index of deadlines holds each section."""
+    keys: list[Key] = []
+    first_number = after[0] if after else 0
+    for number, section in enumerate(order.sections):
+        if number >= first_number and len(keys) < limit:
+            start = after[1:] if after and number == first_number else section.start
+            found = seek(search, documents.filter(section.condition), SOONEST, start, limit - len(keys))
+            keys += [(number, *key) for key in found]
     return keys
 
 

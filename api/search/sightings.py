@@ -31,6 +31,17 @@ SOME_RECENT_SOURCES = f"""
 SEEN_SINCE = f"""
     (cardinality({{sources}}) > 1 OR ({{sources}})[1] IN ({RECENT_SOURCES})) AND ({LAST_SEEN}) >= {{moment}}
 """
+# Only a job with an open posting that is missing, or whose board has not been read, can be unseen.
+UNSEEN_CANDIDATES = """
+    SELECT job_id FROM jobs_member WHERE occurrence_id = ANY(ARRAY(
+        SELECT id FROM scans_occurrence WHERE NOT status = 'expired' AND last_seen_at <= {moment}
+        UNION ALL
+        SELECT id FROM scans_occurrence WHERE NOT status = 'expired' AND source_id = ANY(ARRAY(
+            SELECT id FROM sources_source WHERE sighted_at IS NULL OR sighted_at <= {moment}
+        ))
+    ))
+"""
+UNSEEN_SINCE = f"{{job}} = ANY(ARRAY({UNSEEN_CANDIDATES})) AND ({LAST_SEEN}) <= {{moment}}"
 
 
 def seen_since(documents: QuerySet[SearchDocument, Any], moment: datetime) -> QuerySet[SearchDocument, Any]:
@@ -42,3 +53,7 @@ def seen_since(documents: QuerySet[SearchDocument, Any], moment: datetime) -> Qu
         members = Member.objects.filter(occurrence__source__any=source_ids)
         documents = documents.filter(job__in=members.values("job"))
     return documents.filter(sql.Condition(SEEN_SINCE, job="job_id", sources="source_ids", moment=Value(moment)))
+
+
+def unseen_since(documents: QuerySet[SearchDocument, Any], moment: datetime) -> QuerySet[SearchDocument, Any]:
+    return documents.filter(sql.Condition(UNSEEN_SINCE, job="job_id", sources="source_ids", moment=Value(moment)))

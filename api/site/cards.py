@@ -33,10 +33,11 @@ class Card:
         self.age = age(job.listed_at, now)
         self.is_new = job.listed_at >= now - timedelta(days=NEW_DAYS)
 
-        today = now.date()
+        self.is_unseen = job.is_unseen(now)
+        self.is_overdue = job.is_overdue(now)
         deadline = job.facts.deadline
-        self.is_overdue = deadline is not None and deadline < today
-        self.closes_soon = deadline is not None and today <= deadline <= today + timedelta(days=SOON_DAYS)
+        is_near = deadline is not None and deadline <= now.date() + timedelta(days=SOON_DAYS)
+        self.closes_soon = is_near and not job.is_in_doubt(now)
 
 
 def age(moment: datetime, now: datetime) -> str:

@@ -48,14 +48,15 @@ def show(request: HttpRequest, job: PublishedJob) -> HttpResponse:
     now = timezone.now()
     address = f"{origin_of(request)}{job.path}"
     description = job.description_html
+    is_surely_open = job.is_open and not job.is_in_doubt(now)
     context = {
         "job": Card(job, now),
         "description": description,
         "headline": formatting.headline(job),
-        "summary": formatting.summary(job),
+        "summary": formatting.summary(job, now),
         "others": [Card(other, now) for other in others_at_company(job)],
         "canonical": address if job.is_open else None,
-        "markup": job_posting(job, description, address) if job.is_open else None,
+        "markup": job_posting(job, description, address) if is_surely_open else None,
     }
     return render(request, "site/job.html", context, status=200 if job.is_open else 410)
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from api.search import publication
 from api.search.orders import NEWEST
-from api.search.paging import cursor_of
 from api.search.parameters import DEFAULT_SIZE
+from api.search.walks import Cursor
 from jobs.models import Change
 from scripts.benchmarks.web_data import STEP
 from scripts.benchmarks.web_timing import connect, get
@@ -51,7 +51,7 @@ def uncounted(port: int) -> dict[str, str]:
     ]
     return {
         FIRST_PAGE: jobs(),
-        DEEP_PAGE: jobs(cursor=cursor_of(newest_change, middle)),
+        DEEP_PAGE: jobs(cursor=Cursor(newest_change, middle)),
         **{f"`{query}`": f"{jobs()}{query}" for query in filters},
         "`company`, the largest": jobs(company=largest),
         "`company`, the smallest": jobs(company=smallest),

@@ -1,0 +1,55 @@
+"""A walk is one reader's way through the pages of a search. Its cursor says where it began and how far it has come."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any
+
+import msgspec
+from rest_framework.exceptions import ValidationError
+
+from api.search import doubts, reorderings
+from api.search.doubts import Doubts, Reference
+from api.search.filters import JobFilterSet
+from api.search.orders import Key, Order, order_of
+
+ChangeId = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+
+
+@dataclass(frozen=True)
+class Walk:
+    order: Order
+    began: int  # The newest entry of the change feed at the first page.
+    doubts: Doubts | None  # Only a walk by deadline has them.
+    after: Key | None = None
+
+
+class Cursor(msgspec.Struct, array_like=True, omit_defaults=True, forbid_unknown_fields=True):
+    began: ChangeId
+    after: Any
+    doubts: Reference | None = None
+
+    def __str__(self) -> str:
+        return urlsafe_b64encode(msgspec.json.encode(self)).decode().rstrip("=")
+
+
+def begin(search: JobFilterSet) -> Walk:
+    began = reorderings.newest_change()
+    in_doubt = doubts.at(search.now) if search.chosen.get("ordering") == "deadline" else None
+    return Walk(order_of(search, in_doubt), began, in_doubt)
+
+
+def resume(search: JobFilterSet, text: str) -> Walk:
+    try:
+        cursor = msgspec.json.decode(urlsafe_b64decode(text + "=="), type=Cursor)
+        in_doubt = doubts.load(cursor.doubts) if cursor.doubts else None
+        order = order_of(search, in_doubt)
+        after = msgspec.convert(cursor.after, order.key_type)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        raise ValidationError({"cursor": ["This is not a cursor from `next`, for this ordering."]}) from None
+    return Walk(order, cursor.began, in_doubt, after)
+
+
+def cursor_after(walk: Walk, key: Key, now: datetime) -> str:
+    reference = doubts.store(walk.doubts, now) if walk.doubts else None
+    return str(Cursor(walk.began, key, reference))
