@@ -10,6 +10,8 @@ Pair = tuple[int, int]
 
 
 class Candidate(Struct, frozen=True):
+    """An occurrence and its match keys. `title`, `places`, `requisition` and `text` are digests."""
+
     id: int
     source: str  # Its name, which unlike its id does not depend on which source was added first.
     external_id: str
@@ -25,8 +27,12 @@ class Candidate(Struct, frozen=True):
 
     @property
     def missing_since(self) -> datetime | None:
-        """Set once a scan has proved it absent. Beyond a vendor's cap, a posting is unseen but not missing."""
+        """When it was last seen, if a scan has proved it absent. One beyond a vendor's cap is unseen, not missing."""
         return self.last_seen_at if self.strikes or not self.active else None
+
+    @property
+    def is_listed(self) -> bool:
+        return self.active and not self.missing_since
 
     def is_followed_by(self, other: "Candidate") -> bool:
         return self.missing_since is not None and self.missing_since < other.first_seen_at
@@ -37,7 +43,7 @@ def ordered(one: int, other: int) -> Pair:
 
 
 def side_by_side(one: Candidate, other: Candidate) -> bool:
-    """Open together on one board, so the employer's own distinct postings."""
+    """Whether both were open at once on one board, which means that the employer posted them separately."""
     return one.source == other.source and not one.is_followed_by(other) and not other.is_followed_by(one)
 
 
@@ -70,6 +76,6 @@ class Clusters:
         return any(not self.apart[member].isdisjoint(others) for member in self.of(one) if member in self.apart)
 
     def may_join(self, one: int, other: int, postings: Mapping[int, Candidate]) -> bool:
-        """Whether a rule may. A person can also join postings that are side by side."""
+        """Whether a rule may join their sets. Only a person can join postings that are side by side."""
         pairs = ((postings[a], postings[b]) for a in self.of(one) for b in self.of(other))
         return not self.judged_distinct(one, other) and not any(side_by_side(a, b) for a, b in pairs)

@@ -1,6 +1,6 @@
 """What a person can decide about identity. No rule overrides it. The caller holds the company's lock.
 
-Each function gives the occurrences whose jobs may have changed.
+Each decision returns the occurrences whose jobs may have changed.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -13,16 +13,20 @@ from identity.ledger import Act, Decisions, Ruling, Verdict
 from identity.models import IdentityDecision
 from sources.errors import Refusal
 
-SAME, DISTINCT, UNDECIDED = Ruling(Verdict.SAME), Ruling(Verdict.DISTINCT), Ruling(Verdict.UNDECIDED)
+SAME = Ruling(Verdict.SAME)
+DISTINCT = Ruling(Verdict.DISTINCT)
+UNDECIDED = Ruling(Verdict.UNDECIDED)
 
 
 def surroundings(occurrence_ids: Collection[int]) -> Decisions:
+    """The current decisions about these occurrences, and about all that share a job with one of them."""
     return ledger.current_decisions(ledger.job_mates(occurrence_ids))
 
 
 def contradicted(rulings: dict[Pair, Ruling], current: Decisions) -> dict[Pair, list[int]]:
     """The pairs judged distinct that these rulings would put in one job, each with that job's occurrences."""
-    verdicts = {pair: one.verdict for decided in (current, rulings) for pair, one in decided.items()}
+    verdicts = {pair: decision.verdict for pair, decision in current.items()}
+    verdicts |= {pair: ruling.verdict for pair, ruling in rulings.items()}
     clusters = Clusters(pair for pair, verdict in verdicts.items() if verdict == Verdict.SAME)
     distinct = (pair for pair, verdict in verdicts.items() if verdict == Verdict.DISTINCT)
     return {pair: clusters.of(pair[0]) for pair in distinct if clusters.together(*pair)}
@@ -46,14 +50,16 @@ def merge(occurrence_ids: Sequence[int], act: Act) -> set[int]:
     if all(clusters.together(first, other) for other in others):
         raise Refusal("These are one job already.")
     overruled = [pair for pair in ledger.pairs_judged(current, Verdict.DISTINCT) if set(pair) <= {first, *others}]
-    return apply(dict.fromkeys([*overruled, *((first, other) for other in others)], SAME), current, act)
+    joining = [(first, other) for other in others]
+    return apply(dict.fromkeys(overruled + joining, SAME), current, act)
 
 
 def link(pairs: Iterable[Pair], act: Act) -> set[int]:
     """Make each pair one job, leaving out any that an earlier "distinct" forbids."""
     pairs = [ordered(*pair) for pair in pairs]
     current = surroundings({pk for pair in pairs for pk in pair})
-    clusters, rulings = ledger.clusters_of(current), {}
+    clusters = ledger.clusters_of(current)
+    rulings = {}
     for pair in pairs:
         if not clusters.judged_distinct(*pair):
             clusters.join(*pair)
@@ -63,8 +69,9 @@ def link(pairs: Iterable[Pair], act: Act) -> set[int]:
 
 def distinguish(occurrence_ids: Sequence[int], act: Act) -> set[int]:
     """Remember that these belong to different jobs."""
-    current, pairs = surroundings(occurrence_ids), list(combinations(sorted(set(occurrence_ids)), 2))
-    # Said twice, as by a double click, it would have to be undone twice.
+    current = surroundings(occurrence_ids)
+    pairs = list(combinations(sorted(set(occurrence_ids)), 2))
+    # If a double click recorded it twice, it would have to be undone twice.
     if set(pairs).issubset(ledger.pairs_judged(current, Verdict.DISTINCT)):
         raise Refusal("These have been judged distinct already.")
     return apply(dict.fromkeys(pairs, DISTINCT), current, act)
@@ -75,7 +82,8 @@ def split(leaving: Collection[int], act: Act) -> set[int]:
     members = ledger.job_mates(leaving)
     if len(members) < 2:
         raise Refusal("This job has one posting, so there is nothing to split.")
-    current, staying = ledger.current_decisions(members), sorted(members.difference(leaving))
+    current = ledger.current_decisions(members)
+    staying = sorted(members.difference(leaving))
     rulings = {pair: DISTINCT for pair in combinations(sorted(members), 2) if not set(pair).isdisjoint(leaving)}
     rest = Clusters(set(ledger.pairs_judged(current, Verdict.SAME)).difference(rulings))
     for other in staying[1:]:
@@ -88,16 +96,20 @@ def split(leaving: Collection[int], act: Act) -> set[int]:
 def undo(earlier: UUID, act: Act) -> set[int]:
     """Restore what an act's decisions superseded, except where a later decision has superseded them in turn."""
     made = IdentityDecision.objects.filter(act=earlier)
+    # An act can decide about one pair more than once. What its first decision superseded is what comes back.
     replaced = {one.pair: one.supersedes for one in made.select_related("supersedes").order_by("-pk")}
-    rulings = {
-        one.pair: Ruling(was.verdict, was.rule, was.evidence, was.act) if (was := replaced[one.pair]) else UNDECIDED
-        for one in made.not_superseded()
-    }
+    rulings = {one.pair: restoring(replaced[one.pair]) for one in made.not_superseded()}
     if not rulings:
         return set()
     current = surroundings({pk for pair in rulings for pk in pair})
     in_the_way = rule_merges_against(rulings, current, since=min(one.pk for one in made))
     return apply(dict.fromkeys(in_the_way, UNDECIDED) | rulings, current, act)
+
+
+def restoring(decision: IdentityDecision | None) -> Ruling:
+    if decision is None:
+        return UNDECIDED
+    return Ruling(decision.verdict, decision.rule, decision.evidence, decision.act)
 
 
 def rule_merges_against(rulings: dict[Pair, Ruling], current: Decisions, since: int) -> list[Pair]:
@@ -113,6 +125,7 @@ def rule_merges_against(rulings: dict[Pair, Ruling], current: Decisions, since: 
 
 def sever(occurrence_ids: Collection[int], act: Act) -> set[int]:
     """Withdraw every merge between these and the rest, because they now belong to another company."""
-    current, inside = ledger.current_decisions(occurrence_ids), set(occurrence_ids)
+    current = ledger.current_decisions(occurrence_ids)
+    inside = set(occurrence_ids)
     crossing = [pair for pair in ledger.pairs_judged(current, Verdict.SAME) if not inside.issuperset(pair)]
     return ledger.record(dict.fromkeys(crossing, UNDECIDED), current, act)

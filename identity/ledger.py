@@ -27,6 +27,8 @@ class Act:
 
 @dataclass(frozen=True)
 class Ruling:
+    """A decision about one pair that has not been recorded yet."""
+
     verdict: str
     rule: str = ""
     evidence: str = ""
@@ -34,12 +36,12 @@ class Ruling:
 
 
 def new_job_id(now: datetime) -> UUID:
-    """Unguessable, and led by the time so that new rows land together in each index."""
+    """An id that cannot be guessed. It starts with the time, so that new rows lie together in each index."""
     return UUID(int=int(now.timestamp()) << 88 | secrets.randbits(88))
 
 
 def give_jobs(occurrence_ids: Collection[int], now: datetime) -> None:
-    """Give each occurrence that has none a job id of its own, which stays its home through any merge."""
+    """Give each new occurrence a job id of its own. That id is its `home`, which it keeps through any merge."""
     homes = {pk: new_job_id(now) for pk in sorted(occurrence_ids)}
     rows = [{"occurrence_id": pk, "job_id": home, "home": home} for pk, home in homes.items()]
     bulk.insert(Member, rows, on_conflict="ignore")
@@ -65,7 +67,7 @@ def clusters_of(current: Decisions) -> Clusters:
 
 
 def record(rulings: Mapping[Pair, Ruling], current: Decisions, act: Act) -> set[int]:
-    """Write the decisions, and regroup. Gives every occurrence whose job may have changed."""
+    """Write the decisions, and regroup the jobs to match. Returns every occurrence whose job may have changed."""
     rows = [
         {
             "left_id": pair[0],
@@ -85,19 +87,19 @@ def record(rulings: Mapping[Pair, Ruling], current: Decisions, act: Act) -> set[
 
 
 def regroup(occurrence_ids: Iterable[int]) -> set[int]:
-    """A job is a connected set of "same" decisions, under the home id of its oldest occurrence.
+    """Put each occurrence in the job that the decisions give it.
 
-    So a merged id leads to the survivor, and a split gives each part its old id back.
+    A job is a set of occurrences connected by "same" decisions, and its id is the home of its oldest occurrence.
+    So the id of a merged job leads to the survivor, and a split gives each part its old id back.
     """
     affected = job_mates(list(occurrence_ids))
     clusters = clusters_of(current_decisions(affected))
     members = Member.objects.filter(occurrence__any=affected).values_list("occurrence", "job", "home")
-    stored = {pk: (job, home) for pk, job, home in members}
-    wanted = {pk: stored[min(clusters.of(pk))][1] for pk in stored}
-    moved = [
-        {"occurrence_id": pk, "job_id": wanted[pk], "home": home}
-        for pk, (job, home) in stored.items()
-        if job != wanted[pk]
-    ]
-    bulk.insert(Member, moved, on_conflict="replace")
+    home_of = {pk: home for pk, _, home in members}
+    regrouped = []
+    for pk, job_id, home in members:
+        oldest = min(clusters.of(pk))
+        if job_id != home_of[oldest]:
+            regrouped.append({"occurrence_id": pk, "job_id": home_of[oldest], "home": home})
+    bulk.insert(Member, regrouped, on_conflict="replace")
     return affected

@@ -8,7 +8,7 @@ from identity import ledger, rules, signatures
 from identity.clusters import Candidate, Clusters, Pair
 from identity.ledger import Act, Decisions, Ruling, Verdict
 from identity.models import Signature
-from identity.rules import Matcher
+from identity.rules import Link, Matcher
 from identity.suspicion import Suspicion, suspect
 from sources.models import Source
 
@@ -23,7 +23,7 @@ class Matching:
 
 
 def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
-    """Decide afresh among the company's postings with these titles."""
+    """Run the rules again on the company's postings with these title keys. Those postings are called the block."""
     postings = signatures.with_titles(company_id, titles)
     block = list(postings.values())
     if Source.objects.filter(company=company_id).count() > 1:
@@ -33,31 +33,44 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
         mates = ledger.job_mates(postings) - postings.keys()
         postings |= signatures.candidates(Signature.objects.filter(occurrence__any=mates))
         current |= ledger.current_decisions(mates)
-    rulings, clusters, matcher = decide(block, postings, current)
-    return Matching(ledger.record(rulings, current, Act(BY, now)), suspect(block, matcher, clusters))
+    matcher = Matcher(postings)
+    rulings, clusters = decide(block, matcher, current)
+    regrouped = ledger.record(rulings, current, Act(BY, now))
+    return Matching(regrouped, suspect(block, matcher, clusters))
 
 
-def decide(
-    block: list[Candidate], postings: dict[int, Candidate], current: Decisions
-) -> tuple[dict[Pair, Ruling], Clusters, Matcher]:
-    """The decisions to add so that the jobs are what the rules now give.
-
-    A rule's earlier merge competes again while its evidence still holds, which makes the result the same
-    whichever source was scanned first. One whose evidence has since been edited away, or has expired, stands.
-    """
-    matcher, in_block = Matcher(postings), {posting.id for posting in block}
+def decide(block: list[Candidate], matcher: Matcher, current: Decisions) -> tuple[dict[Pair, Ruling], Clusters]:
+    """Work out the jobs that the rules now give. Returns the decisions to add, and the jobs that result."""
+    block_ids = {posting.id for posting in block}
     same = ledger.pairs_judged(current, Verdict.SAME)
-    by_rule = [pair for pair in same if current[pair].rule and not in_block.isdisjoint(pair)]
-    clusters = Clusters(set(same).difference(by_rule), ledger.pairs_judged(current, Verdict.DISTINCT))
-    for one, other in sorted(by_rule, key=lambda pair: current[pair].pk):
+    rule_merges = [pair for pair in same if current[pair].rule and not block_ids.isdisjoint(pair)]
+    clusters = starting_clusters(rule_merges, matcher, current)
+    links = [*matcher.across_sources(block, clusters), *matcher.reposts(block, clusters)]
+    withdrawn = {pair: WITHDRAWN for pair in rule_merges if not clusters.together(*pair)}
+    return withdrawn | new_merges(links, recorded=set(same).difference(withdrawn)), clusters
+
+
+def starting_clusters(rule_merges: list[Pair], matcher: Matcher, current: Decisions) -> Clusters:
+    """The jobs as they are, without those of the `rule_merges` that the rules could make again.
+
+    Such a merge has to compete with any new match, so the result is the same whichever source was scanned first.
+    A merge whose evidence has since been edited away, or has expired, could not be made again, and so it is kept.
+    """
+    other_merges = set(ledger.pairs_judged(current, Verdict.SAME)).difference(rule_merges)
+    clusters = Clusters(other_merges, ledger.pairs_judged(current, Verdict.DISTINCT))
+    postings = matcher.postings
+    for one, other in sorted(rule_merges, key=lambda pair: current[pair].pk):
         if not matcher.would_match(postings[one], postings[other]) and clusters.may_join(one, other, postings):
             clusters.join(one, other)
-    links = [*matcher.across_sources(block, clusters), *matcher.reposts(block, clusters)]
+    return clusters
 
-    rulings = {pair: WITHDRAWN for pair in by_rule if not clusters.together(*pair)}
-    recorded = Clusters(set(same).difference(rulings))
+
+def new_merges(links: list[Link], recorded: set[Pair]) -> dict[Pair, Ruling]:
+    """A ruling for each link that joins postings which the `recorded` merges leave apart."""
+    clusters = Clusters(recorded)
+    rulings = {}
     for link in links:
-        if not recorded.together(*link.pair):
-            recorded.join(*link.pair)
+        if not clusters.together(*link.pair):
+            clusters.join(*link.pair)
             rulings[link.pair] = Ruling(Verdict.SAME, f"{link.rule}/{rules.VERSION}", rules.EVIDENCE[link.rule])
-    return rulings, clusters, matcher
+    return rulings

@@ -3,18 +3,19 @@
 Every pass puts postings in buckets by a key, so no rule compares every posting with every other.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import islice
 
 from identity.clusters import Candidate, Clusters, Pair, ordered
 from identity.keys import are_related
 
 VERSION = 1
 REPOST_WITHIN = timedelta(days=60)
-# So many postings in one bucket may refuse a match before it is given up.
-MOST_REFUSALS = 20
+# A posting is tried against at most this many others in its bucket, so that a huge bucket stays cheap.
+MOST_TRIES = 20
 EVIDENCE = {
     "requisition": "The requisition and the title agree on two of the company's boards, and the places fit.",
     "description": "The description and the title agree on two of the company's boards, and the places fit.",
@@ -33,18 +34,22 @@ class Link:
 
 
 def shared_by_unrelated_titles(postings: Iterable[Candidate], field: str) -> set[tuple[str, int]]:
-    """Each board, with each requisition or text that it uses for unrelated roles. That is a habit, not evidence."""
-    first: dict[tuple[str, int], Candidate] = {}
+    """The values of `field` that a board uses for unrelated roles, each with that board. They are no evidence."""
+    first_user: dict[tuple[str, int], Candidate] = {}
     shared = set()
     for posting in sorted(postings, key=lambda one: one.external_id):
-        if (key := getattr(posting, field)) is not None and posting.active:
-            known = first.setdefault((posting.source, key), posting)
-            if known.title != posting.title and not are_related(known.words, posting.words):
-                shared.add((posting.source, key))
+        value = getattr(posting, field)
+        if value is None or not posting.active:
+            continue
+        first = first_user.setdefault((posting.source, value), posting)
+        if first.title != posting.title and not are_related(first.words, posting.words):
+            shared.add((posting.source, value))
     return shared
 
 
 class Matcher:
+    """The rules, over one company's postings. Each rule joins what it matches in the `clusters` that it is given."""
+
     def __init__(self, postings: Postings) -> None:
         self.postings = postings
         self.reused_requisitions = shared_by_unrelated_titles(postings.values(), "requisition")
@@ -53,7 +58,7 @@ class Matcher:
         return None if (posting.source, posting.requisition) in self.reused_requisitions else posting.requisition
 
     def passes(self) -> list[tuple[str, Keys]]:
-        """From the closest agreement to the loosest, so that each posting gets its best match."""
+        """Each rule's name and keys, from the closest agreement to the loosest, so that the best match is made."""
         req = self.requisition
 
         def vendor_id(one: Candidate) -> Hashable:
@@ -73,46 +78,69 @@ class Matcher:
             return False
         if any(not set(keys(one)).isdisjoint(keys(other)) for _, keys in self.passes()):
             return True
-        return not (one.places and other.places) and self.requisition(one) == (self.requisition(other) or 0)
+        requisition = self.requisition(one)
+        return either_has_no_place(one, other) and requisition is not None and requisition == self.requisition(other)
 
     def across_sources(self, block: list[Candidate], clusters: Clusters) -> Iterator[Link]:
         active = [posting for posting in block if posting.active]
         if len({posting.source for posting in active}) < 2:
             return
         for rule, keys in self.passes():
-            for bucket in buckets(active, lambda one, keys=keys: [(one.title, key) for key in keys(one)]):  # type: ignore[misc]
-                yield from (Link(pair, rule) for pair in pair_across(bucket, clusters, self.postings))
-        # A list row may name no place at all, and then only its requisition can speak for it.
-        for bucket in buckets(active, lambda one: [(one.title, key) for key in [self.requisition(one)] if key]):
-            pairs = pair_across(bucket, clusters, self.postings, lambda one, other: not (one.places and other.places))
-            yield from (Link(pair, "requisition") for pair in pairs)
+            for bucket in buckets(active, with_title(keys)):
+                for pair in pair_across(bucket, clusters, self.postings):
+                    yield Link(pair, rule)
+        # A list row may name no place at all. Then its requisition is the only evidence.
+        for bucket in buckets(active, with_title(self.requisition_keys)):
+            for pair in pair_across(bucket, clusters, self.postings, either_has_no_place):
+                yield Link(pair, "requisition")
+
+    def requisition_keys(self, posting: Candidate) -> list[int]:
+        requisition = self.requisition(posting)
+        return [requisition] if requisition else []
 
     def reposts(self, block: list[Candidate], clusters: Clusters) -> Iterator[Link]:
         for bucket in buckets(block, lambda one: [(one.title, one.text, *one.places)] if one.text else []):
-            gone = [(one.missing_since, one.id) for one in bucket if one.missing_since]
-            gone.sort(reverse=True)
-            vacated: list[Candidate] = []
-            for posting in sorted(bucket, key=lambda one: one.first_seen_at) if gone else ():
-                while gone and gone[-1][0] < posting.first_seen_at:
-                    vacated.append(self.postings[gone.pop()[1]])
-                if posting.active and not self.has_predecessor(posting, clusters):
-                    yield from self.replace_latest(posting, vacated, clusters)
+            yield from self.reposts_among(bucket, clusters)
+
+    def reposts_among(self, bucket: list[Candidate], clusters: Clusters) -> Iterator[Link]:
+        """Go through identical postings in the order of their arrival, and let each replace one that had gone."""
+        departures = deque(sorted((one.missing_since, one.id) for one in bucket if one.missing_since))
+        if not departures:
+            return
+        gone: list[Candidate] = []  # Those that left before the current posting arrived, latest last.
+        for posting in sorted(bucket, key=lambda one: one.first_seen_at):
+            while departures and departures[0][0] < posting.first_seen_at:
+                _, departed_id = departures.popleft()
+                gone.append(self.postings[departed_id])
+            if not posting.active or self.has_predecessor(posting, clusters):
+                continue
+            if old := self.pop_predecessor(posting, gone, clusters):
+                clusters.join(old.id, posting.id)
+                yield Link(ordered(old.id, posting.id), "repost")
 
     def has_predecessor(self, posting: Candidate, clusters: Clusters) -> bool:
         return any(self.postings[pk].is_followed_by(posting) for pk in clusters.of(posting.id))
 
-    def replace_latest(self, posting: Candidate, vacated: list[Candidate], clusters: Clusters) -> Iterator[Link]:
-        while vacated:
-            old = vacated.pop()
+    def pop_predecessor(self, posting: Candidate, gone: list[Candidate], clusters: Clusters) -> Candidate | None:
+        """Take postings off the end of `gone` until one is found that this posting may replace."""
+        while gone:
+            old = gone.pop()
             recent = old.missing_since and posting.first_seen_at - old.missing_since <= REPOST_WITHIN
             if recent and clusters.may_join(old.id, posting.id, self.postings):
-                clusters.join(old.id, posting.id)
-                yield Link(ordered(old.id, posting.id), "repost")
-                return
+                return old
+        return None
+
+
+def with_title(keys: Keys) -> Keys:
+    return lambda one: [(one.title, key) for key in keys(one)]
+
+
+def either_has_no_place(one: Candidate, other: Candidate) -> bool:
+    return not (one.places and other.places)
 
 
 def buckets(postings: Iterable[Candidate], keys: Keys) -> list[list[Candidate]]:
-    """Those that hold more than one posting, in an order that does not depend on which was seen first."""
+    """The groups of two or more postings that share a key. Their order does not depend on which was seen first."""
     found = defaultdict(list)
     for posting in sorted(postings, key=lambda one: (one.source, one.external_id)):
         for key in keys(posting):
@@ -131,19 +159,29 @@ def pair_across(
     for posting in bucket:
         by_source[posting.source].append(posting)
     earlier: list[Candidate] = []
-    for source, members in by_source.items():
-        listed_here = {member.id for member in members}
-        partners = {pk for one in earlier for pk in clusters.of(one.id)}
-        free = [one for one in reversed(earlier) if not is_listed_on(source, one, clusters, postings, listed_here)]
-        for posting in (member for member in members if member.id not in partners):
-            for index in range(len(free) - 1, max(len(free) - MOST_REFUSALS, 0) - 1, -1):
-                if fits(free[index], posting) and clusters.may_join(free[index].id, posting.id, postings):
-                    clusters.join(free[index].id, posting.id)
-                    yield ordered(free.pop(index).id, posting.id)
+    for members in by_source.values():
+        free = without_partner_among(members, earlier, clusters, postings)
+        already_joined = {pk for one in earlier for pk in clusters.of(one.id)}
+        for posting in members:
+            if posting.id in already_joined:
+                continue
+            for index, partner in enumerate(islice(free, MOST_TRIES)):
+                if fits(partner, posting) and clusters.may_join(partner.id, posting.id, postings):
+                    clusters.join(partner.id, posting.id)
+                    del free[index]
+                    yield ordered(partner.id, posting.id)
                     break
         earlier += members
 
 
-def is_listed_on(source: str, one: Candidate, clusters: Clusters, postings: Postings, here: set[int]) -> bool:
-    mates = (postings[pk] for pk in clusters.of(one.id))
-    return any(mate.id in here or (mate.source == source and not mate.missing_since) for mate in mates)
+def without_partner_among(
+    members: list[Candidate], earlier: list[Candidate], clusters: Clusters, postings: Postings
+) -> deque[Candidate]:
+    """The `earlier` postings whose jobs include none of `members`, and nothing else that their board lists."""
+    source = members[0].source
+    member_ids = {member.id for member in members}
+
+    def is_on_board(posting: Candidate) -> bool:
+        return posting.id in member_ids or (posting.source == source and not posting.missing_since)
+
+    return deque(one for one in earlier if not any(is_on_board(postings[pk]) for pk in clusters.of(one.id)))

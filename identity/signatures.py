@@ -20,11 +20,13 @@ COLUMNS = (
 
 
 def store_signatures(observations: Iterable[Observation]) -> set[int]:
-    """Gives the keys of their titles."""
+    """Compute and store each posting's match keys. Returns the keys of their titles."""
     signatures: list[dict[str, Any]] = []
     families = {}
     for observation in observations:
-        posting, places, company_id = observation.posting, observation.facts.locations, observation.company_id
+        posting = observation.posting
+        places = observation.facts.locations
+        company_id = observation.company_id
         role = keys.role_of(posting.title, places)
         family_id = digest(company_id, role)
         families[family_id] = {"id": family_id, "company_id": company_id, "role": role}
@@ -61,6 +63,8 @@ def with_titles(company_id: int, titles: Collection[int]) -> dict[int, Candidate
 
 
 def sharing_evidence(company_id: int, block: Collection[Candidate]) -> dict[int, Candidate]:
-    requisitions, texts = ({getattr(one, field) for one in block} - {None} for field in ("requisition", "text"))
+    """The company's postings with other titles that share a requisition or a description with one in the block."""
+    requisitions = {one.requisition for one in block} - {None}
+    texts = {one.text for one in block} - {None}
     sharing = Signature.objects.filter(Q(requisition__any=requisitions) | Q(text__any=texts), company=company_id)
     return candidates(sharing.exclude(title__any={one.title for one in block}))

@@ -4,38 +4,51 @@ A person has said that it is the same employer's board, so a title and a place a
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable
 
 from identity.clusters import Candidate, Pair
 from identity.rules import Keys, buckets
 
 
-def successors(old: Iterable[Candidate], new: Iterable[Candidate]) -> list[Pair]:
+def successors(old: Collection[Candidate], new: Collection[Candidate]) -> list[Pair]:
     """Pairs of an old posting's id and its successor's, one to one, best matches first."""
-    waiting = {posting.id: posting for posting in (*old, *new)}
-    is_old = {posting.id for posting in old}
-    roles = Counter((posting.id in is_old, role(posting)) for posting in waiting.values())
-
-    def only_one_of_its_title(one: Candidate) -> list[Hashable]:
-        return [role(one)] if roles[True, role(one)] == roles[False, role(one)] == 1 else []
-
-    passes: list[Keys] = [
-        lambda one: [(role(one), one.requisition, *one.places)] if one.requisition else [],
-        lambda one: [(role(one), one.text, *one.places)] if one.text else [],
-        lambda one: [(role(one), *one.places)],
-        lambda one: [(role(one), place) for place in one.places],
-        only_one_of_its_title,  # Vendors spell places differently.
-    ]
+    unpaired = {posting.id: posting for posting in (*old, *new)}
+    old_ids = {posting.id for posting in old}
     pairs = []
-    for keys in passes:
-        for bucket in buckets(waiting.values(), keys):
-            left = [posting for posting in bucket if posting.id in waiting]
-            before = sorted((one for one in left if one.id in is_old), key=lambda one: not one.active)
-            for was, now in zip(before, (one for one in left if one.id not in is_old), strict=False):
-                del waiting[was.id], waiting[now.id]
-                pairs.append((was.id, now.id))
+    for keys in passes(old, new):
+        for bucket in buckets(unpaired.values(), keys):
+            # A posting with several places is in several buckets, and an earlier one may have paired it.
+            remaining = [posting for posting in bucket if posting.id in unpaired]
+            for old_id, new_id in pair_up(remaining, old_ids):
+                del unpaired[old_id], unpaired[new_id]
+                pairs.append((old_id, new_id))
     return pairs
 
 
-def role(posting: Candidate) -> Hashable:
+def passes(old: Collection[Candidate], new: Collection[Candidate]) -> list[Keys]:
+    """The keys on which postings must agree, from the closest agreement to the loosest."""
+    old_counts = Counter(map(title_words, old))
+    new_counts = Counter(map(title_words, new))
+
+    def only_one_of_its_title(one: Candidate) -> list[Hashable]:
+        title = title_words(one)
+        return [title] if old_counts[title] == new_counts[title] == 1 else []
+
+    return [
+        lambda one: [(title_words(one), one.requisition, *one.places)] if one.requisition else [],
+        lambda one: [(title_words(one), one.text, *one.places)] if one.text else [],
+        lambda one: [(title_words(one), *one.places)],
+        lambda one: [(title_words(one), place) for place in one.places],
+        only_one_of_its_title,  # Vendors spell places differently.
+    ]
+
+
+def pair_up(bucket: list[Candidate], old_ids: set[int]) -> list[Pair]:
+    """Pair old postings with new ones until either run out. Old postings that are still open go first."""
+    old = sorted((one for one in bucket if one.id in old_ids), key=lambda one: not one.active)
+    new = [one for one in bucket if one.id not in old_ids]
+    return [(before.id, after.id) for before, after in zip(old, new, strict=False)]
+
+
+def title_words(posting: Candidate) -> Hashable:
     return tuple(sorted(posting.words))

@@ -3,58 +3,98 @@
 from collections import defaultdict
 from collections.abc import Collection, Container, Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from jobs import outbox
 from jobs.merger import HIDDEN, JobMerger
 from jobs.models import Job, Member, Override
 from jobs.observations import Observation, observe
+from jobs.rows import JobRow
 from sources.db import bulk
 
 
+class JobState(NamedTuple):
+    digest: int
+    merged_into: UUID | None
+
+
 def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mapping[int, Observation] = {}) -> None:
-    """Bring the jobs of these occurrences up to date, with an outbox event for each that a reader could tell."""
+    """Bring the jobs of these occurrences up to date, with an outbox event for each change that a reader could see.
+
+    `observed` holds any occurrences that the caller has loaded already.
+    """
     if not occurrence_ids:
         return
-    links = list(Member.objects.filter(occurrence__any=occurrence_ids).values_list("job", "home"))
-    found = Job.objects.filter(pk__any={pk for link in links for pk in link})
-    stored = {pk: (digest, merged_into) for pk, digest, merged_into in found.values_list("pk", "digest", "merged_into")}
-    derived = derive({job for job, _ in links}, observed)
-    changed = [job for job in derived if (job["digest"], None) != stored.get(job["id"])]
+    job_by_home = dict(Member.objects.filter(occurrence__any=occurrence_ids).values_list("home", "job"))
+    stored = stored_states({*job_by_home.keys(), *job_by_home.values()})
+    derived = derive(set(job_by_home.values()), observed)
+    changed = [job for job in derived if stored.get(job["id"]) != JobState(job["digest"], merged_into=None)]
     bulk.insert(Job, changed, on_conflict="replace")
-    # An occurrence that joined a job at birth never had a row under its home id, and needs none.
-    absorbed = {home: job for job, home in links if home != job and home in stored and stored[home][1] != job}
-    status = Job.Status.MERGED.value
-    bulk.update(Job, [{"id": home, "merged_into_id": job, "status": status} for home, job in absorbed.items()])
-    # A job of several sources may be shown from some of them alone, and its digest says nothing of that portrait.
-    shared = [job for job in derived if len(job["source_ids"]) > 1]
-    outbox.announce_jobs({*(job["id"] for job in (*changed, *shared)), *absorbed}, now)
+    merged_ids = mark_merged(job_by_home, stored)
+    # A job with several sources may be published from only some of them. Its digest cannot show whether that
+    # version has changed, so it always gets an event.
+    multi_source = [job for job in derived if len(job["source_ids"]) > 1]
+    outbox.announce_jobs({job["id"] for job in changed + multi_source} | merged_ids, now)
 
 
-def derive(job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}) -> list[dict[str, Any]]:
-    return [
-        {"id": pk, "title": merger.facts.title, "hidden": HIDDEN in merger.overrides, "merged_into_id": None}
-        | merger.columns()
-        for pk, merger in mergers_for(job_ids, observed).items()
-    ]
+def stored_states(job_ids: Collection[UUID]) -> dict[UUID, JobState]:
+    rows = Job.objects.filter(pk__any=job_ids).values_list("pk", "digest", "merged_into")
+    return {pk: JobState(digest, merged_into) for pk, digest, merged_into in rows}
+
+
+def mark_merged(job_by_home: Mapping[UUID, UUID], stored: Mapping[UUID, JobState]) -> set[UUID]:
+    """Point each job that has become part of another at that other job. Returns the ids of those that changed."""
+    rows = {}
+    for home, job_id in job_by_home.items():
+        # An occurrence that joined a job when it was first seen never had a job of its own, and needs none.
+        if home == job_id or home not in stored:
+            continue
+        if stored[home].merged_into != job_id:
+            rows[home] = {"id": home, "merged_into_id": job_id, "status": Job.Status.MERGED.value}
+    bulk.update(Job, list(rows.values()))
+    return set(rows)
+
+
+def derive(job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}) -> list[JobRow]:
+    """The rows that these jobs should have. Nothing is written."""
+    return [job_row(job_id, merger) for job_id, merger in mergers_for(job_ids, observed).items()]
+
+
+def job_row(job_id: UUID, merger: JobMerger) -> JobRow:
+    return {
+        "id": job_id,
+        "title": merger.facts.title,
+        "hidden": HIDDEN in merger.overrides,
+        "merged_into_id": None,
+        **merger.columns(),
+    }
 
 
 def mergers_for(
     job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}, sources: Container[int] | None = None
 ) -> dict[UUID, JobMerger]:
-    """For each job that has something to show, if need be from some sources alone."""
+    """A merger for each job that has something to show. With `sources`, only their occurrences are used."""
     job_of = dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job"))
     observed = {**observed, **observe(job_of.keys() - observed.keys())}
-    oldest = {job_id: pk for pk, job_id in sorted(job_of.items(), reverse=True)}
-    members, overrides = defaultdict(list), defaultdict[UUID, dict[str, Any]](dict)
-    for pk, job_id in job_of.items():
-        if sources is None or observed[pk].source_id in sources:
-            members[job_id].append(observed[pk])
+    members = defaultdict(list)
+    for occurrence_id, job_id in job_of.items():
+        if sources is None or observed[occurrence_id].source_id in sources:
+            members[job_id].append(observed[occurrence_id])
+    overrides = overrides_by_job(job_of)
+    mergers = {job_id: JobMerger(group, overrides.get(job_id, {})) for job_id, group in members.items()}
+    return {job_id: merger for job_id, merger in mergers.items() if merger.contributors}
+
+
+def overrides_by_job(job_of: Mapping[int, UUID]) -> dict[UUID, dict[str, Any]]:
+    """Each job's overridden fields and their values. `job_of` maps all the jobs' occurrences to their jobs."""
+    oldest: dict[UUID, int] = {}
+    for occurrence_id in sorted(job_of):
+        oldest.setdefault(job_of[occurrence_id], occurrence_id)
+    overrides: dict[UUID, dict[str, Any]] = defaultdict(dict)
     for override in Override.objects.in_force().filter(occurrence__any=job_of).order_by("pk"):
         job_id = job_of[override.occurrence_id]
         # Hiding a duplicate must not hide the job that it later merges into.
         if override.field != HIDDEN or override.occurrence_id == oldest[job_id]:
             overrides[job_id][override.field] = override.value
-    found = {job_id: JobMerger(group, overrides.get(job_id, {})) for job_id, group in members.items()}
-    return {job_id: merger for job_id, merger in found.items() if merger.contributors}
+    return overrides

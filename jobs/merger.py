@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
 from jobs.models import Job
 from jobs.observations import Observation
+from jobs.rows import MergedColumns
 from sources.digests import digest
 from sources.facts.summary import Facts, Location
 
@@ -16,38 +18,50 @@ HIDDEN = "hidden"
 
 
 class JobMerger:
-    """The occurrences that a job is portrayed from, and what reviewers have overridden."""
+    """Combines a job's occurrences, and what reviewers have overridden, into one set of columns."""
 
     def __init__(self, members: list[Observation], overrides: Mapping[str, Any]) -> None:
         self.members = sorted(members, key=lambda member: member.occurrence_id)
         self.overrides = overrides
         self.known = [member for member in self.members if member.posting.title]
-        # The oldest active occurrence leads, and the other active ones fill its gaps. Once none is, the newest speaks.
+        # The oldest active occurrence gives the facts, and the other active ones fill its gaps.
+        # When none is active any more, the newest occurrence gives them alone.
         self.contributors = [member for member in self.known if member.active] or self.known[-1:]
 
     def contributors_to(self, field: str) -> list[Observation]:
-        """Those whose value is used: all for places, the earliest for the posting date, else the first that knows."""
+        """The occurrences whose value for this field is used.
+
+        Places come from every contributor, the posting date is the earliest, and any other field comes from the
+        first contributor that has it.
+        """
         if field == "posted_at":
-            dated = [(member.facts.posted_at, member.occurrence_id, member) for member in self.known]
-            return [member for *_, member in sorted(entry for entry in dated if entry[0])[:1]]
-        knowing = [member for member in self.contributors if getattr(member.facts, field) != getattr(UNKNOWN, field)]
-        return knowing if field == "locations" else knowing[:1]
+            dated = [member for member in self.known if member.facts.posted_at]
+            return sorted(dated, key=attrgetter("facts.posted_at"))[:1]
+        unknown = getattr(UNKNOWN, field)
+        with_value = [member for member in self.contributors if getattr(member.facts, field) != unknown]
+        return with_value if field == "locations" else with_value[:1]
 
     @cached_property
     def facts(self) -> Facts:
         if len(self.known) == 1 and not self.overrides:
             return self.known[0].facts
-        chosen = {
-            field: getattr(contributors[0].facts, field)
-            for field in Facts.__struct_fields__
-            if (contributors := self.contributors_to(field))
-        }
-        places: dict[object, Location] = {}
-        for member in reversed(self.contributors_to("locations")):
-            own = {(one.city, one.region, one.country) if one.city else one.text: one for one in member.facts.locations}
-            places = own | {key: place for key, place in places.items() if key not in own}
+        chosen = {}
+        for field in Facts.__struct_fields__:
+            if contributors := self.contributors_to(field):
+                chosen[field] = getattr(contributors[0].facts, field)
+        chosen["locations"] = self.merged_locations()
+        # Overrides are stored as JSON, so the other values are turned into JSON too, and all are read together.
         overridden = {field: value for field, value in self.overrides.items() if field != HIDDEN}
-        return msgspec.convert(msgspec.to_builtins(chosen | {"locations": list(places.values())}) | overridden, Facts)
+        return msgspec.convert(msgspec.to_builtins(chosen) | overridden, Facts)
+
+    def merged_locations(self) -> list[Location]:
+        """Every contributor's places. A place that several name is spelt as the oldest of them spells it."""
+        merged: dict[object, Location] = {}
+        for member in self.contributors_to("locations"):
+            own = {place_key(place): place for place in member.facts.locations}
+            for key, place in own.items():
+                merged.setdefault(key, place)
+        return list(merged.values())
 
     @property
     def description_from(self) -> Observation:
@@ -57,26 +71,30 @@ class JobMerger:
     def apply_link_from(self) -> Observation:
         return next((member for member in self.contributors if member.posting.url), self.contributors[0])
 
-    def columns(self) -> dict[str, Any]:
+    def columns(self) -> MergedColumns:
         """The columns that a job and its search document share."""
-        first, lead = self.members[0], self.contributors[0]
-        noticeable = {
-            "company_id": lead.company_id,
-            "status": Job.Status.ACTIVE.value if lead.active else Job.Status.EXPIRED.value,
-            "level": self.facts.level,
-            "facts": self.facts,
-            "source_ids": sorted({member.source_id for member in self.members}),
-            "apply_to": self.apply_link_from.posting.url,
-            "first_seen_at": first.first_seen_at,
-            "backfill": first.backfill,
-        }
-        unseen = (
-            lead.company_slug,
-            lead.company_name,
-            self.description_from.description_digest,
-            HIDDEN in self.overrides,
+        oldest = self.members[0]
+        lead = self.contributors[0]
+        described = self.description_from
+        columns = MergedColumns(
+            company_id=lead.company_id,
+            status=Job.Status.ACTIVE.value if lead.active else Job.Status.EXPIRED.value,
+            level=self.facts.level,
+            facts=self.facts,
+            source_ids=sorted({member.source_id for member in self.members}),
+            apply_to=self.apply_link_from.posting.url,
+            first_seen_at=oldest.first_seen_at,
+            backfill=oldest.backfill,
+            description_id=described.description_id,
+            digest=0,
         )
-        return noticeable | {
-            "description_id": self.description_from.description_id,
-            "digest": digest(noticeable, unseen),
-        }
+        # The digest covers all that a reader can notice. That leaves out which revision holds the description,
+        # and takes in some things that are not columns. Digests are stored, so the order of both parts matters.
+        visible = {name: value for name, value in columns.items() if name not in ("description_id", "digest")}
+        also_visible = (lead.company_slug, lead.company_name, described.description_digest, HIDDEN in self.overrides)
+        columns["digest"] = digest(visible, also_visible)
+        return columns
+
+
+def place_key(place: Location) -> object:
+    return (place.city, place.region, place.country) if place.city else place.text

@@ -1,4 +1,4 @@
-"""What is known of an occurrence, folded from its revisions."""
+"""What is known of an occurrence, put together from its revisions."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -41,6 +41,8 @@ LOAD = """
 
 @dataclass
 class Observation:
+    """An occurrence with its latest list row, detail page and description. The `_id` of each names its revision."""
+
     occurrence_id: int
     source_id: int
     company_id: int
@@ -60,14 +62,21 @@ class Observation:
 
     @cached_property
     def layers(self) -> list[tuple[int, dict[str, Any]]]:
-        """Revisions and their fields. A later one is laid over an earlier one, and erases nothing that it lacks."""
-        row, detail = self.row or {}, self.detail or {}
-        if detail and self.ref.startswith("http"):  # A page that does not give its own address is at the one fetched.
-            detail.setdefault("url", self.ref)
-        if row:
-            detail.pop("title", None)  # The list is read at every scan, so its title is the fresher.
-        layers = sorted([(self.row_id or 0, row), (self.detail_id or 0, detail)], key=lambda layer: layer[0])
-        return [*layers, (self.description_id or 0, {"description": self.description} if self.description else {})]
+        """Each revision's id and fields, oldest first. A later one overwrites only the fields that it has."""
+        row = (self.row_id or 0, self.row or {})
+        detail = (self.detail_id or 0, self.detail_fields())
+        description = (self.description_id or 0, {"description": self.description} if self.description else {})
+        return [*sorted([row, detail], key=lambda layer: layer[0]), description]
+
+    def detail_fields(self) -> dict[str, Any]:
+        if not self.detail:
+            return {}
+        fields = dict(self.detail)
+        if self.ref.startswith("http"):  # A page that does not give its own address is at the one that was fetched.
+            fields.setdefault("url", self.ref)
+        if self.row:  # The list is read at every scan, so its title is the fresher.
+            fields.pop("title", None)
+        return fields
 
     @cached_property
     def posting(self) -> Posting:
@@ -82,7 +91,7 @@ class Observation:
 
 
 def observe(occurrence_ids: Collection[int], descriptions: Mapping[int, str] = {}) -> dict[int, Observation]:
-    """`descriptions` are any that the caller has at hand, by digest, and so need not be read back."""
+    """Load these occurrences. `descriptions` holds, by digest, any texts that need not be read from the database."""
     rows = run(LOAD, [array(descriptions), array(occurrence_ids)], keep_plan=False) if occurrence_ids else []
     observed = {row[0]: Observation(*row) for row in rows}
     for one in observed.values():

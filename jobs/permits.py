@@ -8,10 +8,11 @@ from sources.models import PolicyDecision
 
 
 class Permits:
-    """The sources that may be published now, and since which decision each has been so on the same terms.
+    """The sources that may be published now, and for each the decision since which its terms have been the same.
 
-    Readers obey a revocation before the projector sees it. If it is reversed before then too, a mirror may have
-    dropped jobs whose documents never changed. The broken run of decisions is what tells the projector to say so.
+    The API obeys a revocation at once, before the projector sees it. If the revocation is also reversed before
+    then, no document changes, and yet a mirror may have dropped the jobs. `since` changes in that case, and so
+    does the document's `permit` digest, which makes the projector announce those jobs again.
     """
 
     def __init__(self, source_ids: Collection[int], now: datetime) -> None:

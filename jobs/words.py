@@ -39,7 +39,8 @@ STEMS = {
 }
 NOT_PLURALS = ("ss", "us", "is", "news", "sales")
 LONGEST_WORD = 60
-WORDS_REMEMBERED, LONGEST_REMEMBERED = 100_000, 30
+WORDS_REMEMBERED = 100_000
+LONGEST_REMEMBERED = 30
 LONGEST_TAG = 200
 # PostgreSQL numbers no more words than this, and refuses a vector of a megabyte.
 LAST_POSITION = 16383
@@ -55,10 +56,17 @@ def plain(text: str) -> str:
 def stem(word: str) -> str:
     """Only plurals and a few words of the trade: a general stemmer confuses more than it finds."""
     if len(word) > 3 and word.endswith("s") and not word.endswith(NOT_PLURALS):
-        word = word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith("sses") else word[:-1]
+        word = singular(word)
     # "Patches" has lost only its "s", so "cache" gives up its "e" too.
-    word = word[:-1] if len(word) > 3 and word.endswith(("che", "she", "xe")) else word
+    if len(word) > 3 and word.endswith(("che", "she", "xe")):
+        word = word[:-1]
     return STEMS.get(word, word[:LONGEST_WORD])
+
+
+def singular(plural: str) -> str:
+    if plural.endswith("ies"):
+        return plural[:-3] + "y"
+    return plural[:-2] if plural.endswith("sses") else plural[:-1]
 
 
 def joined(text: str) -> str:
@@ -70,7 +78,7 @@ def read_tokens(text: str) -> list[str]:
 
 
 class Lexicon(dict[str, str]):
-    """The tokens of what stands between spaces. A few thousand words make up nearly all text."""
+    """A cache from a word as written to its tokens. A few thousand words make up nearly all text."""
 
     def __missing__(self, written: str) -> str:
         found = " ".join(read_tokens(written))
@@ -92,11 +100,15 @@ def tokens(text: str) -> list[str]:
 
 def vector(fields: Iterable[tuple[str, str]]) -> str:
     """A tsvector of texts and their weights. A gap after each keeps a phrase from spanning two."""
-    parts, start, room = [], 1, MOST_CHARACTERS
+    parts = []
+    position = 1
+    characters_left = MOST_CHARACTERS
     for text, weight in fields:
-        written, count = (label_lexemes if weight else lexemes)(text[:room], weight, start)
+        read = label_lexemes if weight else lexemes
+        written, count = read(text[:characters_left], weight, position)
         parts.append(written)
-        start, room = start + count + 1, max(0, room - len(text))
+        position += count + 1
+        characters_left = max(0, characters_left - len(text))
     return " ".join(filter(None, parts))
 
 
@@ -121,24 +133,33 @@ class Query:
 def query(text: str) -> Query:
     """Every word or "quoted phrase" must be there, OR joins alternatives, and a leading minus excludes."""
     wanted: list[list[str]] = []
-    unwanted, joining = [], False
+    unwanted = []
+    after_or = False
     for term in TERM.finditer(joined(text.translate(QUOTES))):
         if term[0] == "OR" and wanted:
-            joining = True
-        elif phrase := " <-> ".join(f"'{word}'" for word in tokens(term[2] or term[3] or "")):
-            if term[1]:
-                unwanted.append(phrase)
-            elif joining:
-                wanted[-1].append(phrase)
-            else:
-                wanted.append([phrase])
-            joining = False
+            after_or = True
+            continue
+        minus, quoted, bare = term.groups()
+        phrase = phrase_query(quoted or bare or "")
+        if not phrase:
+            continue
+        if minus:
+            unwanted.append(phrase)
+        elif after_or:
+            wanted[-1].append(phrase)
+        else:
+            wanted.append([phrase])
+        after_or = False
     groups = [f"({' | '.join(group)})" for group in wanted]
     return Query(" & ".join(groups), " | ".join(unwanted), " | ".join(groups))
 
 
+def phrase_query(text: str) -> str:
+    return " <-> ".join(f"'{word}'" for word in tokens(text))
+
+
 def level_word(level: str) -> str:
-    """No token holds an underscore, so no text can pass for this."""
+    """The lexeme that marks a job's level. No token contains an underscore, so no text can be mistaken for it."""
     return f"_{level}"
 
 

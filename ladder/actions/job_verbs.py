@@ -1,46 +1,81 @@
-"""What can be said about a job, at the command line or on its admin page."""
+"""The verbs of `ladder job`, which a job's admin page uses too. Each returns its outcome as a sentence."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from jobs.merger import HIDDEN
 from jobs.overrides import read_value
 from ladder.actions import on_jobs
 from sources.errors import Refusal
 
-USAGE = {
-    "merge": "JOB_ID JOB_ID...",
-    "distinct": "JOB_ID JOB_ID...",
-    "split": "JOB_ID [POSTING...]",
-    "undo": "DECISION",
-    "set": "JOB_ID FIELD VALUE",
-    "unset": "JOB_ID FIELD",
-    "hide": "JOB_ID",
-    "unhide": "JOB_ID",
+
+def merge(job_ids: list[str], by: str, note: str) -> str:
+    return f"Merged into {on_jobs.merge(job_ids, by, note).pk}."
+
+
+def distinct(job_ids: list[str], by: str, note: str) -> str:
+    on_jobs.distinguish(job_ids, by, note)
+    return "These jobs stay apart."
+
+
+def split(arguments: list[str], by: str, note: str) -> str:
+    job_id, *postings = arguments
+    jobs = on_jobs.split(job_id, [int(posting) for posting in postings], by, note)
+    return f"Split into {', '.join(str(job.pk) for job in jobs)}."
+
+
+def undo(arguments: list[str], by: str, note: str) -> str:
+    [decision] = arguments
+    on_jobs.undo_decision(int(decision), by, note)
+    return f"Decision {decision} is undone."
+
+
+def set_field(arguments: list[str], by: str, note: str) -> str:
+    job_id, field, value = arguments
+    on_jobs.override(job_id, field, read_value(field, value), by, note)
+    return f"{field} is overridden until that is withdrawn."
+
+
+def unset_field(arguments: list[str], by: str, note: str) -> str:
+    job_id, field = arguments
+    on_jobs.withdraw_override(job_id, field, by, note)
+    return f"{field} follows the board again."
+
+
+def hide(arguments: list[str], by: str, note: str) -> str:
+    [job_id] = arguments
+    on_jobs.override(job_id, HIDDEN, True, by, note)
+    return "The job is hidden."
+
+
+def unhide(arguments: list[str], by: str, note: str) -> str:
+    [job_id] = arguments
+    on_jobs.withdraw_override(job_id, HIDDEN, by, note)
+    return "The job is no longer hidden."
+
+
+@dataclass(frozen=True)
+class Verb:
+    run: Callable[[list[str], str, str], str]
+    usage: str
+    accepts: Callable[[list[str]], bool]
+
+
+VERBS = {
+    "merge": Verb(merge, "JOB_ID JOB_ID...", lambda given: len(given) >= 2),
+    "distinct": Verb(distinct, "JOB_ID JOB_ID...", lambda given: len(given) >= 2),
+    "split": Verb(split, "JOB_ID [POSTING...]", lambda given: len(given) >= 1 and all(map(str.isdecimal, given[1:]))),
+    "undo": Verb(undo, "DECISION", lambda given: len(given) == 1 and given[0].isdecimal()),
+    "set": Verb(set_field, "JOB_ID FIELD VALUE", lambda given: len(given) == 3 and given[1] != HIDDEN),
+    "unset": Verb(unset_field, "JOB_ID FIELD", lambda given: len(given) == 2),
+    "hide": Verb(hide, "JOB_ID", lambda given: len(given) == 1),
+    "unhide": Verb(unhide, "JOB_ID", lambda given: len(given) == 1),
 }
+USAGE = {name: verb.usage for name, verb in VERBS.items()}
 
 
-def carry_out(verb: str, words: list[str], by: str, note: str) -> str:
-    """Gives the outcome in words."""
-    match verb, words:
-        case "merge", [_, _, *_]:
-            return f"Merged into {on_jobs.merge(words, by, note).pk}."
-        case "distinct", [_, _, *_]:
-            on_jobs.distinguish(words, by, note)
-            return "These jobs stay apart."
-        case "split", [job_id, *postings] if all(map(str.isdecimal, postings)):
-            jobs = on_jobs.split(job_id, [int(posting) for posting in postings], by, note)
-            return f"Split into {', '.join(str(job.pk) for job in jobs)}."
-        case "undo", [decision] if decision.isdecimal():
-            on_jobs.undo_decision(int(decision), by, note)
-            return f"Decision {decision} is undone."
-        case "set", [job_id, field, value] if field != HIDDEN:
-            on_jobs.override(job_id, field, read_value(field, value), by, note)
-            return f"{field} is overridden until that is withdrawn."
-        case "unset", [job_id, field]:
-            on_jobs.withdraw_override(job_id, field, by, note)
-            return f"{field} follows the board again."
-        case "hide", [job_id]:
-            on_jobs.override(job_id, HIDDEN, True, by, note)
-            return "The job is hidden."
-        case "unhide", [job_id]:
-            on_jobs.withdraw_override(job_id, HIDDEN, by, note)
-            return "The job is no longer hidden."
-    raise Refusal(f"Write `ladder job {verb} {USAGE.get(verb, '')}`.")
+def carry_out(name: str, arguments: list[str], by: str, note: str) -> str:
+    verb = VERBS.get(name)
+    if verb is None or not verb.accepts(arguments):
+        raise Refusal(f"Write `ladder job {name} {USAGE.get(name, '')}`.")
+    return verb.run(arguments, by, note)

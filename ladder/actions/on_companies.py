@@ -40,15 +40,20 @@ def postings_of(**sources: object) -> list[int]:
 
 def rename(slug: str, name: str) -> Company:
     with lock_companies({find_company(slug).pk}):
-        company, new_slug = find_company(slug), slugify(name, allow_unicode=True)
-        holder = Company.objects.filter(slug=new_slug).first()
-        if holder and company not in (holder, holder.merged_into):
-            raise Refusal(f"{holder} has the slug {new_slug!r}. If they are one, run `ladder company merge`.")
+        company = find_company(slug)
+        new_slug = slugify(name, allow_unicode=True)
+        owner = Company.objects.filter(slug=new_slug).first()
+        if owner and company not in (owner, owner.merged_into):
+            raise Refusal(f"{owner} has the slug {new_slug!r}. If they are one, run `ladder company merge`.")
+        # The old slug gets a row of its own, which redirects to the company.
         former = Company(slug=company.slug, name=company.name, merged_into=company, renamed=True)
-        if holder and holder != company:  # Taking back an earlier slug, whose row now keeps the one given up.
-            former.pk = holder.pk
-            Company.objects.filter(pk=holder.pk).update(slug=f"-{holder.pk}")
-        company.name, company.slug, company.name_is_guess = name, new_slug or company.slug, False
+        if owner and owner != company:
+            # The company is taking back an earlier slug. Free that slug, and reuse its row for the one given up.
+            former.pk = owner.pk
+            Company.objects.filter(pk=owner.pk).update(slug=f"-{owner.pk}")
+        company.name = name
+        company.slug = new_slug or company.slug
+        company.name_is_guess = False
         company.save()
         if former.slug != company.slug:
             former.save()
@@ -58,7 +63,8 @@ def rename(slug: str, name: str) -> Company:
 
 def merge(slugs: Sequence[str], into: str, by: str) -> Company:
     with lock_companies({find_company(slug).pk for slug in (*slugs, into)}):
-        survivor, absorbed = find_company(into), {find_company(slug).pk for slug in slugs}
+        survivor = find_company(into)
+        absorbed = {find_company(slug).pk for slug in slugs}
         if survivor.pk in absorbed:
             raise Refusal("A company cannot be merged into itself.")
         transfer(list(Source.objects.filter(company__any=absorbed)), survivor, by)
@@ -72,24 +78,30 @@ def assign(slug: str, sources: Sequence[Source], by: str) -> Company:
     company = Company.objects.filter(slug=slug, renamed=False).first() or find_company(slug)
     with lock_companies({company.pk, *(source.company_id for source in sources)}):
         Company.objects.filter(pk=company.pk).update(merged_into=None)
-        transfer(list(Source.objects.filter(pk__any=[one.pk for one in sources]).exclude(company=company)), company, by)
+        elsewhere = Source.objects.filter(pk__any=[source.pk for source in sources]).exclude(company=company)
+        transfer(list(elsewhere), company, by)
     return company
 
 
 def transfer(sources: list[Source], company: Company, by: str) -> None:
-    moving_sources = {source.pk for source in sources}
-    for move in Move.objects.filter(new__awaited_by_move=True, undone_at=None, completed_at=None).select_related(
-        "old", "new"
-    ):
-        if (move.old_id in moving_sources) != (move.new_id in moving_sources):
-            raise Refusal(f"{move.old} is moving to {move.new}. Scan the new board, or undo that move, first.")
+    """Put these sources, with their postings and jobs, under another company."""
+    source_ids = {source.pk for source in sources}
+    refuse_to_split_a_move(source_ids)
     act = Act(by, timezone.now(), f"Its source was put under {company}.")
-    moving = postings_of(source__any=[source.pk for source in sources])
-    left_behind = decisions.sever(moving, act).difference(moving)
-    Source.objects.filter(pk__any=[source.pk for source in sources]).update(company=company)
-    homes = Member.objects.filter(occurrence__any=moving).values("home")
+    transferred = postings_of(source__any=source_ids)
+    left_behind = decisions.sever(transferred, act).difference(transferred)
+    Source.objects.filter(pk__any=source_ids).update(company=company)
+    homes = Member.objects.filter(occurrence__any=transferred).values("home")
     Job.objects.filter(pk__in=homes, status=Job.Status.MERGED).update(company=company)
-    propagate_changes(company.pk, moving, act.at)
+    propagate_changes(company.pk, transferred, act.at)
     for former in {source.company_id for source in sources}:
         staying = postings_of(source__company=former)
         propagate_changes(former, left_behind.intersection(staying), act.at, missing_or_back=staying)
+
+
+def refuse_to_split_a_move(source_ids: set[int]) -> None:
+    """Both boards of an unfinished move must stay under one company."""
+    unfinished = Move.objects.filter(new__awaited_by_move=True, undone_at=None, completed_at=None)
+    for move in unfinished.select_related("old", "new"):
+        if (move.old_id in source_ids) != (move.new_id in source_ids):
+            raise Refusal(f"{move.old} is moving to {move.new}. Scan the new board, or undo that move, first.")

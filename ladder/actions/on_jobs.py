@@ -1,4 +1,4 @@
-"""What a person does to jobs outside any task. Each function takes the locks, and leaves everything settled."""
+"""What a person does to jobs outside any task. Each function takes the locks, and propagates its change."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ from sources.models import Source
 
 
 def find_member(job_id: str) -> Member:
-    """The occurrence whose home a public id is. Its job is that job, or the one that it has merged into."""
+    """The member whose home is this public id. Its `job` is the job with that id, or the one that it merged into."""
     try:
         job = Job.objects.get(pk=UUID(job_id))
     except (ValueError, Job.DoesNotExist):
@@ -42,7 +42,8 @@ def lock_jobs(job_ids: Sequence[str]) -> Iterator[list[Member]]:
 def merge(job_ids: Sequence[str], by: str, note: str) -> Job:
     with lock_jobs(job_ids) as members:
         act = Act(by, timezone.now(), note or "Merged by hand.")
-        propagate_changes(members[0].job.company_id, decisions.merge([member.pk for member in members], act), act.at)
+        changed = decisions.merge([member.pk for member in members], act)
+        propagate_changes(members[0].job.company_id, changed, act.at)
         return find_member(job_ids[0]).job
 
 
@@ -51,19 +52,19 @@ def distinguish(job_ids: Sequence[str], by: str, note: str) -> None:
         act = Act(by, timezone.now(), note or "Judged distinct by hand.")
         if len(set(members)) < 2:
             raise Refusal("Name two different jobs.")
-        propagate_changes(
-            members[0].job.company_id, decisions.distinguish([member.pk for member in members], act), act.at
-        )
+        changed = decisions.distinguish([member.pk for member in members], act)
+        propagate_changes(members[0].job.company_id, changed, act.at)
 
 
 def split(job_id: str, occurrence_ids: Sequence[int], by: str, note: str) -> list[Job]:
-    """Take these occurrences out of the job, or with none named take it wholly apart. Gives the resulting jobs."""
+    """Take these occurrences out of the job, or with none named take it wholly apart. Returns the resulting jobs."""
     with lock_jobs([job_id]) as [member]:
         all_of_it = set(member.job.members.values_list("pk", flat=True))
         if not all_of_it.issuperset(occurrence_ids):
             raise Refusal(f"This job's postings are {', '.join(map(str, sorted(all_of_it)))}.")
         act = Act(by, timezone.now(), note or "Split by hand.")
-        propagate_changes(member.job.company_id, decisions.split(set(occurrence_ids) or all_of_it, act), act.at)
+        changed = decisions.split(set(occurrence_ids) or all_of_it, act)
+        propagate_changes(member.job.company_id, changed, act.at)
         return list(Job.objects.filter(members__occurrence__any=all_of_it).distinct().order_by("pk"))
 
 
@@ -84,7 +85,8 @@ def undo_decision(decision_id: int, by: str, note: str) -> None:
         if superseded or source.company_id != Source.objects.get(pk=decision.right.source_id).company_id:
             raise Refusal(f"Decision {decision.pk} has been superseded, or is about two companies.")
         act = Act(by, timezone.now(), note or f"Decision {decision.pk} was undone.")
-        propagate_changes(source.company_id, decisions.undo(decision.act, act), act.at)
+        changed = decisions.undo(decision.act, act)
+        propagate_changes(source.company_id, changed, act.at)
 
 
 def override(job_id: str, field: str, value: Any, by: str, note: str) -> None:
@@ -108,8 +110,10 @@ def move(source: Source, url: str, by: str) -> Move:
 
 def undo_move(source: Source, by: str) -> None:
     with lock_source(source) as old:
-        begun, now = moves.current_move(old), timezone.now()
+        begun = moves.current_move(old)
         if begun is None:
             raise Refusal(f"{old} has not moved.")
-        propagate_changes(old.company_id, moves.undo(begun, old, by, now), now)
+        now = timezone.now()
+        changed = moves.undo(begun, old, by, now)
+        propagate_changes(old.company_id, changed, now)
         sync_tasks(old, now)

@@ -29,7 +29,7 @@ from sources.models import Source
 from sources.policy import Signing
 from sources.registry import Entry
 
-MARK = "made-by-ladder-demo"
+MARKER_FILE = "made-by-ladder-demo"
 USER = "demo"
 DAYS = 21
 
@@ -37,13 +37,13 @@ DAYS = 21
 def reset_demo(home: Path) -> None:
     """Start from nothing, but never delete a folder that the demo did not make."""
     if home.exists() and any(home.iterdir()):
-        if not (home / MARK).exists():
+        if not (home / MARKER_FILE).exists():
             raise Refusal(f"{home} is in the way of the demo's data. Move it, or set another LADDER_HOME.")
         stop_servers(home)
         shutil.rmtree(home)
     home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     home.mkdir(mode=0o700, exist_ok=True)
-    (home / MARK).touch()
+    (home / MARKER_FILE).touch()
 
 
 @contextmanager
@@ -54,9 +54,11 @@ def days_ago(days: int) -> Iterator[None]:
 
 
 def load_demo(simulator: Simulator) -> tuple[str, str]:
-    """Play each board's story, a scan a day. Gives a login and its password."""
+    """Play each board's story, a scan a day. Returns a login and its password."""
     fixture = json.loads((settings.LADDER_ASSETS / "fixtures/demo/boards.json").read_text(encoding="utf-8"))
-    settings.LADDER_FETCH_ORIGIN, settings.LADDER_HOST_RATE, settings.LADDER_RETRY_SECONDS = simulator.origin, 0, 0
+    settings.LADDER_FETCH_ORIGIN = simulator.origin
+    settings.LADDER_HOST_RATE = 0
+    settings.LADDER_RETRY_SECONDS = 0
     with days_ago(DAYS - 1):
         employers = [Employer(simulator, spec, fixture) for spec in fixture["boards"]]
     for days in tqdm(range(DAYS - 1, -1, -1), desc="Playing three weeks", unit="day", disable=None, leave=False):
@@ -73,8 +75,12 @@ def load_demo(simulator: Simulator) -> tuple[str, str]:
 
 
 class Employer:
+    """A fictional employer. Its board has ordinary days until its story happens, `spec["days_ago"]` before the end."""
+
     def __init__(self, simulator: Simulator, spec: dict[str, Any], fixture: dict[str, Any]) -> None:
-        self.spec, self.fixture, self.random = spec, fixture, random.Random(spec["token"])
+        self.spec = spec
+        self.fixture = fixture
+        self.random = random.Random(spec["token"])
         self.board: SimulatedBoard = simulator.add(spec["vendor"], spec["token"], employer=spec["employer"])
         self.titles = self.random.sample(fixture["titles"], len(fixture["titles"]))
         for _ in range(spec["size"]):
@@ -90,36 +96,48 @@ class Employer:
         title = self.titles[turn % len(self.titles)].format(**self.spec)
         extras = self.random.sample(self.fixture["extras"], 2) if "Senior" not in title else []
         closing = f"{timezone.now() + timedelta(days=self.random.randrange(25, 50)):%B %d, %Y}"
+        places = self.fixture["places"]
+        template = "".join([self.fixture["description"], *extras])
         self.board.add(
             title,
-            location=self.fixture["places"][(turn + len(self.spec["token"])) % len(self.fixture["places"])],
-            description="".join([self.fixture["description"], *extras]).format(
-                title=title, closing=closing, **self.spec
-            ),
+            location=places[(turn + len(self.spec["token"])) % len(places)],
+            description=template.format(title=title, closing=closing, **self.spec),
             department=self.spec["field"],
             workplace=self.random.choice(["onsite", "hybrid", "remote"]),
-            hourly_pay=(low := self.random.randrange(24, 40), low + 8) if "Intern," in title else None,
+            hourly_pay=self.pay_range() if "Intern," in title else None,
             posted_at=timezone.now() - timedelta(days=days_old),
         )
 
+    def pay_range(self) -> tuple[int, int]:
+        low = self.random.randrange(24, 40)
+        return low, low + 8
+
     def live_a_day(self, days_left: int) -> None:
-        board, story = self.board, self.spec.get("story")
-        if days_left > self.spec.get("days_ago", -1):
-            board.fault = FAULTS["server_error"] if 0 < days_left < DAYS - 1 and self.random.random() < 0.04 else None
-            if self.random.random() < 0.35 and len(board.live) > 5:
-                board.remove(board.live[0])
-            if self.random.random() < 0.4:
+        story_day = self.spec.get("days_ago", -1)
+        if days_left > story_day:
+            self.ordinary_day(may_fail=0 < days_left < DAYS - 1)
+        elif days_left == story_day:
+            self.play_story(self.spec.get("story", ""))
+
+    def ordinary_day(self, *, may_fail: bool) -> None:
+        fails = may_fail and self.random.random() < 0.04
+        self.board.fault = FAULTS["server_error"] if fails else None
+        if self.random.random() < 0.35 and len(self.board.live) > 5:
+            self.board.remove(self.board.live[0])
+        if self.random.random() < 0.4:
+            self.post()
+
+    def play_story(self, story: str) -> None:
+        """A story is one of the simulator's faults, or one of the changes below."""
+        board = self.board
+        board.fault = FAULTS.get(story)
+        match story:
+            case "loses_most":
+                board.remove(*board.live[2:])
                 self.post()
-        elif days_left == self.spec["days_ago"]:
-            board.fault = FAULTS.get(story or "")
-            match story:
-                case "loses_most":
-                    board.remove(*board.live[2:])
-                    self.post()
-                case "rotates_ids":
-                    board.jobs = {job.id: job for job in (replace(one, id=f"7{one.id}") for one in board.live)}
-                case "posts_twice":
-                    twin = next(
-                        job for job in reversed(board.live) if "Intern" in job.title and "Internal" not in job.title
-                    )
-                    board.jobs["9001"] = replace(twin, id="9001", department="Talent", posted_at=timezone.now())
+            case "rotates_ids":
+                renumbered = [replace(job, id=f"7{job.id}") for job in board.live]
+                board.jobs = {job.id: job for job in renumbered}
+            case "posts_twice":
+                internships = [job for job in board.live if "Intern" in job.title and "Internal" not in job.title]
+                board.jobs["9001"] = replace(internships[-1], id="9001", department="Talent", posted_at=timezone.now())

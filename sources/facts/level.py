@@ -33,6 +33,8 @@ class LevelAndProgram(NamedTuple):
 UNKNOWN = LevelAndProgram(Level.UNKNOWN)
 EXPERIENCED = LevelAndProgram(Level.EXPERIENCED)
 INTERNSHIP = LevelAndProgram(Level.INTERNSHIP, Program.INTERNSHIP)
+CO_OP = LevelAndProgram(Level.INTERNSHIP, Program.CO_OP)
+NEW_GRAD = LevelAndProgram(Level.NEW_GRAD, Program.NEW_GRAD)
 ENTRY_LEVEL = LevelAndProgram(Level.NEW_GRAD, Program.ENTRY_LEVEL)
 EARLY_CAREER = (Level.INTERNSHIP, Level.NEW_GRAD)
 
@@ -112,16 +114,21 @@ def classify_title(title: str) -> LevelAndProgram:
 
 
 def classify_role(role: str, title: str) -> LevelAndProgram:
+    """Classify the part of a title that names the role. A word of seniority counts anywhere in the title."""
     if program := titles.first_named(titles.STUDENT_PROGRAMS, role):
-        return LevelAndProgram(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else program)
+        return LevelAndProgram(Level.INTERNSHIP, mba_or(program, role))
     program = titles.first_named(titles.GRADUATE_PROGRAMS, role)
     if program and (not OVERRULES_A_GRADUATE.search(role) or OPEN_TO_JUNIORS.search(role)):
-        return LevelAndProgram(Level.NEW_GRAD, Program.MBA if titles.MBA.search(role) else program)
+        return LevelAndProgram(Level.NEW_GRAD, mba_or(program, role))
     if SENIOR.search(title):
         return EXPERIENCED
     if titles.SEASONAL.search(role):
-        return LevelAndProgram(Level.INTERNSHIP, Program.MBA if titles.MBA.search(role) else Program.INTERNSHIP)
+        return LevelAndProgram(Level.INTERNSHIP, mba_or(Program.INTERNSHIP, role))
     return ENTRY_LEVEL if role == title and titles.FIRST_RUNG.search(role) else UNKNOWN
+
+
+def mba_or(program: Program, role: str) -> Program:
+    return Program.MBA if titles.MBA.search(role) else program
 
 
 def level_in(text: Text) -> Finding[LevelAndProgram] | None:
@@ -138,17 +145,30 @@ def level_in(text: Text) -> Finding[LevelAndProgram] | None:
 @lru_cache(REMEMBERED)
 def read_level(passage: str) -> Finding[LevelAndProgram] | None:
     for sentence, folded in sentences(passage):
-        found = None
-        if match := YEARS.search(folded):
-            if not NOT_A_REQUIREMENT.search(folded[: match.end() + 15]):
-                if 3 <= int(match["least"]) <= 15:
-                    found = EXPERIENCED
-                elif int(match["least"]) == 0 and 0 < int(match["most"] or 0) <= 3:
-                    found = ENTRY_LEVEL
-        elif match := THIS_INTERNSHIP.search(folded):
-            found = LevelAndProgram(Level.INTERNSHIP, Program.CO_OP) if match["co_op"] else INTERNSHIP
-        elif (match := FOR_GRADUATES.search(folded)) and "not " not in folded and "n't " not in folded:
-            found = ENTRY_LEVEL if match["entry"] else LevelAndProgram(Level.NEW_GRAD, Program.NEW_GRAD)
-        if match and found:
-            return FROM_TEXT.found(found, "description", excerpt(sentence, match.start()))
+        level, position = level_of_sentence(folded)
+        if level is not UNKNOWN:
+            return FROM_TEXT.found(level, "description", excerpt(sentence, position))
     return None
+
+
+def level_of_sentence(folded: str) -> tuple[LevelAndProgram, int]:
+    """The level that a sentence states, and the position of the words that state it."""
+    if match := YEARS.search(folded):
+        if NOT_A_REQUIREMENT.search(folded[: match.end() + 15]):
+            return UNKNOWN, 0
+        return level_of_years(int(match["least"]), int(match["most"] or 0)), match.start()
+    if match := THIS_INTERNSHIP.search(folded):
+        return (CO_OP if match["co_op"] else INTERNSHIP), match.start()
+    match = FOR_GRADUATES.search(folded)
+    if not match or "not " in folded or "n't " in folded:
+        return UNKNOWN, 0
+    return (ENTRY_LEVEL if match["entry"] else NEW_GRAD), match.start()
+
+
+def level_of_years(least: int, most: int) -> LevelAndProgram:
+    """The level that a demand for experience implies. `most` is 0 if the demand has no upper end."""
+    if 3 <= least <= 15:
+        return EXPERIENCED
+    if least == 0 and 0 < most <= 3:
+        return ENTRY_LEVEL
+    return UNKNOWN

@@ -16,15 +16,18 @@ SMALL_WORDS = ("in", "or", "on", "at", "to", "and")
 
 class Mention(NamedTuple):
     text: str
-    readings: list[Spot]  # None at all for words that the gazetteer does not know.
+    readings: list[Spot]  # Empty for words that the gazetteer does not know.
     is_code: bool = False
 
 
 def lists_in(text: str) -> list[list[Mention]]:
-    """The names in the text, split wherever it plainly moves on to another place."""
+    """The names in the text, split wherever it plainly goes on to another place."""
     lists: list[list[Mention]] = [[]]
     for part in PART.finditer(text):
-        for mention in [None] if part["divider"] else mentions_in(part[0]):
+        if part["divider"]:
+            lists.append([])
+            continue
+        for mention in mentions_in(part[0]):
             if mention:
                 lists[-1].append(mention)
             else:
@@ -33,18 +36,30 @@ def lists_in(text: str) -> list[list[Mention]]:
 
 
 def mentions_in(part: str) -> list[Mention | None]:
-    """The longest names first. None stands for a conjunction."""
+    """The names in one part of the text. None marks a conjunction."""
     found = list(read_words(part))
     if all(mention is None or mention.readings for mention in found):
         return found
     # Among unknown words, as in "Acme Labs Helsinki", a small town's name is more likely a coincidence.
-    kept = [mention and mention._replace(readings=list(filter(is_notable, mention.readings))) for mention in found]
-    kept = [mention for mention in kept if mention is None or mention.readings]
+    kept = notable_only(found)
     if not any(kept):
         return [Mention(part.strip(" -"), [])]
+    return found[:1] + kept[-1:] if is_unknown_town_and_code(found, kept[-1]) else kept
+
+
+def is_unknown_town_and_code(found: list[Mention | None], last: Mention | None) -> bool:
+    """Whether the part is one unknown word and then a code, as in "Peapack NJ"."""
     first = found[0]
-    if first and not first.readings and len(found) == 2 and kept[-1] and kept[-1].is_code:
-        return [first, kept[-1]]
+    return bool(len(found) == 2 and first and not first.readings and last and last.is_code)
+
+
+def notable_only(mentions: list[Mention | None]) -> list[Mention | None]:
+    kept: list[Mention | None] = []
+    for mention in mentions:
+        if mention is None:
+            kept.append(None)
+        elif readings := [spot for spot in mention.readings if is_notable(spot)]:
+            kept.append(mention._replace(readings=readings))
     return kept
 
 
@@ -53,36 +68,65 @@ def is_notable(spot: Spot) -> bool:
 
 
 def read_words(part: str) -> Iterator[Mention | None]:
+    """From each word on, take the longest run of words that is a name. A word that starts no name is unknown."""
     words = list(WORD.finditer(fold(part)))
     keys = [key_word(word[0]) for word in words]
-    at = 0
-    while at < len(words):
-        for end in range(min(len(words), at + LONGEST_NAME), at, -1):
-            key, written = " ".join(keys[at:end]), part[words[at].start() : words[end - 1].end()]
+    start = 0
+    while start < len(words):
+        for end in range(min(len(words), start + LONGEST_NAME), start, -1):
+            key = " ".join(keys[start:end])
+            written = part[words[start].start() : words[end - 1].end()]
             if key in NOT_PLACES:
                 break
-            if mention := look_up(key, written, is_last=end == len(words) or keys[end].isdigit(), is_first=at == 0):
+            is_last = end == len(words) or keys[end].isdigit()
+            if mention := look_up(key, written, is_first=start == 0, is_last=is_last):
                 yield mention
                 break
         else:
-            if key in CONJUNCTIONS:
-                yield None
-            elif key not in SMALL_WORDS and not any(map(str.isdigit, key)):
-                yield Mention(written, [])
-        at = end
+            yield from unknown_word(key, written)
+        start = end
+
+
+def unknown_word(key: str, written: str) -> list[Mention | None]:
+    if key in CONJUNCTIONS:
+        return [None]
+    if key in SMALL_WORDS or any(map(str.isdigit, key)):
+        return []
+    return [Mention(written, [])]
 
 
 def look_up(key: str, written: str, *, is_first: bool, is_last: bool) -> Mention | None:
-    letters = written.replace(".", "")
     if len(key) > 3 or not key.isascii():
-        readings = gazetteer().named(key)
-        return Mention(written, readings) if readings else None
-    if key in SMALL_WORDS and not (letters.isupper() and (is_last or (is_first and key == "in"))):
-        return None
+        return look_up_name(key, written)
+    in_capitals = written.replace(".", "").isupper()
+    if key in SMALL_WORDS:
+        # "OR" is Oregon only at the end of a part. "IN" can also be India at its start.
+        placed_like_a_code = is_last or (is_first and key == "in")
+        return look_up_code(key, written) if in_capitals and placed_like_a_code else None
     # In lower case a short word is a code only when it has its part of the text to itself.
-    as_code = letters.isupper() or (is_first and is_last and len(key) == 2)
-    codes = gazetteer().codes.get(key.upper(), []) if as_code else []
-    readings = gazetteer().named(key) if as_code or key not in CITY_NAMES or key in ("nyc", "sf") else []
-    if codes and key not in CITY_NAMES:
+    if in_capitals or (is_first and is_last and len(key) == 2):
+        return look_up_code(key, written)
+    return look_up_short_name(key, written)
+
+
+def look_up_name(key: str, written: str) -> Mention | None:
+    readings = gazetteer().named(key)
+    return Mention(written, readings) if readings else None
+
+
+def look_up_short_name(key: str, written: str) -> Mention | None:
+    """Most abbreviations of cities, such as "LA", are ordinary words unless they are in capitals."""
+    if key in CITY_NAMES and key not in ("nyc", "sf"):
+        return None
+    return look_up_name(key, written)
+
+
+def look_up_code(key: str, written: str) -> Mention | None:
+    """The code of a country or a region. It hides any town of that name, unless it also abbreviates a city."""
+    codes = gazetteer().codes.get(key.upper())
+    if not codes:
+        return look_up_name(key, written)
+    readings = gazetteer().named(key)
+    if key not in CITY_NAMES:
         readings = [spot for spot in readings if not spot.city]
-    return Mention(written, [*codes, *readings], is_code=bool(codes)) if codes or readings else None
+    return Mention(written, [*codes, *readings], is_code=True)

@@ -15,9 +15,13 @@ def country_name(code: str) -> str | None:
 
 
 def stored_names(name: str, part: str) -> set[str]:
-    """A `city` or `region` as typed, and each that it can stand for: "München" is stored as "Munich"."""
-    spots = [*gazetteer().named(key_of(name)), *gazetteer().codes.get(name.upper(), ())]
-    return {
-        name,
-        *(getattr(spot, part) for spot in spots if spot.stands_alone and bool(spot.city) == (part == "city")),
-    } - {""}
+    """The name as typed, and every stored name that it can mean: "München" is stored as "Munich".
+
+    `part` is "city" or "region".
+    """
+    readings = [*gazetteer().named(key_of(name)), *gazetteer().codes.get(name.upper(), ())]
+    spots = [spot for spot in readings if spot.stands_alone]
+    cities = {spot.city for spot in spots}
+    regions = {spot.region for spot in spots if not spot.city}
+    stored = cities if part == "city" else regions
+    return {name, *stored} - {""}
