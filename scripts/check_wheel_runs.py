@@ -14,12 +14,14 @@ import requests
 import ladder
 from ladder.config.environment import isolate
 from ladder.simulator import Simulator
+from ladder.simulator.catalog import VENDORS
 
 PROGRAM = Path(sys.executable).with_name("ladder")
 
 
 def run(*arguments: str) -> None:
-    subprocess.run([PROGRAM, *arguments], check=True, stdout=subprocess.DEVNULL, timeout=120)
+    done = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, f"`ladder {arguments[0]}` failed:\n{done.stdout}{done.stderr}"
 
 
 @contextmanager
@@ -50,23 +52,41 @@ def check_demo() -> None:
                 get(origin + file)
 
 
-def check_main_job() -> None:
+def check_main_job(home: Path) -> None:
+    """A board of every vendor is added and scanned, a worker scans it again, and its jobs are read."""
     with Simulator() as simulator:
         os.environ.update(LADDER_FETCH_ORIGIN=simulator.origin, LADDER_HOST_RATE="0")
-        board = simulator.add("greenhouse", "acme")
-        titles = {job.title for job in board.fill(3)}
-        run("add_source", simulator.url(board), "--approve", "Simulated")
+        boards = [simulator.add(vendor, token(vendor)) for vendor in VENDORS]
+        rows = [f"{simulator.url(board)},{board.vendor}" for board in boards]
+        (home / "boards.csv").write_text("\n".join(["url,vendor", *rows]))
+        titles = {board.add(f"Intern {number}").title for number, board in enumerate(boards)}
+        run("import_sources", str(home / "boards.csv"), "--approve", "Simulated")
         run("scan")
+        titles |= {board.add(f"Graduate {number}").title for number, board in enumerate(boards)}
+        run("scan", "--queue")
+        run("worker", "--burst")
+    run("rqstats")
+    run("verify")
     with serving("serve") as origin:
-        assert {job["title"] for job in get(f"{origin}/api/v1/jobs/").json()["results"]} == titles
+        jobs = get(f"{origin}/api/v1/jobs/?page_size=500").json()["results"]
+        assert {job["title"] for job in jobs} == titles
+        assert "A synthetic posting" in get(f"{origin}/api/v1/jobs/{jobs[0]['id']}/").json()["description_html"]
+        assert jobs[0]["title"] in get(f"{origin}/jobs/{jobs[0]['id']}/").text
+        for path in ("/", "/api/v1/schema/", "/admin/login/", "/healthz"):
+            get(origin + path)
+
+
+def token(vendor: str) -> str:
+    return f"{vendor}/wd5/Careers" if vendor == "workday" else vendor
 
 
 assert Path(ladder.__file__).is_relative_to(sys.prefix), "this Python imports Ladder from a checkout"
 with tempfile.TemporaryDirectory() as home:
     isolate(Path(home))
     try:
-        check_demo()
-        check_main_job()
+        if "--no-demo" not in sys.argv:
+            check_demo()
+        check_main_job(Path(home))
     finally:
         run("down")
-print("The installed Ladder ran the demo and the main job.")
+print("The installed Ladder works.")

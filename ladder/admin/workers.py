@@ -1,4 +1,4 @@
-"""django-rq's pages: who may see them, and the template filter that adds a worker's boards."""
+"""django-rq's pages: who may see them, and the template tags that our additions to them use."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from redis import RedisError
 from rq import Worker
+from rq.executions import Execution
 from rq.job import Job
 
 from ladder.accounts import OPERATE
@@ -51,6 +52,12 @@ def current_task(worker: Worker) -> Job | None:
     """django-rq reads a worker's task as a pickle, and ours are JSON."""
     task_id = worker.get_current_job_id()
     return tasks.queue().fetch_job(task_id) if task_id else None
+
+
+@register.filter
+def with_tasks(executions: list[Execution]) -> list[dict[str, Any]]:
+    """The same for the page of running tasks."""
+    return [vars(execution) | {"job": tasks.queue().fetch_job(execution.job_id)} for execution in executions]
 
 
 @register.simple_tag

@@ -33,7 +33,8 @@ def test_the_pages_name_a_workers_boards_and_throw_no_script_error(installation,
         assert "greenhouse:acme0" in text_of(task)
         page.click("[name=stop]")
         page.get_by_text("Nothing was stopped").wait_for()
-        for path in ("details/", "started/", "finished/", "failed/", "scheduled/", "deferred/", ""):
+        assert "scan_due_sources" in text_of("queues/0/started/")
+        for path in ("details/", "finished/", "failed/", "scheduled/", "deferred/", ""):
             text_of(f"queues/0/{path}")
         page.check("#action-toggle")
         assert page.is_checked("input.action-select")
