@@ -17,9 +17,12 @@ CLOSE = """
     WHERE source.id = posting.source_id AND posting.id = ANY(%(ids)s::bigint[]) AND posting.status <> 'expired'
     RETURNING posting.id
 """
+# A posting that has ever had a title has a revision. Retention keeps the last one, although it clears the digests.
 REOPEN = """
-    UPDATE scans_occurrence
-    SET status = CASE WHEN row_digest IS NULL AND detail_digest IS NULL THEN 'unknown' ELSE 'active' END
+    UPDATE scans_occurrence AS posting
+    SET status = CASE
+        WHEN EXISTS (SELECT FROM scans_revision WHERE occurrence_id = posting.id) THEN 'active' ELSE 'unknown'
+    END
     WHERE id = ANY(%(ids)s::bigint[]) AND status = 'expired'
     RETURNING id
 """

@@ -73,6 +73,10 @@ def exempt(kind: str, current: Grant | None) -> Grant | None:
     return ALLOWED if kind == Kind.ROBOTS_EXEMPTION else None
 
 
+def only(wanted_kind: str, given: Grant) -> Rule:
+    return lambda kind, current: given if kind == wanted_kind else None
+
+
 RULES: dict[str, Rule] = {"revoke": revoke, "renew": renew, "exempt": exempt}
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from django.db.migrations.loader import MigrationLoader
 
 from api.changes import LEAP
+from ladder.backups import restrictions
 from ladder.backups.archive import Archive
 from ladder.backups.database import LANDMARK, Database, error_summary
 from ladder.backups.saving import back_up, new_path
 from ladder.services.schema import refuse_newer
 from sources.errors import Refusal
 
+BEGIN = "BEGIN; SET client_min_messages = error;"
 # pg_restore's own --clean would leave the tables that a later migration added.
-BEGIN = b"""
-    BEGIN;
-    SET client_min_messages = error;
+DROP_ALL = """
     DO $$ DECLARE command text; BEGIN
         FOR command IN
             SELECT format('DROP TABLE IF EXISTS public.%I CASCADE', tablename) FROM pg_tables
@@ -36,11 +36,14 @@ END = f"""
     FROM pg_get_serial_sequence('public.jobs_change', 'id') AS feed;
     ANALYZE;
     COMMIT;
-""".encode()
+"""
 
 
 def restore(database: Database, path: Path, *, replace: bool) -> Path | None:
-    """Gives the backup that was made of what the database held before, if it held anything."""
+    """Gives the backup that was made of what the database held before, if it held anything.
+
+    The sources that the database had restricted since are left switched off, until `carrying.carry_over` has run.
+    """
     archive = Archive(path, database.programs)
     archive.check()
     refuse_newer(str(path), archive.migrations(), MigrationLoader(None))
@@ -56,6 +59,9 @@ def restore(database: Database, path: Path, *, replace: bool) -> Path | None:
 
 def load(database: Database, archive: Archive) -> None:
     """COMMIT is sent only after the whole archive, so whichever process dies, PostgreSQL rolls back."""
+    opening, closing = BEGIN + DROP_ALL, END
+    if database.tables() >= restrictions.READS:
+        opening, closing = BEGIN + restrictions.BEFORE_LOADING + DROP_ALL, restrictions.AFTER_LOADING + END
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "bufsize": 0}
     psql = database.client("psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", **streams)
     assert psql.stdin
@@ -64,7 +70,7 @@ def load(database: Database, archive: Archive) -> None:
     with psql, ThreadPoolExecutor(1) as reader:
         complaint = reader.submit(psql.stderr.read)
         with psql.stdin, suppress(BrokenPipeError):
-            psql.stdin.write(BEGIN)
-            sent = archive.write_sql(psql.stdin) and bool(psql.stdin.write(END))
+            psql.stdin.write(opening.encode())
+            sent = archive.write_sql(psql.stdin) and bool(psql.stdin.write(closing.encode()))
     if psql.returncode or not sent:
         raise Refusal(f"The restore failed, and the database is as it was ({error_summary(complaint.result())}).")

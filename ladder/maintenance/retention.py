@@ -10,6 +10,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from api.changes import LEAP
 from identity.rules import REPOST_WITHIN
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat
@@ -91,10 +92,12 @@ UNCITED = """
     NOT EXISTS (SELECT FROM scans_snapshot WHERE body_id = body.sha256)
     AND NOT EXISTS (SELECT FROM scans_appliedpage WHERE body_id = body.sha256)
 """
-# Only an entry that a later one for the same job supersedes, so that no cursor ever expires.
+# Only an entry that a later one for the same job supersedes, so that no cursor ever expires. The last entry before a
+# restore's leap stays too: `api.changes.is_lost` tells by it which cursors the backup knew.
 CHANGES = """
     DELETE FROM jobs_change AS entry
     WHERE at < %(cutoff)s AND EXISTS (SELECT FROM jobs_change WHERE job_id = entry.job_id AND id > entry.id)
+        AND (SELECT min(id) FROM jobs_change WHERE id > entry.id) < entry.id + %(half_a_leap)s
 """
 
 
@@ -109,7 +112,7 @@ def prune() -> dict[str, int]:
             deleted.update(prune_company(company_id, now))
         except IntegrityError:  # A foreign key is the last guard of what is cited. The others can still be pruned.
             log.exception("Company %s was not pruned", company_id)
-    deleted.update(bodies=prune_bodies(), changes=execute(CHANGES, cutoff=cutoff))
+    deleted.update(bodies=prune_bodies(), changes=execute(CHANGES, cutoff=cutoff, half_a_leap=LEAP // 2))
     call_command("clearsessions")
     heartbeat.beat(Heartbeat.RETENTION)
     return dict(deleted)

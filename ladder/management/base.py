@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import msgspec
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from ladder.backups import restrictions
 from ladder.services.ready import ensure_database
 from sources.text import text
 
@@ -54,7 +55,16 @@ class LadderCommand(BaseCommand):
         self.stderr.style_func = None
         if self.needs_database and self.from_shell:
             ensure_database()
+            self.finish_restore()
         return super().execute(*args, **options)
+
+    def finish_restore(self) -> None:
+        """Its last step is left when it was cut short, or had to wait for `ladder migrate`."""
+        if restrictions.are_waiting():
+            from ladder.backups.carrying import carry_over  # It imports most of Ladder, which few commands need.
+
+            for line in carry_over().lines():
+                self.stderr.write(line)
 
     def say(self, line: str = "") -> None:
         """Words for a person. With `--json` they go to standard error."""

@@ -126,3 +126,11 @@ def test_only_a_bug_is_logged_with_its_traceback(error, is_bug):
 
     assert bool(record.exc_info) == is_bug
     assert record.getMessage() == ("Upkeep failed" if is_bug else "Upkeep failed: the database failed: gone")
+
+
+@pytest.mark.parametrize("name", ["ladder-web.service", "ladder-scheduler.service", "ladder-worker@.service"])
+def test_each_service_stops_with_the_target_and_before_it(name):
+    lines = (DEPLOY / name).read_text().splitlines()
+
+    assert "PartOf=ladder.target" in lines
+    assert "After=ladder.target" in lines  # systemd stops units in the reverse of their starting order.

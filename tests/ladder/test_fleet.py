@@ -157,6 +157,22 @@ def test_a_large_scan_outlasts_the_loss_of_its_connections(installation):
     assert [scan["new"] for scan in json.loads(out)["scans"]] == [2] * 20
 
 
+def test_a_scan_gives_up_within_seconds_when_postgresql_dies(installation):
+    release = threading.Event()
+    for board in add_boards(installation, 4):
+        board.fault = blocked_until(release)
+    process = installation.start("scan")
+    eventually(lambda: sum(call.kind == "list" for call in installation.simulator.calls) == 4)
+
+    Postgres(installation.home).stop()
+    release.set()
+
+    _, complaint = process.communicate(timeout=45)  # It waits 15 seconds for a restart.
+    assert process.returncode == 1
+    assert complaint.splitlines()[-1].startswith("Error: the database failed")
+    assert "Traceback" not in complaint
+
+
 def test_a_source_that_hit_a_database_error_rests_across_shifts(shared_rig, monkeypatch):
     shared_rig.watch(jobs=1, scan=False)
     claims = []

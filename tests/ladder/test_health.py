@@ -4,6 +4,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from ladder.monitoring import health, heartbeat
 from ladder.pipeline.scanning import scan_source
+from sources.models import Source
 
 
 @pytest.fixture
@@ -71,3 +72,16 @@ def test_healthz_fails_without_its_database(client, monkeypatch):
     monkeypatch.setattr(health, "vitals", fail)
 
     assert client.get("/healthz").status_code == 503
+
+
+@pytest.mark.parametrize(("kept", "silent"), [(False, 1), (True, 0)])
+def test_status_and_metrics_count_the_same_silent_sources(rig, client, settings, kept, silent):
+    settings.LADDER_METRICS_TOKEN = "token"
+    rig.watch(jobs=1)
+    Source.objects.update(kept_unreachable=kept)
+    rig.wait(hours=4)
+
+    metrics = client.get("/metrics", headers={"Authorization": "Bearer token"}).text
+
+    assert f"ladder_sources_silent {silent}.0" in metrics
+    assert rig.run("status")["problems"].count("1 silent source(s)") == silent

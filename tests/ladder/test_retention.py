@@ -6,7 +6,10 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
+from api.changes import LEAP
 from jobs.models import Change
+from jobs.projector import project
+from ladder.actions import on_sources
 from ladder.maintenance import retention
 from ladder.pipeline import scanning
 from scans.claim import claim
@@ -84,6 +87,49 @@ def test_a_merged_job_that_has_been_pruned_can_still_change(shared_rig, then):
         rig.run("job", "split", watched.public_id(first))
 
     assert (rig.titles().count("Intern"), rig.run("verify")["ok"]) == (int(then != "nothing"), True)
+
+
+@pytest.mark.parametrize("closer", ["a confirmation", "a retirement"])
+def test_postings_that_are_reopened_after_a_prune_are_listed(rig, closer):
+    watched = rig.watch(jobs=5)
+    titles = rig.titles()
+    if closer == "a confirmation":
+        watched.take_down(4)
+        watched.scan()
+        [task] = rig.tasks()
+        rig.run("review", "resolve", task.pk, "confirm")
+    else:
+        on_sources.retire(watched.source, "tests")
+    rig.wait(days=61)
+    assert rig.run("prune")["deleted"]["revisions"] >= 4
+
+    if closer == "a confirmation":
+        assert "Reopened 4" in rig.text("review", "undo", task.pk)
+    else:
+        on_sources.resume(watched.source, "tests")
+        project()
+
+    assert rig.titles() == titles
+    assert rig.run("verify")["ok"]
+
+
+def test_a_cursor_from_before_a_restore_outlives_the_pruning_of_its_entry(rig):
+    watched = rig.watch(jobs=1)
+    cursor = Change.objects.get().pk
+    with connection.cursor() as database:  # As a restore does.
+        database.execute("SELECT setval(pg_get_serial_sequence('jobs_change', 'id'), %s)", [cursor + LEAP])
+    for title in ("Renamed", "Renamed again"):
+        watched.board.live[0].title = title
+        watched.scan()
+    rig.wait(days=31)
+
+    assert rig.run("prune")["deleted"]["changes"] == 1
+
+    valid = rig.client.get("/api/v1/changes/", {"cursor": cursor})
+    assert valid.status_code == 200
+    assert [change["job"]["title"] for change in valid.json()["results"]] == ["Renamed again"]
+    assert rig.client.get("/api/v1/changes/", {"cursor": cursor + 1}).status_code == 400
+    assert rig.run("verify")["ok"]
 
 
 def test_what_an_open_task_or_the_backstop_needs_stays(rig, settings):
