@@ -1,13 +1,14 @@
 """Pages that have been open for a while, and what a person does twice."""
 
 from django.test import Client
+from django.utils import timezone
 
 from jobs.models import Job, Override
 from ladder.admin.base import page_of
-from ladder.answers import decide
 from sources.models import Source
 from tests.admin.conftest import logged_in
 from tests.admin.test_actions import QUEUE, SOURCES, act, answer, hold
+from tests.factories import ReviewTaskFactory
 
 SILENT = "/admin/ladder/silentsource/"
 
@@ -48,13 +49,13 @@ def test_an_answer_after_the_session_ran_out_leads_back_to_its_task(rig):
     assert (page.context["original"], b"Nothing was changed" in page.content, len(rig.jobs())) == (task, True, 4)
 
 
-def test_a_bulk_answer_to_tasks_that_have_closed_asks_nothing(rig):
-    task = hold(rig).task
-    decide.resolve(task.pk, "keep", by="colleague")
+def test_a_bulk_answer_to_tasks_that_have_closed_asks_nothing(db):
+    task = ReviewTaskFactory(closed_at=timezone.now())
 
-    page = act(logged_in("reviewer"), QUEUE, "confirm", [task])
+    page = act(logged_in("reviewer"), QUEUE, "keep", [task])
 
-    assert (b"None of the selected tasks" in page.content, b"Yes, do it" in page.content) == (True, False)
+    assert b"None of the selected tasks" in page.content
+    assert b"Yes, do it" not in page.content
 
 
 def test_a_rejected_scans_page_no_longer_says_what_accepting_does(rig):

@@ -6,15 +6,18 @@ from ladder.admin.base import page_of
 from sources.models import PolicyDecision
 from tests.admin.conftest import logged_in
 from tests.admin.test_actions import SOURCES, act
+from tests.factories import ReviewTaskFactory, SourceFactory
 
 
-def test_a_button_on_a_sources_page_names_it_and_comes_back_to_it(rig):
-    source, operator = rig.watch().source, logged_in("operator")
+def test_a_button_on_a_sources_page_names_it_and_comes_back_to_it(db):
+    source = SourceFactory()
+    operator = logged_in("operator")
     url = f"{SOURCES}?id={source.pk}"
 
     question = act(operator, url, "pause", [source])
 
-    assert (f"<li>{source}</li>" in question.text, question.context["back"]) == (True, page_of(source))
+    assert f"<li>{source}</li>" in question.text
+    assert question.context["back"] == page_of(source)
     assert act(operator, url, "pause", [source], confirmed=1).context["original"].status == "paused"
 
 
@@ -26,12 +29,24 @@ def test_a_retired_source_does_not_offer_to_retire(rig):
     assert dict(page.context["buttons"]).keys() & {"retire", "resume"} == {"resume"}
 
 
-def test_a_source_is_found_by_the_name_that_every_page_shows(rig):
-    wanted, _ = rig.watch("lever"), rig.watch("lever")
+def test_a_source_is_found_by_the_name_that_every_page_shows(db):
+    wanted = SourceFactory(vendor="lever", token="wanted")
+    SourceFactory(vendor="lever")
 
     found = logged_in("viewer").get(SOURCES, {"q": wanted.name}).context["cl"].result_list
 
-    assert list(found) == [wanted.source]
+    assert list(found) == [wanted]
+
+
+def test_the_next_task_follows_the_queue_and_wraps_round(db):
+    low = ReviewTaskFactory(stake=1)
+    high = ReviewTaskFactory(stake=9)
+    also_low = ReviewTaskFactory(stake=1)
+    viewer = logged_in("viewer")
+
+    assert viewer.get(page_of(high)).context["next_task"] == low
+    assert viewer.get(page_of(low)).context["next_task"] == also_low
+    assert viewer.get(page_of(also_low)).context["next_task"] == high
 
 
 def test_a_company_in_the_list_of_jobs_leads_to_a_search_of_its_titles(rig):
@@ -53,8 +68,8 @@ def test_a_page_that_a_role_may_not_see_says_so_inside_the_admin(db):
     assert (page.status_code, "Your role does not allow" in page.text, "Queue" in page.text) == (403, True, True)
 
 
-def test_a_record_that_is_missing_or_has_no_page_leads_to_its_list(rig):
-    rig.watch()
+def test_a_record_that_is_missing_or_has_no_page_leads_to_its_list(db):
+    SourceFactory(approved=True)
     viewer = logged_in("viewer")
 
     assert viewer.get(f"{SOURCES}0/change/")["Location"] == SOURCES

@@ -20,6 +20,7 @@ from scans.models.occurrence import last_sighting
 from scans.presence import Reason, change_presence
 from sources import policy
 from sources.models import Source
+from tests.factories import SourceFactory
 
 EVERYTHING = {"publish", "describe", "apply"}
 TERM = timedelta(days=10)
@@ -96,7 +97,7 @@ def test_every_copy_of_may_publish_agrees(rig, case, merged):
     if rule:
         decide_policy([changed], rule, policy.Signing("tests", "Their terms", decided_at, TERM))
     else:  # Decisions cannot be deleted, so the document is made to name a source that has none.
-        SearchDocument.objects.update(source_ids=[*others, rig.watch(approve=False).source_id])
+        SearchDocument.objects.update(source_ids=[*others, SourceFactory().pk])
     document = SearchDocument.objects.get()
     now = decided_at + later
 

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from api.search import sightings
 from scans.models.occurrence import last_sighting
 from sources.models import Source
+from tests.factories import SourceFactory
 from tests.rig import VENDORS
 
 
@@ -173,8 +174,8 @@ def test_only_a_company_that_is_or_was_public_can_be_asked_for(rig, client):
     closed.take_down(1)
     closed.scan(times=3)
     rig.run("policy", "revoke", revoked.name, "--reason", "A change of terms")
-    rig.watch(company="Empty")
-    rig.watch(company="Secret", approve=False)
+    SourceFactory(company__name="Empty", approved=True)
+    SourceFactory(company__name="Secret")
 
     assert rig.jobs(company="Closed,revoked,empty") == []
     for slug in ("secret", "nobody"):

@@ -10,7 +10,8 @@ from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from sources.db.statements import NotCompilable, compiled
-from sources.models import Company, Source
+from sources.models import Source
+from tests.factories import CompanyFactory, SourceFactory
 
 sources = Source.objects
 
@@ -65,11 +66,10 @@ def cases(builders):
 
 @pytest.fixture
 def boards(db):
-    company, now = Company.objects.create(slug="acme", name="Acme"), timezone.now()
-    shared = {"company": company, "vendor": "lever", "created_at": now, "next_scan_at": now}
+    company = CompanyFactory(name="Acme")
     return [
-        sources.create(token="one", key="one", discovered_from=["a page"], **shared),
-        sources.create(token="two", key="two", status=Source.Status.PAUSED, **shared),
+        SourceFactory(company=company, vendor="lever", token="one", discovered_from=["a page"]),
+        SourceFactory(company=company, vendor="lever", token="two", status=Source.Status.PAUSED),
     ]
 
 
