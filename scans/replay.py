@@ -16,13 +16,14 @@ def reading_of(scan: Scan) -> Reading:
     failures = {}
     for snapshot in scan.snapshots.filter(purpose=Snapshot.Purpose.LIST).select_related("body").order_by("pk"):
         if snapshot.status in (200, 304):
-            answers[snapshot.request].append(snapshot)
+            answers[key_of(snapshot.request)].append(snapshot)
         else:
-            failures[snapshot.request] = snapshot
+            failures[key_of(snapshot.request)] = snapshot
 
     def fetch(request: Request) -> FetchedPage:
-        snapshot = answers[request].popleft() if answers[request] else None
-        if snapshot is None and (failed := failures.get(request)):  # An adapter may have gone on from this.
+        key = key_of(request)
+        snapshot = answers[key].popleft() if answers[key] else None
+        if snapshot is None and (failed := failures.get(key)):  # An adapter may have gone on from this.
             location = failed.error.removeprefix(REDIRECTS) if failed.error.startswith(REDIRECTS) else ""
             problem = source.adapter.diagnose(failed.status, failed.content, location)
             raise BrokenResponse(*problem, status=failed.status, location=location)
@@ -33,3 +34,8 @@ def reading_of(scan: Scan) -> Reading:
 
     pages: list[FetchedPage] = []
     return Reading(drive(source.adapter.walk(source.board), pages, fetch), pages)
+
+
+def key_of(request: Request) -> Request:
+    """An earlier version of an adapter may have asked without the slash at the end of a path, as Jobvite's did."""
+    return Request(request.url.replace("/?", "?"), request.body)

@@ -47,6 +47,7 @@ class Addition:
     result: Result
     source: Source | None = None
     problem: str = ""
+    note: str = ""  # Why an approval of the whole list does not cover its source.
 
 
 def count_results(additions: Iterable[Addition]) -> dict[str, int]:
@@ -55,6 +56,11 @@ def count_results(additions: Iterable[Addition]) -> dict[str, int]:
 
 def summarise(additions: Iterable[Addition]) -> str:
     return ", ".join(f"{number} {result}" for result, number in count_results(additions).items()) + "."
+
+
+def awaiting_decision(additions: Iterable[Addition]) -> dict[str, str]:
+    """By name, each source that looks private and was not approved, with the sentence that says so."""
+    return {addition.source.name: addition.note for addition in additions if addition.source and addition.note}
 
 
 def identity_of(board: Board) -> Identity:

@@ -38,6 +38,7 @@ from sources.errors import Refusal
 from sources.locks import lock_name, lock_source
 from sources.models import Source
 from sources.policy import Signing
+from sources.private_boards import private_word
 from sources.registry import Addition, Entry, Result, identity_of
 from sources.text import text
 
@@ -90,7 +91,7 @@ def discover(entry: Entry, approval: Signing) -> Addition:
         covering |= Q(vendor=GENERIC, key=key_of(home), status__in=Source.ENABLED)
     if known := Source.objects.filter(covering).first():
         return Addition(entry, Result.ALREADY_KNOWN, known)
-    [addition] = import_sources([replace(entry, vendor=GENERIC)], approval)
+    [addition] = import_sources([replace(entry, vendor=GENERIC)], approval, alone=True)
     page = addition.source
     assert page
     if page.has_sightings:
@@ -105,6 +106,11 @@ def discover(entry: Entry, approval: Signing) -> Addition:
         board, problem = look(scan), ""
     except (Refusal, BrokenResponse, Overtaken, UnreadableUrl, UnsupportedUrl) as error:
         board, problem = None, f"The page could not be read. {error}"
+    if board and board.vendor != GENERIC and private_word(board.token):
+        # It becomes a source of its own, so that it does not take over the page's approval.
+        [own] = import_sources([replace(entry, url=ADAPTERS[board.vendor].careers_url(board), vendor=board.vendor)])
+        conclude(entry, scan, key, board, problem)
+        return replace(own, entry=entry)
     return conclude(entry, scan, key, board, problem)
 
 

@@ -1,6 +1,7 @@
 """What an operator does to sources, with the events that must go with it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models.functions import Least
@@ -20,6 +21,7 @@ from sources import policy
 from sources.errors import Refusal
 from sources.locks import lock_source, lock_sources
 from sources.models import PolicyDecision, Source
+from sources.private_boards import waiting_for_own_decision
 from sources.registry import Addition, Entry, add_sources
 
 MOST_SCANNED_HERE = 5
@@ -38,14 +40,21 @@ def decide_policy(source_ids: Sequence[int], rule: policy.Rule, signing: policy.
 
 @transaction.atomic
 def import_sources(
-    entries: Sequence[Entry], approval: policy.Signing | None = None, *, dry_run: bool = False
+    entries: Sequence[Entry], approval: policy.Signing | None = None, *, dry_run: bool = False, alone: bool = False
 ) -> list[Addition]:
+    """The approval leaves out boards that look private, unless a person gave it for one board `alone`."""
     additions = add_sources(entries, timezone.now())
+    sources = {addition.source.pk: addition.source for addition in additions if addition.source}
+    waiting = {} if alone else waiting_for_own_decision(sources.values())
     if approval:
-        source_ids = {addition.source.pk for addition in additions if addition.source}
-        decide_policy(list(source_ids), policy.approve_undecided, approval)
+        decide_policy(list(sources.keys() - waiting.keys()), policy.approve_undecided, approval)
     transaction.set_rollback(dry_run)
-    return additions
+    return [with_note(addition, waiting) for addition in additions]
+
+
+def with_note(addition: Addition, notes: dict[int, str]) -> Addition:
+    note = notes.get(addition.source.pk) if addition.source else None
+    return replace(addition, note=note) if note else addition
 
 
 @transaction.atomic

@@ -17,11 +17,12 @@ from sources.adapters import recognise
 from sources.errors import Refusal
 from sources.models import Source
 from sources.policy import Signing
-from sources.registry import MAX_NAME, Addition, Entry, count_results, summarise
+from sources.registry import MAX_NAME, Addition, Entry, awaiting_decision, count_results, summarise
 from sources.source_list import Columns, read_source_list
 
 # The preview lists every row, and passes them all on to the confirmation in one signed field.
 MOST_ROWS = 10_000
+MOST_NAMED = 20
 SALT = "ladder.upload"
 
 
@@ -55,11 +56,18 @@ class UploadForm(forms.Form):
     approval = approval_field()
 
 
-def add(request: HttpRequest, entries: list[Entry], reason: str) -> list[Addition]:
+def add(request: HttpRequest, entries: list[Entry], reason: str, *, alone: bool = False) -> list[Addition]:
     approval = Signing(request.user.get_username(), reason, timezone.now()) if reason else None
-    additions = import_sources(entries, approval)
+    additions = import_sources(entries, approval, alone=alone)
     project()
     messages.success(request, summarise(additions))
+    if waiting := list(awaiting_decision(additions)):
+        more = f" and {len(waiting) - MOST_NAMED} more" if len(waiting) > MOST_NAMED else ""
+        messages.warning(
+            request,
+            f"These look private by their names, so they were not approved: {', '.join(waiting[:MOST_NAMED])}{more}."
+            " If one is meant for the public, open it and approve it there.",
+        )
     return additions
 
 
@@ -68,7 +76,7 @@ def add_one(pages: ReadOnlyAdmin, request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return pages.page(request, "admin/confirm.html", "Add a source", form=form, button="Add")
     given = form.cleaned_data
-    [addition] = add(request, [Entry(given["url"], given["company"])], given["approval"])
+    [addition] = add(request, [Entry(given["url"], given["company"])], given["approval"], alone=True)
     assert addition.source
     return back_to(addition.source)
 
@@ -89,7 +97,9 @@ def preview(given: dict[str, Any]) -> dict[str, Any]:
     entries = read_source_list(given["file"], Columns(given["url_column"], given["company_column"]))
     if len(entries) > MOST_ROWS:
         raise Refusal(f"This page takes {MOST_ROWS:,} rows. Use `ladder import_sources` for more.")
-    additions = sorted(import_sources(entries, dry_run=True), key=lambda addition: not addition.problem)
+    additions = sorted(
+        import_sources(entries, dry_run=True), key=lambda addition: not (addition.problem or addition.note)
+    )
     previewed = signing.dumps([[astuple(one) for one in entries], given["approval"]], salt=SALT, compress=True)
     return {"additions": additions, "counts": count_results(additions), "previewed": previewed}
 

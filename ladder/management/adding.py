@@ -15,7 +15,7 @@ from scans.claim import require_fetching
 from sources import policy
 from sources.errors import Refusal
 from sources.models import Source
-from sources.registry import Addition, Entry, summarise
+from sources.registry import Addition, Entry, awaiting_decision, summarise
 
 # A longer list shows only the rows that need mending.
 SHOWN_IN_FULL = 50
@@ -35,14 +35,14 @@ class AddingCommand(LadderCommand):
         )
         add_signer(parser)
 
-    def add(self, entries: list[Entry], options: dict[str, Any]) -> list[Addition]:
+    def add(self, entries: list[Entry], options: dict[str, Any], *, alone: bool = False) -> list[Addition]:
         approval = options["approve"] and policy.Signing(options["by"], options["approve"], timezone.now())
         discovering = options["discover"] and not options["dry_run"]
         if discovering:
             if not approval:
                 raise Refusal("--discover fetches pages, so it needs an acquisition decision: add --approve REASON.")
             require_fetching()
-        additions = import_sources(entries, approval, dry_run=options["dry_run"])
+        additions = import_sources(entries, approval, dry_run=options["dry_run"], alone=alone)
         if discovering:
             found = discover_all(additions, approval)
             additions = list(tqdm(found, total=len(additions), unit="row", disable=None, leave=False))
@@ -57,7 +57,8 @@ class AddingCommand(LadderCommand):
             }
             for addition in additions
         ]
-        self.report({"rows": rows}, addition_lines(additions, options["dry_run"]))
+        document = {"rows": rows, "awaiting_decision": list(awaiting_decision(additions))}
+        self.report(document, addition_lines(additions, options["dry_run"]))
         return additions
 
 
@@ -69,12 +70,11 @@ def addition_lines(additions: list[Addition], dry_run: bool) -> Iterator[str]:
             ([row.result.replace("_", " "), row.source or row.entry.url, row.problem] for row in shown),
         )
     yield summarise(additions)
+    yield from awaiting_decision(additions).values()
     if dry_run:
         yield "This was a dry run: nothing was stored."
         return
     source_ids = {addition.source.pk for addition in additions if addition.source}
-    if (
-        waiting := len(source_ids)
-        - Source.objects.allowed_to("fetch", timezone.now()).filter(pk__any=source_ids).count()
-    ):
+    allowed = Source.objects.allowed_to("fetch", timezone.now()).filter(pk__any=source_ids).count()
+    if waiting := len(source_ids) - allowed:
         yield f"{waiting} source(s) will not be scanned until `ladder policy approve SOURCE --reason TEXT`."

@@ -49,6 +49,7 @@ class SimulatedJob:
     location: str = "Toronto, ON"
     description: str = ""
     department: str = "Engineering"
+    second_department: str = ""  # Workday counts it under both.
     workplace: str = ""  # remote, hybrid or onsite
     hourly_pay: tuple[int, int] | None = None
     posted_at: datetime = datetime(2026, 9, 1, 12, tzinfo=UTC)
@@ -73,6 +74,7 @@ class SimulatedBoard:
     etags: bool = False
     cap: int | None = None  # Workday's total and offsets, or Lever's page, stop here.
     facets: tuple[str, ...] = ("jobFamilyGroup", "timeType", "workerSubType")
+    site_name: str = ""  # What an Oracle address says in place of the site's number.
     quirks: set[str] = field(default_factory=set)
     issued: int = 0
     requests: int = 0

@@ -46,7 +46,7 @@ class Icims(Templated):
 
 
 class Jobvite(Templated):
-    route = re.compile(r"jobs\.jobvite\.com/(?P<token>[^/]+)/(search|(job/)?(?P<posting>[\w-]+))")
+    route = re.compile(r"jobs\.jobvite\.com/(?P<token>[^/]+)/(search/?|(job/)?(?P<posting>[\w-]+))")
     address = "https://jobs.jobvite.com/{}/jobs"
     list_marker = "jv-"
     size = 50
@@ -57,7 +57,7 @@ class Jobvite(Templated):
         return Answer(302, headers={"Location": "https://www.jobvite.com/support/?invalid=1"})
 
     def offset(self, call: Call) -> int:
-        return int(call.query.get("p", 0))
+        return int(call.query.get("p", 0)) if call.path.endswith("/") else 0  # Without the slash, it never pages.
 
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
         rows = "".join(

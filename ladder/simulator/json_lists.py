@@ -4,18 +4,20 @@ import re
 from dataclasses import replace
 
 from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
-from ladder.simulator.templated import Jobs, Templated, link
+from ladder.simulator.templated import Jobs, Templated, document, link
 from ladder.simulator.vendors import Json
 
 
 class Oracle(Templated):
     route = re.compile(
-        r"(?P<token>[^/]+)\.fa\.oraclecloud\.com/hcmRestApi/resources/latest/recruitingCE\w+(?P<posting>)"
+        r"(?P<token>[^/]+)\.fa\.oraclecloud\.com/"
+        r"(hcmRestApi/resources/latest/recruitingCE\w+|hcmUI/CandidateExperience/en/sites/[^/]+)(?P<posting>)"
     )
     address = "https://{}.fa.oraclecloud.com/hcmUI/CandidateExperience/en/sites/CX_1/jobs"
     list_marker = "requisitionList"
     size = 200
     last_offset = 10_000
+    named_site = "CX_1001"  # The number of a board that has a `site_name`.
 
     def finder(self, call: Call, name: str) -> str:
         return next(iter(re.findall(rf'\b{name}="?(\w+)', call.query.get("finder", ""))), "")
@@ -30,13 +32,25 @@ class Oracle(Templated):
         return {"Id": job.id, "Title": job.title, "PrimaryLocation": job.location, "PostedDate": f"{job.posted_at:%F}"}
 
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
+        if "/hcmUI/" in call.path:
+            return self.careers_page(board)
+        if board.site_name and self.finder(call, "siteNumber") != self.named_site:
+            board = SimulatedBoard(board.vendor, board.token)  # The host's default site.
+            board.add("A job of another site", id="1")
         if self.finder(call, "sortBy") == "POSTING_DATES_ASC":
             board = replace(board, jobs=dict(reversed(board.jobs.items())))
         return super().page(board, call)
 
+    def careers_page(self, board: SimulatedBoard) -> Answer:
+        number = self.named_site if board.site_name else "CX_1"
+        home = f"/hcmUI/CandidateExperience/en/sites/{board.site_name or number}"
+        return document(f'<!doctype html><html><base href="{home}" data-sitenumber="{number}"></html>')
+
     def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
-        rows = self.rows(board, jobs) if start < self.last_offset else []
-        search = {"TotalJobsCount": len(board.entries), "Offset": start, "Limit": size, "requisitionList": rows}
+        is_served = start < self.last_offset
+        rows = self.rows(board, jobs) if is_served else []
+        total = len(board.entries) if is_served else 0
+        search = {"TotalJobsCount": total, "Offset": start, "Limit": size, "requisitionList": rows}
         return Answer.json({"items": [search]})
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:

@@ -68,7 +68,8 @@ class Simulator:
 
     def url(self, board: SimulatedBoard) -> str:
         """What an operator would paste."""
-        return VENDORS[board.vendor].careers_url(board.token)
+        url = VENDORS[board.vendor].careers_url(board.token)
+        return url.replace("CX_1", board.site_name) if board.site_name else url
 
     def answer(self, call: Call) -> Answer:
         self.calls.append(call)

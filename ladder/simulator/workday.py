@@ -8,11 +8,11 @@ from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
 from ladder.simulator.vendors import Json, Vendor
 
 # A job with no value falls in no slice of that facet.
-FACETS: dict[str, Callable[[SimulatedJob], str]] = {
-    "jobFamilyGroup": lambda job: job.department,
-    "timeType": lambda job: "Full time",
-    "workerSubType": lambda job: "Intern" if "Intern" in job.title else "Regular",
-    "locations": lambda job: job.location,
+FACETS: dict[str, Callable[[SimulatedJob], list[str]]] = {
+    "jobFamilyGroup": lambda job: [job.department, job.second_department],
+    "timeType": lambda job: ["Full time"],
+    "workerSubType": lambda job: ["Intern" if "Intern" in job.title else "Regular"],
+    "locations": lambda job: [job.location],
 }
 
 
@@ -91,14 +91,14 @@ class Workday(Vendor):
 
 def matching(jobs: list[SimulatedJob], applied: dict[str, list[str]]) -> list[SimulatedJob]:
     for name, wanted in applied.items():
-        jobs = [job for job in jobs if FACETS[name](job) in wanted]
+        jobs = [job for job in jobs if set(FACETS[name](job)) & set(wanted)]
     return jobs
 
 
 def facet(name: str, jobs: list[SimulatedJob], applied: dict[str, list[str]]) -> Json:
     """Counts are never capped, and a facet does not narrow its own."""
     others = {other: wanted for other, wanted in applied.items() if other != name}
-    counts = Counter(filter(None, map(FACETS[name], matching(jobs, others))))
+    counts = Counter(value for job in matching(jobs, others) for value in FACETS[name](job) if value)
     entry = {
         "facetParameter": name,
         "values": [{"id": key, "descriptor": key, "count": n} for key, n in counts.items()],

@@ -3,9 +3,10 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from sources.adapters.addresses import Address
 from sources.adapters.ashby import Ashby
 from sources.adapters.bamboohr import BambooHr
-from sources.adapters.base import Adapter, Address
+from sources.adapters.base import Adapter
 from sources.adapters.breezy import Breezy
 from sources.adapters.eightfold import Eightfold
 from sources.adapters.greenhouse import Greenhouse

@@ -7,7 +7,8 @@ from urllib.parse import quote
 from msgspec import Raw
 
 from sources.adapters import values
-from sources.adapters.base import Address, Described
+from sources.adapters.addresses import Address
+from sources.adapters.base import Described
 from sources.adapters.paging import OnePage
 from sources.adapters.proof import read_changed_rows
 from sources.adapters.types import Board, Page, Pay, Place, Posting, Row
@@ -25,8 +26,8 @@ class Ashby(Described, OnePage):
         name = ""
         if address.host == "api.ashbyhq.com":
             name = address.after("posting-api", "job-board")
-        elif address.host == "jobs.ashbyhq.com" and address.after() != "api":
-            name = address.after()
+        elif address.host == "jobs.ashbyhq.com":
+            name = address.board_name()
         return Board(self.vendor, name) if name and "/" not in name else None
 
     def careers_url(self, board: Board) -> str:

@@ -20,6 +20,7 @@ class BambooHr(Hosted, OnePage):
     version = 1
     rate = 2
     domains = ("bamboohr.com",)
+    postings_path = "careers/"
     home = "careers"
     needs_details = True
 

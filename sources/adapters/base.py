@@ -2,31 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
+from sources.adapters.addresses import Address as Address
 from sources.adapters.types import Board, BrokenResponse, Page, Posting, Request, Row, Walk
 
 GENERIC_LABELS = {"www", "careers", "career", "jobs", "job", "karriere", "work", "join", "apply", "co", "com"}
-
-
-@dataclass(frozen=True)
-class Address:
-    """A pasted URL: lower-case host, decoded path segments, and the first value of each parameter."""
-
-    host: str
-    path: tuple[str, ...]
-    query: dict[str, str]
-
-    def after(self, *prefix: str) -> str:
-        """The segment that follows the given ones, if the path starts so."""
-        size = len(prefix)
-        return self.path[size] if self.path[:size] == prefix and len(self.path) > size else ""
-
-    def below(self, *domains: str) -> str:
-        """What stands before one of these domains in the host, unless it is the vendor's own site."""
-        names = (self.host.removesuffix(f".{domain}") for domain in domains if self.host.endswith(f".{domain}"))
-        return next((name for name in names if name not in ("www", "app", "api", "help", "support")), "")
 
 
 class Adapter(ABC):
@@ -142,6 +123,7 @@ class Hosted(Adapter):
 
     domains: ClassVar[tuple[str, ...]]
     home: ClassVar[str] = ""
+    postings_path: ClassVar[str] = ""  # What the address of each posting's page starts with.
 
     def recognise(self, address: Address) -> Board | None:
         name = address.below(*self.domains)
@@ -152,6 +134,9 @@ class Hosted(Adapter):
 
     def careers_url(self, board: Board) -> str:
         return f"https://{board.host}/{self.home}"
+
+    def public_url(self, board: Board) -> str:
+        return f"https://{board.host}/{self.postings_path}"
 
     def is_gone(self, status: int, body: bytes) -> bool:
         return status in (404, 410)

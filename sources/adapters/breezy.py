@@ -16,6 +16,7 @@ class Breezy(Hosted, OnePage):
     shared_rate = 10
     throttle_statuses = (403, 429)
     domains = ("breezy.hr",)
+    postings_path = "p/"
 
     def limit_group(self, host: str) -> str:
         return "Breezy"  # One edge serves every employer.

@@ -5,7 +5,8 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from sources.adapters import values
-from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.addresses import Address
+from sources.adapters.base import Adapter, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
@@ -32,7 +33,8 @@ class Eightfold(Adapter):
 
     def at(self, address: Address) -> Board:
         tenant = address.host.removesuffix(".eightfold.ai")
-        board, domain = Board(self.vendor, tenant, address.host), address.query.get("domain", "").lower()
+        board = Board(self.vendor, tenant, address.host)
+        domain = address.query.get("domain", "").lower()
         return board if domain in ("", domain_of(board)) else replace(board, token=f"{tenant}/{domain}")
 
     def key(self, board: Board) -> str:
@@ -45,6 +47,9 @@ class Eightfold(Adapter):
     def careers_url(self, board: Board) -> str:
         return f"https://{board.host}/careers?domain={quote(domain_of(board))}"
 
+    def public_url(self, board: Board) -> str:
+        return f"https://{board.host}/careers/job/"
+
     def limit_group(self, host: str) -> str:
         return "Eightfold"  # It counts an address's requests across all tenants, on their own domains too.
 
@@ -52,9 +57,9 @@ class Eightfold(Adapter):
         return super().is_throttled(status, body) and not wants_older_api(status, body)
 
     def walk(self, board: Board) -> Walk:
-        host, domain = board.host, quote(domain_of(board))
-        newer = f"https://{host}/api/pcsx/search?domain={domain}&query=&start={{}}&sort_by=timestamp"
-        older = f"https://{host}/api/apply/v2/jobs?domain={domain}&start={{}}&num=10"
+        domain = quote(domain_of(board))
+        newer = f"https://{board.host}/api/pcsx/search?domain={domain}&query=&start={{}}&sort_by=timestamp"
+        older = f"https://{board.host}/api/apply/v2/jobs?domain={domain}&start={{}}&num=10"
         try:
             return (yield from walk_counted(board, lambda at, _: Request(newer.format(at)), cap=SOMETIMES_LAST_OFFSET))
         except BrokenResponse as error:
@@ -64,14 +69,16 @@ class Eightfold(Adapter):
 
     def read_page(self, board: Board, body: bytes) -> Page:
         document = mapping(values.load(body))
-        data, ref = (document["data"], "") if "data" in document else (document, OLDER)
+        data = document.get("data", document)
+        ref = "" if "data" in document else OLDER
         jobs = values.list_in(data, "positions")
         page = read_rows(jobs, lambda job: Row.of(values.identifier(job.get("id")), read_posting(board, job), ref=ref))
         page.total = values.total(data.get("count"), "count")
         return page
 
     def detail_request(self, board: Board, posting_id: str, ref: str) -> Request:
-        key, domain = quote(posting_id, safe=""), quote(domain_of(board))
+        key = quote(posting_id, safe="")
+        domain = quote(domain_of(board))
         if ref == OLDER:
             return Request(f"https://{board.host}/api/apply/v2/jobs/{key}?domain={domain}")
         return Request(f"https://{board.host}/api/pcsx/position_details?position_id={key}&domain={domain}&hl=en")

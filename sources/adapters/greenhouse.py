@@ -7,7 +7,8 @@ from urllib.parse import quote
 from msgspec import Raw
 
 from sources.adapters import documents, values
-from sources.adapters.base import Address, Described, titled
+from sources.adapters.addresses import Address
+from sources.adapters.base import Described, titled
 from sources.adapters.proof import prove, read_changed_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, mappings
@@ -26,7 +27,7 @@ class Greenhouse(Described):
         if API.fullmatch(address.host):
             token = address.after("v1", "boards")
         elif HOSTED.fullmatch(address.host):
-            token = address.query.get("for", "") if address.after() == "embed" else address.after()
+            token = address.query.get("for", "") if address.after() == "embed" else address.board_name()
         return Board(self.vendor, token) if token and "/" not in token else None
 
     def careers_url(self, board: Board) -> str:

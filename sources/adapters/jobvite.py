@@ -6,14 +6,15 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sources.adapters import documents, links, schema_org, values
-from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.addresses import Address
+from sources.adapters.base import Adapter, titled
 from sources.adapters.documents import words_in
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import page_of
 from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
 from sources.text import markup, text
 
-RANGE = re.compile(r"([\d,]{1,9})\s*-\s*[\d,]+\s+of\s+([\d,]{1,9})")
+RANGE = re.compile(r"([\d,]{1,9})\s*-\s*([\d,]{1,9})\s+of\s+([\d,]{1,9})")
 POSTING_LINK = re.compile(r"/job/([\w-]+)")
 NO_JOBS = re.compile(r"\bno (?:open |current )?(?:jobs?|openings|positions|results)\b", re.IGNORECASE)
 PLACE_SUMMARY = re.compile(r"\d+ \w+")  # "3 Locations".
@@ -23,29 +24,36 @@ DESCRIPTION = "jv-job-detail-description"
 
 class Jobvite(Adapter):
     vendor = "jobvite"
-    version = 1
+    version = 2
     rate = 1
     accept = "text/html"
-    needs_details = empty_is_ambiguous = True
+    needs_details = True
+    empty_is_ambiguous = True
 
     def recognise(self, address: Address) -> Board | None:
-        company = address.after("careers") or address.after()
-        is_board = address.host == "jobs.jobvite.com" and company not in ("", "__assets__") and "/" not in company
+        company = address.board_name(may_follow=("careers",))
+        is_board = address.host == "jobs.jobvite.com" and company and "/" not in company
         return Board(self.vendor, company) if is_board else None
 
     def careers_url(self, board: Board) -> str:
         return f"https://jobs.jobvite.com/{quote(board.token)}"
 
+    def public_url(self, board: Board) -> str:
+        return f"{self.careers_url(board)}/job/"
+
     def walk(self, board: Board) -> Walk:
-        return walk_counted(board, lambda _, number: Request(f"{self.careers_url(board)}/search?p={number}"))
+        # Without the slash after `search`, every page can be the first.
+        return walk_counted(board, lambda _, number: Request(f"{self.careers_url(board)}/search/?p={number}"))
 
     def read_page(self, board: Board, body: bytes) -> Page:
         document = documents.whole_page(body)
         document.strip_tags(["script", "style", "template"])
         page = page_of([self.read_row(board, cell) for cell in document.css(".jv-job-list .jv-job-list-name:not(th)")])
         if span := RANGE.search(words_in(document, ".jv-pagination-text")):
-            page.offset, page.total = (int(f"0{number}".replace(",", "")) for number in span.groups())
-            page.offset = max(0, page.offset - 1)
+            first, last, total = (int(f"0{number}".replace(",", "")) for number in span.groups())
+            page.offset = max(0, first - 1)
+            page.step = max(0, last - page.offset)
+            page.total = total
         elif page.received:
             page.doubt = "The list does not say how long it is."
         elif b"jv-" not in body or not NO_JOBS.search(document.text(separator=" ")):
@@ -84,7 +92,8 @@ class Jobvite(Adapter):
 
 
 def read_plain_page(document: LexborHTMLParser) -> Posting:
-    description, meta = document.css_first(f".{DESCRIPTION}"), document.css_first(".jv-job-detail-meta")
+    description = document.css_first(f".{DESCRIPTION}")
+    meta = document.css_first(".jv-job-detail-meta")
     if not description:
         return Posting()
     # The line under the title is "Department | Place | Place". A requisition or the pay may follow, after a label.

@@ -8,7 +8,8 @@ from urllib.parse import quote
 from msgspec import Raw
 
 from sources.adapters import values
-from sources.adapters.base import Address, Described, titled
+from sources.adapters.addresses import Address
+from sources.adapters.base import Described, titled
 from sources.adapters.paging import walk_uncounted
 from sources.adapters.proof import read_changed_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
@@ -29,7 +30,7 @@ class Lever(Described):
         host = HOST.fullmatch(address.host)
         if not host:
             return None
-        site = address.after("v0", "postings") if host["kind"] == "api" else address.after()
+        site = address.after("v0", "postings") if host["kind"] == "api" else address.board_name()
         return Board(self.vendor, f"eu/{site}" if host["eu"] else site) if site and "/" not in site else None
 
     def key(self, board: Board) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sources.adapters.base import Adapter
 from sources.adapters.proof import Tally, prove
-from sources.adapters.types import Board, BrokenResponse, Incomplete, Page, Request, Row, Walk
+from sources.adapters.types import Board, BrokenResponse, Page, Request, Row, Walk
 from sources.adapters.values import places
 
 ATTEMPTS = 3
@@ -68,14 +68,19 @@ def read_counted(
     offset = 0
     while True:
         page = yield from fetch(request_at(offset, len(pages)), transient)
-        # A total of zero in mid-walk is the answer for an unknown board, not for one that shrank.
-        if page.offset not in (None, offset) or (offset and not page.total):
-            raise BrokenResponse("wrong_page", f"The answer is not the page from row {offset}.")
+        if page.board_number:
+            raise BrokenResponse("malformed", "The answer is a careers page, not a list of postings.")
+        # Past the last row that they serve, vendors may drop the total and the offset too.
         if cap and offset >= cap and not page.received:
             return pages, offset
+        if offset and not page.total and not page.received:
+            return pages, 0
+        start = offset if page.offset is None else page.offset
+        if start < offset or (offset and not page.total):
+            raise BrokenResponse("wrong_page", f"The answer is not the page from row {offset}.")
         pages.append(page)
         ids = {row.id for row in page.rows}
-        offset += page.step or page.received  # The vendor may lower the limit without saying so.
+        offset = start + (page.step or page.received)  # The vendor may lower the limit without saying so.
         if offset >= (page.total or 0) or ids <= seen:
             return pages, 0
         seen |= ids
@@ -89,9 +94,11 @@ def walk_uncounted(board: Board, request_at: RequestAt, size: int, *, transient:
         received = sum(page.received for page in pages)
         page = yield from fetch(request_at(received, len(pages)), transient)
         ids = {row.id for row in page.rows}
-        if page.received and ids <= seen:
-            raise Incomplete("repeated_page", f"The page from row {received} repeats an earlier one.")
+        if page.rows and ids <= seen:
+            return prove(board, pages, f"The page from row {received} only repeats earlier rows.")
         pages.append(page)
+        if page.received and not page.rows:  # Its rows have no ids, so nothing shows whether the list has moved on.
+            return prove(board, pages, f"The page from row {received} holds no id.")
         seen |= ids
     # An empty page after a full one may be the end or a fault.
     at_cap = len(pages) > 1 and pages[-2].received == size

@@ -18,6 +18,7 @@ class Personio(Hosted, OnePage):
     rate = 1
     accept = "application/xml, */*"
     domains = ("jobs.personio.de", "jobs.personio.com")
+    postings_path = "job/"
 
     def list_url(self, board: Board) -> str:
         # Naming a language would empty the descriptions of postings that were written in another.

@@ -17,6 +17,7 @@ class Recruitee(Hosted, OnePage):
     version = 1
     accept = "application/xml, */*"
     domains = ("recruitee.com",)
+    postings_path = "o/"
 
     def list_url(self, board: Board) -> str:
         return f"https://{board.host}/api/feeds/offers.xml"

@@ -4,7 +4,8 @@ import re
 from urllib.parse import quote
 
 from sources.adapters import values
-from sources.adapters.base import Address, titled
+from sources.adapters.addresses import Address
+from sources.adapters.base import titled
 from sources.adapters.paging import OnePage, merge_places
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Place, Posting, Request, Row
@@ -24,8 +25,9 @@ class Rippling(OnePage):
     def recognise(self, address: Address) -> Board | None:
         name = address.after("platform", "api", "ats", "v1", "board") if address.host == "api.rippling.com" else ""
         if HOST.fullmatch(address.host):
-            name = address.after("api", "v2", "board") or address.after()
-            if (LOCALE.fullmatch(name) or name == "embed") and address.after(name) not in ("", "jobs"):
+            name = address.after("api", "v2", "board") or address.board_name(may_follow=("embed",))
+            # Some locales look like names, but a board's name is followed by `jobs` or by nothing.
+            if LOCALE.fullmatch(name) and address.after(name) not in ("", "jobs"):
                 name = address.after(name)
         return Board(self.vendor, name) if name and "/" not in name else None
 

@@ -3,7 +3,8 @@
 from urllib.parse import quote
 
 from sources.adapters import documents, values
-from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.addresses import Address
+from sources.adapters.base import Adapter, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Posting, Request, Row, Walk
@@ -25,7 +26,7 @@ class SmartRecruiters(Adapter):
         if address.host == "api.smartrecruiters.com":
             company = address.after("v1", "companies")
         elif address.host in HOSTED:
-            company = address.after()
+            company = address.board_name()
             if company in ("oneclick-ui", "external-referrals"):
                 company = address.after(company, "company")
         return Board(self.vendor, company) if company and "/" not in company else None

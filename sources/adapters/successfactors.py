@@ -5,22 +5,27 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from sources.adapters import documents, values
-from sources.adapters.base import Address, Hosted
+from sources.adapters.addresses import Address
+from sources.adapters.base import Hosted
 from sources.adapters.documents import child
 from sources.adapters.proof import page_of, prove
 from sources.adapters.successfactors_older import read_older_feed
 from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
 
-OLDER_HOST = re.compile(r"career\d*\.(?:successfactors|sapsf)\.(?:com|eu|cn)")
+OLDER_HOST = re.compile(r"career\d*\.(?:successfactors|sapsf)\.(?:com|eu|cn)|career[\w-]*\.ns2cloud\.com")
+# "City, Region, CC, postcode", where the region and the postcode may be missing.
+COUNTRY_CODE = re.compile(r", ([A-Z]{2})(?:, [^,]*\d[^,]*)?$")
+NO_DEPARTMENT = "ATS_WEBFORM"
 TRAILING_PLACE = re.compile(r" \(([^()]*)\)$")
 
 
 class SuccessFactors(Hosted):
     vendor = "successfactors"
-    version = 1
+    version = 2
     rate = 1
     accept = "application/xml, */*"
     domains = ("jobs2web.com", "jobs2web.sapsf.cn", "jobs.hr.cloud.sap")
+    postings_path = "job/"
     # An employer that has moved to a branded site can leave an empty feed on the older one.
     empty_is_ambiguous = True
 
@@ -38,6 +43,9 @@ class SuccessFactors(Hosted):
 
     def careers_url(self, board: Board) -> str:
         return f"https://{board.host}/" + (f"career?company={quote(company_of(board))}" if company_of(board) else "")
+
+    def public_url(self, board: Board) -> str:
+        return self.careers_url(board) if company_of(board) else super().public_url(board)
 
     def walk(self, board: Board) -> Walk:
         if company_of(board):
@@ -62,15 +70,18 @@ def company_of(board: Board) -> str:
 
 
 def read_item(item: Element) -> Row:
-    title, place = child(item, "title"), child(item, "location")
+    title = child(item, "title")
+    place = child(item, "location")
+    country = COUNTRY_CODE.search(place)
+    department = child(item, "job_function")
     trailing = TRAILING_PLACE.search(title)
     repeats_place = trailing and place and trailing[1].partition(",")[0] == place.partition(",")[0]
     posting = Posting(
         title=TRAILING_PLACE.sub("", title) if repeats_place else title,
         url=values.link(child(item, "link")),
         employer=child(item, "employer"),
-        department=child(item, "job_function"),
-        places=values.places([Place(place)]),
+        department="" if department == NO_DEPARTMENT else department,
+        places=values.places([Place(place, country_code=country[1] if country else "")]),
         posted_at=documents.feed_moment(child(item, "pubDate")),
         # `expiration_date` is left out: it tells a feed's reader how long to keep the item, and is no deadline.
         description=documents.unescaped(item.findtext("description")),

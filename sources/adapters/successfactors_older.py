@@ -16,7 +16,8 @@ from sources.text import text
 NAMELESS_FIELD = re.compile(rb"<>[^<]*</>")
 SLASHED_DATE = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})")
 PLACEHOLDER = re.compile(r"\[\[([\w-]+)\]\]")
-PLACE_LABELS = (r"(?:job |work |primary )?location|city", r"state|province|state/province", r"country(?:/region)?")
+LOCATION_LABEL = r"(?:job |work |primary )?location|city"
+WORKPLACE = re.compile(r"hybrid|remote|on[- ]?site", re.IGNORECASE)
 
 
 def read_older_feed(careers_url: str, body: bytes) -> Page:
@@ -28,11 +29,12 @@ def read_older_feed(careers_url: str, body: bytes) -> Page:
 def read_job(careers_url: str, job: Element, day_first: bool | None) -> Row:
     key = values.identifier(child(job, "ReqId"))
     posting = Posting(
-        title=child(job, "JobTitle"),
+        title=text(html.unescape(child(job, "JobTitle"))),  # It is escaped even inside CDATA.
         url=f"{careers_url}&career_ns=job_listing&career_job_req_id={quote(key, safe='')}",
         requisition=key,
-        department=child(job, "Department") or labelled(job, "department|job function"),
+        department=child(job, "Department") or labelled(job, "department|job function|job area"),
         employment_type=labelled(job, "(?:employment|job) type"),
+        workplace=read_workplace(job),
         places=values.places([read_place(job)]),
         posted_at=read_date(child(job, "Posted-Date"), day_first),
         description=read_description(job, key),
@@ -40,14 +42,27 @@ def read_job(careers_url: str, job: Element, day_first: bool | None) -> Row:
     return Row.of(key, posting)
 
 
-def labelled(job: Element, label: str) -> str:
+def labelled_values(job: Element, label: str) -> list[str]:
     fields = (field for field in job if re.fullmatch(label, child(field, "label"), re.IGNORECASE))
-    return next((value for field in fields if (value := child(field, "value"))), "")
+    return [value for field in fields if (value := child(field, "value"))]
+
+
+def labelled(job: Element, label: str) -> str:
+    """The first value under such a label, passing over a way of working."""
+    return next((value for value in labelled_values(job, label) if not WORKPLACE.fullmatch(value)), "")
+
+
+def read_workplace(job: Element) -> str:
+    """Some employers put it in a field that is labelled as a place."""
+    return next(filter(WORKPLACE.fullmatch, labelled_values(job, LOCATION_LABEL)), "")
 
 
 def read_place(job: Element) -> Place:
-    parts = dict.fromkeys(labelled(job, label) for label in PLACE_LABELS)
-    return Place(child(job, "Location") or ", ".join(filter(None, parts)))
+    town = labelled(job, LOCATION_LABEL)
+    region = labelled(job, "state|province|state/province")
+    country = labelled(job, "country(?:/region| of .*)?")
+    parts = dict.fromkeys(filter(None, [town, region, country]))
+    return Place(child(job, "Location") or ", ".join(parts))
 
 
 def read_description(job: Element, key: str) -> str:
@@ -67,5 +82,6 @@ def read_date(written: str, day_first: bool | None) -> datetime | None:
     found = SLASHED_DATE.fullmatch(written)
     if not found:
         return documents.feed_moment(written)
-    day, month = (found[1], found[2]) if day_first else (found[2], found[1])
+    day = found[1] if day_first else found[2]
+    month = found[2] if day_first else found[1]
     return None if day_first is None else values.moment(f"{found[3]}-{month:0>2}-{day:0>2}")

@@ -19,6 +19,7 @@ class Teamtailor(Hosted):
     rate = 2
     accept = "application/rss+xml, */*"
     domains = ("teamtailor.com",)
+    postings_path = "jobs/"
     home = "jobs"
 
     def walk(self, board: Board) -> Walk:

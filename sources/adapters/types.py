@@ -35,6 +35,7 @@ class Board(Struct, frozen=True):
     vendor: str
     token: str
     host: str = ""  # Only where the token does not imply it.
+    number: str = ""  # What its API calls it, where a walk had to find that out.
 
     @property
     def name(self) -> str:
@@ -151,6 +152,7 @@ class Page(Struct):
     last_page: int = 0
     links: tuple[tuple[str, str], ...] = ()  # Each is a `link`, a `next` page or a `sitemap`, and its address.
     is_sitemap: bool = False
+    board_number: str = ""  # Set on a page that lists nothing, and only says what the API calls the board.
     rows_without_id: tuple[Row, ...] = ()  # With no `posting`.
 
     def outline(self) -> "Page":

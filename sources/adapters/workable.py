@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from sources.adapters import values
-from sources.adapters.base import Address
+from sources.adapters.addresses import Address
 from sources.adapters.paging import OnePage, merge_places
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, Page, Posting, Row
@@ -24,11 +24,14 @@ class Workable(OnePage):
         if address.host.endswith(".workable.com") and (api := API_PATH.match("/".join(address.path))):
             account = api[1]
         elif account == "apply":
-            account = address.after()
+            account = address.board_name()
         return Board(self.vendor, account) if account not in ("", "j", "api", "jobs") and "/" not in account else None
 
     def careers_url(self, board: Board) -> str:
         return f"https://apply.workable.com/{quote(board.token)}"
+
+    def public_url(self, board: Board) -> str:
+        return f"https://apply.workable.com/{quote(board.token)}/"
 
     def list_url(self, board: Board) -> str:
         return f"https://apply.workable.com/api/v1/widget/accounts/{quote(board.token)}?details=true"

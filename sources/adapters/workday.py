@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from sources.adapters import values
-from sources.adapters.base import Adapter, Address, titled
+from sources.adapters.addresses import FILE_NAME, Address, is_locale
+from sources.adapters.base import Adapter, titled
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, BrokenResponse, Facet, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, mappings
@@ -15,7 +16,6 @@ from sources.text import markup, text
 OWN_HOST = re.compile(r"(?P<tenant>[a-z0-9_-]+)\.(?P<centre>wd\d+)\.myworkdayjobs\.com")
 SHARED_HOST = re.compile(r"(?P<centre>wd\d+)\.myworkdaysite\.com")
 LOCALE = re.compile(r"[a-z]{2}(-[a-z]{2,4})?", re.IGNORECASE)
-FULL_LOCALE = re.compile(r"[a-z]{2}-[A-Z]{2}")
 NAME = re.compile(r"[\w.-]+")
 PLACE_SUMMARY = re.compile(r"\d+ \w+")  # "3 Locations", in any language.
 DIGIT = re.compile(r"\d")
@@ -41,10 +41,13 @@ class Workday(Adapter):
             names = (own["tenant"], *path[:1])
         else:
             names = path[1:3] if path[:1] == ("recruiting",) else ()
-        if len(names) != 2 or not all(map(NAME.fullmatch, names)) or names[1] in ("job", "wday", "robots.txt"):
+        if len(names) != 2 or not all(map(NAME.fullmatch, names)):
+            return None
+        tenant, site = names
+        if site in ("job", "wday") or FILE_NAME.fullmatch(site):
             return None
         # An underscore in a host name fails the certificate check.
-        return Board(self.vendor, f"{names[0].lower()}/{host['centre']}/{names[1]}", address.host.replace("_", "-"))
+        return Board(self.vendor, f"{tenant.lower()}/{host['centre']}/{site}", address.host.replace("_", "-"))
 
     def key(self, board: Board) -> str:
         tenant, _, rest = board.token.casefold().partition("/")
@@ -131,7 +134,7 @@ class Workday(Adapter):
 def without_locale(path: tuple[str, ...]) -> tuple[str, ...]:
     """Drop a leading locale. A site can have a two-letter name too, so look at what follows."""
     if len(path) == 1:
-        return () if FULL_LOCALE.fullmatch(path[0]) else path
+        return () if is_locale(path[0]) else path
     if path and LOCALE.fullmatch(path[0]) and path[1] not in ("job", "details"):
         return path[1:]
     return path

@@ -60,7 +60,8 @@ class WorkdayWalk:
 
     def read_pages(self, filters: Filters, first: Page) -> Generator[Request, Page, list[Page]]:
         pages = [first]
-        for offset in range(PAGE_SIZE, (first.total or 0) if first.rows else 0, PAGE_SIZE):
+        end = (first.total or 0) if first.rows else 0
+        for offset in range(PAGE_SIZE, end, PAGE_SIZE):
             page = yield from self.fetch(filters, offset)
             if ids(page) == ids(first):  # Wrapped round.
                 break
@@ -76,12 +77,13 @@ class WorkdayWalk:
     def split(self, filters: Filters, first: Page) -> Generator[Request, Page, bool]:
         """Read a capped slice one facet value at a time. True if that is shown to have reached all of it."""
         size = true_size(first, filters)
-        whole, self.tally.rows = self.tally.rows, {}
+        earlier_rows = self.tally.rows
+        self.tally.rows = {}
         if facet := best_facet(first, filters):
             for value in facet.counts:
                 yield from self.read_slice({**filters, facet.name: [value]})
         found = len(self.tally.rows)
-        self.tally.rows = whole | self.tally.rows
+        self.tally.rows = earlier_rows | self.tally.rows
         if found == size and true_size((yield from self.fetch(filters, 0)), filters) == size:
             return True
         self.tally.doubts.append(f"Workday caps this list at {CAP} postings, and its facets do not prove the rest.")
@@ -106,10 +108,17 @@ def facet_sizes(page: Page, filters: Filters) -> Counter[int]:
 
 
 def true_size(page: Page, filters: Filters) -> int | None:
-    """The largest facet sum, if a second facet agrees. A smaller sum only lacks postings with no value."""
-    sizes = facet_sizes(page, filters)
-    largest = max(sizes, default=0)
-    return largest if sizes[largest] >= 2 and largest >= (page.total or 0) else None
+    """The largest sum on which two facets agree. A smaller sum only lacks postings with no value.
+
+    One facet may add up to more, because it counts some postings twice. That must be the facet that the list is
+    split on: its slices then show how many postings it really holds.
+    """
+    agreed = [size for size, facets in facet_sizes(page, filters).items() if facets >= 2]
+    size = max(agreed, default=0)
+    larger = [facet for facet in unused_facets(page, filters) if is_single_valued(facet) and facet.size > size]
+    if not agreed or size < (page.total or 0) or larger not in ([], [best_facet(page, filters)]):
+        return None
+    return size
 
 
 def best_facet(page: Page, filters: Filters) -> Facet | None:

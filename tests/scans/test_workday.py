@@ -6,6 +6,8 @@ import pytest
 
 from ladder.simulator import faults
 from ladder.simulator.board import Answer
+from sources.adapters.types import Facet, Page
+from sources.adapters.workday_paging import true_size
 from tests.rig import Watched
 
 
@@ -64,6 +66,23 @@ def test_a_capped_board_is_split_by_facet_and_proven(rig):
     watched.board.remove(watched.board.live[-1])
 
     assert (watched.scan().struck, rig.calls("detail")) == (1, [])
+
+
+def test_a_facet_that_counts_a_posting_twice_still_proves_a_capped_board(rig):
+    watched = big_board(rig, {"Engineering": 1200, "Sales": 840}, cap=2000)
+    watched.board.live[0].second_department = "Sales"
+
+    scan = watched.scan()
+
+    assert scan.reason == ""
+    assert scan.new == 2040
+
+
+def test_two_facets_that_agree_prove_nothing_against_a_larger_one_that_cannot_be_read():
+    facets = [Facet("family", {"a": 1200, "b": 840}), Facet("type", {"c": 2040}), Facet("time", {"d": 2050})]
+
+    assert true_size(Page([], 0, total=2000, facets=tuple(facets[:2])), {}) == 2040
+    assert true_size(Page([], 0, total=2000, facets=tuple(facets)), {}) is None
 
 
 def test_a_slice_at_the_cap_is_split_on_another_facet(rig):

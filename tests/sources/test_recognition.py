@@ -4,6 +4,15 @@ from sources.adapters import UnreadableUrl, UnsupportedUrl, recognise
 from sources.registry import identity_of
 
 WORKDAY = "workday:acme/wd5/Careers"
+SHARED_HOSTS = [
+    "boards.greenhouse.io",
+    "jobs.lever.co",
+    "jobs.ashbyhq.com",
+    "careers.smartrecruiters.com",
+    "apply.workable.com",
+    "jobs.jobvite.com",
+    "ats.rippling.com",
+]
 
 
 @pytest.mark.parametrize(
@@ -31,6 +40,13 @@ WORKDAY = "workday:acme/wd5/Careers"
         ("https://acme.wd103.myworkdayjobs.com/ab/job/Leeds/Intern_R1", "workday:acme/wd103/ab"),
         ("https://acme.wd5.myworkdayjobs.com/ab", "workday:acme/wd5/ab"),
         ("https://ats.rippling.com/api/v2/board/acme/jobs?page=0", "rippling:acme"),
+        ("https://ats.rippling.com/en-GB/acme/jobs", "rippling:acme"),
+        ("https://ats.rippling.com/es-419/embed/acme/jobs", "rippling:acme"),
+        ("https://jobs.jobvite.com/careers/acme/jobs", "jobvite:acme"),
+        ("https://apply.workable.com/fr-FR/acme", "workable:acme"),
+        ("https://jobs.lever.co/hi-fi", "lever:hi-fi"),
+        ("https://jobs.lever.co/ro", "lever:ro"),
+        ("https://career-hcm03.ns2cloud.com/career?company=Acme", "successfactors:career-hcm03.ns2cloud.com/Acme"),
         ("https://www.workable.com/api/accounts/acme?details=true", "workable:acme"),
         ("https://apply.workable.com/api/v3/accounts/acme/jobs", "workable:acme"),
         ("https://apply.workable.com/api/v1/widget/accounts/acme", "workable:acme"),
@@ -59,6 +75,20 @@ def test_a_pasted_url_names_its_board(url, name):
 def test_an_address_that_names_no_board_is_unsupported(url):
     with pytest.raises(UnsupportedUrl):
         recognise(url)
+
+
+@pytest.mark.parametrize("path", ["en-GB", "en-us", "de-de/", "es-419", "pt_BR", "robots.txt", "en-GB/sitemap.xml"])
+def test_a_locale_or_a_file_is_no_board_at_any_vendor(path):
+    for host in [*SHARED_HOSTS, "acme.wd5.myworkdayjobs.com"]:
+        with pytest.raises(UnsupportedUrl):
+            recognise(f"{host}/{path}")
+
+
+@pytest.mark.parametrize("path", ["en-GB/jobs", "embed", "api/v9", "static/app.js"])
+def test_a_vendors_own_page_is_no_board(path):
+    for host in SHARED_HOSTS:
+        with pytest.raises(UnsupportedUrl):
+            recognise(f"{host}/{path}")
 
 
 @pytest.mark.parametrize(

@@ -19,9 +19,8 @@ class Command(AddingCommand):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        additions = self.add(
-            [Entry(url, options["company"] or "", options["vendor"]) for url in options["urls"]], options
-        )
+        entries = [Entry(url, options["company"] or "", options["vendor"]) for url in options["urls"]]
+        additions = self.add(entries, options, alone=len(entries) == 1)
         for addition in additions:
             if addition.problem:
                 self.fail(f"{addition.entry.url!r} was not added. {addition.problem}")

@@ -11,6 +11,7 @@ from sources import policy
 from sources.adapters import ADAPTERS
 from sources.errors import Refusal
 from sources.models import Source
+from sources.private_boards import waiting_for_own_decision
 from sources.registry import find_sources
 
 
@@ -32,7 +33,11 @@ class Command(LadderCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not 1 <= options["days"] <= policy.LONGEST_TERM.days:
             raise Refusal(f"--days takes 1 to {policy.LONGEST_TERM.days}.")
-        rule, sources = choose_rule(options), choose_sources(options)
+        rule = choose_rule(options)
+        chosen = choose_sources(options)
+        approves_in_bulk = options["verb"] == "approve" and not options["sources"]
+        waiting = waiting_for_own_decision(chosen) if approves_in_bulk else {}
+        sources = {source.pk: source.name for source in chosen if source.pk not in waiting}
         signing = policy.Signing(options["by"], options["reason"], timezone.now(), timedelta(options["days"]))
         recorded = decide_policy(list(sources), rule, signing)
         project()
@@ -49,7 +54,9 @@ class Command(LadderCommand):
         lines = [f"Recorded {len(recorded)} decision(s) for {decided} source(s)."]
         if decided < len(sources):
             lines.append(f"{len(sources) - decided} source(s) had no permission to {options['verb']}.")
-        self.report({"decisions": decisions}, lines)
+        lines += waiting.values()
+        left_out = [source.name for source in chosen if source.pk in waiting]
+        self.report({"decisions": decisions, "awaiting_decision": left_out}, lines)
 
 
 def choose_rule(options: dict[str, Any]) -> policy.Rule:
@@ -62,7 +69,7 @@ def choose_rule(options: dict[str, Any]) -> policy.Rule:
     return policy.RULES[options["verb"]]
 
 
-def choose_sources(options: dict[str, Any]) -> dict[int, str]:
+def choose_sources(options: dict[str, Any]) -> list[Source]:
     if [bool(options["sources"]), bool(options["vendor"]), options["all"]].count(True) != 1:
         raise Refusal("Name the sources, or give --vendor, or give --all.")
     everything = Source.objects.filter(vendor=options["vendor"]) if options["vendor"] else Source.objects.all()
@@ -71,4 +78,4 @@ def choose_sources(options: dict[str, Any]) -> dict[int, str]:
     )
     if not sources:
         raise Refusal("There is no such source yet. Add one with `ladder add_source URL`.")
-    return {source.pk: source.name for source in sources}
+    return sources
