@@ -12,6 +12,8 @@ from django.utils import timezone
 from ladder.actions.on_sources import scan_now
 from ladder.monitoring import heartbeat
 from ladder.services.redis import Redis
+from ladder.simulator import faults
+from ladder.simulator.board import Answer
 from ladder.workers import tasks
 from scans.claim import claim
 from scans.models import Scan
@@ -117,6 +119,19 @@ def test_a_suspended_worker_finishes_its_scans_and_starts_no_other_until_it_is_r
         installation.run("scan", "--queue")
         eventually(lambda: client.hget(*client.smembers("rq:workers"), "state") == b"suspended")
     assert list_calls(installation) == 5
+
+
+def test_a_worker_with_one_thread_stops_at_once_while_a_vendor_keeps_it_waiting(installation):
+    [board] = add_boards(installation, 1)
+    board.fault = faults.always(Answer(429, headers={"Retry-After": "100"}))
+    installation.run("scan", "--queue")
+    worker = installation.start("worker", LADDER_CONCURRENCY="1")
+    eventually(lambda: list_calls(installation) == 1)
+
+    worker.terminate()
+
+    assert worker.wait(15) == 0
+    assert installation.run("status")["scans_running"] == 0
 
 
 def test_tasks_that_the_released_version_queued_scan_and_leave_nothing_behind(installation):

@@ -56,7 +56,12 @@ def test_a_failed_or_repeated_middle_page_makes_the_scan_partial(rig, vendor, si
     watched = rig.watch(vendor, size, cap=cap)
     watched.break_with(fault)
 
-    assert {watched.scan().state for _ in range(4)} == {"partial"}
+    scans = [watched.scan() for _ in range(4)]
+
+    if vendor == "lever" and fault == "later_page_repeats":  # With no total, this looks like a vendor's cap.
+        assert {scan.reason for scan in scans} == {"unproven"}
+    else:
+        assert {scan.state for scan in scans} == {"partial"}
     assert_untouched(rig, watched, size)
 
 
@@ -118,11 +123,12 @@ def test_a_board_that_serves_only_its_newest_postings_closes_none(rig):
     assert_untouched(rig, watched, 10)  # The last scan lost over half, so its new posting waits.
 
 
-def test_smartrecruiters_forgetting_the_company_in_mid_walk_is_partial(rig):
+def test_smartrecruiters_forgetting_the_company_in_mid_walk_strikes_nothing(rig):
     watched = rig.watch("smartrecruiters", 150)
     watched.break_with(faults.on_later_pages(faults.LIES["says_empty"]))
 
-    assert (watched.scan().state, watched.scan().reason) == ("partial", "wrong_page")
+    assert watched.scan(times=3).reason == "unproven"
+    assert_untouched(rig, watched, 150)
 
 
 @pytest.mark.parametrize("vendor", VENDORS)
