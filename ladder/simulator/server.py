@@ -99,7 +99,8 @@ class Simulator:
             return page
         for name, vendor in VENDORS.items():
             if found := vendor.route.fullmatch(call.host + call.path):
-                call.posting, call.offset = vendor.posting(found, call), vendor.offset(call)
+                call.posting = vendor.posting(found, call)
+                call.offset = vendor.offset(call)
                 call.kind = "detail" if call.posting else "list"
                 board = self.boards.get((name, vendor.token(found)))
                 if board is None:

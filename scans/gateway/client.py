@@ -96,7 +96,8 @@ class Gateway:
         group = self.adapter.limit_group(request.host)
         crawl_delay = self.rules[request.host].crawl_delay if request.host in self.rules else 0
         give_up_at = self.turns.seconds_paused + self.patience(purpose)
-        errors = refusals = 0
+        errors = 0
+        refusals = 0
         while True:
             try:
                 state = self.turns.take(request.host, crawl_delay, give_up_at - self.turns.seconds_paused)

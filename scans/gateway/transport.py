@@ -130,7 +130,8 @@ class GuardedConnection(HTTPConnection):
 class GuardedTlsConnection(GuardedConnection, HTTPSConnection):
     def connect(self) -> None:
         # Left alone, each new connection would parse the whole bundle of certificates, which costs more than a scan.
-        self.ssl_context, self.ca_certs = tls_context(), None
+        self.ssl_context = tls_context()
+        self.ca_certs = None
         super().connect()
 
 
@@ -194,7 +195,8 @@ def exchange(request: Request, headers: Mapping[str, str], max_bytes: int) -> Re
     prepared = requests.Request(method, destination(request.url), sent, data=request.body.encode()).prepare()
     timeout = (CONNECT_SECONDS, settings.LADDER_READ_SECONDS)
     with connections().send(prepared, stream=True, timeout=timeout) as response:
-        chunks, size = [], 0
+        chunks = []
+        size = 0
         for chunk in response.iter_content(CHUNK_BYTES):
             chunks.append(chunk)
             size += len(chunk)

@@ -59,7 +59,8 @@ class Turns:
 
     def keep_pace(self, host: str, crawl_delay: float, slowdown: float) -> bool:
         """Take a turn among the host's neighbours, and then at the host itself. True if either meant waiting."""
-        shared_wait = own_wait = 0.0
+        shared_wait = 0.0
+        own_wait = 0.0
         stretch = slowdown * PACE_MARGIN
         if shared := self.shared_pace(host):
             name, rate = shared

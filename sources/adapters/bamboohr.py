@@ -46,7 +46,8 @@ class BambooHr(Hosted, OnePage):
 
 def read_posting(job: Json) -> Posting:
     where = next((one for one in map(mapping, (job.get("location"), job.get("atsLocation"))) if any(one.values())), {})
-    region, country = where.get("state") or where.get("province"), where.get("addressCountry") or where.get("country")
+    region = where.get("state") or where.get("province")
+    country = where.get("addressCountry") or where.get("country")
     return Posting(
         title=text(job.get("jobOpeningName")),
         department=text(job.get("departmentLabel")),

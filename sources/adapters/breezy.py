@@ -45,7 +45,8 @@ def read_row(job: Json) -> Row:
 
 
 def read_place(one: Json) -> Place:
-    state, country = mapping(one.get("state")), mapping(one.get("country"))
+    state = mapping(one.get("state"))
+    country = mapping(one.get("country"))
     return values.place(
         one.get("city"), state.get("name"), country.get("name"), country.get("id"), written=one.get("name")
     )

@@ -11,7 +11,7 @@ from sources.adapters.addresses import Address
 from sources.adapters.base import Adapter, titled
 from sources.adapters.paging import fetch, walk_counted
 from sources.adapters.proof import read_rows
-from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.types import Board, BrokenResponse, Listing, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mappings
 from sources.text import markup, text
 
@@ -52,7 +52,7 @@ class Oracle(Adapter):
     def walk(self, board: Board) -> Walk:
         if not SITE_NUMBER.fullmatch(site_of(board)):
             board = replace(board, number=(yield from self.find_number(board)))
-        listing = yield from walk_counted(
+        listing: Listing = yield from walk_counted(
             board,
             lambda offset, _: list_request(board, offset, "POSTING_DATES_DESC"),
             cap=LAST_OFFSET,

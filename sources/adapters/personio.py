@@ -30,7 +30,10 @@ class Personio(Hosted, OnePage):
 
 def read_position(board: Board, position: Element) -> Row:
     key = values.identifier(child(position, "id"))
-    low, high = (values.decimal(child(position, f"salaryInformation/{end}")) for end in ("min", "max"))
+    low = values.decimal(child(position, "salaryInformation/min"))
+    high = values.decimal(child(position, "salaryInformation/max"))
+    currency = child(position, "salaryInformation/currencyCode")
+    period = child(position, "salaryInformation/type")
     offices = [*position.findall("office"), *position.findall("additionalOffices/office")]
     parts = position.findall("jobDescriptions/jobDescription")
     posting = Posting(
@@ -40,7 +43,7 @@ def read_position(board: Board, position: Element) -> Row:
         employment_type=child(position, "employmentType"),
         seniority=child(position, "seniority").replace("-", "_"),
         places=values.places(Place(text(office.text)) for office in offices),
-        pay=values.pay(low, high, *(child(position, f"salaryInformation/{name}") for name in ("currencyCode", "type"))),
+        pay=values.pay(low, high, currency, period),
         posted_at=documents.feed_moment(child(position, "createdAt")),
         description=documents.sections((child(part, "name"), child_markup(part, "value")) for part in parts),
     )

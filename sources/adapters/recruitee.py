@@ -31,7 +31,8 @@ def read_offer(offer: Element) -> Row:
         values.place(*(child(one, name) for name in ("city", "state", "country", "country_code")), written=one.text)
         for one in offer.findall("locations/location") or [offer]
     ]
-    low, high = (values.decimal(child(offer, f"salary/{end}")) for end in ("min", "max"))
+    low = values.decimal(child(offer, "salary/min"))
+    high = values.decimal(child(offer, "salary/max"))
     posting = Posting(
         title=child(offer, "title"),
         url=values.link(child(offer, "careers_url")) or values.link(child(offer, "apply_url")),

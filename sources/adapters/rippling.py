@@ -53,7 +53,8 @@ class Rippling(OnePage):
 
 def read_posting(job: Json) -> Posting:
     names = values.sequence(job.get("workLocations")) or [mapping(job.get("workLocation")).get("label")]
-    description, pay = mapping(job.get("description")), next(iter(mappings(job.get("payRangeDetails"))), {})
+    description = mapping(job.get("description"))
+    pay = next(iter(mappings(job.get("payRangeDetails"))), {})
     return Posting(
         title=text(job.get("name")),
         url=values.link(job.get("url")),
