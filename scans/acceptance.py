@@ -6,7 +6,7 @@ from datetime import datetime
 from scans import decisions, quarantines
 from scans.claim import overtake
 from scans.commit import Effects, commit_scan
-from scans.evidence import gather, replacements
+from scans.evidence import absent_from, replacements
 from scans.models import Occurrence, Quarantine, Scan
 from scans.replay import reading_of
 from scans.stored_postings import open_postings
@@ -33,7 +33,7 @@ def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tu
     pairs = replacements(reading, before) if quarantine.reason == "ids_rotated" else {}
     replaced = {before[key].id for key in pairs}
     if quarantine.reason == "employer_changed":
-        replaced = set(gather(reading, before, source).absent)
+        replaced = {before[key].id for key in absent_from(reading, before)}
     closed = decisions.expire(source, replaced, f"A scan was accepted. {quarantine.scan.message}", by, now)
 
     employer_before = source.employer

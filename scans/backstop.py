@@ -4,16 +4,17 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
 from scans import holds
-from scans.models import Occurrence, Scan
+from scans.models import Occurrence
 from scans.models.occurrence import last_sighting
 from scans.presence import Reason, change_presence
 from sources.models import Source
 
 # After a long time switched off, one failed scan must not close a whole board.
 GRACE_SHARE = 0.1
+WARN_BEFORE = timedelta(days=7)
 
 
 def window() -> timedelta:
@@ -21,8 +22,12 @@ def window() -> timedelta:
     return age
 
 
+def grace() -> timedelta:
+    return window() * GRACE_SHARE
+
+
 def grace_ends(source: Source) -> list[datetime]:
-    return [since + window() * GRACE_SHARE for since in (source.failing_since, source.resumed_at) if since]
+    return [since + grace() for since in (source.failing_since, source.resumed_at) if since]
 
 
 def acts_at(source: Source, last_seen_at: datetime) -> datetime:
@@ -30,9 +35,28 @@ def acts_at(source: Source, last_seen_at: datetime) -> datetime:
     return max([last_seen_at + window(), *grace_ends(source)])
 
 
-def is_spared(source: Source, now: datetime, *, try_due_first: bool) -> bool:
-    untried = try_due_first and source.is_enabled and source.next_scan_at <= now
-    return untried or any(now < end for end in grace_ends(source))
+def cutoff_for(source: Source, now: datetime, *, try_due_first: bool) -> datetime | None:
+    """Postings last seen before this moment expire. None if the source is left alone for now."""
+    if try_due_first and source.is_enabled and source.next_scan_at <= now:
+        return None
+    if source.failing_since and now < source.failing_since + grace():
+        return None
+    if source.resumed_at and now < source.resumed_at + grace():
+        # The gap does not count yet. What was overdue before it has had its chance, so monthly scans still empty it.
+        return source.tried_before_gap_at and source.tried_before_gap_at - window()
+    return now - window()
+
+
+def first_losses(sources: QuerySet[Source]) -> dict[Source, datetime]:
+    """When each of these sources that has jobs would start to lose them, if it were never scanned again."""
+    published = Occurrence.objects.still_open().filter(status=Occurrence.Status.ACTIVE, source__in=sources.values("pk"))
+    seen_at = dict(published.values_list("source").annotate(oldest=Min(last_sighting())))
+    return {source: acts_at(source, seen_at[source.pk]) for source in Source.objects.filter(pk__any=seen_at)}
+
+
+def paused_and_due_soon(now: datetime) -> dict[Source, datetime]:
+    dates = first_losses(Source.objects.filter(status=Source.Status.PAUSED))
+    return {source: date for source, date in dates.items() if date <= now + WARN_BEFORE}
 
 
 def companies_to_sweep(now: datetime) -> list[int]:
@@ -48,22 +72,26 @@ def companies_to_sweep(now: datetime) -> list[int]:
 
 def expire_unseen(sources: Iterable[Source], now: datetime, *, try_due_first: bool) -> dict[Source, set[int]]:
     """Expire what is past the window on these locked sources. Gives the ids, for each source that lost some."""
-    cutoff = now - window()
     evidence = f"Nothing has shown it for more than {span_in_words(window())}."
     expired = {}
     for source in sources:
-        if is_spared(source, now, try_due_first=try_due_first):
-            continue
-        old = Occurrence.objects.still_open().filter(source=source).alias(seen=last_sighting()).filter(seen__lt=cutoff)
-        unseen = dict(old.values_list("external_id", "pk"))
-        staging = Scan.objects.filter(source=source, started_at__gte=cutoff, staged_ids__isnull=False)
-        for staged in staging.values_list("staged_ids", flat=True).distinct() if unseen else ():
-            for external_id in staged or ():
-                unseen.pop(external_id, None)
-        if ids := change_presence(list(unseen.values()), Reason.AGE_BACKSTOP, evidence, now):
-            expired[source] = ids
+        cutoff = cutoff_for(source, now, try_due_first=try_due_first)
+        unseen = unseen_since(source, cutoff) if cutoff else []
+        if unseen:
+            expired[source] = change_presence(unseen, Reason.AGE_BACKSTOP, evidence, now)
             holds.drop_expired(source, now)
     return expired
+
+
+def unseen_since(source: Source, cutoff: datetime) -> list[int]:
+    """Its open postings that no scan has seen since then, whether or not that scan was applied."""
+    old = source.occurrences.still_open().alias(seen=last_sighting()).filter(seen__lt=cutoff)
+    unseen = dict(old.values_list("external_id", "pk"))
+    if not unseen:
+        return []
+    staging = source.scans.filter(started_at__gte=cutoff, staged_ids__isnull=False)
+    staged = {key for ids in staging.values_list("staged_ids", flat=True).distinct() for key in ids or ()}
+    return [pk for key, pk in unseen.items() if key not in staged]
 
 
 def span_in_words(span: timedelta) -> str:

@@ -1,39 +1,39 @@
-"""Ending a scan. The caller holds the company's lock, and passes the source as read under it."""
+"""Ending a scan. The caller holds the company's lock, and passes the source as read under it.
 
-from collections.abc import Iterable
+`commit_scan` takes a walk that read the whole list, and `fail_scan` one that did not.
+"""
+
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
-from django.db.models import QuerySet
-
-from scans import holds, incidents, quarantines, schedule, source_status
+from scans import absences, held_checks, holds, incidents, quarantines, schedule
 from scans.believability import quarantine_reason
-from scans.evidence import compare, employer_of, gather
-from scans.models import Occurrence, Scan
-from scans.presence import Reason, change_presence
+from scans.evidence import compare, gather
+from scans.models import Scan
 from scans.reading import Reading
-from scans.sightings import Sightings
-from scans.stored_postings import StoredPosting, open_postings
-from scans.verdict import STRIKES_TO_EXPIRE, Verdict, during_incident, judge, looks_bad
+from scans.sightings import Sighted, apply_sightings
+from scans.stored_postings import open_postings
+from scans.verdict import Evidence, Verdict, during_incident, is_sudden, judge, looks_bad
 from sources.db import bulk
-from sources.db.statements import array, compiled, run
 from sources.models import Source
-from sources.registry import adopt_name
 
 State = Scan.State
-STRIKE = "UPDATE scans_occurrence SET strikes = strikes + 1 WHERE id = ANY(%s)"
-UNVERIFIED = "The board has never shown a posting, and this vendor answers the same for an unknown company."
+UNVERIFIED = Verdict(
+    State.COMMITTED,
+    "unverified",
+    "The board has never shown a posting, and this vendor answers the same for an unknown company.",
+)
 
 
 @dataclass
 class Effects:
-    """What identity, the canonical jobs and review tasks must catch up with."""
+    """What a change of postings leaves to be done in identity, jobs and review tasks. The sets hold occurrence ids."""
 
     touched: set[int] = field(default_factory=set)  # New, changed, expired or reopened.
     missing_or_back: set[int] = field(default_factory=set)  # Struck for the first time, or cleared of its strikes.
     descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
-    concerns_review: bool = False
+    concerns_review: bool = False  # The source's review tasks may have to open, change or close.
 
 
 def is_newest(scan: Scan, source: Source) -> bool:
@@ -46,110 +46,120 @@ def commit_scan(scan: Scan, source: Source, reading: Reading, now: datetime, *, 
     if not is_newest(scan, source):
         discard(scan, now)
         return Effects()
-    scan.seen = len(reading.listed)
-    before = open_postings(source.pk)
-    # Only a source that is in trouble can have a hold, a quarantine or a task.
-    effects = Effects(concerns_review=source.failing_since is not None)
+    commit = Commit(scan, source, reading, now)
     if reading.is_empty and source.adapter.empty_is_ambiguous and not source.verified:
-        set_aside(scan, source, Verdict(State.COMMITTED, "unverified", UNVERIFIED), now)
-    elif not believed and (doubt := quarantine_reason(compare(reading, before, source))):
-        set_aside(scan, source, doubt, now)
-        scan.staged_ids = sorted(reading.listed)
-        incidents.note_health(source, now, bad=True)
-        quarantines.place_quarantine(source, scan, now)
+        effects = commit.leave_unapplied(UNVERIFIED)
+    elif not believed and (verdict := quarantine_reason(compare(reading, commit.before, source))):
+        effects = commit.quarantine(verdict)
     else:
-        apply(scan, source, reading, before, effects, now)
-    effects.concerns_review |= scan.state == State.QUARANTINED
+        effects = commit.apply()
+    effects.concerns_review = commit.may_have_had_task or scan.state == State.QUARANTINED
+    scan.seen = len(reading.listed)
     finish(scan, source, now)
     return effects
 
 
-def set_aside(scan: Scan, source: Source, verdict: Verdict, now: datetime) -> None:
-    scan.state, scan.reason, scan.message = verdict.state, verdict.reason, verdict.message
-    source.consecutive_failures = 0
-    schedule.note_refusal(source, verdict.message, now)
+class Commit:
+    """The steps of one commit. They set fields of `scan` and `source`, which `finish` saves."""
 
+    def __init__(self, scan: Scan, source: Source, reading: Reading, now: datetime) -> None:
+        self.scan = scan
+        self.source = source
+        self.reading = reading
+        self.now = now
+        self.before = open_postings(source.pk)
+        # A healthy source has no hold or quarantine, so its commit does not look for them.
+        self.may_have_had_task = source.may_have_task
+        self.hold = holds.current_hold(source) if self.may_have_had_task else None
 
-def apply(
-    scan: Scan, source: Source, reading: Reading, before: dict[str, StoredPosting], effects: Effects, now: datetime
-) -> None:
-    evidence = gather(reading, before, source)
-    hold = holds.current_hold(source) if effects.concerns_review else None
-    verdict = judge(evidence, holds.held_by(hold) if hold else None)
-    bad = looks_bad(evidence) or verdict.hold is not None or (evidence.empty and incidents.just_emptied(source, now))
-    # After a stumble a board is not healthy, but a loss is still a turn for the worse.
-    in_incident = incidents.note_health(source, now, bad=bad, worse=source.consecutive_failures > 0 and not hold)
-    if in_incident:
-        verdict = during_incident(verdict, evidence)
-    scan.state, scan.reason, scan.message = verdict.state, verdict.reason, verdict.message
+    def apply(self) -> Effects:
+        """The reading is believed. Its sightings count, and the verdict says whether its absences do."""
+        evidence = gather(self.reading, self.before, self.source, self.now)
+        verdict = self.judge(evidence)
+        self.record(verdict)
+        sighted = self.write_sightings()
+        if self.may_have_had_task:
+            quarantines.end_quarantine(self.source, self.now)
+        holds.follow_verdict(self.source, self.hold, verdict, self.now)
+        if verdict.state == State.COMMITTED:
+            expired = self.count_absences(evidence)
+            newly_missing = evidence.absent - evidence.already_struck
+        else:
+            expired = self.hold_absences(verdict, evidence)
+            newly_missing = set()
+        self.scan.expired = len(expired)
+        effects = Effects(
+            touched=sighted.touched | expired,
+            missing_or_back={*newly_missing, *(evidence.sighted & evidence.already_struck)},
+            descriptions=sighted.descriptions,
+        )
+        is_busy = effects.touched or evidence.has_unsettled_postings or verdict.hold or self.reading.work_pending
+        schedule.note_success(self.source, self.now, busy=bool(is_busy), doubt=evidence.doubt)
+        return effects
 
-    apply_sightings(scan, source, reading, before, effects, now)
-    if effects.concerns_review:
-        quarantines.end_quarantine(source, now)
-    if hold and (verdict.hold_is_new or not verdict.hold):
-        holds.end_hold(source, hold, now)
-        hold, effects.concerns_review = None, True
-    if verdict.hold:
-        hold = holds.place_hold(source, hold, verdict.hold, now)
-        if hold.needs_review == in_incident and not hold.kept_until:  # The incident's task asks in its place.
-            source_status.set_needs_review(source, hold, needs_review=not in_incident)
-    if verdict.state == State.COMMITTED:
-        absent = [one for one in before.values() if one.id in evidence.absent]
-        effects.touched |= apply_absences(scan, reading, absent, now)
-        effects.missing_or_back |= evidence.absent - evidence.already_struck
-        source.failing_since = None
-    else:
-        scan.held = len(verdict.hold.missing if verdict.hold else evidence.lost)
-        schedule.note_error(source, verdict.message, now)
-    effects.missing_or_back |= evidence.sighted & evidence.already_struck
-    if not evidence.doubt:
-        source.resumed_at = None
-    unsettled = evidence.absent or evidence.already_struck - evidence.sighted or verdict.hold
-    schedule.note_success(source, now, busy=bool(effects.touched or unsettled or reading.work_pending))
+    def judge(self, evidence: Evidence) -> Verdict:
+        """The pure verdict, unless the board's loss is part of an incident at its vendor."""
+        verdict = judge(evidence, holds.held_by(self.hold) if self.hold else None)
+        stays_empty = evidence.empty and incidents.just_emptied(self.source, self.now)
+        if not (looks_bad(evidence) or verdict.hold or stays_empty):
+            incidents.note_healthy(self.source)
+            return verdict
+        # After a failed scan a board is not healthy, but a loss is still a turn for the worse.
+        was_well = self.source.healthy or (self.source.is_erroring and not self.hold)
+        in_incident = incidents.note_bad(self.source, self.now, has_turned=was_well and is_sudden(evidence))
+        return during_incident(verdict, evidence) if in_incident else verdict
 
+    def write_sightings(self) -> Sighted:
+        sighted = apply_sightings(self.scan, self.source, self.reading, self.before, self.now)
+        self.scan.new = len(sighted.new)
+        self.scan.changed = len(sighted.changed)
+        self.scan.reopened = len(sighted.reopened)
+        self.scan.staged_ids = sorted(self.reading.staged_ids) or None
+        return sighted
 
-def apply_sightings(
-    scan: Scan, source: Source, reading: Reading, before: dict[str, StoredPosting], effects: Effects, now: datetime
-) -> None:
-    source.employer = employer_of(reading) or source.employer
-    if not before:
-        adopt_name(source.company, source.employer)
-    reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
-    sighted = Sightings(source, reading, open_postings(source.pk) if reopened else before, now).apply()
-    effects.touched = sighted.new | sighted.changed | reopened
-    effects.descriptions = sighted.descriptions
-    scan.new, scan.changed = len(sighted.new - reopened), len(sighted.changed)
-    scan.reopened = len(reopened)
-    if source.read_with != source.versions:
-        source.read_with = source.versions
-        effects.touched |= {one.id for one in before.values()}
+    def count_absences(self, evidence: Evidence) -> set[int]:
+        """Gives the ids of the postings that expired."""
+        self.source.stop_failing()
+        if self.may_have_had_task:
+            held_checks.forget_all_but(self.source, [])
+        absent = [one for one in self.before.values() if one.id in evidence.absent]
+        return absences.strike(self.scan, self.reading, absent, self.now)
 
+    def hold_absences(self, verdict: Verdict, evidence: Evidence) -> set[int]:
+        """Nothing is struck. Gives the ids of the postings that direct checks have now shown to be gone."""
+        held = verdict.hold.missing if verdict.hold else evidence.missing
+        self.scan.held = len(held)
+        schedule.note_error(self.source, verdict.message, self.now)
+        self.record_checks(held, unseen=evidence.active - evidence.sighted)
+        return absences.expire_proven_gone(self.scan, self.source, self.now)
 
-def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime) -> set[int]:
-    if not not_open or not source.has_sightings:
-        return set()
-    back = [pk for (pk,) in ids_on(source.pk, not_open)]
-    return change_presence(back, Reason.REOPENED, "The board lists it again.", now, scan=scan)
+    def quarantine(self, verdict: Verdict) -> Effects:
+        """The reading looks like another board's. Only the direct checks of the postings that it lacks count."""
+        effects = self.leave_unapplied(verdict)
+        self.scan.staged_ids = sorted(self.reading.listed)
+        incidents.note_bad(self.source, self.now, has_turned=self.source.healthy)
+        quarantines.place_quarantine(self.source, self.scan, self.now)
+        missing = {one.id for key, one in self.before.items() if key not in self.reading.listed}
+        self.record_checks(missing, unseen=missing)
+        # Postings whose ids rotated are not expired here: accepting the scan hands their jobs on with no gap.
+        if verdict.reason != "ids_rotated":
+            effects.touched = absences.expire_proven_gone(self.scan, self.source, self.now)
+            self.scan.expired = len(effects.touched)
+        return effects
 
+    def leave_unapplied(self, verdict: Verdict) -> Effects:
+        self.record(verdict)
+        schedule.note_unapplied(self.source, verdict.message, self.now)
+        return Effects()
 
-@compiled
-def ids_on(source_id: int, external_ids: set[str]) -> QuerySet[Occurrence, Any]:
-    return Occurrence.objects.filter(source=source_id, external_id__any=external_ids).values_list("pk")
+    def record(self, verdict: Verdict) -> None:
+        set_outcome(self.scan, verdict.state, verdict.reason, verdict.message)
 
-
-def apply_absences(scan: Scan, reading: Reading, absent: list[StoredPosting], now: datetime) -> set[int]:
-    """Give each a strike. Gives the ids of those that expired."""
-    unlisted = {one.id for one in absent if one.external_id in reading.listing.rows}
-    struck = [one for one in absent if one.id not in unlisted]
-    if struck:
-        scan.struck, scan.struck_ids = len(struck), [one.id for one in struck]
-        run(STRIKE, [array([one.id for one in struck])], keep_plan=False)
-    out = [one.id for one in struck if one.strikes + 1 >= STRIKES_TO_EXPIRE]
-    evidence = f"It was absent from {STRIKES_TO_EXPIRE} committed scans, with no sighting between."
-    expired = change_presence(out, Reason.ABSENT, evidence, now, scan=scan)
-    expired |= change_presence(unlisted, Reason.UNLISTED, "The vendor marks it as unlisted.", now, scan=scan)
-    scan.expired = len(expired)
-    return expired
+    def record_checks(self, held: Set[int], *, unseen: Set[int]) -> None:
+        """Keep this scan's answers about held postings, and drop the answers about those that have been seen."""
+        answers = {self.before[key].id: answer for key, answer in self.reading.checks.items() if key in self.before}
+        held_checks.forget_all_but(self.source, {*held, *unseen})
+        held_checks.record({pk: answer for pk, answer in answers.items() if pk in held}, self.now)
 
 
 def fail_scan(
@@ -159,23 +169,32 @@ def fail_scan(
     if not is_newest(scan, source):
         discard(scan, now)
         return
-    scan.state, scan.reason, scan.message = state, reason, message
+    set_outcome(scan, state, reason, message)
     scan.staged_ids = sorted(seen) or None
     scan.seen = len(scan.staged_ids or ())
     if state == State.REFUSED:
         schedule.note_refusal(source, message, now)
     else:
-        schedule.note_failure(source, message, now, in_incident=incidents.note_health(source, now, bad=True))
+        in_incident = incidents.note_bad(source, now, has_turned=source.healthy)
+        schedule.note_failure(source, message, now, in_incident=in_incident)
     finish(scan, source, now)
 
 
 def discard(scan: Scan, now: datetime) -> None:
-    scan.state, scan.reason, scan.message = State.STALE, "overtaken", "A newer scan or decision took over."
+    set_outcome(scan, State.STALE, "overtaken", "A newer scan or decision took over.")
     scan.finished_at = now
     scan.save()
 
 
+def set_outcome(scan: Scan, state: str, reason: str, message: str) -> None:
+    scan.state = state
+    scan.reason = reason
+    scan.message = message
+
+
 def finish(scan: Scan, source: Source, now: datetime) -> None:
+    """Give up the lease, and save both records."""
     scan.finished_at = now
-    scan.source, source.lease_until = source, None
+    scan.source = source
+    source.lease_until = None
     bulk.save(source, scan)

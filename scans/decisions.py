@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db.models import F, Value
@@ -24,18 +25,28 @@ def confirm_hold(source: Source, hold: Hold, by: str, now: datetime) -> set[int]
 
 
 def keep_hold(source: Source, hold: Hold, now: datetime) -> None:
+    """Leave the held postings open, whatever direct checks say. Postings that join the hold later are not kept."""
+    hold.kept = sorted({*hold.kept, *hold.held})
     hold.kept_until = now + KEEP_FOR
     source_status.set_needs_review(source, hold, needs_review=False)
 
 
+def withdraw_keep(source: Source, hold: Hold, kept_before: list[int], now: datetime) -> None:
+    hold.kept = kept_before
+    hold.kept_until = now if kept_before else None
+    source_status.set_needs_review(source, hold, needs_review=True)
+
+
 def hold_again(source: Source, occurrence_ids: set[int], now: datetime) -> None:
+    """Undo the end of a hold. A person wants these postings open, so they are kept, and the task asks again."""
     hold = holds.current_hold(source)
-    was = holds.held_by(hold) if hold else Held(frozenset())
-    held = Held(was.missing | occurrence_ids, was.returned - occurrence_ids, was.joined)
+    was = holds.held_by(hold) if hold else Held(frozenset(), from_checks=source.unproven_scans > 0)
+    held = replace(was, missing=was.missing | occurrence_ids, returned=was.returned - occurrence_ids)
     hold = holds.place_hold(source, hold, held, now)
     source.start_failing(now)
     source.save()
-    hold.kept_until = now  # A person wants these open, so only a person may confirm them.
+    hold.kept = sorted({*hold.kept, *occurrence_ids})
+    hold.kept_until = now
     source_status.set_needs_review(source, hold, needs_review=True)
 
 

@@ -1,40 +1,69 @@
 """Setting a reading beside the open postings, in the terms that the pure rules take."""
 
 from collections import Counter
+from collections.abc import Set
+from datetime import datetime, timedelta
 
-from scans import quarantines
+from scans import holds, quarantines
 from scans.believability import Comparison, pair_up
 from scans.models import Occurrence
-from scans.reading import Reading
+from scans.reading import Answer, Reading
 from scans.stored_postings import StoredPosting
 from scans.verdict import Evidence
 from sources.models import Source
+
+# A loss is sudden if its postings were seen this recently. That allows for an operator who scans once a day.
+SUDDEN_WITHIN = timedelta(days=2)
 
 
 def active_in(before: dict[str, StoredPosting]) -> dict[str, StoredPosting]:
     return {key: one for key, one in before.items() if one.status == Occurrence.Status.ACTIVE}
 
 
-def gather(reading: Reading, before: dict[str, StoredPosting], source: Source) -> Evidence:
-    listing = reading.listing
-    sighted: set[int] = set()
-    absent: set[int] = set()
-    for key, one in before.items():
-        if key in listing.rows:
-            (absent if listing.rows[key].unlisted else sighted).add(one.id)
-        elif key in reading.still_there or listing.has_stub_for(key):
-            sighted.add(one.id)
-        elif key in reading.gone or not listing.doubt:
-            absent.add(one.id)
+def gather(reading: Reading, before: dict[str, StoredPosting], source: Source, now: datetime) -> Evidence:
+    active = active_in(before)
+
+    def ids(keys: Set[str]) -> set[int]:
+        return {before[key].id for key in keys & before.keys()}
+
+    absent = absent_from(reading, before)
+    unconfirmed = reading.answered(Answer.UNCONFIRMED)
+    missing = [active[key] for key in (absent | unconfirmed) & active.keys()]
     return Evidence(
-        active={one.id for one in active_in(before).values()},
+        active=ids(active.keys()),
         already_struck={one.id for one in before.values() if one.strikes},
-        sighted=sighted,
-        absent=absent,
+        sighted=ids(sighted_in(reading, before, source)),
+        absent=ids(absent),
+        unconfirmed=ids(unconfirmed),
+        sampled=ids(reading.sampled),
+        long_unseen={one.id for one in missing if now - (one.last_seen_at or source.sighted_at or now) > SUDDEN_WITHIN},
         empty=reading.is_empty,
         empty_is_ambiguous=source.adapter.empty_is_ambiguous,
-        doubt=listing.doubt,
+        doubt=reading.listing.doubt,
     )
+
+
+def absent_from(reading: Reading, before: dict[str, StoredPosting]) -> set[str]:
+    """The open postings that this reading shows to have left."""
+    listing = reading.listing
+    not_listed = before.keys() - reading.listed.keys()
+    unlisted = not_listed & listing.rows.keys()
+    if listing.doubt:
+        return unlisted | (not_listed & (reading.answered(Answer.GONE) | reading.ruled_out))
+    return unlisted | {key for key in not_listed if reading.lacks(key)}
+
+
+def sighted_in(reading: Reading, before: dict[str, StoredPosting], source: Source) -> set[str]:
+    listing = reading.listing
+    not_in_rows = before.keys() - listing.rows.keys()
+    sighted = reading.listed.keys() | {key for key in not_in_rows if listing.has_stub_for(key)}
+    if not listing.doubt:
+        return sighted
+    # "Still there" cannot answer a list that proved a posting absent: only that list can end such a hold.
+    still_there = not_in_rows & reading.answered(Answer.STILL_THERE)
+    hold = holds.current_hold(source) if still_there and source.may_have_task else None
+    held_by_the_list = set(hold.held) if hold and not hold.from_checks else set()
+    return sighted | {key for key in still_there if before[key].id not in held_by_the_list}
 
 
 def compare(reading: Reading, before: dict[str, StoredPosting], source: Source) -> Comparison:

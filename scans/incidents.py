@@ -1,33 +1,43 @@
-"""Vendor incidents: noticing that many boards have turned bad together, and that they have recovered."""
+"""Vendor incidents: noticing that many boards have turned bad together, and when that is over."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
-from scans.models import Affected, Incident
+from scans.models import Affected, Incident, Occurrence
 from sources.models import Source
 
 FEWEST_BOARDS = 5
 SMALLEST_SHARE = 0.2
+USUAL_END = timedelta(days=3)
 
 
-def note_health(source: Source, now: datetime, *, bad: bool, worse: bool = False) -> bool:
-    """Record how a locked source's scan went. True if it is bad as part of an open incident."""
-    was_healthy, source.healthy = source.healthy, not bad
-    if not bad:
-        source.turned_bad_at = None
-        if not was_healthy and source.verified:
-            Affected.objects.still_bad().filter(source=source).update(recovered=True)
-        return False
-    if not was_healthy and not worse:
+def note_healthy(source: Source) -> None:
+    """Record that a locked source's scan committed and lost little. The caller saves the source."""
+    if not source.healthy and source.verified:
+        Affected.objects.still_bad().filter(source=source).update(recovered=True)
+    source.healthy = True
+    source.turned_bad_at = None
+
+
+def note_bad(source: Source, now: datetime, *, has_turned: bool) -> bool:
+    """Record that a locked source's scan went badly. True if that is part of an open incident.
+
+    `has_turned` means that it was well until now, and that the change is sudden.
+    """
+    source.healthy = False
+    if not has_turned:
         return is_affected(source)
     source.turned_bad_at = now
     incident = open_incident(source.vendor)
-    if incident:
-        defaults = {"recovered": False, "withdraw_since": now - settings.LADDER_INCIDENT_WINDOW}
-        Affected.objects.update_or_create(incident=incident, source=source, defaults=defaults)
-    return incident is not None
+    if incident is None:
+        return False
+    if is_old(incident, now) and not incident.affected.filter(source=source).exists():
+        return False
+    defaults = {"recovered": False, "withdraw_since": now - settings.LADDER_INCIDENT_WINDOW}
+    Affected.objects.update_or_create(incident=incident, source=source, defaults=defaults)
+    return True
 
 
 def just_emptied(source: Source, now: datetime) -> bool:
@@ -40,22 +50,26 @@ def is_affected(source: Source) -> bool:
     return Affected.objects.still_bad().filter(source=source).exists()
 
 
+def is_old(incident: Incident, now: datetime) -> bool:
+    """From then on, one board's new trouble is its own."""
+    return now - incident.opened_at >= USUAL_END
+
+
 def open_incident(vendor: str) -> Incident | None:
     return Incident.objects.filter(vendor=vendor, ended_at=None).first()
 
 
 def vendors_to_watch(now: datetime) -> set[str]:
-    turning = Source.objects.filter(turned_bad_at__gte=now - settings.LADDER_INCIDENT_WINDOW).values_list(
-        "vendor", flat=True
-    )
-    return {*turning.distinct(), *Incident.objects.filter(ended_at=None).values_list("vendor", flat=True)}
+    turning = Source.objects.filter(turned_bad_at__gte=now - settings.LADDER_INCIDENT_WINDOW)
+    in_incident = Incident.objects.filter(ended_at=None)
+    return {*turning.values_list("vendor", flat=True).distinct(), *in_incident.values_list("vendor", flat=True)}
 
 
 def turned_bad(vendor: str, now: datetime) -> list[int]:
     """Boards that turned bad within the hour. Those that an earlier incident covered do not count twice."""
-    last_end = Incident.objects.filter(vendor=vendor).aggregate(at=Max("ended_at"))["at"]
-    since = max(filter(None, [now - settings.LADDER_INCIDENT_WINDOW, last_end]))
-    return list(Source.objects.enabled().filter(vendor=vendor, turned_bad_at__gt=since).values_list("pk", flat=True))
+    covered = Affected.objects.filter(source=OuterRef("pk"), incident__ended_at__gte=OuterRef("turned_bad_at"))
+    recent = Source.objects.enabled().filter(vendor=vendor, turned_bad_at__gt=now - settings.LADDER_INCIDENT_WINDOW)
+    return list(recent.exclude(Exists(covered)).values_list("pk", flat=True))
 
 
 def is_widespread(vendor: str, bad: int, now: datetime) -> bool:
@@ -67,24 +81,36 @@ def is_widespread(vendor: str, bad: int, now: datetime) -> bool:
     return bad > Source.objects.filter(scanned, vendor=vendor).count() * SMALLEST_SHARE
 
 
-def advance(vendor: str, now: datetime) -> Incident | None:
-    """Open, grow or end the vendor's incident, and give it if it is open. The caller holds the vendor's lock."""
-    incident, bad = open_incident(vendor), turned_bad(vendor, now)
-    if incident is None:
-        if not is_widespread(vendor, len(bad), now):
-            return None
-        incident = Incident.objects.create(vendor=vendor, opened_at=now)
-    joining = set(bad) - set(incident.affected.values_list("source", flat=True))
-    rows = [
-        Affected(incident=incident, source_id=pk, withdraw_since=now - settings.LADDER_INCIDENT_WINDOW)
-        for pk in sorted(joining)
-    ]
-    Affected.objects.bulk_create(rows, ignore_conflicts=True)
-    members, recovered = progress(incident)
-    if recovered * 2 < members:
+def open_or_grow(vendor: str, now: datetime) -> Incident | None:
+    """The vendor's open incident, with the boards that have just turned bad. The caller holds the incidents' lock."""
+    incident = open_incident(vendor)
+    bad = turned_bad(vendor, now)
+    if (incident is None or is_old(incident, now)) and not is_widespread(vendor, len(bad), now):
         return incident
-    end(incident, now)
-    return None
+    incident = incident or Incident.objects.create(vendor=vendor, opened_at=now)
+    joining = set(bad) - set(incident.affected.values_list("source", flat=True))
+    since = now - settings.LADDER_INCIDENT_WINDOW
+    rows = [Affected(incident=incident, source_id=pk, withdraw_since=since) for pk in sorted(joining)]
+    Affected.objects.bulk_create(rows, ignore_conflicts=True)
+    return incident
+
+
+def reason_to_end(incident: Incident, now: datetime) -> str:
+    """Empty while the incident should go on."""
+    members, recovered = progress(incident)
+    if recovered * 2 >= members:
+        return "Half of its boards have recovered."
+    if is_old(incident, now) and not most_are_still_bad(incident):
+        return f"It has lasted {USUAL_END.days} days. The boards that are still bad now follow the ordinary rules."
+    return ""
+
+
+def most_are_still_bad(incident: Incident) -> bool:
+    """A board whose postings have all left has nothing more to protect, so dead boards cannot keep it open."""
+    boards = Source.objects.enabled().filter(vendor=incident.vendor, verified=True)
+    members = incident.affected.filter(recovered=False).values("source")
+    has_postings = Exists(Occurrence.objects.still_open().filter(source=OuterRef("pk")))
+    return boards.filter(has_postings, pk__in=members).count() * 2 > boards.count()
 
 
 def progress(incident: Incident) -> tuple[int, int]:

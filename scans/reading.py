@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum
 
 from scans.models import Snapshot
 from sources.adapters import ADAPTERS
@@ -27,16 +28,33 @@ class Detail:
     fetched_at: datetime
 
 
+class Answer(StrEnum):
+    """What a direct check of one posting came to."""
+
+    STILL_THERE = "still_there"
+    GONE = "gone"
+    UNLISTED = "unlisted"
+    UNCONFIRMED = "unconfirmed"  # Called gone, but the vendor has shown no live posting beside it.
+    STALE = "stale"  # Its page is up, but the site no longer links it, or its date is long past.
+    NOT_SHOWN = "not_shown"  # A page came, without this posting.
+    NONE = "none"  # The request failed.
+
+
 @dataclass
 class Reading:
+    """A whole walk, and the answers to the requests that followed it. Postings go by their ids at the vendor."""
+
     listing: Listing
     pages: list[FetchedPage]
     details: dict[str, Detail] = field(default_factory=dict)
-    # The answers of direct checks.
-    gone: set[str] = field(default_factory=set)
-    still_there: set[str] = field(default_factory=set)
-    # Detail requests and direct checks that proved nothing.
-    unanswered: set[str] = field(default_factory=set)
+    failed_details: set[str] = field(default_factory=set)
+    checks: dict[str, Answer] = field(default_factory=dict)
+    # Of an index: pages that were read as a test of it, and pages in doubt that it names and that were not read.
+    sampled: set[str] = field(default_factory=set)
+    staged_ids: set[str] = field(default_factory=set)
+    # The occurrences that each odd row could be, and the missing postings that none of them can be.
+    odd_row_candidates: dict[str, list[int]] = field(default_factory=dict)
+    ruled_out: set[str] = field(default_factory=set)
     work_pending: bool = False
 
     def __post_init__(self) -> None:
@@ -47,11 +65,17 @@ class Reading:
     def is_empty(self) -> bool:
         return not (self.listing.rows or self.listing.stub_names or self.listing.doubt)
 
+    def lacks(self, posting_id: str) -> bool:
+        return posting_id not in self.listing.rows and not self.listing.has_stub_for(posting_id)
+
+    def answered(self, answer: Answer) -> set[str]:
+        return {posting_id for posting_id, given in self.checks.items() if given is answer}
+
     def set_aside(self, row: Row) -> None:
         """Take a row for no sighting, until its own page says otherwise."""
         del self.listing.rows[row.id], self.listed[row.id]
 
-    def restore(self, row: Row) -> None:
+    def add_row(self, row: Row) -> None:
         self.listing.rows[row.id] = self.listed[row.id] = row
 
     def posting(self, row: Row) -> Posting:

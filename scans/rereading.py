@@ -8,7 +8,7 @@ from django.db.models import Q
 from msgspec.structs import asdict
 
 from scans.models import Occurrence, Revision, Snapshot
-from scans.sightings import Revisions
+from scans.revisions import Revisions
 from scans.stored_postings import open_postings
 from sources.adapters.types import Board, BrokenResponse, Row
 from sources.db import bulk

@@ -3,8 +3,7 @@
 import random
 from datetime import datetime, timedelta
 
-from django.conf import settings
-
+from scans import backstop
 from sources.models import Source
 
 SHORTEST = timedelta(hours=1)
@@ -13,25 +12,35 @@ FIRST_RETRY = timedelta(minutes=30)
 LONGEST_RETRY = timedelta(days=1)
 # A board that is read in this many list requests is not worth scanning less often.
 CHEAP_REQUESTS = 3
-ESTABLISHED_FAILURES = 3
 
 
 def note_attempt(source: Source, now: datetime) -> None:
-    """Notice the first scan after a whole backstop window switched off. A stumble before that is no run of failures."""
+    """Notice the first scan after Ladder was switched off, for which the age backstop waits."""
     attempts = [at for at in (source.last_success_at, source.last_error_at) if at]
-    long_gap = attempts and now - max(attempts) > max(settings.LADDER_JOB_MAX_AGE, LONGEST_RETRY)
-    if long_gap and source.consecutive_failures < ESTABLISHED_FAILURES:
+    if attempts and now - max(attempts) > max(backstop.grace(), LONGEST_RETRY):
         source.resumed_at = now
+        source.tried_before_gap_at = max(attempts)
 
 
-def note_success(source: Source, now: datetime, *, busy: bool) -> None:
-    """The board was read whole and believed. `busy` means that it is changing or has work pending."""
+def note_success(source: Source, now: datetime, *, busy: bool, doubt: str) -> None:
+    """Every page of the board was read and believed. `busy` means that it is changing or has work pending."""
     source.last_success_at = now
     source.consecutive_failures = 0
-    source.verified, source.kept_unreachable = True, False
+    source.verified = True
+    source.kept_unreachable = False
+    source.last_doubt = doubt
+    source.unproven_scans = source.unproven_scans + 1 if doubt else 0
+    if not doubt:
+        source.resumed_at = None
     quiet_and_costly = not busy and source.cost > CHEAP_REQUESTS
     source.interval = min(source.interval * 2, LONGEST) if quiet_and_costly else SHORTEST
     due_after(source, source.interval, now)
+
+
+def note_unapplied(source: Source, message: str, now: datetime) -> None:
+    """The board answered, and its answer was not believed."""
+    source.consecutive_failures = 0
+    note_refusal(source, message, now)
 
 
 def note_failure(source: Source, message: str, now: datetime, *, in_incident: bool) -> None:

@@ -3,20 +3,21 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-import msgspec
 from msgspec.structs import asdict, replace
 
-from scans.models import AppliedPage, Occurrence, Revision
-from scans.reading import Reading
-from scans.stored_postings import StoredPosting
-from sources.adapters.types import Posting, Row
+from scans import applied_pages
+from scans.evidence import employer_of
+from scans.models import Occurrence, Scan
+from scans.presence import Reason, change_presence
+from scans.reading import Answer, Reading
+from scans.revisions import Revisions
+from scans.stored_postings import StoredPosting, open_postings
+from sources.adapters.types import Row
 from sources.db import bulk
-from sources.db.statements import array, run
-from sources.digests import digest
 from sources.models import Source
+from sources.registry import adopt_name
 
 Status = Occurrence.Status
-FORGET_PAGES = "DELETE FROM scans_appliedpage WHERE source_id = %s AND request_digest <> ALL(%s)"
 
 
 @dataclass
@@ -25,91 +26,93 @@ class Sighted:
 
     new: set[int] = field(default_factory=set)  # Active for the first time.
     changed: set[int] = field(default_factory=set)
-    descriptions: dict[int, str] = field(default_factory=dict)
+    reopened: set[int] = field(default_factory=set)
+    outdated: set[int] = field(default_factory=set)  # Last read with an older adapter or older rules.
+    descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
+
+    @property
+    def touched(self) -> set[int]:
+        return self.new | self.changed | self.reopened | self.outdated
 
 
-class Revisions:
-    """The rows and details that differ from what is known, gathered to be written in one statement."""
+def apply_sightings(
+    scan: Scan, source: Source, reading: Reading, before: dict[str, StoredPosting], now: datetime
+) -> Sighted:
+    """Write the postings that are new, changed or back. The caller saves the source."""
+    reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
+    stored = open_postings(source.pk) if reopened else before
+    source.employer = employer_of(reading) or source.employer
+    if not before:
+        adopt_name(source.company, source.employer)
+    sighted = Sightings(source, reading, stored, now).write()
+    sighted.reopened = reopened
+    sighted.new -= reopened
+    if source.read_with != source.versions:
+        sighted.outdated = {one.id for one in before.values()}
+    source.read_with = source.versions
+    source.sighted_at = now
+    source.odd_row_candidates = reading.odd_row_candidates
+    applied_pages.remember(source, reading.pages)
+    return sighted
 
-    def __init__(self, adapter_version: int) -> None:
-        self.adapter_version = adapter_version
-        self.pending: list[tuple[StoredPosting, dict[str, object]]] = []
-        self.descriptions: dict[int, str] = {}  # By digest.
 
-    def add_row(self, one: StoredPosting, row: Row, posting: Posting, snapshot_id: int) -> None:
-        if row.digest != one.row_digest:
-            one.row_digest, one.title_place_digest, one.content_digest, one.detail_at = (
-                row.digest,
-                row.title_place_digest,
-                row.content_digest,
-                None,
-            )
-            self.add(one, posting, snapshot_id, row.index)
-
-    def add_detail(self, one: StoredPosting, posting: Posting, snapshot_id: int) -> None:
-        # The row is part of the digest: later revisions win, so a changed row must be followed by its detail.
-        found = digest(posting, one.row_digest)
-        if found != one.detail_digest:
-            one.detail_digest = found
-            self.add(one, posting, snapshot_id, None)
-
-    def add(self, one: StoredPosting, posting: Posting, snapshot_id: int, index: int | None) -> None:
-        text_digest = digest(posting.description) if posting.description else None
-        if text_digest is not None:
-            self.descriptions[text_digest] = posting.description
-        columns: dict[str, object] = {
-            "snapshot_id": snapshot_id,
-            "row": index,
-            "adapter_version": self.adapter_version,
-            "fields": bulk.encode(replace(posting, description="")),
-            "description": posting.description,
-            "description_digest": text_digest,
-        }
-        self.pending.append((one, columns))
-
-    def write(self) -> None:
-        bulk.copy(Revision, [{"occurrence_id": one.id, **columns} for one, columns in self.pending])
+def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime) -> set[int]:
+    if not not_open or not source.has_sightings:
+        return set()
+    back = list(source.occurrences.filter(external_id__any=not_open).values_list("pk", flat=True))
+    return change_presence(back, Reason.REOPENED, "The board lists it again.", now, scan=scan)
 
 
 class Sightings:
-    def __init__(self, source: Source, reading: Reading, before: dict[str, StoredPosting], now: datetime) -> None:
+    """Works out each posting's new columns, and writes only the postings that differ."""
+
+    def __init__(self, source: Source, reading: Reading, stored: dict[str, StoredPosting], now: datetime) -> None:
         self.source = source
         self.reading = reading
-        self.before = before
+        self.stored = stored
         self.now = now
         self.revisions = Revisions(source.adapter.version)
 
-    def apply(self) -> Sighted:
-        reading, result = self.reading, Sighted(descriptions=self.revisions.descriptions)
-        stored = self.before
-        after = {key: self.lacking(one) for key, one in stored.items() if key not in reading.listed}
-        for key, row in reading.listed.items():
-            after[key] = self.listed(row, stored.get(key) or StoredPosting(0, key, Status.UNKNOWN))
+    def write(self) -> Sighted:
+        listed = self.reading.listed
+        after = {key: self.not_listed(one) for key, one in self.stored.items() if key not in listed}
+        for key, row in listed.items():
+            after[key] = self.listed(row, self.stored.get(key) or StoredPosting(0, key, Status.UNKNOWN))
         self.insert([one for one in after.values() if not one.id])
-        bulk.update(Occurrence, [asdict(after[key]) for key, one in stored.items() if after[key] != one])
+        bulk.update(Occurrence, [asdict(after[key]) for key, one in self.stored.items() if after[key] != one])
         self.revisions.write()
+        return self.outcome(after)
 
+    def outcome(self, after: dict[str, StoredPosting]) -> Sighted:
+        sighted = Sighted(descriptions=self.revisions.descriptions)
         for one, _ in self.revisions.pending:
-            was = stored.get(one.external_id)
-            had_facts = was and (was.row_digest is not None or was.detail_digest is not None)
-            (result.changed if had_facts else result.new).add(one.id)
+            was = self.stored.get(one.external_id)
+            if was and (was.row_digest is not None or was.detail_digest is not None):
+                sighted.changed.add(one.id)
+            else:
+                sighted.new.add(one.id)
         # A posting whose page gives no address is applied to where it was fetched.
-        moved = (one for key, one in stored.items() if one.status == Status.ACTIVE and after[key].ref != one.ref)
-        result.changed.update(one.id for one in moved)
-        self.source.sighted_at = self.now
-        self.remember_pages()
-        return result
+        for key, one in self.stored.items():
+            if one.status == Status.ACTIVE and after[key].ref != one.ref:
+                sighted.changed.add(one.id)
+        return sighted
 
-    def lacking(self, one: StoredPosting) -> StoredPosting:
-        key = one.external_id
-        if key in self.reading.still_there:
-            return replace(one, strikes=0, last_seen_at=self.now, unanswered_at=None)
+    def not_listed(self, was: StoredPosting) -> StoredPosting:
+        key = was.external_id
+        answer = self.reading.checks.get(key)
+        if answer is Answer.STILL_THERE:
+            return replace(was, strikes=0, last_seen_at=self.now, unanswered_at=None)
         if key not in self.reading.listing.rows and self.reading.listing.has_stub_for(key):
-            return replace(one, strikes=0, last_seen_at=None)
-        # The source's time is about to move on, and must not take this posting with it.
-        frozen = one.last_seen_at or self.source.sighted_at
-        unanswered_at = self.now if key in self.reading.unanswered else one.unanswered_at
-        return replace(one, last_seen_at=frozen, unanswered_at=unanswered_at)
+            return replace(was, strikes=0, last_seen_at=None)
+        # While listed, a posting uses its source's last scan time. When it goes missing, that time is copied to it.
+        one = replace(was, last_seen_at=was.last_seen_at or self.source.sighted_at)
+        if answer in (Answer.STALE, Answer.NOT_SHOWN):
+            one.detail_at = self.now
+        if answer in (Answer.NONE, Answer.NOT_SHOWN, Answer.UNCONFIRMED):
+            one.unanswered_at = self.now
+        if answer is Answer.STALE:
+            one.strikes = 0
+        return one
 
     def listed(self, row: Row, was: StoredPosting) -> StoredPosting:
         one = replace(was, strikes=0, last_seen_at=None, ref=row.ref, described=row.described)
@@ -117,9 +120,10 @@ class Sightings:
         if row.title and row.digest != one.row_digest:
             self.revisions.add_row(one, row, self.reading.posting(row), self.reading.pages[row.page].snapshot_id)
         if detail := self.reading.details.get(row.id):
-            one.detail_at, one.unanswered_at = detail.fetched_at, None
+            one.detail_at = detail.fetched_at
+            one.unanswered_at = None
             self.revisions.add_detail(one, detail.posting, detail.snapshot_id)
-        elif row.id in self.reading.unanswered:
+        elif row.id in self.reading.failed_details or row.id in self.reading.checks:
             one.unanswered_at = self.now
         if one.status == Status.UNKNOWN and (row.title or detail):
             one.status = Status.ACTIVE
@@ -137,26 +141,3 @@ class Sightings:
         ids = dict(bulk.insert(Occurrence, rows, returning="external_id, id"))
         for one in fresh:
             one.id = ids[one.external_id]
-
-    def remember_pages(self) -> None:
-        """Keep the validators and outlines of these pages, now that they have been applied."""
-        pages = {fetched.request_digest: fetched for fetched in self.reading.pages}
-        kept = [key for key, fetched in pages.items() if fetched.already_applied]
-        if len(kept) == len(pages) and len(self.reading.pages) == self.source.cost:
-            return
-        self.source.cost = len(self.reading.pages)
-        run(FORGET_PAGES, [self.source.pk, array(kept)])
-        fresh = [
-            {
-                "source_id": self.source.pk,
-                "request_digest": key,
-                "body_id": fetched.sha256,
-                "etag": fetched.etag,
-                "last_modified": fetched.last_modified,
-                "adapter_version": self.source.adapter.version,
-                "outline": rf"\x{msgspec.msgpack.encode(fetched.page.outline()).hex()}",
-            }
-            for key, fetched in pages.items()
-            if not fetched.already_applied
-        ]
-        bulk.insert(AppliedPage, fresh)

@@ -1,12 +1,14 @@
 """Occurrences as light values: a scan compares thousands of them and writes only those that differ."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from scans.models import Occurrence
+from scans.likeness import Wording
+from scans.models import Occurrence, Revision
 from sources.db.statements import compiled
 
 
@@ -33,3 +35,10 @@ def open_postings(source_id: int) -> dict[str, StoredPosting]:
 @compiled
 def open_rows(source_id: int) -> QuerySet[Occurrence, Any]:
     return Occurrence.objects.still_open().filter(source=source_id).values_list(*StoredPosting.__struct_fields__)
+
+
+def last_wording(occurrence_ids: Collection[int]) -> dict[int, Wording]:
+    revisions = Revision.objects.filter(occurrence__any=occurrence_ids)
+    latest = revisions.order_by("occurrence", "-pk").distinct("occurrence")
+    rows = latest.values_list("occurrence", "fields__title", "description_digest")
+    return {pk: Wording(str(title), description_digest) for pk, title, description_digest in rows}

@@ -15,13 +15,27 @@ class Evidence:
     already_struck: Set[int]
     sighted: Set[int]
     absent: Set[int]
+    # Called gone by a vendor that showed no live posting. That can start a hold, and never gives a strike.
+    unconfirmed: Set[int] = frozenset()
+    # Those that an index names, and whose own pages this scan read as a test of that index.
+    sampled: Set[int] = frozenset()
+    long_unseen: Set[int] = frozenset()  # Those of the absent that no scan has seen for days.
     empty: bool = False
     empty_is_ambiguous: bool = False
     doubt: str = ""
 
     @property
-    def lost(self) -> Set[int]:
-        return self.absent & self.active
+    def missing(self) -> Set[int]:
+        return (self.absent | self.unconfirmed) & self.active
+
+    @property
+    def checked(self) -> Set[int]:
+        """The active postings that this scan has an answer for. A proven scan has one for each."""
+        return self.active & (self.sighted | self.absent | self.unconfirmed)
+
+    @property
+    def has_unsettled_postings(self) -> bool:
+        return bool(self.absent or self.already_struck - self.sighted)
 
 
 @dataclass(frozen=True)
@@ -29,6 +43,7 @@ class Held:
     missing: Set[int]
     returned: Set[int] = frozenset()
     joined: Set[int] = frozenset()  # Those of the missing that went after the breaker had tripped.
+    from_checks: bool = False  # Direct checks tripped the breaker, so direct checks can also end the hold.
 
 
 @dataclass(frozen=True)
@@ -38,12 +53,13 @@ class Verdict:
     message: str = ""
     hold: Held | None = None  # What is held from now on.
     hold_is_new: bool = False
+    in_incident: bool = False
 
 
 def judge(evidence: Evidence, hold: Held | None) -> Verdict:
     continued = carry_over(hold, evidence) if hold else None
     if continued or trips_breaker(evidence):
-        held = continued or Held(evidence.lost)
+        held = continued or Held(evidence.missing, from_checks=bool(evidence.doubt))
         reason = "empty_board" if evidence.empty else "mass_expiry"
         message = f"{len(held.missing)} of {len(evidence.active)} open postings are missing, and are held."
         return Verdict("quarantined", reason, message, held, hold_is_new=continued is None)
@@ -52,32 +68,42 @@ def judge(evidence: Evidence, hold: Held | None) -> Verdict:
     return Verdict("committed")
 
 
-def looks_bad(evidence: Evidence) -> bool:
-    """Whether this could be a board's share of a vendor's fault. An emptied board has lost all that it had."""
-    return len(evidence.lost) > len(evidence.active) * LARGE_LOSS_SHARE
-
-
-def during_incident(verdict: Verdict, evidence: Evidence) -> Verdict:
-    """Nothing is struck. A hold is kept up all the same, so that new postings have not diluted it by the end."""
-    message = f"{len(evidence.lost)} of {len(evidence.active)} open postings are missing, and the vendor is in trouble."
-    return replace(verdict, state="quarantined", reason="vendor_incident", message=message)
-
-
 def trips_breaker(evidence: Evidence) -> bool:
-    active, lost = len(evidence.active), evidence.lost
-    sudden = len(lost - evidence.already_struck)
-    return (
-        (active >= SMALLEST_GUARDED_BOARD and len(lost) * 2 > active)
-        or (sudden >= LARGE_LOSS and sudden > active * LARGE_LOSS_SHARE)
-        or (evidence.empty and evidence.empty_is_ambiguous and active > 0)
-    )
+    if evidence.empty and evidence.empty_is_ambiguous and evidence.active:
+        return True
+    return lost_too_many(evidence, evidence.checked) or lost_too_many(evidence, evidence.sampled)
+
+
+def lost_too_many(evidence: Evidence, among: Set[int]) -> bool:
+    lost = evidence.missing & among
+    first_strikes = len(lost - evidence.already_struck)
+    lost_most = len(among) >= SMALLEST_GUARDED_BOARD and len(lost) * 2 > len(among)
+    lost_many_at_once = first_strikes >= LARGE_LOSS and first_strikes > len(among) * LARGE_LOSS_SHARE
+    return lost_most or lost_many_at_once
 
 
 def carry_over(hold: Held, evidence: Evidence) -> Held | None:
     """The hold after this scan, or None once half of the postings that tripped it are back. No others have a say."""
     tripped_it = (hold.missing - hold.joined) | hold.returned
-    missing = ((hold.missing - evidence.sighted) | evidence.lost) & evidence.active
+    missing = ((hold.missing - evidence.sighted) | evidence.missing) & evidence.active
     returned = (hold.returned | (tripped_it & evidence.sighted)) - missing
     if len(returned) >= len(missing & tripped_it):
         return None
-    return Held(missing, returned, joined=missing - tripped_it)
+    return replace(hold, missing=missing, returned=returned, joined=missing - tripped_it)
+
+
+def looks_bad(evidence: Evidence) -> bool:
+    """Whether this could be a board's share of a vendor's fault. An emptied board has lost all that it had."""
+    return len(evidence.missing) > len(evidence.active) * LARGE_LOSS_SHARE
+
+
+def is_sudden(evidence: Evidence) -> bool:
+    """Churn that built up while nobody scanned says nothing about the vendor. An emptied board does."""
+    return evidence.empty or len(evidence.long_unseen) * 2 < len(evidence.missing)
+
+
+def during_incident(verdict: Verdict, evidence: Evidence) -> Verdict:
+    """Nothing is struck. A hold is kept up all the same, so that new postings have not diluted it by the end."""
+    counts = f"{len(evidence.missing)} of {len(evidence.active)} open postings"
+    message = f"{counts} are missing, and the vendor is in trouble."
+    return replace(verdict, state="quarantined", reason="vendor_incident", message=message, in_incident=True)

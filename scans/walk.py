@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 from django.conf import settings
 
-from scans.followup import FollowUp
+from scans.followup import follow_up
 from scans.gateway.client import Forbidden
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan, Snapshot
@@ -78,7 +78,7 @@ class Walker:
             fix = f"ladder policy exempt {self.source.argument} --reason TEXT"
             raise Forbidden("robots", f"{error} If the vendor documents this API as public, run `{fix}`.") from None
         reading = Reading(listing, self.pages)
-        FollowUp(self.source, reading, self.gateway, self.recorder).run()
+        follow_up(self.source, reading, self.gateway, self.recorder)
         return reading
 
     def seen(self) -> frozenset[str]:

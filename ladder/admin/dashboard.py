@@ -49,7 +49,7 @@ def figures(now: datetime) -> dict[str, Any]:
         "tasks": list(tasks.values()),
         "freshness": freshness_rows(now),
         "vitals": vitals,
-        "problems": vitals.problems(),
+        "problems": vitals.problems() + health.pause_warnings(now),
         "due_url": list_of(Source, trouble="due"),
         "running_url": list_of(Scan, state__exact="running"),
         **charts(now),

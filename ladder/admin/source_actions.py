@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from ladder.actions import on_sources
 from ladder.admin.base import ReadOnlyAdmin, attempt
+from scans import backstop
 from scans.models import Occurrence
 from sources import policy
 from sources.errors import Refusal
@@ -38,6 +39,16 @@ def open_postings(sources: QuerySet[Source]) -> int:
     return Occurrence.objects.still_open().filter(source__in=sources.values("pk"), status="active").count()
 
 
+def loss_after_pause(sources: QuerySet[Source]) -> str:
+    dates = backstop.first_losses(sources)
+    if not dates:
+        return "No posting is open."
+    return (
+        f"Unless scanning is resumed, the {open_postings(sources)} open posting(s) start to leave the site on"
+        f" {min(dates.values()):%Y-%m-%d}, by the age backstop. Staff are warned a week before."
+    )
+
+
 class SourceActions(ReadOnlyAdmin):
     search_fields = ["full_name", "company__name"]
 
@@ -51,10 +62,10 @@ class SourceActions(ReadOnlyAdmin):
 
     @admin.action(description="Pause scanning", permissions=["operate"])
     def pause(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        effect = f"Their {open_postings(sources)} open posting(s) stay until the age backstop takes them."
+        effect = loss_after_pause(sources)
         if question := self.ask_first(request, sources, "Pause", [effect]):
             return question
-        attempt(request, lambda: f"Paused {sum(map(on_sources.pause, sources))} source(s).")
+        attempt(request, lambda: f"Paused {sum(map(on_sources.pause, sources))} source(s). {effect}")
         return None
 
     @admin.action(description="Resume scanning", permissions=["operate"])

@@ -14,6 +14,7 @@ from ladder.admin.base import badge, choice_filter, field_filter, list_of
 from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
 from ladder.reviews.models import ReviewTask
+from scans import backstop
 from scans.models import Occurrence, Scan
 from sources.adapters import ADAPTERS
 from sources.models import PolicyDecision, Source
@@ -25,6 +26,11 @@ TROUBLE = choice_filter(
     {
         "held": ("Held", lambda rows: rows.filter(holds__isnull=False, holds__ended_at=None)),
         "failing": ("Failing", lambda rows: rows.enabled().filter(consecutive_failures__gt=0)),
+        "short": ("Always short", lambda rows: rows.always_short()),
+        "paused": (
+            "Paused, and about to lose jobs",
+            lambda rows: rows.filter(pk__in=[source.pk for source in backstop.paused_and_due_soon(timezone.now())]),
+        ),
         "unapproved": ("May not be fetched", lambda rows: rows.enabled().exclude(fetch_until__gt=timezone.now())),
         "lapsing": (
             "About to lapse",
@@ -77,13 +83,16 @@ class SourceAdmin(SourceActions):
 
     @admin.display(description="Trouble")
     def problem(self, source: Source) -> str:
-        return source.last_error if source.is_failing else ""
+        if source.is_failing:
+            return source.last_error
+        return f"Always short. {source.last_doubt}" if source.is_always_short else ""
 
     def page_context(self, request: HttpRequest, record: Source) -> dict[str, Any]:
         actions: Any = self.get_actions(request)
         pointless = {"resume"} if record.is_enabled else {"scan", "pause"}
         if record.status == Source.Status.RETIRED and not record.occurrences.still_open().exists():
             pointless.add("retire")
+        paused = Source.objects.filter(pk=record.pk, status=Source.Status.PAUSED)
         return {
             "buttons": [(name, label) for _, name, label in actions.values() if name not in pointless],
             "links": {
@@ -92,6 +101,7 @@ class SourceAdmin(SourceActions):
                 "Tasks": list_of(ReviewTask, source=record.pk, show="all"),
                 "Policy decisions": list_of(PolicyDecision, source=record.pk),
             },
+            "loses_jobs_at": backstop.first_losses(paused).get(record),
             "size_chart": size_chart(record),
             "scans": record.scans.order_by("-started_at", "-pk")[:SCANS_SHOWN],
             "decisions": record.decisions.not_superseded().order_by("kind"),

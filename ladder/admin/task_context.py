@@ -11,9 +11,11 @@ from ladder.admin.scans import size_chart
 from ladder.pipeline import moves
 from ladder.reviews.evidence import DuplicateEvidence, IncidentEvidence, UnreachableEvidence
 from ladder.reviews.models import ReviewTask
+from ladder.reviews.outlook import outlook
 from ladder.reviews.stakes import postings_of
-from scans import backstop, holds, quarantines, spot_check
-from scans.evidence import gather, replacements
+from scans import backstop, held_checks, holds, quarantines, spot_check
+from scans.evidence import absent_from, replacements
+from scans.followup.asking import can_ask
 from scans.models import Affected, Occurrence, Scan, Snapshot
 from scans.models.occurrence import last_sighting
 from scans.replay import reading_of
@@ -100,13 +102,15 @@ def mass_expiry_context(source: Source) -> Context:
     hold = holds.current_hold(source)
     if hold is None:
         return {}
-    checked = {answer.occurrence_id: answer for answer in spot_check.answers(source, hold)}
+    checks = {check.pk: check for check in held_checks.checks_of(source)}
+    shown = spot_check.sample(hold) | Occurrence.objects.filter(pk__any=checks.keys() & hold.held)
     closing = Occurrence.objects.filter(pk__any=hold.held).values("member__job")
     elsewhere = Occurrence.objects.filter(member__job__in=closing, status="active").exclude(pk__any=hold.held)
     return {
         "arrivals": postings_table(source.occurrences.still_open().filter(first_seen_at__gte=hold.opened_at)),
-        "can_check": spot_check.can_check(source),
-        "checks": [(row, checked.get(row.pk)) for row in postings_table(spot_check.sample(hold))["rows"]],
+        "can_check": can_ask(source),
+        "outlook": outlook(source, hold),
+        "checks": [(row, checks.get(row.pk)) for row in postings_table(shown)["rows"]],
         "staying": elsewhere.aggregate(jobs=Count("member__job", distinct=True))["jobs"],
         **raw_response(source.scans.filter(state=Scan.State.QUARANTINED).order_by("started_at").last()),
     }
@@ -122,7 +126,7 @@ def quarantine_context(source: Source) -> Context:
         return {"unreadable": str(error)}
     before = open_postings(source.pk)
     rotated = replacements(reading, before) if current.reason == "ids_rotated" else {}
-    absent = gather(reading, before, source).absent - {before[key].id for key in rotated}
+    absent = {before[key].id for key in absent_from(reading, before) - rotated.keys()}
     familiar = {*before, *rotated.values()}
     arriving = [row for key, row in reading.listed.items() if key not in familiar]
     return {

@@ -6,7 +6,7 @@ from ladder.answers.answer import UNDONE, Answer, LockedTask
 from ladder.answers.moving import MOVE
 from ladder.reviews.models import ReviewDecision
 from ladder.reviews.records import Outcome
-from scans import decisions, holds, source_status
+from scans import decisions, holds
 from scans.models import Hold
 from sources.errors import Refusal
 
@@ -17,6 +17,7 @@ class ConfirmEffect(Struct):
 
 class KeepEffect(Struct):
     hold: int
+    kept_before: list[int] = []  # The occurrences that an earlier decision had kept.
 
 
 def hold_of(locked: LockedTask) -> Hold:
@@ -43,15 +44,17 @@ def undo_confirm(locked: LockedTask, decision: ReviewDecision) -> Outcome:
 
 def keep(locked: LockedTask) -> Outcome:
     hold = hold_of(locked)
+    effect = KeepEffect(hold.pk, hold.kept)
     decisions.keep_hold(locked.source, hold, locked.now)
-    return Outcome(f"Kept {len(hold.held)} posting(s) of {locked.source} open.", KeepEffect(hold.pk))
+    return Outcome(f"Kept {len(hold.held)} posting(s) of {locked.source} open.", effect)
 
 
 def undo_keep(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     hold = hold_of(locked)
-    if hold.pk != decision.effect_as(KeepEffect).hold:
+    effect = decision.effect_as(KeepEffect)
+    if hold.pk != effect.hold:
         raise Refusal("The postings that were kept are no longer held, so there is nothing to undo.")
-    source_status.set_needs_review(locked.source, hold, needs_review=True)
+    decisions.withdraw_keep(locked.source, hold, effect.kept_before, locked.now)
     return Outcome(f"The {len(hold.held)} held posting(s) of {locked.source} wait for a decision again.")
 
 
@@ -64,7 +67,8 @@ ANSWERS = {
     ),
     "keep": Answer(
         "Keep them open",
-        f"Asks again in {decisions.KEEP_FOR.days} days, or when more go missing. The age backstop still applies.",
+        f"No direct check closes them. Asks again in {decisions.KEEP_FOR.days} days, or when more go missing."
+        " The age backstop still applies.",
         keep,
         undo_keep,
     ),

@@ -49,12 +49,16 @@ RULES = {
             ORDER BY occurrence_id, id DESC
         ) AS latest ON latest.occurrence_id = posting.id
         WHERE (posting.status = 'expired') <> coalesce(latest.reason <> 'reopened', false)""",
-    "Only a committed scan closes a posting for its absence": """
+    "Only a scan that read every page closes a posting for its absence": """
         SELECT record.id FROM scans_verification AS record LEFT JOIN scans_scan AS scan ON scan.id = record.scan_id
-        WHERE record.reason IN ('absent', 'unlisted') AND scan.state IS DISTINCT FROM 'committed'""",
+        WHERE record.reason IN ('absent', 'unlisted')
+            AND coalesce(scan.state, '') NOT IN ('committed', 'quarantined')""",
+    "A quarantined scan closes a posting only after direct checks": """
+        SELECT record.id FROM scans_verification AS record JOIN scans_scan AS scan ON scan.id = record.scan_id
+        WHERE scan.state = 'quarantined' AND record.reason <> 'reopened' AND record.evidence NOT LIKE '%%checks%%'""",
     "A scan that was not applied changed nothing": """
-        SELECT id FROM scans_scan WHERE (state <> 'committed' AND struck + expired > 0)
-            OR (state NOT IN ('committed', 'quarantined') AND new + changed + reopened > 0)""",
+        SELECT id FROM scans_scan WHERE (state <> 'committed' AND struck > 0)
+            OR (state NOT IN ('committed', 'quarantined') AND new + changed + reopened + expired > 0)""",
     "Only a source's newest generation is running": """
         SELECT scan.id FROM scans_scan AS scan JOIN sources_source AS source ON source.id = scan.source_id
         WHERE scan.state = 'running' AND (scan.generation <> source.generation OR source.lease_until IS NULL)""",

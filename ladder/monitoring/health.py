@@ -14,6 +14,7 @@ from ladder.monitoring import heartbeat
 from ladder.monitoring.suspension import SUSPENDED, workers_are_suspended
 from ladder.reviews.models import ReviewTask
 from ladder.services import disk
+from scans import backstop
 from scans.models import Occurrence
 from sources.models import PolicyDecision, Source
 
@@ -86,8 +87,18 @@ def report(now: datetime) -> dict[str, Any]:
         "source(s) may not be fetched: `ladder policy approve`": sum(not row["may_fetch"] for row in enabled),
         "policy decision(s) lapse within 30 days: `ladder policy renew`": PolicyDecision.objects.lapsing(now).count(),
     }
-    problems = measured.problems() + [f"{count} {what}" for what, count in counts.items() if count]
+    problems = measured.problems() + pause_warnings(now)
+    problems += [f"{count} {what}" for what, count in counts.items() if count]
     return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
+
+
+def pause_warnings(now: datetime) -> list[str]:
+    dates = backstop.paused_and_due_soon(now)
+    if not dates:
+        return []
+    first = min(dates, key=dates.__getitem__)
+    names = f"{first} and {len(dates) - 1} more are" if len(dates) > 1 else f"{first} is"
+    return [f"{names} paused, so jobs start to leave on {dates[first]:%Y-%m-%d}. Resume or retire in the admin."]
 
 
 def count_silent(now: datetime) -> int:
@@ -109,6 +120,7 @@ def source_rows(now: datetime) -> list[dict[str, Any]]:
             "consecutive_failures": source.consecutive_failures,
             "last_success_at": source.last_success_at,
             "silent": source.pk in silent,
+            "always_short": source.last_doubt if source.is_always_short else None,
             "verified": source.verified,
             "may_fetch": source.may("fetch", now),
             "may_publish": source.may("publish", now),

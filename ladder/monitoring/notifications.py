@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from ladder.models import Notice
 from ladder.reviews.models import ReviewTask
-from scans import incidents
+from scans import backstop, incidents
 from scans.models import Affected
 from sources.digests import digest
 from sources.locks import lock_name
@@ -58,7 +58,7 @@ def send_pending(*, patient: bool) -> bool:
     if not settings.LADDER_NOTIFY_URLS or not lock_name("notifications", wait=False):
         return True
     now = timezone.now()
-    news = [*task_news(now, patient), *silence_news(now), *lapse_news(now)]
+    news = [*task_news(now, patient), *silence_news(now), *lapse_news(now), *pause_news(now)]
     sent = set(Notice.objects.filter(cause__any=[item.cause for item in news]).values_list("target", "cause"))
     delivered = True
     for key, target in targets().items() if news else ():
@@ -116,3 +116,9 @@ def lapse_news(now: datetime) -> Iterator[News]:
         days = next(days for days in WARN_DAYS if decision.expires_at <= now + timedelta(days=days))
         line = f"{decision.source}: {decision.get_kind_display().lower()} lapses on {decision.expires_at:%Y-%m-%d}."
         yield News(f"lapse:{decision.pk}:{days}", "policy decisions about to lapse", line)
+
+
+def pause_news(now: datetime) -> Iterator[News]:
+    for source, date in backstop.paused_and_due_soon(now).items():
+        line = f"{source} is paused, so its jobs start to leave on {date:%Y-%m-%d}. Resume it to keep them."
+        yield News(f"paused:{source.pk}:{date.isoformat()}", "paused sources about to lose their jobs", line)

@@ -1,6 +1,7 @@
 """An employer changes vendor or token, and its jobs keep their ids and ages. The caller holds the company's lock."""
 
 from datetime import datetime, timedelta
+from itertools import takewhile
 from uuid import uuid4
 
 import msgspec
@@ -18,7 +19,7 @@ from jobs.models import Member
 from ladder.pipeline.propagation import register_occurrences
 from scans import decisions, holds, quarantines
 from scans.commit import Effects
-from scans.models import Scan, Verification
+from scans.models import Occurrence, Scan, Verification
 from scans.verdict import STRIKES_TO_EXPIRE
 from sources.adapters import recognise
 from sources.errors import Refusal
@@ -26,6 +27,7 @@ from sources.models import Source
 from sources.registry import Entry, Result, add_sources, identity_of, known_sources
 
 LATECOMERS_WITHIN = timedelta(days=7)
+UNPROVEN_WAIT = timedelta(hours=48)
 UNDONE = "The move to another board was undone."
 
 
@@ -60,7 +62,8 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
     quarantines.end_quarantine(old, now)
     if hold:
         holds.end_hold(old, hold, now)
-    was_scanned, new.awaited_by_move = new.is_enabled and new.healthy, True
+    was_scanned = new.is_enabled and new.healthy
+    new.awaited_by_move = True
     decisions.set_status(new, Source.Status.ACTIVE, now)
     changed = carry_over(new, now) if was_scanned else set()
     move.refresh_from_db()
@@ -82,7 +85,7 @@ def carry_over(new: Source, now: datetime) -> set[int]:
     for move in moves:
         act = Act(move.by, now, f"The employer moved its board from {move.old} to {new}.", move.act)
         changed |= identity.link(pairs_for(move.old, new, move.at), act)
-        if not move.completed_at and is_complete(move):
+        if not move.completed_at and is_complete(move, now):
             left = list(move.old.occurrences.still_open().values_list("pk", flat=True))
             changed |= decisions.expire(move.old, left, act.evidence, move.by, now, Verification.Reason.SOURCE_RETIRED)
             move.completed_at = now
@@ -92,14 +95,21 @@ def carry_over(new: Source, now: datetime) -> set[int]:
     return changed
 
 
-def is_complete(move: Move) -> bool:
-    """One whole scan is enough if it shows most of the old jobs. Otherwise it may be short, and it takes three."""
-    scans = move.new.scans.filter(state=Scan.State.COMMITTED).order_by("-started_at", "-pk")[:STRIKES_TO_EXPIRE]
-    whole = [not scan.reason and scan.seen > 0 for scan in scans]
+def is_complete(move: Move, now: datetime) -> bool:
+    """Whether the old postings that have no successor can be closed."""
     old = move.old.occurrences.still_open()
-    carried = old.filter(member__job__in=Member.objects.filter(occurrence__source=move.new).values("job"))
-    enough = 1 if carried.count() * 2 >= old.count() else STRIKES_TO_EXPIRE
-    return whole[:enough] == [True] * enough
+    left_over = old.exclude(member__job__in=Member.objects.filter(occurrence__source=move.new).values("job")).count()
+    if not left_over:
+        return True
+    committed = move.new.scans.filter(state=Scan.State.COMMITTED).order_by("-started_at", "-pk")
+    latest = list(takewhile(lambda scan: scan.seen, committed[:STRIKES_TO_EXPIRE]))
+    # One proven scan is enough if it shows most of the old jobs. Otherwise it may be short, and it takes three.
+    needed = 1 if left_over * 2 <= old.count() else STRIKES_TO_EXPIRE
+    if len(latest) >= needed and not any(scan.reason for scan in latest[:needed]):
+        return True
+    # A board that no scan can prove gets time to show them, and its pages must all have been tried.
+    unread = move.new.occurrences.filter(status=Occurrence.Status.UNKNOWN, unanswered_at=None)
+    return len(latest) == STRIKES_TO_EXPIRE and now - move.at >= UNPROVEN_WAIT and not unread.exists()
 
 
 def pairs_for(old: Source, new: Source, since: datetime) -> list[Pair]:

@@ -1,13 +1,22 @@
 """The task that asks whether postings that went missing together have really gone."""
 
+from collections import Counter
 from datetime import datetime
 
 from ladder.reviews import records
 from ladder.reviews.evidence import MassExpiryEvidence
 from ladder.reviews.models import ReviewTask
 from scans import holds, incidents
-from scans.models import Occurrence
+from scans.models import Occurrence, Verification
 from sources.models import Source
+
+CLOSED_BY = {
+    Verification.Reason.ABSENT: "found gone",
+    Verification.Reason.UNLISTED: "found unlisted",
+    Verification.Reason.REVIEWER: "closed by a decision",
+    Verification.Reason.AGE_BACKSTOP: "taken by the age backstop",
+    Verification.Reason.SOURCE_RETIRED: "closed with their source",
+}
 
 
 def sync(source: Source, now: datetime) -> None:
@@ -16,9 +25,21 @@ def sync(source: Source, now: datetime) -> None:
     if not hold or not hold.needs_review:
         if incidents.is_affected(source):
             records.close_task(cause, records.PART_OF_INCIDENT, now)
-        else:
-            records.close_task(cause, "The held postings came back, or have left by another way.", now)
+        elif task := ReviewTask.objects.open().filter(cause=cause).first():
+            records.close_tasks([task], how_it_ended(source, task), now)
         return
     active = source.occurrences.filter(status=Occurrence.Status.ACTIVE).count()
     summary = f"{len(hold.held)} of {active} open postings are missing from the board."
     records.open_task(ReviewTask.Kind.MASS_EXPIRY_SUSPECTED, cause, source, summary, MassExpiryEvidence(hold.held), now)
+
+
+def how_it_ended(source: Source, task: ReviewTask) -> str:
+    """What has become of the source's postings since the task opened."""
+    closures = Verification.objects.filter(occurrence__source=source, at__gte=task.opened_at)
+    closed = closures.filter(occurrence__status=Occurrence.Status.EXPIRED)
+    latest = closed.order_by("occurrence", "-pk").distinct("occurrence").values_list("reason", flat=True)
+    counts = Counter(CLOSED_BY[Verification.Reason(reason)] for reason in latest)
+    last_held = Occurrence.objects.still_open().filter(pk__any=task.evidence_as(MassExpiryEvidence).held)
+    counts["listed again"] = last_held.filter(last_seen_at=None).count()
+    counts["still missing, and no longer held"] = last_held.exclude(last_seen_at=None).count()
+    return f"The hold is over. Postings: {', '.join(f'{count} {fate}' for fate, count in counts.items() if count)}."

@@ -1,3 +1,4 @@
+from scans.models.held_check import HeldCheck
 from scans.models.hold import Hold, Quarantine
 from scans.models.host import Allowance, DatabaseMode, Host, HostPace, Throttle
 from scans.models.incident import Affected, Incident
@@ -11,6 +12,7 @@ __all__ = [
     "AppliedPage",
     "Body",
     "DatabaseMode",
+    "HeldCheck",
     "Hold",
     "Host",
     "HostPace",

@@ -25,6 +25,10 @@ class Hold(ReviewCause):
     held = ArrayField(models.BigIntegerField(), help_text="Occurrences that are open and missing.")
     returned = ArrayField(models.BigIntegerField(), default=list, blank=True)
     joined = ArrayField(models.BigIntegerField(), default=list, blank=True, help_text="Held since it opened.")
+    kept = ArrayField(
+        models.BigIntegerField(), default=list, blank=True, help_text="Kept by a person, so no check expires them."
+    )
+    from_checks = models.BooleanField(default=False, help_text="Direct checks tripped the breaker, not the list.")
     changed_at = models.DateTimeField(help_text="Since when scans have agreed on what is missing.")
     kept_until = models.DateTimeField(null=True, blank=True, help_text="A person chose to leave them open.")
 

@@ -21,7 +21,7 @@ LINE = re.compile(r"[^\r\n]+")
 
 class JsonLd(Adapter):
     vendor = "jsonld"
-    version = 1
+    version = 2
     rate = 1
     accept = "text/html, application/xml, */*"
     needs_details = empty_is_ambiguous = list_may_lag = True

@@ -13,6 +13,7 @@ from sources.facts.summary import RULES_VERSION
 from sources.models.company import Company
 
 SILENT_AFTER_INTERVALS = 3
+ALWAYS_SHORT_AFTER_SCANS = 3
 
 
 class SourceQuerySet(models.QuerySet["Source"]):
@@ -35,6 +36,11 @@ class SourceQuerySet(models.QuerySet["Source"]):
         """Their scans are refused or quarantined, which a decision can end. Their boards are not known to be down."""
         return self.failing().filter(consecutive_failures=0)
 
+    def always_short(self) -> "SourceQuerySet":
+        """The enabled ones for which `Source.is_always_short` is true."""
+        indexes = [vendor for vendor, adapter in ADAPTERS.items() if adapter.list_may_lag]
+        return self.enabled().filter(unproven_scans__gte=ALWAYS_SHORT_AFTER_SCANS).exclude(vendor__in=indexes)
+
     def silent(self, now: datetime) -> "SourceQuerySet":
         patience = F("interval") * SILENT_AFTER_INTERVALS
         silent_from = models.ExpressionWrapper(
@@ -52,6 +58,7 @@ class Source(models.Model):
     - `has_sightings`: some scan's postings have been applied.
     - `is_failing`: its latest scan did not commit, whether it failed, was refused or was quarantined.
     - `is_erroring`: its latest scan could not read the board.
+    - `is_always_short`: its scans keep lacking rows, or the proof that they lack none.
     - `may_have_task`: it may have a hold, a quarantine or a review task.
     """
 
@@ -107,6 +114,12 @@ class Source(models.Model):
     resumed_at = models.DateTimeField(
         null=True, blank=True, help_text="When scans began again after a long gap, until one reads the whole board."
     )
+    tried_before_gap_at = models.DateTimeField(null=True, blank=True, help_text="The last scan before that gap.")
+    unproven_scans = models.PositiveIntegerField(default=0, help_text="Successes in a row that proved no absence.")
+    last_doubt = models.TextField(blank=True, help_text="Why the last success was unproven.")
+    odd_row_candidates = models.JSONField(
+        default=dict, blank=True, help_text="For each row that has no id of its own, the occurrences that it could be."
+    )
     last_error = models.TextField(blank=True)
     last_error_at = models.DateTimeField(null=True, blank=True)
 
@@ -159,6 +172,11 @@ class Source(models.Model):
     @property
     def is_erroring(self) -> bool:
         return self.consecutive_failures > 0
+
+    @property
+    def is_always_short(self) -> bool:
+        """An index of pages never has a proof, so that says nothing about the site."""
+        return self.unproven_scans >= ALWAYS_SHORT_AFTER_SCANS and not self.adapter.list_may_lag
 
     @property
     def may_have_task(self) -> bool:

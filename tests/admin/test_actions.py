@@ -69,8 +69,19 @@ def test_a_direct_check_shows_what_the_vendor_says_and_changes_no_job(rig, vendo
 
     page = answer(logged_in("reviewer"), watched.task, "check")
 
-    assert [answer.verdict for _, answer in page.context["checks"]] == ["still there", "gone", "gone"]
+    assert [answer.get_answer_display() for _, answer in page.context["checks"]] == ["still there", "gone", "gone"]
     assert (len(rig.jobs()), rig.tasks(), watched.source.lease_until) == (4, [watched.task], None)
+
+
+def test_a_direct_check_does_not_say_gone_when_the_whole_board_answers_404(rig):
+    watched = hold(rig)
+    watched.put_back(watched.gone)
+    watched.break_with("not_found")
+
+    page = answer(logged_in("reviewer"), watched.task, "check")
+
+    assert [answer.get_answer_display() for _, answer in page.context["checks"]] == ["not believed"] * 3
+    assert b"3 called gone, but the vendor showed no live posting either" in page.content
 
 
 def test_a_direct_check_needs_permission_like_any_request(rig):

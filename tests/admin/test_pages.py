@@ -115,7 +115,7 @@ def test_no_page_asks_more_of_the_database_as_its_rows_grow(rig, tasks):
 
     few = counts()
     rig.simulator.boards[held.vendor, held.token].fill(30)
-    raise_every_task(rig)
+    tasks["vendor_incident"] = raise_every_task(rig)["vendor_incident"]  # The first has had its three days.
 
     assert [index for index, (many, before) in enumerate(zip(counts(), few, strict=True)) if many > before] == []
 

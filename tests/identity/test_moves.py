@@ -209,3 +209,18 @@ def test_a_rename_onto_another_companys_slug_is_refused(rig):
 
     with pytest.raises(Refusal, match="company merge"):
         rig.run("company", "rename", "other", "ACME")
+
+
+def test_a_move_to_a_board_that_no_scan_can_prove_ends_after_two_days(rig, emptied):
+    rig.simulator.boards["ashby", "acme-new"].add("A row without an id", quirk="row_without_id")
+    move(rig)
+    approve_and_scan(rig)
+    for _ in range(3):
+        rig.run("scan")
+    assert len(rig.jobs()) == 6
+
+    rig.wait(hours=48)
+    rig.run("scan")
+
+    assert len(rig.jobs()) == 5
+    assert emptied.source.moves_out.get().completed_at

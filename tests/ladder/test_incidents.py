@@ -179,3 +179,74 @@ def test_a_small_board_that_stumbled_before_the_incident_is_sheltered_too(rig):
     sweep(rig, boards, "says_empty", rounds=3)
 
     assert len(rig.jobs()) == 24
+
+
+@pytest.mark.parametrize("filled", [4, 6])
+def test_churn_that_built_up_while_nobody_scanned_is_no_incident(rig, filled):
+    boards = fleet(rig, 10, sizes=(10,))
+    for watched in boards[:5]:
+        watched.take_down(filled)
+    rig.wait(days=14)
+
+    sweep(rig, [], None, rounds=3)
+
+    assert Incident.objects.count() == 0
+    assert len(boards[0].ids()) == (6 if filled == 4 else 10)  # The breaker still holds a loss of over half.
+
+
+def test_the_same_loss_between_daily_scans_is_an_incident_that_direct_checks_end(rig):
+    boards = fleet(rig, 6, sizes=(10,))
+    for watched in boards[:5]:
+        watched.take_down(4)
+    rig.wait(days=1)
+    sweep(rig, [], None, rounds=3)
+    assert kinds(rig) == ["vendor_incident"]
+
+    for _ in range(2):
+        rig.wait(days=1)
+        sweep(rig, [], None, rounds=2)
+
+    assert len(rig.jobs()) == 40
+    assert kinds(rig) == []
+
+
+def test_an_incident_ends_after_three_days_and_says_so(rig):
+    boards = fleet(rig, 11, sizes=(3,))
+    sweep(rig, boards[:5], "not_found")
+    rig.wait(days=2, hours=22)
+    sweep(rig, [], None)
+    assert kinds(rig) == ["vendor_incident"]
+
+    sweep(rig, [], None)
+
+    assert "vendor_incident" not in kinds(rig)
+    assert "It has lasted 3 days" in ReviewTask.objects.get(kind="vendor_incident").decisions.get().outcome
+
+
+def test_dead_boards_that_are_most_of_a_vendor_hold_no_later_loss_and_end_with_their_jobs(rig):
+    healthy, *dead = fleet(rig, 6, sizes=(3,))
+    sweep(rig, dead, "not_found")
+    rig.wait(days=3)
+    sweep(rig, [], None)
+    healthy.take_down(2)
+
+    sweep(rig, [], None, rounds=3)
+
+    assert len(healthy.ids()) == 1
+    assert kinds(rig) == ["vendor_incident"]
+    rig.wait(days=31)
+    sweep(rig, [], None)
+    rig.wait(days=3)
+    sweep(rig, [], None)
+    assert "vendor_incident" not in kinds(rig)
+
+
+def test_a_second_wave_as_the_first_incident_runs_out_is_an_incident_of_its_own(rig):
+    boards = fleet(rig, 10, sizes=(3,))
+    sweep(rig, boards[:5], "not_found")
+    rig.wait(days=3)
+
+    sweep(rig, boards[5:], "says_empty", rounds=3)
+
+    assert Incident.objects.count() == 2
+    assert len(rig.jobs()) == 30

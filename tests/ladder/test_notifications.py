@@ -4,6 +4,7 @@ import pytest
 
 from ladder.monitoring import notifications
 from ladder.simulator.board import Answer
+from tests.admin.conftest import logged_in
 
 
 @pytest.fixture
@@ -92,3 +93,20 @@ def test_an_undelivered_message_is_sent_again_and_pings_nobody(rig, inbox):
     [(topic, message)] = inbox()
 
     assert (topic, "everyone" in message, "@" in message, "<!" in message) == ("scan quarantined", True, False, False)
+
+
+def test_pausing_names_the_day_that_the_jobs_leave_and_staff_are_warned_a_week_before(rig, inbox):
+    watched = rig.watch(jobs=2)
+    form = {"action": "pause", "_selected_action": watched.source_id, "confirmed": "1"}
+
+    paused = logged_in("operator").post("/admin/sources/source/", form, follow=True)
+
+    assert b"2 open posting(s) start to leave the site on 2027-02-03" in paused.content
+    rig.wait(days=22)
+    assert inbox() == []
+    assert rig.run("status")["problems"] == []
+    rig.wait(days=1, minutes=1)
+    assert topics(inbox()) == ["paused sources about to lose their jobs"]
+    assert inbox() == []
+    assert "2027-02-03" in rig.run("status")["problems"][0]
+    assert b"is paused, so jobs start to leave on 2027-02-03" in logged_in("viewer").get("/admin/").content

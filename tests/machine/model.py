@@ -11,6 +11,18 @@ class Posting:
     glimpsed_at: float  # By any walk at all, however broken.
     strikes: int = 0
     open: bool = True
+    called_gone_at: list[float] = field(default_factory=list)
+
+
+@dataclass
+class Seen:
+    """What the vendor said in one walk that read every page."""
+
+    listed: set[str]
+    unlisted: set[str]
+    is_proven: bool
+    still_there: set[str]
+    called_gone: set[str]
 
 
 @dataclass
@@ -19,7 +31,10 @@ class Model:
     postings: dict[str, Posting] = field(default_factory=dict)
     tripped: set[str] = field(default_factory=set)  # The postings whose absence opened the current hold.
     held: set[str] = field(default_factory=set)
+    kept: set[str] = field(default_factory=set)
+    held_by_checks: bool = False
     asking: bool = False
+    last_was_proven: bool = True
     kept_at: float | None = None
     generation: int = 0
     troubled_at: float = -1e9
@@ -28,30 +43,52 @@ class Model:
     def open(self):
         return {key for key, posting in self.postings.items() if posting.open}
 
-    def complete_scan(self, listed, unlisted, now):
-        """Apply a whole, newest walk. Gives the state that the scan must end in."""
+    def complete_scan(self, seen, now):
+        """Apply a newest walk that read every page. Gives the state that the scan must end in."""
         before = self.open
-        absent = before - listed
-        for key in listed:
+        self.last_was_proven = seen.is_proven
+        still_there = (seen.still_there - seen.listed) & before
+        absent = before - seen.listed if seen.is_proven else before & seen.called_gone
+        sighted = set(seen.listed)
+        if not seen.is_proven:
+            sighted |= still_there if self.held_by_checks else still_there - self.held
+        for key in seen.listed | still_there:
             self.postings[key] = Posting(now, now)
-        back = self.tripped - absent
-        if self.held and len(back) < len(self.tripped & absent):
-            self.asking |= bool(absent - self.held - self.tripped)
-            self.held = absent
-            return "quarantined"
+        missing = (self.held - sighted) | absent
+        if self.held and len(self.tripped - missing) < len(self.tripped & missing):
+            self.asking |= bool(missing - self.held - self.tripped)
+            self.held = missing
+            return self.note_checks(seen, now)
         self.release()
-        zero = not listed and not unlisted and self.zero_is_ambiguous
-        if absent and (zero or (len(before) >= 4 and len(absent) > len(before) / 2)):
-            self.tripped, self.held, self.asking = set(absent), set(absent), True
-            return "quarantined"
-        for key in absent:
+        checked = absent | (sighted & before)
+        zero = seen.is_proven and not seen.listed and not seen.unlisted and self.zero_is_ambiguous
+        if absent and (zero or (len(checked) >= 4 and len(absent) > len(checked) / 2)):
+            self.tripped = set(absent)
+            self.held = set(absent)
+            self.asking = True
+            self.held_by_checks = not seen.is_proven
+            return self.note_checks(seen, now)
+        for key in absent - still_there:
             posting = self.postings[key]
-            posting.strikes += key not in unlisted
-            posting.open = posting.strikes < 3 and key not in unlisted
+            posting.strikes += key not in seen.unlisted
+            posting.open = posting.strikes < 3 and key not in seen.unlisted
         return "committed"
+
+    def note_checks(self, seen, now):
+        if seen.listed or seen.still_there:  # Only then was a live posting beside them.
+            for key in self.held & (seen.called_gone | seen.unlisted):
+                self.postings[key].called_gone_at.append(now)
+        return "quarantined"
+
+    def proven_gone(self):
+        """The held postings that direct checks may close."""
+        times = {key: self.postings[key].called_gone_at for key in self.held - self.kept}
+        return {key for key, at in times.items() if len(at) >= 3 and at[-1] - at[0] >= 48}
 
     def release(self):
         self.tripped, self.held, self.asking, self.kept_at = set(), set(), False, None
+        self.kept = set()
+        self.held_by_checks = False
 
     def close(self, keys):
         for key in keys:
@@ -61,6 +98,8 @@ class Model:
             self.release()
 
     def hold_again(self, keys, now):
+        self.kept |= keys
+        self.held_by_checks = self.held_by_checks if self.held else not self.last_was_proven
         for key in keys:
             self.postings[key].open = True
         self.held, self.tripped, self.asking, self.kept_at = self.held | keys, self.tripped | keys, True, now - KEEP

@@ -24,7 +24,7 @@ from ladder.pipeline import scanning
 from ladder.simulator import FAULTS
 from scans.claim import claim
 from sources.adapters import proof
-from tests.machine.model import KEEP, Model
+from tests.machine.model import KEEP, Model, Seen
 from tests.rig import VENDORS
 
 PAGE_SIZES = {"smartrecruiters": 3, "workday": 20}
@@ -37,8 +37,7 @@ class Walk:
     scan: object
     reading: object
     generation: int
-    listed: set[str] | None  # None if the walk was broken.
-    unlisted: set[str]
+    seen: Seen | None  # None if the walk was broken.
 
 
 class History(RuleBasedStateMachine):
@@ -51,7 +50,8 @@ class History(RuleBasedStateMachine):
 
     def teardown(self):
         try:
-            if sys.exception() is None:
+            if sys.exception() is None and hasattr(self, "board"):
+                self.every_doubt_ends()
                 assert [check for check in verify() if check.breaches] == []
         finally:
             transaction.set_rollback(True)
@@ -125,10 +125,11 @@ class History(RuleBasedStateMachine):
     def start_a_worker(self, fault):
         self.watched.break_with(fault)
         self.model.generation += 1
+        self.rig.simulator.calls.clear()
         scan = claim(self.watched.source_id, timezone.now(), only_if_due=False)
         with override_settings(**STALLS.get(fault, {})):
             reading = scanning.walk(scan)
-        self.walks.append(Walk(scan, reading, self.model.generation, *self.what_it_saw(fault)))
+        self.walks.append(Walk(scan, reading, self.model.generation, self.what_it_saw(fault)))
         self.model.troubled_at = self.hours
         for key in self.board.jobs.keys() & self.model.postings.keys():
             self.model.postings[key].glimpsed_at = self.hours
@@ -137,8 +138,12 @@ class History(RuleBasedStateMachine):
     def what_it_saw(self, fault):
         live = [job.id for job in self.board.live]
         unlisted = self.board.jobs.keys() - set(live) if self.board.vendor == "ashby" else set()
+        asked = set() if fault == "details_fail" else {call.posting for call in self.rig.calls("detail")}
+        checks = {"still_there": asked.intersection(live), "called_gone": asked.difference(live)}
         if fault in ("says_empty", "says_less_than_half"):
-            return set(live[: max(0, len(live) - 1) // 2 if fault != "says_empty" else 0]), set()
+            shown = max(0, len(live) - 1) // 2 if fault != "says_empty" else 0
+            return Seen(set(live[:shown]), set(), True, **checks)
+        page_size = PAGE_SIZES.get(self.board.vendor, 1000)
         harmless = {
             None: True,
             "details_fail": True,
@@ -146,9 +151,13 @@ class History(RuleBasedStateMachine):
             "unasked_304": self.rig.calls("list")[-1].status != 304
             or "if-none-match" in self.rig.calls("list")[-1].headers,
         }
-        one_page = len(live) <= PAGE_SIZES.get(self.board.vendor, 1000)
-        whole = one_page if str(fault).startswith("later_page") else harmless.get(fault, False)
-        return (set(live) if whole else None), unlisted
+        if len(live) <= page_size if str(fault).startswith("later_page") else harmless.get(fault, False):
+            return Seen(set(live), unlisted, True, **checks)
+        # SmartRecruiters echoes its offset, so a repeated page shows itself.
+        only_first_page = fault == "later_page_empty" or (fault, self.board.vendor) == ("later_page_repeats", "workday")
+        if only_first_page and page_size * 2 >= len(live):
+            return Seen(set(live[:page_size]), set(), False, **checks)
+        return None
 
     @precondition(lambda self: self.walks)
     @rule(which=st.sampled_from([0, -1]))
@@ -157,17 +166,22 @@ class History(RuleBasedStateMachine):
         if walk.reading:
             scanning.commit(walk.scan, walk.reading)
         self.undo, self.model.troubled_at = None, self.hours
-        if walk.listed is None:
+        if walk.seen is None:
             assert walk.scan.state in ("failed", "partial"), "a broken walk was believed"
         elif walk.generation != self.model.generation:
             assert walk.scan.state == "stale", "an overtaken walk was applied"
         else:
-            expected = self.model.complete_scan(walk.listed, walk.unlisted, self.hours)
+            expected = self.model.complete_scan(walk.seen, self.hours)
             assert walk.scan.state == expected, f"a whole walk should have been {expected}"
+            closed_by_checks = self.model.open - self.watched.ids()
+            assert closed_by_checks <= self.model.proven_gone(), "a posting closed without proof"
+            self.model.close(closed_by_checks)
+            self.tally["closed by checks"] += len(closed_by_checks)
+            self.tally["unproven"] += not walk.seen.is_proven
         self.tally.update([str(walk.scan.state)] + ["expired"] * walk.scan.expired + ["reopened"] * walk.scan.reopened)
         self.compare()
 
-    @precondition(lambda self: self.hours < 300 * 24)
+    @precondition(lambda self: self.hours < 240 * 24)
     @rule(hours=st.sampled_from([1.5, 4 * 24 + 1, 8 * 24 + 1, 31 * 24 + 1]))
     def jump_the_clock(self, hours):
         self.rig.wait(hours=hours)
@@ -188,24 +202,48 @@ class History(RuleBasedStateMachine):
     def review(self, action):
         [task] = self.hold_tasks()
         decide.resolve(task.pk, action, by="reviewer")
-        self.undo = (task.pk, action, set(self.model.held))
+        self.undo = (task.pk, action, set(self.model.held), set(self.model.kept))
         if action == "confirm":
             self.model.close(set(self.model.held))
         else:
             self.model.asking, self.model.kept_at = False, self.hours
+            self.model.kept |= self.model.held
         self.tally[action] += 1
         self.compare()
 
     @precondition(lambda self: self.undo)
     @rule()
     def undo_the_review(self):
-        (task_id, action, held), self.undo = self.undo, None
+        (task_id, action, held, kept_before), self.undo = self.undo, None
         decide.undo(task_id, by="reviewer")
         if action == "confirm":
             self.model.hold_again(held, self.hours)
+        else:
+            self.model.kept = kept_before
         self.model.asking = True
         self.tally["undo"] += 1
         self.compare()
+
+    def every_doubt_ends(self):
+        """Once the faults stop, Ladder comes to list exactly what is live, with no reviewer."""
+        while self.walks:
+            self.finish_a_worker(0)
+        live = {job.id for job in self.board.live}
+        for _ in range(3):
+            self.scan(None, 1)
+            self.jump_the_clock(24)
+        self.scan(None, 1)
+        can_be_asked = self.board.vendor != "ashby" or self.model.held <= self.board.jobs.keys()
+        if live and can_be_asked and not self.model.kept:
+            assert self.model.held == set(), "a hold outlasted three days of direct checks"
+        for _ in range(2):  # The second time, the backstop does not wait for more scans.
+            if self.model.held:
+                self.jump_the_clock(31 * 24)
+                self.scan(None, 1)
+        self.scan(None, 3)
+        assert self.watched.ids() == live, "a doubt never ended"
+        assert self.rig.tasks() == []
+        assert not self.watched.source.is_failing
 
     def hold_tasks(self):
         return [task for task in self.rig.tasks() if task.kind == "mass_expiry_suspected"]
@@ -240,7 +278,7 @@ def explore(rig, examples):
 def test_the_pipeline_agrees_with_the_model(rig, request):
     tally = explore(rig, request.config.getoption("--histories"))
 
-    events = ["committed", "quarantined", "failed", "stale", "expired", "reopened"]
+    events = ["committed", "quarantined", "failed", "stale", "expired", "reopened", "closed by checks"]
     assert [name for name in [*events, "confirm", "keep", "undo"] if not tally[name]] == []
     print(dict(tally))
 
@@ -273,8 +311,9 @@ def test_one_history_with_every_fault_agrees_with_the_model(rig, settings, vendo
             lambda tally, board: proof.Listing(board, tally.rows),
             "a broken walk was believed",
         ),
+        ("scans.absences.expire_proven_gone", lambda scan, source, now: set(), "a hold outlasted three days"),
     ],
-    ids=["fence", "breaker", "completeness"],
+    ids=["fence", "breaker", "completeness", "end of doubt"],
 )
 def test_it_fails_without_a_safeguard(rig, monkeypatch, safeguard, replacement, complaint):
     monkeypatch.setattr(safeguard, replacement)

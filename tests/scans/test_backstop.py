@@ -93,18 +93,37 @@ def test_a_board_that_fails_for_sixty_days_is_flagged_and_then_loses_its_jobs(ri
     assert watched.posting(watched.board.live[0]).verifications.get().reason == "age_backstop"
 
 
-def test_a_board_that_failed_five_times_loses_its_jobs_31_days_later(rig):
-    watched = rig.watch(jobs=3)
-    watched.break_with("not_found")
-    watched.scan(times=5)
-    rig.wait(days=31)
+@pytest.mark.parametrize("days_off", [29.5, 31, 400])
+def test_failures_before_the_time_off_do_not_use_up_the_grace(rig, days_off):
+    watched = rig.watch(jobs=5, approve=False, scan=False)
+    rig.run("policy", "approve", "--all", "--reason", "Simulated.", "--days", 1000)
+    watched.scan()
+    watched.break_with("server_error")
+    for _ in range(3):
+        rig.wait(hours=6)
+        watched.scan()
+    rig.wait(days=days_off)
 
-    assert (rig.run("scan")["aged_out"], rig.jobs()) == (3, [])
+    assert rig.run("scan")["aged_out"] == 0
+    rig.wait(days=2)
+    assert rig.run("scan")["aged_out"] == 0
+    rig.wait(days=1, minutes=1)
+    assert rig.run("scan")["aged_out"] == 5
+
+
+@pytest.mark.parametrize(("days_apart", "aged_out"), [(31, [0, 5]), (8, [0, 0, 0, 0, 5])])
+def test_a_board_that_is_seldom_scanned_and_always_fails_still_empties(rig, days_apart, aged_out):
+    watched = rig.watch(jobs=5)
+    watched.break_with("not_found")
+
+    for expected in aged_out:
+        rig.wait(days=days_apart)
+        assert rig.run("scan")["aged_out"] == expected
 
 
 @pytest.mark.parametrize("fault", ["server_error", "says_empty", None])
 def test_after_a_month_switched_off_one_bad_scan_closes_nothing(rig, fault):
-    watched = rig.watch(jobs=5)
+    watched = rig.watch("ashby", 5)  # It has no direct check, which could find them still there.
     rig.wait(days=31)
     watched.break_with(fault)
 

@@ -200,3 +200,55 @@ def test_rotated_postings_of_one_title_keep_their_own_jobs(rig):
     decide(rig, "accept")
 
     assert rig.detail(watched.public_id(payments)).json()["description_html"] == "<p>Payments</p>"
+
+
+def unattended(rig, days):
+    for _ in range(days):
+        rig.run("scan")
+        rig.wait(days=1)
+
+
+def test_rotated_ids_are_accepted_once_the_vendor_has_called_the_old_ones_gone_and_no_job_closes(rig):
+    watched = rig.watch(jobs=5)
+    before = listing(rig)
+    rotate(watched)
+
+    unattended(rig, 3)
+    [task] = rig.tasks()
+    unattended(rig, 1)
+
+    assert task.decisions.get().action == "accept"
+    assert listing(rig) == before
+    assert not Change.objects.filter(kind="closed").exists()
+    rig.run("review", "undo", task.pk)
+    unattended(rig, 5)
+    assert rig.tasks() == [task]
+
+
+def test_rotated_ids_are_not_accepted_on_the_lists_word_alone(rig):
+    rotate(rig.watch("ashby", 5))
+
+    unattended(rig, 6)
+
+    assert [task.kind for task in rig.tasks()] == ["scan_quarantined"]
+
+
+def test_a_board_that_has_dropped_its_descriptions_publishes_again_after_two_days(rig):
+    watched = rig.watch(jobs=5)
+    lose_descriptions(watched)
+
+    unattended(rig, 2)
+    assert "Arrived meanwhile" not in rig.titles()
+    unattended(rig, 1)
+    assert "Arrived meanwhile" in rig.titles()
+    assert rig.detail(watched.public_id(watched.board.live[0])).json()["description_html"]
+
+
+def test_another_employers_jobs_wait_for_a_person_while_the_dead_ones_leave(rig):
+    change_employer(rig.watch(jobs=5))
+
+    unattended(rig, 6)
+
+    assert rig.jobs() == []
+    assert [task.kind for task in rig.tasks()] == ["scan_quarantined"]
+    assert rig.run("verify")["ok"]

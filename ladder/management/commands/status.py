@@ -40,6 +40,7 @@ def cells(row: dict[str, Any]) -> list[object]:
         "Silent.": row["silent"],
         "May not be fetched.": not row["may_fetch"],
         "May not be published.": not row["may_publish"],
+        f"Always short. {row['always_short']}": row["always_short"],
         row["last_error"]: row["failing_since"],
     }
     success = f"{row['last_success_at']:%Y-%m-%d %H:%M}" if row["last_success_at"] else "never"

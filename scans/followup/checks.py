@@ -1,0 +1,75 @@
+"""Direct checks: asking the vendor for postings that an unproven list lacks, or that are held."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from django.conf import settings
+
+from scans import held_checks, holds, incidents, quarantines
+from scans.followup.asking import CHECK, Asker, Wanted
+from scans.reading import Answer, Detail, Reading
+from scans.stored_postings import StoredPosting
+from sources.models import Source
+
+NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+@dataclass
+class HeldPostings:
+    """The ids of the postings whose absence is held, and when those that have been checked are due again."""
+
+    ids: set[str] = field(default_factory=set)
+    due_at: dict[str, datetime] = field(default_factory=dict)
+
+    def is_due(self, posting_id: str, now: datetime) -> bool:
+        return posting_id not in self.ids or self.due_at.get(posting_id, NEVER) <= now
+
+
+def held_postings(source: Source, reading: Reading, stored: dict[str, StoredPosting]) -> HeldPostings:
+    if not source.may_have_task:
+        return HeldPostings()
+    hold = holds.current_hold(source)
+    in_hold = set(hold.held if hold else ())
+    due_at = held_checks.due_times(source)
+    ids = {key for key, one in stored.items() if one.id in in_hold or key in due_at}
+    # An incident or a quarantine holds every absence. On an unproven list, only a check can show one.
+    holds_all = incidents.is_affected(source) or quarantines.current_quarantine(source)
+    if holds_all and not reading.listing.doubt:
+        ids |= stored.keys() - reading.listed.keys()
+    return HeldPostings(ids, due_at)
+
+
+def note_unlisted(reading: Reading, held: HeldPostings) -> None:
+    """A row that is marked unlisted is the vendor's own word on that posting, and a listed row is a live one."""
+    if reading.listed:
+        unlisted = held.ids & (reading.listing.rows.keys() - reading.listed.keys())
+        reading.checks.update(dict.fromkeys(unlisted, Answer.UNLISTED))
+
+
+def check_missing(asker: Asker, stored: dict[str, StoredPosting], held: HeldPostings) -> None:
+    reading = asker.reading
+    missing = [one for key, one in stored.items() if reading.lacks(key) and held.is_due(key, asker.now)]
+    if not reading.listing.doubt:
+        missing = [one for one in missing if one.external_id in held.ids]
+    wanted = [(one.external_id, one.ref) for one in in_turn(missing, held, asker.now)]
+    check(asker, wanted, settings.LADDER_CHECK_BUDGET)
+
+
+def check(asker: Asker, wanted: list[Wanted], budget: int) -> None:
+    for posting_id, answer in asker.ask_each(wanted, CHECK, budget):
+        if isinstance(answer, Detail):
+            asker.reading.checks[posting_id] = Answer.STILL_THERE
+        else:
+            asker.reading.checks[posting_id] = Answer.UNCONFIRMED if answer is Answer.GONE else Answer.NONE
+    asker.confirm_gone(asker.reading.listed.values())
+
+
+def in_turn(postings: Iterable[StoredPosting], held: HeldPostings, now: datetime) -> list[StoredPosting]:
+    """Longest unseen first. One whose last request failed waits behind the others, so that it blocks none."""
+
+    def turn(one: StoredPosting) -> tuple[datetime, int]:
+        waiting_since = held.due_at.get(one.external_id) or one.last_seen_at or now
+        return max(waiting_since, one.unanswered_at or NEVER), one.id
+
+    return sorted(postings, key=turn)

@@ -1,0 +1,45 @@
+"""At a vendor with no direct check: which missing postings could be a row that has no id of its own.
+
+Such a row can last for months. Without this, no posting of its board could be shown to have left.
+"""
+
+from collections import Counter
+
+from scans.likeness import titles_are_related
+from scans.reading import Answer, Reading
+from scans.stored_postings import StoredPosting, last_wording
+from sources.adapters.types import Row
+from sources.models import Source
+
+
+def account_for_missing(source: Source, reading: Reading, stored: dict[str, StoredPosting]) -> None:
+    if not reading.listing.odd_rows:
+        return
+    missing = [one for key, one in stored.items() if reading.lacks(key)]
+    for name, row in named(reading.listing.odd_rows).items():
+        earlier = source.odd_row_candidates.get(name)
+        # A posting that was listed beside this row is not this row. So only those missing when it appeared can be.
+        candidates = could_be(row, missing) if earlier is None else [one for one in missing if one.id in earlier]
+        reading.odd_row_candidates[name] = [one.id for one in candidates]
+        for one in candidates:
+            if not row.id and one.title_place_digest == row.title_place_digest:
+                reading.checks[one.external_id] = Answer.STILL_THERE
+    in_doubt = {pk for candidates in reading.odd_row_candidates.values() for pk in candidates}
+    reading.ruled_out = {one.external_id for one in missing if one.id not in in_doubt}
+
+
+def named(rows: tuple[Row, ...]) -> dict[str, Row]:
+    """By a name that stays the same from scan to scan: their title and places, and a number among equals."""
+    counts: Counter[int] = Counter()
+    by_name = {}
+    for row in rows:
+        counts[row.title_place_digest] += 1
+        by_name[f"{row.title_place_digest}/{counts[row.title_place_digest]}"] = row
+    return by_name
+
+
+def could_be(row: Row, missing: list[StoredPosting]) -> list[StoredPosting]:
+    if not row.title or not missing:
+        return missing
+    wording = last_wording([one.id for one in missing])
+    return [one for one in missing if one.id not in wording or titles_are_related(wording[one.id].title, row.title)]

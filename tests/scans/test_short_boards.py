@@ -1,0 +1,95 @@
+"""Healthy boards whose rows never add up still publish, and still lose their dead jobs."""
+
+import pytest
+
+from ladder.simulator.catalog import LIST_ONLY, VENDORS
+from tests.admin.conftest import logged_in
+
+NO_ID = "row_without_id"
+
+
+def odd_job(watched, quirk):
+    return next(job for job in watched.board.live if job.quirk == quirk)
+
+
+def watch_with(rig, vendor, quirk, jobs=10):
+    watched = rig.watch(vendor, jobs, scan=False)
+    rig.simulator.give(watched.board, quirk)
+    watched.scan()
+    return watched
+
+
+@pytest.mark.parametrize(
+    ("vendor", "quirk", "size"),
+    [
+        *((vendor, NO_ID, 10) for vendor in VENDORS),
+        *((vendor, "repeated_row", 10) for vendor in sorted(LIST_ONLY)),
+        ("oracle", "drops_rows", 30),
+        ("workday", "drops_rows", 62),
+        ("icims", "reorders", 45),
+    ],
+)
+def test_a_new_job_is_published_at_once_and_a_dead_one_leaves(rig, vendor, quirk, size):
+    watched = watch_with(rig, vendor, quirk, size)
+    dead = next(job for job in watched.board.findable if not job.quirk)
+    watched.board.remove(dead)
+    watched.board.jobs = {(new := watched.board.add("Brand New Intern")).id: new} | watched.board.jobs
+
+    watched.scan()
+    assert "Brand New Intern" in rig.titles()
+    watched.scan(times=2)
+    assert watched.ids("expired") == {dead.id}
+    assert rig.tasks() == []
+
+
+@pytest.mark.parametrize("vendor", ["ashby", "greenhouse"])
+def test_a_live_posting_that_loses_its_id_stays_and_the_others_can_still_leave(rig, vendor):
+    watched = rig.watch(vendor, 10)
+    dead, odd = watched.board.live[:2]
+    odd.quirk = NO_ID
+    watched.board.remove(dead)
+
+    for _ in range(5):
+        rig.wait(days=10)
+        rig.run("scan")
+
+    assert watched.ids("expired") == {dead.id}
+
+
+@pytest.mark.parametrize("row", [{"title": None}, {"location": "Elsewhere"}, {"title": "Senior Engineer 1"}], ids=str)
+def test_a_posting_that_an_odd_row_could_be_is_never_struck(rig, row):
+    watched = rig.watch("ashby", 10)
+    watched.board.live[0].quirk = NO_ID
+    watched.board.live[0].extra = row
+
+    watched.scan(times=4)
+
+    assert watched.strikes() == {}
+    assert len(rig.jobs()) == 10
+
+
+def test_a_posting_that_was_listed_beside_a_blank_row_cannot_be_that_row(rig):
+    watched = watch_with(rig, "ashby", NO_ID)
+    odd_job(watched, NO_ID).extra = {"title": None}
+    watched.scan()
+    watched.board.remove(watched.board.findable[0])
+
+    assert watched.scan(times=3).expired == 1
+
+
+def test_staff_can_list_the_boards_that_are_always_short(rig):
+    short = watch_with(rig, "oracle", "drops_rows", 30)
+    rig.watch("jsonld", 2).scan(times=3)
+    rig.watch("lever", 2).scan(times=3)
+    admin = logged_in("viewer")
+
+    def listed():
+        return list(admin.get("/admin/sources/source/?trouble=short").context["cl"].result_list)
+
+    assert listed() == []
+    short.scan(times=2)
+    assert listed() == [short.source]
+    assert rig.text("status").count("Always short. 30 postings were announced, and 29 rows held 29 ids.") == 1
+    odd_job(short, "drops_rows").quirk = ""
+    short.scan()
+    assert listed() == []

@@ -1,0 +1,173 @@
+"""A sitemap and its pages disagree: dead jobs must leave, and live ones must stay."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from ladder.simulator import faults, own_sites
+from ladder.simulator.board import Answer
+
+
+@pytest.fixture
+def large(rig, settings):
+    """Six times the check budget, as a site of 600 is by default."""
+    settings.LADDER_CHECK_BUDGET = 25
+    settings.LADDER_DETAIL_BUDGET = 50
+    watched = rig.watch("jsonld", 150)
+    watched.scan(times=2)
+    assert len(watched.ids()) == 150
+    return watched
+
+
+def run_every(rig, times, **span):
+    for _ in range(times):
+        rig.wait(**span)
+        result = rig.run("scan")
+    return result["scans"][0]
+
+
+@pytest.mark.parametrize("fault", [own_sites.most_pages_missing, faults.on_details(faults.always(Answer(404)))])
+def test_pages_that_go_missing_together_are_held_and_recover_at_once(rig, large, fault):
+    large.break_with(fault)
+    rig.wait(days=1)
+
+    run_every(rig, 6, hours=1)
+
+    assert [task.kind for task in rig.tasks()] == ["mass_expiry_suspected"]
+    assert large.strikes() == {}
+    assert len(large.ids()) == 150
+    large.mend()
+    assert run_every(rig, 3, hours=1)["state"] == "committed"
+    assert rig.tasks() == []
+    assert len(large.ids()) == 150
+
+
+def test_the_few_pages_that_are_due_are_not_taken_for_the_whole_site(rig):
+    watched = rig.watch("jsonld", 5)
+    watched.break_with(own_sites.sitemap_lags)
+    first = watched.board.live
+    rig.wait(hours=12)
+    watched.board.fill(20)
+    watched.scan()
+    for job in first:
+        job.listed = False
+    rig.wait(hours=12)
+
+    assert run_every(rig, 3, hours=1)["expired"] == 5
+
+
+def test_closed_pages_that_come_back_all_reopen_at_the_next_scan(rig):
+    watched = rig.watch("jsonld", 40)
+    watched.break_with(own_sites.sitemap_lags)
+    jobs = watched.board.live[:18]
+    for job in jobs:
+        job.listed = False
+    assert run_every(rig, 3, hours=25)["expired"] == 18
+    for job in jobs:
+        job.listed = True
+
+    assert watched.scan().reopened == 18
+
+
+def test_weekly_scans_close_nothing_that_the_sitemap_lists(rig, large):
+    run_every(rig, 7, days=7)
+
+    assert len(large.ids()) == 150
+
+
+def test_pages_that_fail_for_weeks_close_nothing_that_the_sitemap_lists(rig):
+    watched = rig.watch("jsonld", 5)
+    watched.break_with("details_fail")
+
+    run_every(rig, 7, days=7)
+
+    assert len(watched.ids()) == 5
+
+
+def test_a_page_that_left_the_sitemap_and_stays_up_leaves_by_the_backstop(rig):
+    watched = rig.watch("jsonld", 5)
+    watched.break_with(own_sites.pages_stay_up)
+    job = watched.board.live[0]
+    job.listed = False
+
+    run_every(rig, 14, days=2)
+    assert watched.ids("expired") == set()
+    run_every(rig, 2, days=2)
+    assert watched.ids("expired") == {job.id}
+    job.listed = True
+    assert watched.scan().reopened == 1
+
+
+def test_a_page_that_proves_nothing_is_not_asked_for_every_hour(rig):
+    watched = rig.watch("jsonld", 5)
+    watched.break_with(own_sites.pages_stay_up)
+    watched.board.live[0].listed = False
+    rig.simulator.calls.clear()
+
+    run_every(rig, 8, hours=1)
+
+    assert len(rig.calls("detail")) == 2
+
+
+def take_over(job, title):
+    job.title = title
+    job.description = f"<p>All about being a {title}.</p>"
+
+
+def test_a_page_that_now_shows_another_job_closes_the_first_and_lists_the_second(rig):
+    watched = rig.watch("jsonld", 3)
+    job = watched.board.add("Robotics Intern")
+    watched.scan()
+    public_id = watched.public_id(job)
+    take_over(job, "Forklift Driver")
+
+    run_every(rig, 4, hours=25)
+
+    closed = rig.detail(public_id).json()
+    assert closed["title"] == "Robotics Intern"
+    assert closed["status"] == "expired"
+    assert rig.titles() == ["Engineer 1", "Engineer 2", "Engineer 3", "Forklift Driver"]
+    watched.board.remove(job)
+    assert run_every(rig, 3, hours=1)["expired"] == 1
+    assert rig.run("verify")["ok"]
+
+
+def test_a_page_that_now_shows_a_job_from_elsewhere_on_the_site_adds_no_twin(rig):
+    watched = rig.watch("jsonld", 3)
+    job = watched.board.add("Robotics Intern")
+    watched.scan()
+    take_over(job, "Engineer 1")
+
+    run_every(rig, 4, hours=25)
+
+    assert rig.titles() == ["Engineer 1", "Engineer 2", "Engineer 3"]
+
+
+@pytest.mark.parametrize(
+    "edit", [{"title": "Summer 2027 Robotics Intern", "description": "<p>New.</p>"}, {"title": "Stagiaire"}], ids=str
+)
+def test_an_edit_is_no_other_job(rig, edit):
+    watched = rig.watch("jsonld", 3)
+    job = watched.board.add("Robotics Intern")
+    watched.scan()
+    vars(job).update(edit)
+
+    run_every(rig, 4, hours=25)
+
+    assert rig.detail(watched.public_id(job)).json()["title"] == edit["title"]
+    assert watched.ids("expired") == set()
+
+
+@pytest.mark.parametrize(("days_past", "open_jobs"), [(10, 3), (180, 2)])
+def test_a_linked_page_long_past_its_date_leaves_until_the_date_is_mended(rig, days_past, open_jobs):
+    watched = rig.watch("jsonld", 2)
+    job = watched.board.add(extra={"validThrough": f"{timezone.now() - timedelta(days=days_past):%Y-%m-%d}"})
+    watched.scan()
+
+    run_every(rig, 18, days=2)
+
+    assert len(watched.ids()) == open_jobs
+    job.extra = {}
+    watched.scan()
+    assert len(watched.ids()) == 3
