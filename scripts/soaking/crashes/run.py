@@ -17,9 +17,10 @@ from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_database, ensure_redis, stop_servers
 from ladder.simulator import Simulator
 from scans.models import Affected, Occurrence, Scan
-from scripts.soaking.audit import Mirror, audit
-from scripts.soaking.chaos import Cluster
-from scripts.soaking.world import World
+from scripts.soaking.crashes.audit import audit
+from scripts.soaking.crashes.chaos import Cluster
+from scripts.soaking.crashes.world import World
+from scripts.soaking.mirror import Mirror
 from sources.errors import Refusal
 from sources.models import Source
 from sources.policy import Signing
