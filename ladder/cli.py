@@ -20,6 +20,8 @@ from sources.errors import Refusal
 NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
 NEED_TABLES = {"axes_reset", "shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
 NEED_REDIS = {"rqstats"}
+# django-rq's ways to start a process skip the checks of the database that Ladder's own make.
+REPLACED = {"rqworker": "worker", "rqworker-pool": "up", "rqscheduler": "scheduler", "rqcron": "scheduler"}
 
 
 def main() -> None:
@@ -77,6 +79,8 @@ def overview() -> str:
 def prepare(command: str) -> None:
     from ladder.services import ready
 
+    if command in REPLACED:
+        raise Refusal(f"Run `ladder {REPLACED[command]}` in place of django-rq's {command}.")
     if command == "check":
         import ladder.checks  # noqa: F401
     elif command in NEED_TABLES:

@@ -9,6 +9,7 @@ import pytest
 import redis
 from django.utils import timezone
 
+from ladder import cli
 from ladder.actions.on_sources import scan_now
 from ladder.monitoring import heartbeat
 from ladder.services.redis import Redis
@@ -17,6 +18,7 @@ from ladder.simulator.board import Answer
 from ladder.workers import tasks
 from scans.claim import claim
 from scans.models import Scan
+from sources.errors import Refusal
 from sources.models import Source
 from tests.ladder.test_fleet import add_boards, blocked_until
 from tests.rig import eventually
@@ -151,3 +153,8 @@ def test_tasks_that_the_released_version_queued_scan_and_leave_nothing_behind(in
     assert {entry["level"] for entry in log} == {"INFO"}
     assert [entry["scan"]["state"] for entry in log] == ["committed"] * 2
     assert installation.run("status")["problems"] == []
+
+
+def test_django_rqs_own_worker_command_points_to_ours():
+    with pytest.raises(Refusal, match="Run `ladder worker`"):
+        cli.prepare("rqworker")
