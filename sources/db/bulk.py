@@ -49,8 +49,11 @@ def conflict_clause(model: Model, on_conflict: OnConflict, given: tuple[str, ...
 
 
 def with_defaults(model: Model, rows: Rows) -> Rows:
-    defaults = column_defaults(model).items()
-    return [{**row, **{column: default() for column, default in defaults if column not in row}} for row in rows]
+    in_every_row = set(rows[0]).intersection(*rows)
+    wanted = [(column, default) for column, default in column_defaults(model).items() if column not in in_every_row]
+    if not wanted:
+        return rows
+    return [{**row, **{column: default() for column, default in wanted if column not in row}} for row in rows]
 
 
 @cache
