@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
-from sources.adapters.addresses import Address as Address
+from sources.adapters.addresses import Address
 from sources.adapters.types import Board, BrokenResponse, Page, Posting, Request, Row, Walk
 
 GENERIC_LABELS = {"www", "careers", "career", "jobs", "job", "karriere", "work", "join", "apply", "co", "com"}

@@ -8,7 +8,8 @@ from urllib.parse import quote, urlencode, urlsplit
 from msgspec.structs import replace
 
 from sources.adapters import documents, links, schema_org, values
-from sources.adapters.base import Adapter, Address
+from sources.adapters.addresses import Address
+from sources.adapters.base import Adapter
 from sources.adapters.jsonld_crawl import Crawl
 from sources.adapters.types import Board, BrokenResponse, Listing, Page, Posting, Request, Row, Walk
 from sources.digests import digest

@@ -35,6 +35,21 @@ def test_a_list_is_read_in_the_headers_charset_then_and_later(rig, settings, mon
     assert rig.titles() == [TITLE]
 
 
+def test_a_detail_page_is_read_in_the_headers_charset_then_and_later(rig, monkeypatch):
+    watched = rig.watch("jobvite")
+    job = watched.board.add("Intern", description=f"<p>{TITLE}</p>")
+    watched.break_with(in_cyrillic_code_page)
+    watched.scan()
+    assert TITLE in rig.detail(watched.public_id(job)).json()["description_html"]
+
+    monkeypatch.setattr(type(ADAPTERS["jobvite"]), "version", 99)
+    watched.scan()
+
+    assert len(rig.calls("detail")) == 1
+    assert TITLE in rig.detail(watched.public_id(job)).json()["description_html"]
+    assert rig.run("replay", watched.name)["differences"] == []
+
+
 @pytest.mark.parametrize(
     ("body", "header", "charset"),
     [

@@ -86,6 +86,33 @@ def test_a_403_is_final_at_a_vendor_that_does_not_throttle_with_it(rig):
     assert len(rig.calls("list")) == 1
 
 
+def test_a_large_eightfold_board_completes_behind_the_limit_and_leaves_room_for_its_neighbour(rig):
+    large = rig.watch("eightfold", 1600, scan=False)
+    neighbour = rig.watch("eightfold", 300, scan=False)
+    rig.simulator.give(large.board, "shared_limit")
+
+    assert large.scan().new == 1600
+    assert neighbour.scan().new == 300
+    assert len(rig.calls("detail")) == 58
+    assert 403 not in [call.status for call in rig.simulator.calls]
+
+    rig.wait(minutes=15)
+    neighbour.scan()
+    assert len(rig.calls("detail")) == 116
+
+
+def test_direct_checks_keep_to_their_own_share_and_are_still_believed(rig, settings):
+    settings.LADDER_DETAIL_BUDGET = 0
+    watched = rig.watch("eightfold", 250)
+    watched.take_down(60)
+    rig.simulator.give(watched.board, "repeated_row")
+
+    scan = watched.scan()
+
+    assert scan.struck == 58
+    assert len(rig.calls("detail")) == 59  # With one for a live posting.
+
+
 def test_a_walk_that_meets_the_limit_waits_it_out_and_goes_on_where_it_stopped(rig, settings, monkeypatch):
     settings.LADDER_DETAIL_BUDGET = 0
     watched = rig.watch("eightfold", 120, scan=False)
