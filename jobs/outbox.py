@@ -1,6 +1,9 @@
 """Outbox events, written in the transaction of the change that they announce."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
@@ -11,22 +14,53 @@ from sources.db import bulk
 from sources.models import PolicyDecision
 
 
+@dataclass
+class Touched:
+    """What one request or command has announced."""
+
+    job_ids: set[UUID] = field(default_factory=set)
+    source_ids: set[int] = field(default_factory=set)
+
+
+TOUCHED: ContextVar[Touched | None] = ContextVar("touched", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[Touched]:
+    """Note what this thread announces."""
+    touched = Touched()
+    earlier = TOUCHED.set(touched)
+    try:
+        yield touched
+    finally:
+        TOUCHED.reset(earlier)
+
+
 def announce_jobs(job_ids: Iterable[UUID], now: datetime) -> None:
-    bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now} for job_id in job_ids])
+    announced = list(job_ids)
+    bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now} for job_id in announced])
+    if touched := TOUCHED.get():
+        touched.job_ids.update(announced)
 
 
 def announce_decisions(decisions: Iterable[PolicyDecision], now: datetime) -> None:
     """One event for each change of a redistribution decision, and one that waits for its lapse."""
+    announced = [decision for decision in decisions if decision.kind == PolicyDecision.Kind.REDISTRIBUTION]
     bulk.insert(
         OutboxEvent,
         [
             {"source_id": decision.source_id, "due_at": due_at, "created_at": now}
-            for decision in decisions
-            if decision.kind == PolicyDecision.Kind.REDISTRIBUTION
+            for decision in announced
             for due_at in {None, decision.expires_at}
         ],
     )
+    if touched := TOUCHED.get():
+        touched.source_ids.update(decision.source_id for decision in announced)
 
 
 def waiting(now: datetime) -> QuerySet[OutboxEvent]:
     return OutboxEvent.objects.filter(Q(due_at=None) | Q(due_at__lte=now))
+
+
+def waiting_for(touched: Touched, now: datetime) -> QuerySet[OutboxEvent]:
+    return waiting(now).filter(Q(job__any=touched.job_ids) | Q(source__any=touched.source_ids))

@@ -1,55 +1,111 @@
 """The only writer of search documents and of the change feed."""
 
+import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
-from jobs import outbox
+from jobs import attempts, outbox
+from jobs.attempts import SET_ASIDE_AFTER, Attempt
 from jobs.canonical import mergers_for
 from jobs.documents import COPIED, Columns, documents_of
 from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
+from jobs.outbox import Touched
 from jobs.permits import Permits
 from sources.db import bulk
-from sources.locks import lock_name
+from sources.locks import hold_name, lock_name
 
-BATCH = 2000
+# Whoever waits for the projector's lock gets it after the batch in hand, so a batch must be short.
+BATCH = 500
 READ = ("id", "hidden", "merged_into_id", *COPIED)
 NOTICED = ("digest", "permit", "redacted")
 ORDER = ("listed_at", "due_on", "heading")
+log = logging.getLogger(__name__)
 
 
-def project(*, wait: bool = True) -> int:
+@contextmanager
+def publishing() -> Iterator[None]:
+    """Publish what the block changes, ahead of whatever else waits in the outbox."""
+    with outbox.recording() as touched:
+        yield
+        if touched.job_ids or touched.source_ids:
+            project(only=touched)
+
+
+def project(*, wait: bool = True, only: Touched | None = None) -> int:
     """Work off the outbox, or without `wait` leave it to a projector that is running. Gives the events taken."""
     total = 0
-    while taken := project_batch(timezone.now(), wait):
+    while taken := project_batch(timezone.now(), wait, only):
         total += taken
     return total
 
 
+def project_batch(now: datetime, wait: bool, only: Touched | None = None) -> int:
+    with hold_name("projector", wait=wait) as granted:
+        attempt = begin(now, only) if granted else None
+        if attempt is None:
+            return 0
+        holder = connection.connection
+        try:
+            carry_out(attempt, now)
+        except Exception as error:
+            if holder.closed:
+                raise
+            log.exception("projecting %d event(s) failed, at attempt %d", len(attempt.event_ids), attempt.number)
+            attempts.record_failure(attempt, error)
+        return len(attempt.event_ids)
+
+
 @transaction.atomic
-def project_batch(now: datetime, wait: bool) -> int:
-    if not lock_name("projector", wait=wait):
-        return 0
-    # Whatever is still there, never "ids above the last": an event with a lower id can commit later.
-    events = list(outbox.waiting(now).order_by("pk").values_list("pk", "job", "source")[:BATCH])
-    if not events:
-        return 0
-    if source_ids := {source_id for _, _, source_id in events if source_id}:
-        affected = Member.objects.filter(occurrence__source__any=source_ids)
+def begin(now: datetime, only: Touched | None) -> Attempt | None:
+    attempt = attempts.begin(outbox.waiting_for(only, now) if only else outbox.waiting(now), BATCH, now)
+    if attempt and attempt.number >= SET_ASIDE_AFTER:
+        for job_id in attempt.job_ids:
+            take_down_if_gone(job_id, now)
+    return attempt
+
+
+@transaction.atomic
+def carry_out(attempt: Attempt, now: datetime) -> None:
+    if attempt.source_ids:
+        affected = Member.objects.filter(occurrence__source__any=attempt.source_ids)
         outbox.announce_jobs(affected.values_list("job", flat=True).distinct(), now)
-    project_jobs(list({job_id for _, job_id, _ in events if job_id}), now)
-    OutboxEvent.objects.filter(pk__any=[pk for pk, _, _ in events]).delete()
-    return len(events)
+    project_jobs(attempt.job_ids, now)
+    OutboxEvent.objects.filter(pk__any=attempt.event_ids).delete()
+
+
+def take_down_if_gone(job_id: UUID, now: datetime) -> None:
+    """A job that cannot be projected must still leave when it closes or is withdrawn. This reads none of its text."""
+    document = SearchDocument.objects.filter(job=job_id)
+    old = document.values("status", "source_ids", *ORDER).first()
+    if old is None:
+        return
+    job = Job.objects.values("id", "status", "hidden", "merged_into_id").get(pk=job_id)
+    is_permitted = Permits(old["source_ids"], now).sources.issuperset(old["source_ids"])
+    if job["hidden"] or job["merged_into_id"] or not is_permitted:
+        document.delete()
+        status = None
+    elif job["status"] != Job.Status.ACTIVE:
+        status = job["status"]
+        document.update(status=status, digest=0)  # It matches no state of the job, so it will be written again.
+    else:
+        return
+    if kind := change_kind(old["status"], status, merged=bool(job["merged_into_id"])):
+        position = {column: value for column, value in old.items() if column in ORDER and status is None}
+        entry = {"job_id": job_id, "kind": kind.value, "merged_into_id": job["merged_into_id"], "backfill": False}
+        bulk.insert(Change, [{**entry, "at": now, **position}])
 
 
 def rebuild() -> Iterator[int]:
     """Write every document again, a batch in each transaction, so that readers and the projector carry on."""
-    jobs = Job.objects.order_by("pk").values_list("pk", flat=True)
+    failing = attempts.set_aside().exclude(job=None).values("job")  # These have their own retries.
+    jobs = Job.objects.exclude(pk__in=failing).order_by("pk").values_list("pk", flat=True)
     job_ids = list(jobs[:BATCH])
     while job_ids:
         with transaction.atomic():

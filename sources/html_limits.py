@@ -7,14 +7,15 @@ that is left open into each later paragraph, so 77 KB of HTML can ask for gigaby
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class TooComplex(ValueError):
     """Its message names the limit, in words that follow "it"."""
 
 
-class Limits(NamedTuple):
+class Limits(Struct, frozen=True):
     characters: int
     tags: int
     copies: int  # Of tags and attributes, for formatting that is left open.
@@ -53,7 +54,7 @@ MOST_ALIKE = 3
 CHARACTERS_PER_COPY = 200
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True):
     html: str
     name: str = ""  # Text has none.
     closes: bool = False

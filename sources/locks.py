@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from sources.db.statements import compiled, run
@@ -48,6 +48,20 @@ def lock_name(name: str, *, wait: bool = True) -> bool:
     function = "pg_advisory_xact_lock" if wait else "pg_try_advisory_xact_lock"
     [(granted,)] = run(f"SELECT {function}(hashtextextended(%s, 0))", [f"ladder.{name}"])
     return granted is not False
+
+
+@contextmanager
+def hold_name(name: str, *, wait: bool = True) -> Iterator[bool]:
+    """The same lock as `lock_name`, held across several transactions."""
+    function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
+    [(answer,)] = run(f"SELECT {function}(hashtextextended(%s, 0))", [f"ladder.{name}"])
+    granted = answer is not False
+    holder = connection.connection
+    try:
+        yield granted
+    finally:
+        if granted and not holder.closed:  # A connection that was lost took the lock with it.
+            run("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [f"ladder.{name}"])
 
 
 @contextmanager

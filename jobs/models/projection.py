@@ -26,11 +26,16 @@ class OutboxEvent(models.Model):
 
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", db_index=False, db_constraint=False)
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="+", db_index=False)
-    due_at = models.DateTimeField(null=True, help_text="Set for a lapse, which happens without any write.")
+    due_at = models.DateTimeField(null=True, help_text="For a lapse, which comes without any write, or for a retry.")
     created_at = models.DateTimeField()
+    attempts = models.IntegerField(db_default=0, help_text="Counted before each, so that one that kills counts too.")
+    error = models.TextField(db_default="", help_text="Of the last attempt. Empty if the projector did not outlive it.")
 
     class Meta:
-        indexes = [models.Index(fields=["id"], condition=Q(due_at=None), name="outbox_immediate")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(due_at=None), name="outbox_immediate"),
+            models.Index(fields=["job"], condition=Q(attempts__gt=0), name="outbox_attempted"),
+        ]
 
 
 class SearchDocument(JobColumns):

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from identity.models import IdentityDecision
-from jobs import provenance
+from jobs import attempts, provenance
 from jobs.models import Job, Override
 from scans.models import Occurrence, Revision, Scan, Verification
 from scans.models.occurrence import last_sighting
@@ -79,6 +79,7 @@ def why(job: Job, postings: list[Any]) -> str:
 
 def limits_met(job: Job) -> Iterator[str]:
     """Where what is published is less than what the board sent."""
+    yield from map(attempts.in_words, attempts.set_aside().filter(job=job))
     if not job.title:
         yield "It is not published: its title shows nothing."
     if not job.apply_to:

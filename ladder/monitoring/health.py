@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import Count, Min
 from django.db.models.functions import Coalesce
 
-from jobs import outbox
+from jobs import attempts, outbox
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat
 from ladder.monitoring.suspension import SUSPENDED, workers_are_suspended
@@ -20,6 +20,7 @@ from sources.models import PolicyDecision, Source
 
 STALLED_AFTER_SECONDS = 120
 LOW_DISK_MB = 200
+EVENTS_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Vitals:
     scheduler: str  # running, stalled, or off if none was started or it was stopped on purpose.
     scheduler_age_seconds: int | None
     projector_lag_seconds: int
+    events_set_aside: int
     queue_depth: int  # Sources that are due and not being scanned. Redis holds only wake-up calls.
     queue_wait_seconds: int
     scans_running: int
@@ -44,6 +46,9 @@ class Vitals:
             ),
             f"The projector is {self.projector_lag_seconds} seconds behind.": (
                 self.projector_lag_seconds > STALLED_AFTER_SECONDS
+            ),
+            f"{self.events_set_aside} change(s) could not be published, and wait for a retry: `ladder status`.": (
+                self.events_set_aside > 0
             ),
             SUSPENDED: self.workers_suspended,
             f"{self.queue_depth} source(s) are due, and no worker is scanning.": self.workers_are_missing(),
@@ -68,6 +73,7 @@ def vitals(now: datetime) -> Vitals:
         scheduler="off" if tick is None else "stalled" if tick > STALLED_AFTER_SECONDS else "running",
         scheduler_age_seconds=tick,
         projector_lag_seconds=age(outbox.waiting(now).aggregate(at=Min(Coalesce("due_at", "created_at")))["at"]),
+        events_set_aside=attempts.set_aside().count(),
         queue_depth=due["count"],
         queue_wait_seconds=age(due["oldest"]),
         scans_running=Source.objects.filter(lease_until__gt=now).count(),
@@ -89,6 +95,7 @@ def report(now: datetime) -> dict[str, Any]:
     }
     problems = measured.problems() + pause_warnings(now)
     problems += [f"{count} {what}" for what, count in counts.items() if count]
+    problems += map(attempts.in_words, attempts.set_aside().order_by("pk")[:EVENTS_NAMED])
     return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
 
 

@@ -52,6 +52,7 @@ class Gauges(Collector):
             "scheduler_stalled": (vitals.scheduler == "stalled", "1 if it stopped without being told to."),
             "scheduler_age_seconds": (vitals.scheduler_age_seconds, "Since the last tick."),
             "projector_lag_seconds": (vitals.projector_lag_seconds, "The age of the oldest waiting outbox event."),
+            "events_set_aside": (vitals.events_set_aside, "Outbox events that keep failing, and wait for a retry."),
             "queue_depth": (vitals.queue_depth, "Sources that are due, and not being scanned."),
             "queue_wait_seconds": (vitals.queue_wait_seconds, "How long the oldest of them has been due."),
             "scans_running": (vitals.scans_running, "Scans under a live lease."),

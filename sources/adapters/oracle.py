@@ -13,6 +13,7 @@ from sources.adapters.paging import fetch, walk_counted
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, BrokenResponse, Listing, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mappings
+from sources.facts.sanitising import plain_text
 from sources.text import markup, text
 
 API = "hcmRestApi/resources/latest"
@@ -158,7 +159,7 @@ def read_description(job: Json) -> str:
     """Some templates leave a bare `<br>` in the posting's own fields, and put its text in the employer's."""
     own = "".join(markup(job.get(name)) for name in TEXTS)
     employers = "".join(markup(job.get(name)) for name in EMPLOYER_TEXTS)
-    return employers if employers and not documents.words_in(documents.page(own.encode()), "body") else own
+    return employers if employers and not plain_text(own) else own
 
 
 def number_of(board: Board) -> str:

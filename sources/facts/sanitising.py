@@ -15,7 +15,7 @@ TAGS = {
 }
 CLEANER = nh3.Cleaner(tags=TAGS, attributes={"*": set()}, link_rel=None)
 # Checking costs more than sanitising. Most descriptions are too short, and have too few tags, to be costly.
-SHORT = 12_000
+SHORT = 16_000
 MAX_PLAIN_TEXT = 30_000
 
 
@@ -37,7 +37,7 @@ def why_plain(description: str) -> str:
 
 
 def within_limits(description: str) -> str:
-    if len(description) <= SHORT and description.count("<") <= DESCRIPTION.depth:
+    if len(description) <= SHORT and description.count("<") - description.count("</") <= DESCRIPTION.depth:
         return description
     return html_limits.bounded(description, DESCRIPTION)
 

@@ -1,5 +1,7 @@
 """What may be published, and how the projector follows it."""
 
+import sys
+
 import pytest
 from django.utils import timezone
 
@@ -107,8 +109,8 @@ def test_a_projector_that_dies_midway_loses_no_event(rig, monkeypatch):
     projector.project()
     scan_source(watched.source)
     with monkeypatch.context() as patch:
-        patch.setattr(projector, "change_kind", lambda *args, **kwargs: 1 / 0)
-        with pytest.raises(ZeroDivisionError):
+        patch.setattr(projector, "change_kind", lambda *args, **kwargs: sys.exit())
+        with pytest.raises(SystemExit):
             projector.project()
 
     projector.project()

@@ -88,6 +88,7 @@ def test_no_html_needs_much_memory_or_time():
         *OPEN_FORMATTING.values(),
         each("<p><b x=N>", 6000),
         "<svg><style><p>" + each("<p><b x=N>", 6000),
+        "<p><b" + each(" aN", 2500) + ">" + "<p>x" * 250,  # Too short to be checked.
         "<div>" * 100_000,
         "<select>" + "<option selected>" * 25_000,
         each("<html aN>", 25_000),
