@@ -1,7 +1,7 @@
 """Adding boards, and finding them again by name."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,6 +24,13 @@ from sources.models import Company, Source
 from sources.text import text
 
 MAX_NAME = 200
+# What people and spreadsheets write where they have no name. Taken as one, it would join unrelated employers.
+PLACEHOLDERS = {
+    *("", "0", "na", "nan", "nil", "none", "null", "undefined", "unknown", "notavailable", "notapplicable", "blank"),
+    *("tba", "tbc", "tbd", "todo", "confidential", "various", "same", "sameasabove", "false"),
+}
+SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0_]+[!?]|N/[ADV]|NV)")
+NAMES_SHOWN = 5
 Identity = tuple[str, str]  # A vendor, and the key that every spelling of a token shares.
 
 
@@ -39,6 +46,7 @@ class Entry:
     url: str
     company: str = ""
     vendor: str = ""  # For a board on the employer's own domain.
+    problem: str = ""  # Why it is only reported, and not added.
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,7 @@ class Addition:
     source: Source | None = None
     problem: str = ""
     note: str = ""  # Why an approval of the whole list does not cover its source.
+    disagreement: str = ""  # Set if the rows of a new board name several companies.
 
 
 def count_results(additions: Iterable[Addition]) -> dict[str, int]:
@@ -117,19 +126,47 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
     read = [(entry, read_entry(entry)) for entry in entries]
     boards = [(entry, board) for entry, board in read if isinstance(board, Board)]
     lock_name("add_sources")
-    known, companies = known_sources(board for _, board in boards), Companies()
-    new: dict[Identity, tuple[Board, Company]] = {}
+    known = known_sources(board for _, board in boards)
+    new_boards: dict[Identity, Board] = {}
+    names: dict[Identity, list[str]] = defaultdict(list)
     for entry, board in boards:
-        if (identity := identity_of(board)) not in known and identity not in new:
-            new[identity] = board, company or companies.named(text(entry.company), board)
+        if (identity := identity_of(board)) not in known:
+            new_boards.setdefault(identity, board)
+            names[identity].append(employer_name(entry.company))
+    companies = Companies()
+    new: dict[Identity, tuple[Board, Company]] = {}
+    disagreements = {}
+    for identity, board in new_boards.items():
+        name, disagreements[identity] = commonest_name(names[identity], board)
+        new[identity] = board, company or companies.named(name, board)
     Company.objects.bulk_create(companies.new, batch_size=2000)
     known |= store(new, now)
 
     def addition(entry: Entry, board: Board) -> Addition:
         identity = identity_of(board)
-        return Addition(entry, Result.ADDED if new.pop(identity, None) else Result.ALREADY_KNOWN, known[identity])
+        if new.pop(identity, None):
+            return Addition(entry, Result.ADDED, known[identity], disagreement=disagreements[identity])
+        return Addition(entry, Result.ALREADY_KNOWN, known[identity])
 
     return [addition(entry, board) if isinstance(board, Board) else board for entry, board in read]
+
+
+def employer_name(written: str) -> str:
+    """Empty for a placeholder, such as "N/A" or "-"."""
+    name = text(written)
+    return "" if letters_of(name) in PLACEHOLDERS or SPREADSHEET_ERROR.fullmatch(name) else name
+
+
+def commonest_name(names: list[str], board: Board) -> tuple[str, str]:
+    """The name that most of a board's rows give, and a sentence if they disagree. In a tie, the token's own wins."""
+    spellings = {name.casefold(): name for name in reversed(names) if name}
+    if len(spellings) <= 1:
+        return next(iter(spellings.values()), ""), ""
+    counts = Counter(spellings[name.casefold()] for name in names if name)
+    guess = letters_of(guess_name(board))
+    ranked = sorted(counts, key=lambda name: (-counts[name], letters_of(name) != guess))
+    listed = ", ".join(f"{name[:MAX_NAME]} ({counts[name]})" for name in ranked[:NAMES_SHOWN])
+    return ranked[0], f"Its rows name {len(ranked)} companies, and the first of these was taken: {listed}."
 
 
 def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Identity, Source]:
@@ -146,6 +183,8 @@ def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Ide
 
 def read_entry(entry: Entry) -> Board | Addition:
     """Its board, or why it adds none."""
+    if entry.problem:
+        return Addition(entry, Result.UNREADABLE, problem=entry.problem)
     try:
         return recognise(entry.url, entry.vendor)
     except UnreadableUrl as error:
@@ -179,7 +218,7 @@ def board_named(name: str) -> Board:
 
 def adopt_name(company: Company, name: str) -> None:
     """Replace a guessed name with the one that the board gives. Not once it is public."""
-    if company.name_is_guess and name and not company.sources.filter(sighted_at__isnull=False).exists():
+    if company.name_is_guess and employer_name(name) and not company.sources.filter(sighted_at__isnull=False).exists():
         company.name, company.name_is_guess = name[:MAX_NAME], False
         company.save(update_fields=["name", "name_is_guess"])
         if letters_of(company.slug) not in letters_of(name):

@@ -2,11 +2,12 @@ import io
 import json
 
 import pytest
+from django.utils import timezone
 from openpyxl import Workbook
 
 from sources import source_list
 from sources.errors import Refusal
-from sources.registry import Entry
+from sources.registry import Entry, add_sources
 from sources.source_list import Columns, read_source_list
 
 A, B = "https://jobs.lever.co/a", "https://jobs.lever.co/b"
@@ -16,12 +17,14 @@ def read(content, **columns):
     return read_source_list(io.BytesIO(content if isinstance(content, bytes) else content.encode()), Columns(**columns))
 
 
-def workbook(*sheets):
+def workbook(*sheets, links=()):
     book = Workbook()
     for rows in sheets:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+    for cell in links:
+        sheet[cell].hyperlink = links[cell]
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -33,6 +36,8 @@ def workbook(*sheets):
         f'\ufeffurl,company\r\n{A},"Café, Inc."\r\n{B}',
         f"Company;URL;notes\nCafé, Inc.;{A};x\n;{B};\n;;\n",
         f"Our boards\n\n url \t company\n{A}\tCafé, Inc.\n\n url \t company\n{B}\n",
+        f'Link,Company Name:\n{A}\u200b,"Café, Inc."\n{B},\n',
+        f'url,company,\n{A},"Café, Inc.",\n,,A note\n{B},,\n',
         f'url, company\r{A}, "Café, Inc."\r{B},,\r',
     ],
 )
@@ -49,7 +54,7 @@ def test_a_plain_list_needs_no_header():
     [
         ("", "lists no URLs"),
         ("url,company\n", "lists no URLs"),
-        (f"link,company\n{A},Acme\n", "No column is headed 'url'"),
+        (f"site,company\n{A},Acme\n", "No column is headed 'url'"),
         (f"{A},Acme\n", "No column is headed 'url'"),
         (f"url,URL\n{A},{B}\n", "two 'url' columns"),
         (f"url,company\n{A},Acme, Inc.\n", "Row 2 has more cells"),
@@ -82,7 +87,7 @@ def test_a_workbook_a_listings_file_and_named_columns_read_the_same():
     ("content", "cause"),
     [
         (workbook([["url"], [A]], [["url"], [B]]), "each have a URL column"),
-        (workbook([["link"], [A]]), "No column is headed"),
+        (workbook([["site", "name"], [A, "Acme"]]), "No column is headed"),
         (b"PK\x03\x04 damaged", "not an xlsx workbook"),
         ('[{"url": ', "not valid JSON"),
         ('{"url": "x"}', "list of objects"),
@@ -107,3 +112,56 @@ def test_an_unclosed_quote_in_any_column_is_refused_by_its_line(rest):
 
     with pytest.raises(Refusal, match="line 2 has a stray or unclosed quote"):
         read_source_list(io.BytesIO(content.encode()))
+
+
+def test_an_address_is_read_from_behind_its_label():
+    rows = [["Company", "URL"], ["One", "Apply"], ["Two", f'=HYPERLINK("{B}", "Apply")']]
+
+    assert read(workbook(rows, links={"A2": "https://one.example", "B2": A})) == [Entry(A, "One"), Entry(B, "Two")]
+
+
+def test_an_address_that_was_typed_over_a_link_wins():
+    assert read(workbook([["url"], [A]], links={"A2": B})) == [Entry(A)]
+
+
+def test_a_note_beside_the_table_is_no_part_of_it():
+    rows = [["url", "company"], [A, "One", None, "Checked in May"], [None, None, None, "Ask again"]]
+
+    assert read(workbook(rows)) == [Entry(A, "One")]
+
+
+def test_a_sheet_of_bare_addresses_needs_no_header():
+    assert read(workbook([["Read me"]], [[None, A], [], [None, "Apply"]], links={"B3": B})) == [Entry(A), Entry(B)]
+
+
+@pytest.mark.parametrize("other", [[["Link"], [B]], [[B]], [["Site", "Owner"], [B, "Two"]]])
+def test_a_board_on_another_sheet_is_reported(db, other):
+    added, left = add_sources(read(workbook([["url"], [A]], other)), timezone.now())
+
+    assert added.result == "added"
+    assert left.entry.url == B
+    assert left.source is None
+    assert left.problem == "It is on the sheet 'Sheet2', and only 'Sheet1' was read."
+
+
+@pytest.mark.parametrize("placeholder", ["N/A", "n.a.", "-", "—", "#N/A", "#REF!", "#NAME?", "?", "Unknown", "0"])
+def test_a_placeholder_is_no_company(db, placeholder):
+    additions = add_sources([Entry(A, placeholder), Entry(B, placeholder)], timezone.now())
+
+    assert [addition.source.company.name for addition in additions] == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("names", "taken", "counts"),
+    [
+        (["Subsidiary", "", "", "", "Parent", "PARENT"], "Parent", "Parent (2), Subsidiary (1)"),
+        (["Subsidiary", "A"], "A", "A (1), Subsidiary (1)"),
+    ],
+)
+def test_a_board_takes_its_commonest_name_and_the_disagreement_is_reported(db, names, taken, counts):
+    entries = [Entry(f"{A}/{number}", name) for number, name in enumerate(names)]
+
+    added = add_sources(entries, timezone.now())[0]
+
+    assert added.source.company.name == taken
+    assert added.disagreement == f"Its rows name 2 companies, and the first of these was taken: {counts}."

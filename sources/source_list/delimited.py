@@ -1,0 +1,49 @@
+"""A CSV, or one URL a line."""
+
+import csv
+import io
+from itertools import islice
+
+from sources.errors import Refusal
+from sources.registry import Entry
+from sources.source_list.table import MAX_ROWS, PADDING, Columns, Header, Rows, find_header, read_entries
+
+DELIMITERS = ",;\t|"
+
+
+def read_delimited(content: str, columns: Columns) -> list[Entry]:
+    for delimiter in DELIMITERS:
+        header, _ = find_header(rows_of(content, delimiter), columns)
+        if header:
+            # Only now is the delimiter known. Read leniently, a stray quote takes the next rows into its cell.
+            rows = no_wider_than(header, rows_of(content, delimiter, strict=True))
+            return read_entries(header, rows, links={})
+    return read_lines(content, columns)
+
+
+def rows_of(content: str, delimiter: str, *, strict: bool = False) -> Rows:
+    reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for row in reader:
+            yield row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(f"The row that starts on line {line} has a stray or unclosed quote ({error}).") from None
+
+
+def no_wider_than(header: Header, rows: Rows) -> Rows:
+    for number, row in enumerate(rows, 1):
+        if number > header.row_number and any(cell.strip() for cell in row[len(header.headings) :]):
+            raise Refusal(
+                f"Row {number} has more cells than the header. Put quotes round a cell that holds a separator."
+            )
+        yield row
+
+
+def read_lines(content: str, columns: Columns) -> list[Entry]:
+    lines = (line.strip(PADDING).strip('"') for line in io.StringIO(content, newline=None))
+    urls = list(islice((line for line in lines if line and not line.startswith("#")), MAX_ROWS + 1))
+    if urls and ("." not in urls[0] or any(mark in urls[0].partition("?")[0] for mark in DELIMITERS)):
+        raise columns.not_found()
+    return [Entry(url) for url in urls]

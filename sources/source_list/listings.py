@@ -1,0 +1,32 @@
+"""A listings.json: a list of objects, each with a `url`."""
+
+import json
+from itertools import chain
+
+from sources.errors import Refusal
+from sources.registry import Entry
+from sources.source_list.table import VENDOR_HEADING, Columns, find_header, heading, read_entries
+
+
+def read_listings(content: str, columns: Columns) -> list[Entry]:
+    try:
+        listings = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"The file is not valid JSON: {error}.") from None
+    if not isinstance(listings, list) or not all(isinstance(listing, dict) for listing in listings):
+        raise Refusal("A JSON file must be a list of objects that each have a `url`.")
+    if not listings:
+        return []
+    wanted = {*columns.url_headings(), *columns.company_headings(), VENDOR_HEADING}
+    keys = [key for key in dict.fromkeys(chain.from_iterable(listings)) if heading(key) in wanted]
+    header, _ = find_header(iter([keys]), columns)
+    if header is None:
+        raise columns.not_found()
+    rows = ([cell_of(listing.get(key)) for key in keys] for listing in listings)
+    return read_entries(header, chain([keys], rows), links={})
+
+
+def cell_of(value: object) -> str:
+    """A company may be an object with a name."""
+    found = value.get("name") if isinstance(value, dict) else value
+    return str(found) if found and isinstance(found, str | int) else ""

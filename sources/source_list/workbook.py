@@ -1,0 +1,128 @@
+"""An xlsx workbook. One sheet is the list, and any board on another is reported, never dropped in silence."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import Any
+
+from defusedxml.ElementTree import iterparse
+
+from sources.errors import Refusal
+from sources.registry import Entry
+from sources.source_list.table import (
+    MAX_ROWS,
+    Columns,
+    Links,
+    Rows,
+    address_of,
+    find_header,
+    names_a_board,
+    read_entries,
+)
+
+MAX_UNPACKED = 200 * 2**20
+LAST_ROW = 2**20  # Of any sheet.
+MAX_CELLS = 20_000_000  # In one sheet, with the empty ones between the others.
+LINK_FORMULA = re.compile(r'\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
+LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    entries: list[Entry]
+    url_heading: str = ""
+    is_list: bool = True  # Otherwise its entries are the boards that were found anywhere on it.
+
+
+def read_workbook(data: bytes, columns: Columns) -> list[Entry]:
+    from openpyxl import load_workbook  # Slow to import.
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+                raise Refusal("The workbook is too large once unpacked. Save its sheet as CSV.")
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheets = [read_sheet(sheet, links_of(sheet, archive), columns) for sheet in book.worksheets]
+    except Refusal:
+        raise
+    except Exception as error:  # openpyxl has no one error for a damaged file.
+        raise Refusal(f"The file is not an xlsx workbook that can be read ({type(error).__name__}).") from None
+    chosen = choose(sheets, columns)
+    entries = list(chosen.entries)
+    for sheet in sheets:
+        if sheet is not chosen:
+            problem = f"It is on the sheet {sheet.title!r}, and only {chosen.title!r} was read."
+            entries += [replace(entry, problem=problem) for entry in sheet.entries]
+    return entries
+
+
+def choose(sheets: list[Sheet], columns: Columns) -> Sheet:
+    lists = [sheet for sheet in sheets if sheet.is_list]
+    named = [sheet for sheet in lists if sheet.url_heading == columns.url_headings()[0]]
+    found = named or lists
+    if not found:
+        raise columns.not_found()
+    if len(found) > 1:
+        titles = " and ".join(repr(sheet.title) for sheet in found)
+        raise Refusal(f"The sheets {titles} each have a URL column. Keep one, or save it as CSV.")
+    return found[0]
+
+
+def read_sheet(sheet: Any, links: Links, columns: Columns) -> Sheet:
+    header, rows = find_header(rows_of(sheet), columns)
+    if header:
+        return Sheet(sheet.title, read_entries(header, rows, links), header.headings[header.url])
+    filled = list(islice(filled_cells(rows, links), MAX_ROWS + 1))
+    boards = [Entry(address) for _, address in filled if names_a_board(address)]
+    # Bare addresses stand in one column, with nothing beside them that might be their companies.
+    if boards and len({column for column, _ in filled}) == 1:
+        return Sheet(sheet.title, [Entry(address) for _, address in filled])
+    return Sheet(sheet.title, boards, is_list=False)
+
+
+def filled_cells(rows: Rows, links: Links) -> Iterator[tuple[int, str]]:
+    """Each one's column, and its address or words."""
+    for number, row in enumerate(rows, 1):
+        for column, cell in enumerate(row):
+            if found := address_of(cell.strip(), links.get((number, column), "")):
+                yield column, found
+
+
+def rows_of(sheet: Any) -> Rows:
+    sheet.reset_dimensions()  # Some programs state them wrongly, which would cut rows off.
+    cells = 0
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells += len(row)
+        if cells > MAX_CELLS or number > LAST_ROW:
+            raise Refusal(f"The sheet {sheet.title!r} spans more than {MAX_CELLS:,} cells. Save its table as CSV.")
+        yield ["" if cell is None else str(cell) for cell in row]
+
+
+def links_of(sheet: Any, archive: zipfile.ZipFile) -> Links:
+    """openpyxl gives links only when it holds every cell in memory, so they are read from the sheet's XML."""
+    from openpyxl.packaging.relationship import get_dependents
+    from openpyxl.utils.cell import coordinate_to_tuple
+
+    path = PurePosixPath(sheet._worksheet_path)
+    content = archive.read(str(path))
+    if b"hyperlink" not in content.lower():
+        return {}
+    targets = {}
+    if (relations := f"{path.parent}/_rels/{path.name}.rels") in archive.namelist():
+        targets = {relation.Id: relation.Target for relation in get_dependents(archive, relations)}
+    by_cell = {}
+    for _, element in iterparse(io.BytesIO(content)):
+        tag = element.tag.rpartition("}")[2]
+        if tag == "hyperlink" and element.get(LINK_ID) in targets:
+            by_cell[element.attrib["ref"].partition(":")[0]] = targets[element.get(LINK_ID)]
+        elif tag == "c" and (formula := LINK_FORMULA.match(element.findtext("{*}f") or "")):
+            by_cell[element.attrib["r"]] = formula[1]
+        elif tag == "row":
+            element.clear()
+    positions = map(coordinate_to_tuple, by_cell)
+    return {(row, column - 1): link for (row, column), link in zip(positions, by_cell.values(), strict=True)}
