@@ -1,0 +1,91 @@
+"""Feeds damaged and oversized input to the parsers. It needs no database, and the same seed gives the same inputs."""
+
+import argparse
+import itertools
+import resource
+import shutil
+import signal
+import sys
+import time
+import traceback
+from pathlib import Path
+from random import Random
+from typing import NoReturn
+
+from scripts import sandbox
+
+parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
+parser.add_argument("targets", nargs="*", metavar="TARGET", help="a vendor, or a name that a run prints; all if none")
+parser.add_argument("--seconds", type=float, default=4, help="of CPU time for each target")
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--size", type=int, default=100_000, help="bytes in a stretched input")
+parser.add_argument("--slow", type=float, default=1, help="seconds of CPU time that no input may take")
+parser.add_argument("--replay", type=Path, metavar="FILE", help="give one saved input to the targets")
+options = parser.parse_args()
+
+home = sandbox.set_up("fuzz")
+
+from scripts.fuzzing.mutations import mutate  # noqa: E402
+from scripts.fuzzing.targets import Target, all_targets  # noqa: E402
+
+MEMORY = 1500 * 2**20
+
+
+class TooSlow(BaseException):
+    """No parser's `except Exception` may swallow it."""
+
+
+def interrupt(*_: object) -> NoReturn:
+    raise TooSlow
+
+
+def fault_of(target: Target, data: bytes) -> str:
+    """The kind of error and the last line of Ladder's that it came through, or nothing."""
+    try:
+        signal.setitimer(signal.ITIMER_PROF, options.slow)
+        target.check(data)
+    except (Exception, TooSlow) as error:
+        ours = [frame for frame in traceback.extract_tb(error.__traceback__) if is_ours(frame)]
+        return f"{type(error).__name__} at {ours[-1].filename}:{ours[-1].lineno}"
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    return ""
+
+
+def is_ours(frame: traceback.FrameSummary) -> bool:
+    in_project = Path(frame.filename).is_relative_to(Path(__file__).parents[2])
+    return in_project and "site-packages" not in frame.filename and frame.name != interrupt.__name__
+
+
+def fuzz(name: str, target: Target) -> int:
+    """Saves the first input for each fault, and gives the number of faults."""
+    for seed in target.seeds:  # Tables that are loaded at first use must not count as slowness.
+        target.check(seed)
+    faults = set()
+    ends_at = time.process_time() + options.seconds
+    for number in itertools.count(1):
+        chance = Random(f"{options.seed} {name} {number}")
+        data = mutate(chance.choice(target.seeds), chance, options.size)
+        if (fault := fault_of(target, data)) and fault not in faults:
+            faults.add(fault)
+            saved = home / f"{name}-{number}"
+            saved.write_bytes(data)
+            print(f"  {fault}: scripts/fuzz {name} --replay {saved}")
+        if time.process_time() > ends_at:
+            break
+    print(f"{name}: {number} inputs, {len(faults)} fault(s)", flush=True)
+    return len(faults)
+
+
+targets = all_targets()
+if unknown := set(options.targets) - targets.keys():
+    parser.error(f"no target is named {min(unknown)}. There are: {', '.join(targets)}")
+chosen = {name: targets[name] for name in options.targets or targets}
+resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+signal.signal(signal.SIGPROF, interrupt)
+if options.replay:
+    for target in chosen.values():
+        target.check(options.replay.read_bytes())
+elif found := sum(fuzz(name, target) for name, target in chosen.items()):
+    sys.exit(f"{found} fault(s). Their inputs are in {home}")
+shutil.rmtree(home)
