@@ -1,6 +1,6 @@
 """Outbox events, written in the transaction of the change that they announce."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -36,11 +36,14 @@ def recording() -> Iterator[Touched]:
         TOUCHED.reset(earlier)
 
 
-def announce_jobs(job_ids: Iterable[UUID], now: datetime) -> None:
-    announced = list(job_ids)
-    bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now} for job_id in announced])
+def announce_jobs(job_ids: Collection[UUID], now: datetime) -> None:
+    add_events(job_ids, now)
     if touched := TOUCHED.get():
-        touched.job_ids.update(announced)
+        touched.job_ids.update(job_ids)
+
+
+def add_events(job_ids: Iterable[UUID], now: datetime) -> None:
+    bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now} for job_id in job_ids])
 
 
 def announce_decisions(decisions: Iterable[PolicyDecision], now: datetime) -> None:

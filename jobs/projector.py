@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -29,15 +28,6 @@ ORDER = ("listed_at", "due_on", "heading")
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def publishing() -> Iterator[None]:
-    """Publish what the block changes, ahead of whatever else waits in the outbox."""
-    with outbox.recording() as touched:
-        yield
-        if touched.job_ids or touched.source_ids:
-            project(only=touched)
-
-
 def project(*, wait: bool = True, only: Touched | None = None) -> int:
     """Work off the outbox, or without `wait` leave it to a projector that is running. Gives the events taken."""
     total = 0
@@ -53,7 +43,7 @@ def project_batch(now: datetime, wait: bool, only: Touched | None = None) -> int
             return 0
         holder = connection.connection
         try:
-            carry_out(attempt, now)
+            carry_out(attempt, now, only)
         except Exception as error:
             if holder.closed:
                 raise
@@ -72,10 +62,13 @@ def begin(now: datetime, only: Touched | None) -> Attempt | None:
 
 
 @transaction.atomic
-def carry_out(attempt: Attempt, now: datetime) -> None:
+def carry_out(attempt: Attempt, now: datetime, only: Touched | None) -> None:
     if attempt.source_ids:
         affected = Member.objects.filter(occurrence__source__any=attempt.source_ids)
-        outbox.announce_jobs(affected.values_list("job", flat=True).distinct(), now)
+        job_ids = list(affected.values_list("job", flat=True).distinct())
+        outbox.add_events(job_ids, now)
+        if only:
+            only.job_ids.update(job_ids)
     project_jobs(attempt.job_ids, now)
     OutboxEvent.objects.filter(pk__any=attempt.event_ids).delete()
 

@@ -17,14 +17,15 @@ class TooComplex(ValueError):
 
 class Limits(Struct, frozen=True):
     characters: int
+    text: int  # The characters outside its tags.
     tags: int
     copies: int  # Of tags and attributes, for formatting that is left open.
     depth: int = 256
     attributes: int = 256  # Of one tag.
 
 
-DESCRIPTION = Limits(characters=250_000, tags=5_000, copies=50_000)
-PAGE = Limits(characters=5_000_000, tags=30_000, copies=500_000)
+DESCRIPTION = Limits(characters=250_000, text=100_000, tags=5_000, copies=50_000)
+PAGE = Limits(characters=5_000_000, text=5_000_000, tags=20_000, copies=500_000)
 
 # These follow the tokeniser of the HTML standard. Whatever is not closed runs to the end, so nothing is read twice.
 SPACE = r"\t\n\f\r "
@@ -67,8 +68,7 @@ def bounded(html: str, limits: Limits) -> str:
     tally = Tally(limits)
     parts = []
     for token in tokens(html):
-        if token.name:
-            tally.add(token)
+        tally.add(token)
         parts.append(token.html)
     return "".join(parts)
 
@@ -112,13 +112,21 @@ class Tally:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
+        self.text = 0
         self.tags = 0
         self.copies = 0
         self.merged_attributes = 0
         self.ancestors: list[str] = []
         self.formatting = OpenFormatting()
 
-    def add(self, tag: Token) -> None:
+    def add(self, token: Token) -> None:
+        if token.name:
+            self.add_tag(token)
+        else:
+            self.text += len(token.html)
+            check(self.text, self.limits.text, "characters of text")
+
+    def add_tag(self, tag: Token) -> None:
         self.tags += 1
         check(self.tags, self.limits.tags, "tags")
         attributes = count_attributes(tag)

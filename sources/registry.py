@@ -58,6 +58,10 @@ class Addition:
     note: str = ""  # Why an approval of the whole list does not cover its source.
     disagreement: str = ""  # Set if the rows of a new board name several companies.
 
+    @property
+    def remark(self) -> str:
+        return self.problem or self.disagreement
+
 
 def count_results(additions: Iterable[Addition]) -> dict[str, int]:
     return dict(Counter(addition.result.replace("_", " ") for addition in additions))

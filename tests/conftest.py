@@ -75,6 +75,12 @@ def installation(tmp_path, running_simulator):
     installation.close()
 
 
+@pytest.fixture
+def one_batch(monkeypatch):
+    """For counting queries, since each batch of the projector has its own fixed number."""
+    monkeypatch.setattr("jobs.projector.BATCH", 5000)
+
+
 def pytest_addoption(parser):
     parser.addoption("--histories", type=int, default=10, help="how many histories the state machine explores")
 

@@ -7,6 +7,7 @@ page turns out to embed a vendor's board, that source becomes the board. Otherwi
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import replace
 from urllib.parse import urljoin
 
@@ -60,7 +61,11 @@ def discover_all(additions: Sequence[Addition], approval: Signing) -> Iterator[A
     with shared_connections(threads):
         pool = ThreadPoolExecutor(threads)
         try:
-            found = {site: pool.submit(discover_in_turn, entries, approval) for site, entries in waiting.items()}
+            # With this thread's context, what they announce is published when the command ends.
+            found = {
+                site: pool.submit(copy_context().run, discover_in_turn, entries, approval)
+                for site, entries in waiting.items()
+            }
             for site, addition in zip(sites, additions, strict=True):
                 yield found[site].result().pop(0) if site else addition
         finally:

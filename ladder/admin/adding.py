@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from jobs.projector import project
 from ladder.actions.on_sources import import_sources
 from ladder.admin.base import ReadOnlyAdmin, back_to, list_of
 from sources.adapters import recognise
@@ -59,7 +58,6 @@ class UploadForm(forms.Form):
 def add(request: HttpRequest, entries: list[Entry], reason: str, *, alone: bool = False) -> list[Addition]:
     approval = Signing(request.user.get_username(), reason, timezone.now()) if reason else None
     additions = import_sources(entries, approval, alone=alone)
-    project()
     messages.success(request, summarise(additions))
     if waiting := list(awaiting_decision(additions)):
         more = f" and {len(waiting) - MOST_NAMED} more" if len(waiting) > MOST_NAMED else ""
@@ -98,7 +96,7 @@ def preview(given: dict[str, Any]) -> dict[str, Any]:
     if len(entries) > MOST_ROWS:
         raise Refusal(f"This page takes {MOST_ROWS:,} rows. Use `ladder import_sources` for more.")
     additions = sorted(
-        import_sources(entries, dry_run=True), key=lambda addition: not (addition.problem or addition.note)
+        import_sources(entries, dry_run=True), key=lambda addition: not (addition.remark or addition.note)
     )
     previewed = signing.dumps([[astuple(one) for one in entries], given["approval"]], salt=SALT, compress=True)
     return {"additions": additions, "counts": count_results(additions), "previewed": previewed}

@@ -19,7 +19,6 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from jobs.projector import project
 from ladder.accounts import OPERATE, REVIEW, VIEW
 from sources.digests import digest
 from sources.errors import Refusal
@@ -150,13 +149,12 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
 
 
 def attempt(request: HttpRequest, change: Callable[[], str]) -> bool:
-    """Make a change and publish it, or say why it was refused."""
+    """Make a change, or say why it was refused."""
     try:
         outcome = change()
     except Refusal as refusal:
         messages.warning(request, str(refusal))
         return False
-    project()
     messages.success(request, outcome)
     return True
 

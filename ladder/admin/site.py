@@ -10,6 +10,7 @@ from django.urls import URLPattern
 from django.utils import timezone
 from django_rq.urls import urlpatterns
 
+from jobs.publishing import publishing
 from ladder.accounts import VIEW
 from ladder.admin import dashboard
 from ladder.admin.workers import for_operators
@@ -27,7 +28,8 @@ class LadderSite(AdminSite):
         @wraps(view)
         def explained(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             try:
-                return view(request, *args, **kwargs)
+                with publishing():
+                    return view(request, *args, **kwargs)
             except PermissionDenied:
                 page = {**self.each_context(request), "title": "Not allowed"}
                 return TemplateResponse(request, "admin/forbidden.html", page, status=403)

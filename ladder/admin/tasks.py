@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
-from jobs.projector import project
 from ladder.actions import on_sources
 from ladder.admin import task_context
 from ladder.admin.base import (
@@ -104,7 +103,6 @@ def apply_all(request: HttpRequest, action: str) -> None:
         except Refusal as refusal:
             messages.warning(request, f"Task {task_id}: {refusal}")
     if done:
-        project()
         messages.success(request, f"“{action}” was applied to {done} task(s).")
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from django.utils import timezone
 from tqdm import tqdm
 
-from jobs.projector import project
 from ladder.actions.discovery import discover_all
 from ladder.actions.on_sources import import_sources
 from ladder.management.base import LadderCommand, add_signer, long_text, table
@@ -46,14 +45,13 @@ class AddingCommand(LadderCommand):
         if discovering:
             found = discover_all(additions, approval)
             additions = list(tqdm(found, total=len(additions), unit="row", disable=None, leave=False))
-        if not options["dry_run"]:
-            project()
         rows = [
             {
                 "url": addition.entry.url.encode(errors="replace").decode(),
                 "source": addition.source and addition.source.name,
                 "result": addition.result,
                 "problem": addition.problem or None,
+                "disagreement": addition.disagreement or None,
             }
             for addition in additions
         ]
@@ -63,11 +61,11 @@ class AddingCommand(LadderCommand):
 
 
 def addition_lines(additions: list[Addition], dry_run: bool) -> Iterator[str]:
-    shown = [addition for addition in additions if addition.problem or len(additions) <= SHOWN_IN_FULL]
+    shown = [addition for addition in additions if addition.remark or len(additions) <= SHOWN_IN_FULL]
     if shown:
         yield from table(
             ["result", "source", "note"],
-            ([row.result.replace("_", " "), row.source or row.entry.url, row.problem] for row in shown),
+            ([row.result.replace("_", " "), row.source or row.entry.url, row.remark] for row in shown),
         )
     yield summarise(additions)
     yield from awaiting_decision(additions).values()

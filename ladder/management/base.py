@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import msgspec
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from jobs.publishing import publishing
 from ladder.backups import restrictions
 from ladder.services.ready import ensure_database
 from sources.text import text
@@ -53,10 +54,13 @@ class LadderCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         self.as_json = options["json"]
         self.stderr.style_func = None
-        if self.needs_database and self.from_shell:
+        if not self.needs_database:
+            return super().execute(*args, **options)
+        if self.from_shell:
             ensure_database()
             self.finish_restore()
-        return super().execute(*args, **options)
+        with publishing():
+            return super().execute(*args, **options)
 
     def finish_restore(self) -> None:
         """Its last step is left when it was cut short, or had to wait for `ladder migrate`."""

@@ -12,8 +12,8 @@ from sources.adapters.types import BrokenResponse, Pay, Place, Posting
 from sources.adapters.values import Json, mapping
 from sources.text import text, unescape
 
-# Repairing is slow, and no single posting is longer than this.
-LONGEST_REPAIRED = 100_000
+# Repairing is slow, so the broken blocks of one page may hold this many characters in all.
+LONGEST_REPAIRED = 300_000
 LOOSE_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)\b")
 ITEM_URL = re.compile(r'"(?:url|item)"\s*:\s*"([^"\\]+)"')
 
@@ -23,8 +23,9 @@ def blocks_with(kind: str, page: LexborHTMLParser) -> list[str]:
 
 
 def postings_on(page: LexborHTMLParser) -> list[Posting]:
-    found = (read_posting(job) for block in blocks_with("JobPosting", page) for job in jobs_in(parse(block)))
-    return [posting for posting in found if posting.title]
+    jobs = [job for document in parse_all(blocks_with("JobPosting", page)) for job in jobs_in(document)]
+    values.check_size(len(jobs), values.MAX_ROWS, "rows")
+    return [posting for posting in map(read_posting, jobs) if posting.title]
 
 
 def listed_urls(page: LexborHTMLParser) -> list[str]:
@@ -39,15 +40,23 @@ def the_posting(body: bytes) -> Posting:
     return postings[0]
 
 
-def parse(block: str) -> object:
-    block = unescape(block) if '"' not in block else block
-    try:
-        return values.load_leniently(block, strict=False)
-    except ValueError:
+def parse_all(blocks: list[str]) -> Iterator[object]:
+    left_to_repair = LONGEST_REPAIRED
+    for written in blocks:
+        block = written if '"' in written else unescape(written)
         try:
-            return json_repair.loads(block.replace("\\$", "$")) if len(block) <= LONGEST_REPAIRED else None
-        except (ValueError, RecursionError):
-            return None
+            yield values.load_leniently(block, strict=False)
+        except ValueError:
+            if len(block) <= left_to_repair:
+                left_to_repair -= len(block)
+                yield repaired(block)
+
+
+def repaired(block: str) -> object:
+    try:
+        return json_repair.loads(block.replace("\\$", "$"))
+    except (ValueError, RecursionError):
+        return None
 
 
 def jobs_in(document: object) -> Iterator[Json]:

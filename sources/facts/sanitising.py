@@ -16,6 +16,8 @@ TAGS = {
 CLEANER = nh3.Cleaner(tags=TAGS, attributes={"*": set()}, link_rel=None)
 # Checking costs more than sanitising. Most descriptions are too short, and have too few tags, to be costly.
 SHORT = 16_000
+# At each "&", and each sign from U+0080 to U+00BF, the sanitiser searches the rest of the paragraph again.
+MAX_ESCAPES = 10_000
 MAX_PLAIN_TEXT = 30_000
 
 
@@ -39,7 +41,9 @@ def why_plain(description: str) -> str:
 def within_limits(description: str) -> str:
     if len(description) <= SHORT and description.count("<") - description.count("</") <= DESCRIPTION.depth:
         return description
-    return html_limits.bounded(description, DESCRIPTION)
+    bounded = html_limits.bounded(description, DESCRIPTION)
+    html_limits.check(bounded.count("&") + bounded.encode().count(b"\xc2"), MAX_ESCAPES, "entities and signs")
+    return bounded
 
 
 def plain_text(description: str) -> str:

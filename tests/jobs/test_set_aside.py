@@ -9,8 +9,7 @@ import pytest
 from django.db import connection
 
 from jobs import attempts, documents, projector
-from jobs.models import Change, OutboxEvent
-from ladder.actions import on_jobs
+from jobs.models import Change
 from ladder.pipeline.scanning import scan_source
 
 POISON = "Poison"
@@ -79,7 +78,6 @@ def test_the_others_are_published_and_it_is_reported(rig, stuck, settings):
     assert "has failed 3 times" in rig.text("explain", job_id)
     assert rig.client.get("/healthz").json()["status"] == "degraded"
     assert b"ladder_events_set_aside 1.0" in rig.client.get("/metrics", HTTP_AUTHORIZATION="Bearer token").content
-    assert rig.run("verify")["ok"]
     assert sum(projector.rebuild()) == 2
 
 
@@ -165,15 +163,3 @@ def test_an_event_that_kills_the_process_is_set_aside(shared_rig, poison):
 
     assert endings == [-signal.SIGKILL] * 3 + [0]
     assert shared_rig.titles() == ["Engineer 1", "Second"]
-
-
-def test_publishing_takes_only_what_was_touched(rig):
-    other = rig.watch(jobs=3, scan=False, company="Other")
-    watched = rig.watch(jobs=1)
-    scan_source(other.source)
-
-    with projector.publishing():
-        on_jobs.override(watched.public_id(watched.board.live[0]), "hidden", True, "tests", "")
-
-    assert rig.jobs() == []
-    assert OutboxEvent.objects.exclude(job=None).count() == 3

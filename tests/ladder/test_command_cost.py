@@ -39,7 +39,7 @@ def test_replay_reads_a_boards_detail_pages_together(rig):
     assert queries(rig, "replay", many.name) == queries(rig, "replay", few.name)
 
 
-def test_an_import_of_thousands_takes_the_queries_of_a_few(rig, tmp_path):
+def test_an_import_of_thousands_takes_the_queries_of_a_few(rig, tmp_path, one_batch):
     counts = []
     for name, size in (("few", 2), ("many", 1500)):
         path = tmp_path / name

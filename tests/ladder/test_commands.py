@@ -39,7 +39,7 @@ def test_one_name_is_one_company_and_lookalike_names_are_not(rig):
     for token, name in [("a", "C Co"), ("b", "c co"), ("c", "C++ Co"), ("d", "株式会社"), ("e", "+++")]:
         rig.run("add_source", f"jobs.lever.co/{token}", "--company", name)
 
-    assert [company.slug for company in Company.objects.order_by("pk")] == ["c-co", "c-co-2", "株式会社", "employer"]
+    assert [company.slug for company in Company.objects.order_by("pk")] == ["c-co", "c-co-2", "株式会社", "e"]
 
 
 def test_importing_twice_changes_nothing_and_never_revives_a_revocation(rig, tmp_path):

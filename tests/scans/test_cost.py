@@ -20,12 +20,6 @@ def queries(action):
     return len(captured)
 
 
-@pytest.fixture
-def one_batch(monkeypatch):
-    """Each batch of the projector has its fixed number of queries."""
-    monkeypatch.setattr("jobs.projector.BATCH", 5000)
-
-
 def rows_written():
     with connection.cursor() as cursor:
         cursor.execute("SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_xact_user_tables")

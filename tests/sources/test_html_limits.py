@@ -29,6 +29,8 @@ OPEN_FORMATTING = {
 }
 PAST_A_LIMIT = {
     "250,000 characters": "word " * 60_000,
+    "100,000 characters of text": "word " * 21_000,
+    "10,000 entities and signs": "\xa0&" * 9000,
     "5,000 tags": "<p>x</p>" * 3000,
     "256 levels of nested tags": "<div>" * 300,
     "256 attributes on one tag": "<p" + each(" aN", 5000) + ">",
@@ -90,8 +92,9 @@ def test_no_html_needs_much_memory_or_time():
         "<svg><style><p>" + each("<p><b x=N>", 6000),
         "<p><b" + each(" aN", 2500) + ">" + "<p>x" * 250,  # Too short to be checked.
         "<div>" * 100_000,
-        "<select>" + "<option selected>" * 25_000,
-        each("<html aN>", 25_000),
+        "<select>" + "<option selected>" * 19_000,
+        each("<html aN>", 19_000),
+        "\xa0" * 240_000,
         '<p a="' * 50_000,
     ]
 

@@ -165,3 +165,10 @@ def test_a_board_takes_its_commonest_name_and_the_disagreement_is_reported(db, n
 
     assert added.source.company.name == taken
     assert added.disagreement == f"Its rows name 2 companies, and the first of these was taken: {counts}."
+
+
+def test_a_long_import_still_shows_a_disagreement(rig, tmp_path):
+    file = tmp_path / "boards.csv"
+    file.write_text(f"url,company\n{A},Subsidiary\n" + f"{A},Parent\n" * 60)
+
+    assert "Parent (60), Subsidiary (1)" in rig.text("import_sources", file)

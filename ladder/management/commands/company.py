@@ -3,7 +3,6 @@ from typing import Any
 
 from django.db.models import Count
 
-from jobs.projector import project
 from ladder.actions import on_companies
 from ladder.management.base import LadderCommand, add_signer, short_text, table
 from sources.errors import Refusal
@@ -37,6 +36,5 @@ class Command(LadderCommand):
                 company = on_companies.assign(slug, find_sources(names), options["by"])
             case verb, _, _:
                 raise Refusal(f"Write `ladder company {verb} {USAGE[verb]}`.")
-        project()
         line = f"{company.name} ({company.slug}) has {company.sources.count()} source(s)."
         self.report({"slug": company.slug, "name": company.name}, [line])

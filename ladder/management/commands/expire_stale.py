@@ -1,6 +1,5 @@
 from typing import Any
 
-from jobs.projector import project
 from ladder.maintenance.upkeep import expire_stale
 from ladder.management.base import LadderCommand
 
@@ -10,7 +9,6 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         sweep = expire_stale()
-        project()
         self.report({"expired": sweep.expired, "errors": sweep.errors}, [f"{sweep.expired} posting(s) aged out."])
         if sweep.errors:
             self.fail(sweep.errors[0])

@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from jobs.projector import project
 from ladder.actions.job_verbs import USAGE, carry_out
 from ladder.management.base import LadderCommand, add_signer, long_text
 from sources.text import text
@@ -18,5 +17,4 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         outcome = carry_out(options["verb"], options["words"], options["by"], options["note"] or "")
-        project()
         self.report({"outcome": outcome}, [outcome])

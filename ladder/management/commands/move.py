@@ -3,7 +3,6 @@ from typing import Any
 
 from django.utils import timezone
 
-from jobs.projector import project
 from ladder.actions import on_jobs
 from ladder.management.base import LadderCommand, add_signer
 from ladder.pipeline import moves
@@ -29,5 +28,4 @@ class Command(LadderCommand):
             outcome = f"{source} is back, with the jobs that it had."
         else:
             outcome = moves.move_in_words(on_jobs.move(source, options["to"], options["by"]), timezone.now())
-        project()
         self.report({"outcome": outcome}, [outcome])

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.utils import timezone
 
-from jobs.projector import project
 from ladder.actions.on_sources import decide_policy
 from ladder.management.base import LadderCommand, add_signer, long_text
 from sources import policy
@@ -40,7 +39,6 @@ class Command(LadderCommand):
         sources = {source.pk: source.name for source in chosen if source.pk not in waiting}
         signing = policy.Signing(options["by"], options["reason"], timezone.now(), timedelta(options["days"]))
         recorded = decide_policy(list(sources), rule, signing)
-        project()
         decisions = [
             {
                 "source": sources[one.source_id],

@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from jobs.projector import project
 from ladder.answers import decide
 from ladder.management.base import LadderCommand, add_signer, long_text, table
 from ladder.reviews.models import ReviewTask
@@ -33,7 +32,6 @@ class Command(LadderCommand):
                 decision = decide.undo(task_id, **signature)
             case _:
                 raise Refusal(f"Write {USAGE}.")
-        project()
         document = {"id": decision.task_id, "action": decision.action, "outcome": decision.outcome}
         self.report(document, [decision.outcome])
 
