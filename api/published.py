@@ -10,6 +10,7 @@ from jobs.models import SearchDocument
 from jobs.models.projection import UNDATED
 from sources.facts.description import public_html
 from sources.facts.summary import Facts
+from sources.text import MAX_TEXT
 
 WEB_ADDRESS = re.compile(r"https?://[^/\\\s?#]", re.IGNORECASE)
 # From then on, the public is told that the job may have closed.
@@ -62,7 +63,8 @@ class PublishedJob(Struct, frozen=True, kw_only=True):
     @property
     def apply_path(self) -> str | None:
         """Our redirect to the employer, where it is permitted and leads to a web address."""
-        if self.is_open and self.may_apply and WEB_ADDRESS.match(self.apply_to):
+        is_whole = len(self.apply_to) < MAX_TEXT  # Version 0.1.0 stored a longer one cut.
+        if self.is_open and self.may_apply and is_whole and WEB_ADDRESS.match(self.apply_to):
             return f"{self.path}apply/"
         return None
 

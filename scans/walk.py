@@ -19,11 +19,13 @@ from sources.digests import digest
 from sources.text import text
 
 OUTLINE = msgspec.msgpack.Decoder(Page)
+MAX_BOARD_ROWS = 500_000
 LONGEST_GAP = timedelta(minutes=2)
 
 
 def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], FetchedPage]) -> Listing:
     """Answer an adapter's requests until it is done, gathering the pages."""
+    rows = 0
     try:
         request = next(walk)
         while True:
@@ -37,6 +39,9 @@ def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], Fetch
             for row in fetched.page.rows:
                 row.page = len(pages)
             pages.append(fetched)
+            rows += fetched.page.received + len(fetched.page.links)
+            if rows > MAX_BOARD_ROWS:
+                raise Incomplete("too_large", f"The board has more than {MAX_BOARD_ROWS:,} rows and links.")
             request = walk.send(fetched.page)
     except StopIteration as end:
         return doubted_if_interrupted(end.value, pages)

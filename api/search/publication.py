@@ -15,6 +15,7 @@ from api.search.sightings import LAST_SEEN
 from jobs.models import Job, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
 from sources.db.statements import array
+from sources.html_limits import DESCRIPTION
 
 __all__ = ["NO_DEADLINE", "UNDATED"]
 
@@ -38,9 +39,13 @@ JOBS = f"""
     ) AS permitted
     WHERE job_id = ANY(%(ids)s::uuid[]) AND may_publish
 """
-DESCRIPTION_COLUMNS = """
+# Version 0.1.0 stored descriptions of any length. One character past the limit shows that one is too long.
+DESCRIPTION_COLUMNS = f"""
     , private_tokens
-    , (SELECT description FROM scans_revision WHERE id = description_id AND may_describe) AS description
+    , (
+        SELECT left(description, {DESCRIPTION.characters + 1}) FROM scans_revision
+        WHERE id = description_id AND may_describe
+    ) AS description
 """
 DECODER = msgspec.json.Decoder(list[PublishedJob])
 

@@ -18,7 +18,7 @@ EXAMPLES = 5
 JOBS_AT_ONCE = 2000
 
 WAITING = """EXISTS (
-    SELECT FROM jobs_outboxevent AS event WHERE (event.due_at IS NULL OR event.due_at <= %(now)s)
+    SELECT FROM jobs_outboxevent AS event WHERE (event.due_at IS NULL OR event.due_at <= %(now)s OR event.attempts > 0)
         AND (event.job_id = job.id OR event.source_id = ANY(job.source_ids))
 )"""
 PERMITTED = """NOT EXISTS (

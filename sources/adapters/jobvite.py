@@ -83,8 +83,8 @@ class Jobvite(Adapter):
         return Request(url) if "error=404" in url and Request(url).host == request.host else None
 
     def read_detail(self, board: Board, body: bytes) -> Posting:
-        document = documents.page(body)
-        return titled(next(iter(schema_org.postings_on(document)), None) or read_plain_page(document))
+        marked_up = schema_org.postings_on(documents.links_and_scripts(body))
+        return marked_up[0] if marked_up else titled(read_plain_page(documents.page(body)))
 
     def is_gone(self, status: int, body: bytes) -> bool:
         says_so = b"job listing no longer exists" in body and DESCRIPTION.encode() not in body

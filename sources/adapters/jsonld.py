@@ -31,7 +31,7 @@ class JsonLd(Adapter):
         return None  # No address shows this.
 
     def at(self, address: Address) -> Board:
-        token = "/".join([address.host, *(quote(segment) for segment in address.path)])
+        token = "/".join([address.host, *(quote(segment, safe="") for segment in address.path)])
         return Board(self.vendor, token + (f"?{urlencode(address.query)}" if address.query else ""), address.host)
 
     def key(self, board: Board) -> str:

@@ -78,6 +78,7 @@ def test_the_others_are_published_and_it_is_reported(rig, stuck, settings):
     assert "has failed 3 times" in rig.text("explain", job_id)
     assert rig.client.get("/healthz").json()["status"] == "degraded"
     assert b"ladder_events_set_aside 1.0" in rig.client.get("/metrics", HTTP_AUTHORIZATION="Bearer token").content
+    assert rig.run("verify")["ok"]
     assert sum(projector.rebuild()) == 2
 
 

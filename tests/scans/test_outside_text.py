@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from jobs.models import SearchDocument
 from scans.models import Revision
-from sources.adapters import ADAPTERS, schema_org
+from sources.adapters import ADAPTERS, recognise, schema_org
 from sources.adapters.types import MAX_PLACES, Board, Incomplete, Place, Posting
 from sources.facts.summary import facts_of
 
@@ -118,3 +119,24 @@ def test_a_posting_has_a_limit_on_places():
 def test_a_million_rows_are_refused(vendor, start, row, end, limit):
     with pytest.raises(Incomplete, match=f"more than {limit}"):
         ADAPTERS[vendor].read_page(Board(vendor, "acme", "acme.example"), start + row * 1_000_000 + end)
+
+
+def test_a_board_has_a_limit_on_rows_across_its_pages(rig, monkeypatch):
+    monkeypatch.setattr("scans.walk.MAX_BOARD_ROWS", 110)
+    watched = rig.watch("smartrecruiters", 120, scan=False)
+
+    scan = watched.scan()
+
+    assert scan.state == "partial"
+    assert scan.reason == "too_large"
+
+
+def test_an_address_that_was_stored_cut_is_not_served(rig):
+    job_id = second_job(scanned(rig))
+    SearchDocument.objects.filter(job=job_id).update(apply_to="https://acme.example/".ljust(1000, "a"))
+
+    assert rig.client.get(f"/jobs/{job_id}/apply/").status_code == 404
+
+
+def test_a_slash_inside_a_part_of_a_sites_address_stays_encoded():
+    assert recognise("acme.example/a%2Fb", "jsonld").token == "acme.example/a%2Fb"
