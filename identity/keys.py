@@ -35,7 +35,9 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def are_related(first: Iterable[str], second: Iterable[str]) -> bool:
-    one, other = set(first), set(second)
+    """Whether more than half of the shorter title's words are in the other title too."""
+    one = set(first)
+    other = set(second)
     return len(one & other) * 2 > min(len(one), len(other))
 
 
@@ -46,9 +48,10 @@ def requisition_key(requisition: str) -> int | None:
 
 
 def text_key(description: str) -> int | None:
-    """Of the letters and digits alone, because each vendor wraps the same text in its own markup."""
+    """A digest of the letters and digits alone, because each vendor wraps the same text in its own markup."""
     text = TAG.sub(b"", description.encode())
-    if b"&" in text and b"&" in (text := text.replace(b"&nbsp;", b" ")):
+    text = text.replace(b"&nbsp;", b" ")  # Often the only entity, and much quicker to replace than to unescape.
+    if b"&" in text:
         text = unescape(text.decode()).encode()
     letters = TYPOGRAPHY.sub(b"", text.translate(LOWER, NOT_WORDS)).replace("\xa0".encode(), b"")
     return digest(letters) if letters else None

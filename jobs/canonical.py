@@ -22,7 +22,7 @@ class JobState(NamedTuple):
 def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mapping[int, Observation] = {}) -> None:
     """Bring the jobs of these occurrences up to date, with an outbox event for each change that a reader could see.
 
-    `observed` holds any occurrences that the caller has loaded already.
+    `observed` has any occurrences that the caller has loaded already.
     """
     if not occurrence_ids:
         return

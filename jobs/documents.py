@@ -5,17 +5,20 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
+import msgspec
+
 from jobs import words
 from jobs.models import Job, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
 from jobs.permits import Permits
+from jobs.rows import StoredColumns
 from scans.models import Revision
 from sources.db.statements import array, run
 from sources.digests import digest
 from sources.facts.description import private_tokens_in, private_tokens_of, public_label, public_text
 from sources.facts.level import EARLY_CAREER
 from sources.facts.places.naming import country_name
-from sources.facts.summary import Pay, yearly
+from sources.facts.summary import Facts, Location, yearly
 from sources.models import Company
 
 COPIED = (
@@ -23,7 +26,6 @@ COPIED = (
     *("description_id", "apply_to", "first_seen_at", "backfill", "digest"),
 )
 LABELS = ("title", "department", "employment_type")
-PLACE_LABELS = ("text", "city", "region")
 POSTINGS = """
     SELECT member.job_id, posting.external_id, source.token, source.employer, company.name, ARRAY(
         SELECT fields ->> 'requisition' FROM scans_revision WHERE occurrence_id = posting.id
@@ -35,34 +37,39 @@ POSTINGS = """
     WHERE member.job_id = ANY(%s::uuid[])
 """
 
-Columns = dict[str, Any]
+Columns = dict[str, Any]  # A row for `bulk.insert`.
 
 
-def documents_of(job_columns: Mapping[UUID, Columns], permits: Permits) -> dict[UUID, Columns]:
-    if not job_columns:
+def documents_of(jobs: Mapping[UUID, StoredColumns], permits: Permits) -> dict[UUID, Columns]:
+    """The row of `SearchDocument` that each of these jobs should have."""
+    if not jobs:
         return {}
-    companies = Company.objects.filter(pk__any={columns["company_id"] for columns in job_columns.values()})
-    names = dict(companies.values_list("pk", "name"))
-    # Descriptions are nearly all the cost of indexing, so only those that people come here for are indexed.
-    searchable = {
-        job_id: one["description_id"]
-        for job_id, one in job_columns.items()
-        if one["status"] == Job.Status.ACTIVE and one["level"] in EARLY_CAREER
-        if one["description_id"] and permits.may_describe(one["source_ids"])
-    }
-    texts = dict(Revision.objects.filter(pk__any=searchable.values()).values_list("pk", "description"))
-    private_tokens = private_tokens_by_job(
-        job_columns, [pk for pk, one in job_columns.items() if one["status"] != Job.Status.ACTIVE]
-    )
-    return {
-        pk: {"job_id": pk, "permit": permits.digest(one["source_ids"])}
-        | document_of(one, names[one["company_id"]], texts.get(searchable.get(pk, 0), ""), sorted(private_tokens[pk]))
-        for pk, one in job_columns.items()
-    }
+    companies = Company.objects.filter(pk__any={job["company_id"] for job in jobs.values()})
+    company_names = dict(companies.values_list("pk", "name"))
+    descriptions = searchable_descriptions(jobs, permits)
+    closed_ids = [job_id for job_id, job in jobs.items() if job["status"] != Job.Status.ACTIVE]
+    private_tokens = private_tokens_by_job(jobs, closed_ids)
+    documents = {}
+    for job_id, job in jobs.items():
+        company = company_names[job["company_id"]]
+        document = document_of(job, company, descriptions.get(job_id, ""), sorted(private_tokens[job_id]))
+        documents[job_id] = {"job_id": job_id, "permit": permits.digest(job["source_ids"]), **document}
+    return documents
+
+
+def searchable_descriptions(jobs: Mapping[UUID, StoredColumns], permits: Permits) -> dict[UUID, str]:
+    """Descriptions are nearly all the cost of indexing, so only those of open early-career jobs are indexed."""
+    revision_ids = {}
+    for job_id, job in jobs.items():
+        is_wanted = job["status"] == Job.Status.ACTIVE and job["level"] in EARLY_CAREER
+        if is_wanted and job["description_id"] and permits.may_describe(job["source_ids"]):
+            revision_ids[job_id] = job["description_id"]
+    texts = dict(Revision.objects.filter(pk__any=revision_ids.values()).values_list("pk", "description"))
+    return {job_id: texts.get(revision_id, "") for job_id, revision_id in revision_ids.items()}
 
 
 def private_tokens_by_job(job_ids: Collection[UUID], closed: Collection[UUID]) -> dict[UUID, set[str]]:
-    # Retention drops a closed posting's revisions, and its requisition with them.
+    # Retention deletes a closed posting's revisions, and its requisition with them, so its document's tokens are kept.
     kept = SearchDocument.objects.filter(job__any=closed).values_list("job", "private_tokens")
     private_tokens = defaultdict(set, {job_id: set(earlier) for job_id, earlier in kept})
     for job_id, posting_id, token, employer, company, requisitions in run(POSTINGS, [array(job_ids)], keep_plan=False):
@@ -70,55 +77,91 @@ def private_tokens_by_job(job_ids: Collection[UUID], closed: Collection[UUID]) -
     return private_tokens
 
 
-def document_of(columns: Columns, company: str, description: str, private_tokens: list[str]) -> Columns:
-    redacted = redactions(columns["facts"], private_tokens)
-    facts = columns["facts"] | redacted
-    places = dict.fromkeys(place[part] for place in facts["locations"] for part in PLACE_LABELS)
-    places |= dict.fromkeys(country_name(place["country"]) for place in facts["locations"] if place["country"])
-    heading = [(facts["title"], "A"), (company, "B"), *((text, "C") for text in (facts["department"], *places) if text)]
-    order = {
-        "listed_at": facts["posted_at"] or (UNDATED if columns["backfill"] else columns["first_seen_at"]),
-        "due_on": facts["deadline"] or NO_DEADLINE,
-        "heading": words.vector(heading),
-    }
+def document_of(job: StoredColumns, company: str, description: str, private_tokens: list[str]) -> Columns:
+    facts = msgspec.convert(job["facts"], Facts)
+    redacted = redactions(facts, private_tokens)
+    if redacted:
+        facts = msgspec.convert(job["facts"] | redacted, Facts)
+    heading = heading_of(facts, company)
+    order = order_columns(job, words.vector(heading))
     text = order["heading"]
     if description:
         text = words.vector([*heading, (public_text(description, private_tokens, company), "")])
-    pay, facets = facts["pay"] and yearly(Pay(**facts["pay"])), facets_of(facts, columns["company_id"])
+    facets = facets_of(facts, job["company_id"])
+    pay = yearly(facts.pay) if facts.pay else None
     return {
-        **{column: columns[column] for column in COPIED},
+        **{column: value for column, value in job.items() if column in COPIED},
         **order,
         "order_digest": digest(order),
-        "words": f"{text} {words.level_word(columns['level'])}",
+        "words": f"{text} {words.level_word(job['level'])}",
         "facets": facets,
         "tags": [words.tag(facet) for facet in facets],
-        "yearly_pay": pay and (pay.max or pay.min),
+        "yearly_pay": (pay.max or pay.min) if pay else None,
         "private_tokens": private_tokens,
         "redacted": redacted,
     }
 
 
-def redactions(facts: Columns, private_tokens: list[str]) -> Columns:
-    labels = [*(facts[name] for name in LABELS), *(one[part] for one in facts["locations"] for part in PLACE_LABELS)]
-    if not private_tokens_in("\n".join(filter(None, labels)), private_tokens):
+def heading_of(facts: Facts, company: str) -> list[tuple[str, str]]:
+    """The texts by which relevance is judged, each with its weight in PostgreSQL's ranking."""
+    countries = [country_name(place.country) for place in facts.locations if place.country]
+    places = dict.fromkeys(place_labels(facts) + countries)
+    details = [text for text in (facts.department, *places) if text]
+    return [(facts.title, "A"), (company, "B"), *((text, "C") for text in details)]
+
+
+def order_columns(job: StoredColumns, heading: str) -> Columns:
+    """The columns that the listing is ordered by. Their digest is stored, so dates stay as the JSON has them."""
+    first_listed_at = UNDATED if job["backfill"] else job["first_seen_at"]
+    return {
+        "listed_at": job["facts"]["posted_at"] or first_listed_at,
+        "due_on": job["facts"]["deadline"] or NO_DEADLINE,
+        "heading": heading,
+    }
+
+
+def place_labels(facts: Facts) -> list[str | None]:
+    return [label for place in facts.locations for label in (place.text, place.city, place.region)]
+
+
+def redactions(facts: Facts, private_tokens: list[str]) -> dict[str, Any]:
+    """The facts that contain a private token, as JSON and without that token."""
+    labels = {name: getattr(facts, name) for name in LABELS}
+    all_text = "\n".join(filter(None, [*labels.values(), *place_labels(facts)]))
+    if not private_tokens_in(all_text, private_tokens):
         return {}
-    shown: Columns = {name: facts[name] and public_label(facts[name], private_tokens) for name in LABELS}
-    shown["locations"] = [
-        place | {part: public_label(place[part], private_tokens) for part in PLACE_LABELS if place[part]}
-        for place in facts["locations"]
-    ]
-    given = facts | {"locations": list(facts["locations"])}
-    return {name: value for name, value in shown.items() if value != given[name]}
+    redacted: dict[str, Any] = {}
+    for name, label in labels.items():
+        shown = label and public_label(label, private_tokens)
+        if shown != label:
+            redacted[name] = shown
+    places = [public_place(place, private_tokens) for place in facts.locations]
+    if places != list(facts.locations):
+        redacted["locations"] = msgspec.to_builtins(places)
+    return redacted
 
 
-def facets_of(facts: Columns, company_id: int) -> list[str]:
-    facets = {f"company:{company_id}"}
-    facets.update([f"{name}:{facts[name]}" for name in ("level", "program", "work_mode", "sponsorship") if facts[name]])
-    facets.update([f"term:{term}" for term in facts["terms"]], [f"degree:{degree}" for degree in facts["degrees"]])
-    facets.update(
-        [f"{name}:{one[name]}" for one in facts["locations"] for name in ("country", "region", "city") if one[name]]
+def public_place(place: Location, private_tokens: list[str]) -> Location:
+    return Location(
+        text=public_label(place.text, private_tokens),
+        city=place.city and public_label(place.city, private_tokens),
+        region=place.region and public_label(place.region, private_tokens),
+        country=place.country,
     )
-    if facts["pay"] and facts["pay"]["currency"]:
-        facets.add(f"currency:{facts['pay']['currency']}")
+
+
+def facets_of(facts: Facts, company_id: int) -> list[str]:
+    values: list[tuple[str, object]] = [
+        ("company", company_id),
+        ("level", facts.level),
+        ("program", facts.program),
+        ("work_mode", facts.work_mode),
+        ("sponsorship", facts.sponsorship),
+        ("currency", facts.pay.currency if facts.pay else None),
+    ]
+    values += [("term", term) for term in facts.terms]
+    values += [("degree", degree) for degree in facts.degrees]
+    for place in facts.locations:
+        values += [("country", place.country), ("region", place.region), ("city", place.city)]
     # A comma would split the value when it comes back as a filter.
-    return sorted({facet.replace(",", "") for facet in facets})
+    return sorted({f"{name}:{value}".replace(",", "") for name, value in values if value})

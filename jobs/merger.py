@@ -88,7 +88,7 @@ class JobMerger:
             description_id=described.description_id,
             digest=0,
         )
-        # The digest covers all that a reader can notice. That leaves out which revision holds the description,
+        # The digest covers all that a reader can notice. That leaves out which revision has the description,
         # and takes in some things that are not columns. Digests are stored, so the order of both parts matters.
         visible = {name: value for name, value in columns.items() if name not in ("description_id", "digest")}
         also_visible = (lead.company_slug, lead.company_name, described.description_digest, HIDDEN in self.overrides)

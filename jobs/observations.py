@@ -91,7 +91,7 @@ class Observation:
 
 
 def observe(occurrence_ids: Collection[int], descriptions: Mapping[int, str] = {}) -> dict[int, Observation]:
-    """Load these occurrences. `descriptions` holds, by digest, any texts that need not be read from the database."""
+    """Load these occurrences. `descriptions` has, by digest, any texts that need not be read from the database."""
     rows = run(LOAD, [array(descriptions), array(occurrence_ids)], keep_plan=False) if occurrence_ids else []
     observed = {row[0]: Observation(*row) for row in rows}
     for one in observed.values():

@@ -25,7 +25,7 @@ CHOICES: dict[str, Iterable[str]] = {
 
 
 def override(job: Job, field: str, value: Any, by: str, note: str, now: datetime) -> None:
-    """It is kept with the job's oldest occurrence, so it survives rescans and follows merges and splits."""
+    """Override a field. That is stored with the job's oldest occurrence, so it outlasts rescans, merges and splits."""
     value = True if field == HIDDEN else checked(field, value)
     occurrence_id = min(job.members.values_list("occurrence", flat=True))
     earlier = Override.objects.not_superseded().filter(occurrence=occurrence_id, field=field).first()
@@ -59,12 +59,12 @@ def read_value(field: str, typed: str) -> Any:
 
 
 def checked(field: str, value: Any) -> Any:
+    """The value as it will be stored. Raises `Refusal` if the field cannot have it."""
     if field not in FIELDS:
         raise Refusal(f"{field!r} cannot be overridden. These can: {', '.join(FIELDS)}.")
     value = public(value)
-    for one in value if isinstance(value, list) else [value]:
-        if field in CHOICES and one not in (None, *CHOICES[field]):
-            raise Refusal(f"That is no value for {field}. It takes {', '.join(CHOICES[field])}.")
+    if field in CHOICES:
+        check_choices(field, value if isinstance(value, list) else [value])
     try:
         value = msgspec.to_builtins(getattr(msgspec.convert({field: value}, Facts), field))
     except msgspec.ValidationError as error:
@@ -76,7 +76,13 @@ def checked(field: str, value: Any) -> Any:
     return value
 
 
+def check_choices(field: str, values: list[Any]) -> None:
+    if any(value not in (None, *CHOICES[field]) for value in values):
+        raise Refusal(f"That is no value for {field}. It takes {', '.join(CHOICES[field])}.")
+
+
 def public(value: Any) -> Any:
+    """The value with every string in it cleaned as a board's own would be."""
     if isinstance(value, dict):
         return {key: public(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -17,6 +17,7 @@ from jobs.documents import COPIED, Columns, documents_of
 from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
 from jobs.outbox import Touched
 from jobs.permits import Permits
+from jobs.rows import StoredColumns
 from sources.db import bulk
 from sources.locks import hold_name, lock_name
 
@@ -137,7 +138,7 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
     bulk.insert(Change, [change for change in changes if change])
 
 
-def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, Columns]:
+def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, StoredColumns]:
     """Each job as it may be shown. One that some of its sources forbid is made again from the others.
 
     A title such as "&nbsp;" is found to be empty only by the fact rules. Such a job waits for a real one.

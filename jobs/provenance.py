@@ -5,7 +5,8 @@ worked out when someone asks and costs a scan nothing.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple, TypedDict
 
 import msgspec
 
@@ -19,55 +20,108 @@ from sources.facts.summary import Facts, findings_of
 EXCERPT = 200
 
 
-def fields_of(job: Job) -> list[dict[str, Any]]:
+class Origin(TypedDict):
+    """The stored response that a value was read from. `row` is None for a detail page."""
+
+    source: str
+    posting: str
+    adapter: str
+    row: int | None
+    scan: int
+    snapshot: int
+    url: str
+    fetched_at: datetime
+    sha256: str | None
+
+
+class ReadField(TypedDict):
+    """A value that a rule read from a posting. `raw` is what the board wrote in the posting's field `read_from`."""
+
+    field: str
+    value: Any
+    rule: str
+    read_from: str
+    raw: str
+    origin: Origin | None
+
+
+class OverriddenField(TypedDict):
+    field: str
+    value: Any
+    rule: str
+    by: str
+    at: datetime
+    note: str
+
+
+class FieldReading(NamedTuple):
+    field: str
+    value: object
+    rule: str
+    member: Observation
+    read_from: str
+    raw: str
+
+    @property
+    def revision_id(self) -> int | None:
+        return self.member.revision_behind(self.read_from)
+
+
+def fields_of(job: Job) -> list[ReadField | OverriddenField]:
     """One entry for each known field and each posting or override that gave it."""
     merger = mergers_for([job.pk]).get(job.pk)
     if merger is None:
         return []
-    overrides = Override.objects.in_force().filter(occurrence__member__job=job).order_by("pk")
-    by_field = {override.field: override for override in overrides}
-    read = [entry for entry in readings(merger) if entry["field"] not in by_field]
+    in_force = Override.objects.in_force().filter(occurrence__member__job=job).order_by("pk")
+    overrides = {override.field: override for override in in_force}
+    readings = [reading for reading in readings_of(merger) if reading.field not in overrides]
     revisions = Revision.objects.select_related("snapshot", "occurrence__source").defer("description", "fields")
-    found = revisions.in_bulk({entry["origin"] for entry in read})
-    return [
-        *(entry | {"origin": origin_of(found[entry["origin"]])} for entry in read),
-        *(
-            {"field": field, "value": one.value, "rule": "override", "by": one.by, "at": one.at, "note": one.note}
-            for field, one in by_field.items()
-        ),
-    ]
+    found = revisions.in_bulk({reading.revision_id for reading in readings})
+    read_fields = [read_field(reading, found[reading.revision_id]) for reading in readings]
+    return [*read_fields, *map(overridden_field, overrides.values())]
 
 
-def readings(merger: JobMerger) -> Iterator[dict[str, Any]]:
+def readings_of(merger: JobMerger) -> Iterator[FieldReading]:
     findings = {member.occurrence_id: findings_of(member.posting) for member in merger.known}
     for field in Facts.__struct_fields__:
         for member in merger.contributors_to(field):
             found = findings[member.occurrence_id][field]
-            yield entry(field, found.value, f"{found.rule}/{found.version}", member, found.field, found.evidence)
-    if text := merger.description_from.posting.description:
-        yield entry(
-            "description_html", f"{len(text)} characters", "sanitise", merger.description_from, "description", text
-        )
+            yield FieldReading(field, found.value, f"{found.rule}/{found.version}", member, found.field, found.evidence)
+    described = merger.description_from
+    if text := described.posting.description:
+        yield FieldReading("description_html", f"{len(text)} characters", "sanitise", described, "description", text)
     if url := merger.apply_link_from.posting.url:
-        yield entry("apply_url", url, "redirect", merger.apply_link_from, "url", url)
+        yield FieldReading("apply_url", url, "redirect", merger.apply_link_from, "url", url)
 
 
-def entry(field: str, value: object, rule: str, member: Observation, read: str, raw: str) -> dict[str, Any]:
+def read_field(reading: FieldReading, revision: Revision) -> ReadField:
     return {
-        "field": field,
-        "value": msgspec.to_builtins(value),
-        "rule": rule,
-        "read_from": read,
-        "raw": raw[:EXCERPT],
-        "origin": member.revision_behind(read),
+        "field": reading.field,
+        "value": msgspec.to_builtins(reading.value),
+        "rule": reading.rule,
+        "read_from": reading.read_from,
+        "raw": reading.raw[:EXCERPT],
+        "origin": origin_of(revision),
     }
 
 
-def origin_of(revision: Revision) -> dict[str, Any] | None:
+def overridden_field(override: Override) -> OverriddenField:
+    return {
+        "field": override.field,
+        "value": override.value,
+        "rule": "override",
+        "by": override.by,
+        "at": override.at,
+        "note": override.note,
+    }
+
+
+def origin_of(revision: Revision) -> Origin | None:
     """None for a posting that closed so long ago that its bytes have been pruned."""
-    snapshot, source = revision.snapshot, revision.occurrence.source
+    snapshot = revision.snapshot
     if snapshot is None:
         return None
+    source = revision.occurrence.source
     return {
         "source": source.name,
         "posting": revision.occurrence.external_id,

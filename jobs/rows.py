@@ -1,7 +1,7 @@
 """A job's columns as typed dicts. Jobs are written by the thousand, and model instances would cost too much."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import Any, TypedDict
 from uuid import UUID
 
 from sources.facts.summary import Facts
@@ -34,3 +34,9 @@ class JobRow(MergedColumns):
     title: str
     hidden: bool
     merged_into_id: UUID | None
+
+
+class StoredColumns(SharedColumns):
+    """A job as it is read back from the database, where its `Facts` are JSON."""
+
+    facts: dict[str, Any]

@@ -1,15 +1,16 @@
 """Why a job is open or closed, where each field came from, and what has happened to it."""
 
 from collections.abc import Iterator
-from typing import Any
+from datetime import datetime
+from typing import Any, TypedDict, cast
+from uuid import UUID
 
-from django.db.models import Q
 from django.utils import timezone
 
-from identity.models import IdentityDecision
 from jobs import attempts, provenance
-from jobs.models import Job, Override
-from scans.models import Occurrence, Revision, Scan, Verification
+from jobs.models import Job
+from ladder.monitoring.job_history import Event, SeenPosting, history
+from scans.models import Occurrence, Revision, Verification
 from scans.models.occurrence import last_sighting
 from scans.verdict import STRIKES_TO_EXPIRE
 from sources.adapters.types import MAX_PLACES
@@ -19,37 +20,76 @@ from sources.text import MAX_TEXT
 SIBLINGS_SHOWN = 20
 
 
-def explain(job: Job) -> dict[str, Any]:
+class PostingSummary(TypedDict):
+    id: int
+    source: str
+    source_id: int
+    posting: str
+    status: str
+    strikes: int
+    first_seen_at: datetime
+    last_seen_at: datetime
+
+
+class Sibling(TypedDict):
+    """Another job of the same family: the same role in another place or season."""
+
+    id: UUID
+    title: str
+    status: str
+    places: str
+
+
+class Explanation(TypedDict):
+    """What `ladder explain` prints, and what a job's admin page shows."""
+
+    id: UUID
+    title: str
+    company: str
+    status: str
+    why: str
+    postings: list[PostingSummary]
+    fields: list[dict[str, object]]  # Each entry of `provenance.fields_of`, with its value in "words" too.
+    history: list[Event]
+    family: list[Sibling]
+
+
+def explain(job: Job) -> Explanation:
     members = Occurrence.objects.filter(member__job=job).select_related("source").order_by("pk")
-    postings: list[Any] = list(members.annotate(seen=last_sighting()))
-    families = members.values("signature__family")
-    siblings = Job.objects.filter(members__occurrence__signature__family__in=families).exclude(pk=job.pk).distinct()
+    postings = cast(list[SeenPosting], list(members.annotate(seen=last_sighting())))
     return {
         "id": job.pk,
         "title": job.title,
         "company": job.company.name,
         "status": job.status,
         "why": " ".join([why(job, postings), *limits_met(job)]),
-        "postings": [
-            {
-                "id": one.pk,
-                "source": one.source.name,
-                "source_id": one.source_id,
-                "posting": one.external_id,
-                "status": one.status,
-                "strikes": one.strikes,
-                "first_seen_at": one.first_seen_at,
-                "last_seen_at": one.seen,
-            }
-            for one in postings
-        ],
-        "fields": [entry | {"words": in_words(entry["value"])} for entry in provenance.fields_of(job)],
-        "history": sorted(history(postings), key=lambda event: event["at"]),
-        "family": [
-            {"id": one.pk, "title": one.title, "status": one.status, "places": places_of(one)}
-            for one in siblings.order_by("status", "-pk")[:SIBLINGS_SHOWN]
-        ],
+        "postings": [posting_summary(posting) for posting in postings],
+        "fields": [{**entry, "words": in_words(entry["value"])} for entry in provenance.fields_of(job)],
+        "history": history(postings),
+        "family": siblings_of(job),
     }
+
+
+def posting_summary(posting: SeenPosting) -> PostingSummary:
+    return {
+        "id": posting.pk,
+        "source": posting.source.name,
+        "source_id": posting.source_id,
+        "posting": posting.external_id,
+        "status": posting.status,
+        "strikes": posting.strikes,
+        "first_seen_at": posting.first_seen_at,
+        "last_seen_at": posting.seen,
+    }
+
+
+def siblings_of(job: Job) -> list[Sibling]:
+    families = Occurrence.objects.filter(member__job=job).values("signature__family")
+    siblings = Job.objects.filter(members__occurrence__signature__family__in=families).exclude(pk=job.pk).distinct()
+    return [
+        {"id": sibling.pk, "title": sibling.title, "status": sibling.status, "places": places_of(sibling)}
+        for sibling in siblings.order_by("status", "-pk")[:SIBLINGS_SHOWN]
+    ]
 
 
 def places_of(job: Job) -> str:
@@ -62,7 +102,7 @@ def in_words(value: Any) -> str:
     return "; ".join(map(in_words, value)) if isinstance(value, list | tuple) else str(value)
 
 
-def why(job: Job, postings: list[Any]) -> str:
+def why(job: Job, postings: list[SeenPosting]) -> str:
     if job.status == Job.Status.ACTIVE:
         words = "Open. " + " ".join(
             dict.fromkeys(sighting_in_words(one) for one in postings if one.status == Occurrence.Status.ACTIVE)
@@ -91,48 +131,10 @@ def limits_met(job: Job) -> Iterator[str]:
         yield reason
 
 
-def sighting_in_words(posting: Any) -> str:
+def sighting_in_words(posting: SeenPosting) -> str:
     seen = f"{posting.source} last showed it on {posting.seen:%Y-%m-%d %H:%M} UTC"
     if posting.source.holds.filter(ended_at=None, held__contains=[posting.pk]).exists():
         return f"{seen}, and its absence since is held."
     if posting.strikes:
         return f"{seen}, and it has {posting.strikes} of {STRIKES_TO_EXPIRE} strikes."
     return f"{seen}."
-
-
-def history(postings: list[Any]) -> Iterator[dict[str, Any]]:
-    names = {one.pk: f"{one.source} {one.external_id}" for one in postings}
-
-    def event(at: Any, kind: str, posting_id: int, words: str, by: str = "", scan: int | None = None) -> dict[str, Any]:
-        return {"at": at, "event": kind, "posting": names[posting_id], "detail": words, "by": by or None, "scan": scan}
-
-    for one in postings:
-        yield event(one.first_seen_at, "first seen", one.pk, "In its source's first scan." if one.backfill else "")
-    revisions = Revision.objects.filter(occurrence__any=names, snapshot__isnull=False).order_by("pk")
-    for pk, row, title, at, scan_id in revisions.values_list(
-        "occurrence", "row", "fields__title", "snapshot__fetched_at", "snapshot__scan"
-    ):
-        yield event(
-            at, "revision", pk, f"Its {'detail page' if row is None else 'list row'} read {title!r}.", scan=scan_id
-        )
-    striking = Scan.objects.filter(Q(struck_ids__overlap=list(names)), source__any={one.source_id for one in postings})
-    for scan in striking:
-        for pk in names.keys() & set(scan.struck_ids or ()):
-            yield event(scan.finished_at, "strike", pk, "Absent from a committed scan.", scan=scan.pk)
-    for record in Verification.objects.filter(occurrence__any=names).order_by("pk"):
-        kind = "reopened" if record.reason == Verification.Reason.REOPENED else "closed"
-        words = f"{record.evidence} ({record.reason}, confidence {record.confidence})"
-        yield event(record.at, kind, record.occurrence_id, words, record.by, record.scan_id)
-    decisions = IdentityDecision.objects.about(names).select_related("left__source", "right__source", "superseded_by")
-    for decision in decisions.order_by("pk"):
-        own, other = (decision.left, decision.right) if decision.left_id in names else (decision.right, decision.left)
-        words = f"With {other.source} {other.external_id}, decision {decision.pk}. {decision.evidence}"
-        undoable = not decision.rule and not hasattr(decision, "superseded_by")
-        yield event(decision.at, decision.verdict, own.pk, words, decision.rule or decision.by) | {
-            "undoable_decision": decision.pk if undoable else None
-        }
-    for override in Override.objects.filter(occurrence__any=names).order_by("pk"):
-        words = f"{override.field}: {'withdrawn' if override.withdrawn else override.value}. {override.note}".strip()
-        yield event(override.at, "override", override.occurrence_id, words, override.by)
-    for one in postings:
-        yield event(one.seen, "last seen", one.pk, "")

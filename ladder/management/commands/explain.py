@@ -16,7 +16,8 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         member = find_member(options["job"])
-        story = explain(member.job) | {"merged_from": member.home if member.home != member.job_id else None}
+        merged_from = member.home if member.home != member.job_id else None
+        story = {**explain(member.job), "merged_from": merged_from}
         self.report(story, story_lines(story))
 
 

@@ -48,13 +48,22 @@ def resolved(place: Place) -> tuple[Location, ...]:
 
 
 def reconciled(named: Spot, address: Spot, text: str) -> Spot:
-    """The address comes first, unless the text plainly names somewhere else: it is then the head office's."""
+    """Choose between the place that the text names and the vendor's address fields.
+
+    The address is preferred, unless the text plainly names somewhere else: the address is then the head office's.
+    """
     if not named.country:
         return address
     if address.country and named.country != address.country:
-        return named if not named.city or named.weight >= METROPOLIS else address
+        is_small_town = named.city and named.weight < METROPOLIS
+        return address if is_small_town else named
+    return reconciled_in_one_country(named, address, text)
+
+
+def reconciled_in_one_country(named: Spot, address: Spot, text: str) -> Spot:
     if named.city:
-        return named._replace(region=named.region or (address.region if address.city in ("", named.city) else ""))
+        address_fits = address.city in ("", named.city)
+        return named._replace(region=address.region) if address_fits and not named.region else named
     elsewhere = named.region and address.region and named.region != address.region
     if elsewhere or "remote" in text.lower():
         return named
@@ -63,17 +72,23 @@ def reconciled(named: Spot, address: Spot, text: str) -> Spot:
 
 def address_of(place: Place) -> Spot:
     """The vendor's fields, in the gazetteer's spelling where it knows them."""
-    city, region = clean(place.city), clean(place.region)
+    city = clean(place.city)
+    region = clean(place.region)
     country = country_named(place.country_code) or country_named(place.country)
     if not (city or region):
         return Spot("", "", country, 0)
-    areas = [*gazetteer().codes.get(region.upper(), ()), *gazetteer().areas.get(key_of(region), ())]
-    region = next((spot.region for spot in areas if spot.region and spot.country == country), region)
+    region = region_named(region, country)
     spots = spots_in(f"{city}, {region}", country)
     if len(spots) == 1 and country in ("", spots[0].country):
         known = spots[0]
         return Spot(known.city or city, known.region or region, known.country, 0)
     return Spot(city, region, country, 0)
+
+
+def region_named(name: str, country: str) -> str:
+    """The gazetteer's spelling of a region's name or code, or else the name as it was given."""
+    areas = [*gazetteer().codes.get(name.upper(), ()), *gazetteer().areas.get(key_of(name), ())]
+    return next((spot.region for spot in areas if spot.region and spot.country == country), name)
 
 
 def country_named(name: str) -> str:

@@ -100,13 +100,16 @@ def look_up(key: str, written: str, *, is_first: bool, is_last: bool) -> Mention
         return look_up_name(key, written)
     in_capitals = written.replace(".", "").isupper()
     if key in SMALL_WORDS:
-        # "OR" is Oregon only at the end of a part. "IN" can also be India at its start.
-        placed_like_a_code = is_last or (is_first and key == "in")
-        return look_up_code(key, written) if in_capitals and placed_like_a_code else None
+        return look_up_code(key, written) if in_capitals and is_placed_like_a_code(key, is_first, is_last) else None
     # In lower case a short word is a code only when it has its part of the text to itself.
     if in_capitals or (is_first and is_last and len(key) == 2):
         return look_up_code(key, written)
     return look_up_short_name(key, written)
+
+
+def is_placed_like_a_code(small_word: str, is_first: bool, is_last: bool) -> bool:
+    """A word such as "OR" is a code only at the end of a part. "IN" can also be India at its start."""
+    return is_last or (is_first and small_word == "in")
 
 
 def look_up_name(key: str, written: str) -> Mention | None:

@@ -26,7 +26,7 @@ COUNTRY_NAMES = table(
         "SE": "sverige",
     }
 )
-# Each stands for a city's GeoNames name and country.
+# Other names of cities, each with the city's GeoNames name and its country.
 CITY_NAMES = table(
     {
         "new york city,US": "nyc|new york|manhattan",
