@@ -25,7 +25,10 @@ def raise_every_task(rig):
         watched.scan()
         return watched
 
-    dead, emptied, rotated, twins = board("lever", 2), board("greenhouse", 5), board("greenhouse", 4), board("lever", 1)
+    dead = board("lever", 2)
+    emptied = board("greenhouse", 5)
+    rotated = board("greenhouse", 4)
+    twins = board("lever", 1)
     vendor = [board("ashby", 1) for _ in range(5)]
     dead.break_with("html")
     rig.wait(days=4)

@@ -30,7 +30,9 @@ def listing(rig):
 
 @pytest.mark.usefixtures("transactional_db")
 def test_a_reviewer_resolves_and_undoes_each_kind_of_task_and_a_viewer_cannot(shared_rig, live_server, page):
-    rig, origin, alerts = shared_rig, live_server.url, []
+    rig = shared_rig
+    origin = live_server.url
+    alerts = []
     page.on("dialog", lambda dialog: (alerts.append(dialog.message), dialog.dismiss()))
     tasks = raise_every_task(rig)
     before = listing(rig)
@@ -48,13 +50,15 @@ def test_a_reviewer_resolves_and_undoes_each_kind_of_task_and_a_viewer_cannot(sh
         page.keyboard.type("Looked 1\n")  # Neither a digit nor Enter in the note answers anything.
         page.keyboard.press("Escape")
         press(page, "1")
-        assert (task in rig.tasks(), page.url.endswith(page_of(task))) == (False, False)  # It has moved on.
+        assert task not in rig.tasks()
+        assert page.url.endswith(page_of(task)) is False  # The next task is open.
         assert len(listing(rig)) - len(before) == jobs_gained.get(kind, 0)
         page.get_by_text(f"See or undo task {task.pk}").click()
         page.get_by_text("Looked 1").wait_for()
         page.wait_for_load_state()
         press(page, "u")
-        assert (listing(rig), task in rig.tasks()) == (before, True)
+        assert listing(rig) == before
+        assert task in rig.tasks()
 
     page.goto(origin + page_of(tasks["mass_expiry_suspected"]))
     page.fill("[name=to]", "jobs.lever.co/elsewhere")
@@ -71,4 +75,6 @@ def test_a_reviewer_resolves_and_undoes_each_kind_of_task_and_a_viewer_cannot(sh
         form = {"csrfmiddlewaretoken": token, "action": "keep"}
         assert page.request.post(f"{origin}/admin/reviews/reviewtask/{task.pk}/decide/", form=form).status == 403
         assert page.locator("button[name=action], img[src=x]").count() == 0
-    assert (len(tasks), len(rig.tasks()), alerts) == (5, 5, [])
+    assert len(tasks) == 5
+    assert len(rig.tasks()) == 5
+    assert alerts == []

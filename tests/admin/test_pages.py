@@ -19,7 +19,8 @@ from tests.factories import StaffFactory
 
 def crawl(client):
     """One page of each shape that links reach from the desk."""
-    pages, waiting = {}, ["/admin/"]
+    pages = {}
+    waiting = ["/admin/"]
     while waiting:
         url = waiting.pop()
         shape = url if "reviewtask/" in url and "?" not in url else re.sub(r"[0-9a-f-]{36,}|\d+", "", url)
@@ -67,8 +68,10 @@ def test_the_charts_count_each_scan_and_each_opening_once(rig):
 
     desk = viewer.get("/admin/").context
 
-    scans, jobs = desk["scan_chart"]["bars"][-1], desk["job_chart"]["bars"][-1]
-    assert (scans["words"], jobs["words"]) == ("4 committed", "2 opened, 1 closed")
+    scans = desk["scan_chart"]["bars"][-1]
+    jobs = desk["job_chart"]["bars"][-1]
+    assert scans["words"] == "4 committed"
+    assert jobs["words"] == "2 opened, 1 closed"
     assert [viewer.get(bar["url"]).context["cl"].result_count for bar in (scans, jobs)] == [4, 3]
 
 
@@ -91,7 +94,8 @@ def test_the_silent_page_says_how_long_why_and_what_is_at_risk_and_leaves_out_an
     page = logged_in("viewer").get("/admin/ladder/silentsource/?vendor=lever")
 
     text = page.content.decode().replace("\xa0", " ")
-    assert (page.context["cl"].result_count, empty.name in text) == (1, False)
+    assert page.context["cl"].result_count == 1
+    assert empty.name not in text
     assert all(words in text for words in ("4 days", "an HTML page", "2, of which 2 early-career", "2027-02-03"))
 
 
@@ -124,11 +128,13 @@ def test_a_stored_body_is_plain_text_or_a_download_for_staff_alone(rig):
     watched = rig.watch(jobs=1, scan=False)
     watched.break_with("html")
     watched.scan()
-    path, viewer = f"/admin/scans/scan/body/{Body.objects.get().pk}/", logged_in("viewer")
+    path = f"/admin/scans/scan/body/{Body.objects.get().pk}/"
+    viewer = logged_in("viewer")
 
     response = viewer.get(path)
 
-    assert (response["Content-Type"], response["X-Content-Type-Options"]) == ("text/plain; charset=utf-8", "nosniff")
+    assert response["Content-Type"] == "text/plain; charset=utf-8"
+    assert response["X-Content-Type-Options"] == "nosniff"
     assert viewer.get(f"{path}?download")["Content-Disposition"].startswith("attachment")
     assert Client().get(path).status_code == 302
 
@@ -147,7 +153,8 @@ def test_the_rq_pages_open_while_redis_runs_and_their_figures_are_for_operators_
 
     links = set(re.findall(r'href="(/admin/rq/[^"]*)"', operator.get("/admin/rq/").text))
 
-    assert (len(links) > 5, {operator.get(link).status_code for link in links}) == (True, {200})
+    assert len(links) > 5
+    assert {operator.get(link).status_code for link in links} == {200}
     assert 'id="nav-sidebar"' not in operator.get("/admin/rq/").text  # It would say that nothing is permitted.
     assert logged_in("viewer").get("/admin/rq/stats.json").status_code == 403
 

@@ -14,7 +14,8 @@ SILENT = "/admin/ladder/silentsource/"
 
 
 def test_an_undo_from_an_old_page_leaves_a_newer_answer_alone(rig):
-    task, reviewer = hold(rig).task, logged_in("reviewer")
+    task = hold(rig).task
+    reviewer = logged_in("reviewer")
     shown = answer(reviewer, task, "keep").context["fingerprint"]
     rig.run("review", "undo", task.pk)
     rig.run("review", "resolve", task.pk, "confirm", "--by", "colleague")
@@ -26,7 +27,8 @@ def test_an_undo_from_an_old_page_leaves_a_newer_answer_alone(rig):
 
 
 def test_select_all_asks_again_when_the_list_has_grown_since_the_question(rig):
-    first, operator = rig.watch(jobs=1).source, logged_in("operator")
+    first = rig.watch(jobs=1).source
+    operator = logged_in("operator")
     rig.wait(hours=4)
     rig.watch(jobs=1)
     everything = {"select_across": 1}
@@ -35,7 +37,8 @@ def test_select_all_asks_again_when_the_list_has_grown_since_the_question(rig):
 
     again = act(operator, SILENT, "retire", [first], confirmed=1, shown=shown, **everything)
 
-    assert (again.context["title"], len(rig.jobs())) == ("Retire 2 silent sources?", 2)
+    assert again.context["title"] == "Retire 2 silent sources?"
+    assert len(rig.jobs()) == 2
     act(operator, SILENT, "retire", [first], confirmed=1, shown=again.context["shown"], **everything)
     assert rig.jobs() == []
 
@@ -46,7 +49,9 @@ def test_an_answer_after_the_session_ran_out_leads_back_to_its_task(rig):
 
     page = logged_in("reviewer").get(after_login, follow=True)
 
-    assert (page.context["original"], b"Nothing was changed" in page.content, len(rig.jobs())) == (task, True, 4)
+    assert page.context["original"] == task
+    assert b"Nothing was changed" in page.content
+    assert len(rig.jobs()) == 4
 
 
 def test_a_bulk_answer_to_tasks_that_have_closed_asks_nothing(db):
@@ -59,7 +64,8 @@ def test_a_bulk_answer_to_tasks_that_have_closed_asks_nothing(db):
 
 
 def test_a_rejected_scans_page_no_longer_says_what_accepting_does(rig):
-    watched, reviewer = rig.watch(jobs=4), logged_in("reviewer")
+    watched = rig.watch(jobs=4)
+    reviewer = logged_in("reviewer")
     for job in watched.board.live:
         job.description = ""
     watched.scan()
@@ -70,18 +76,23 @@ def test_a_rejected_scans_page_no_longer_says_what_accepting_does(rig):
 
 
 def test_resuming_goes_on_past_a_source_that_has_moved(rig):
-    moved, retired, operator = rig.watch(jobs=1), rig.watch(jobs=2), logged_in("operator")
+    moved = rig.watch(jobs=1)
+    retired = rig.watch(jobs=2)
+    operator = logged_in("operator")
     rig.run("move", moved.name, "--to", "jobs.lever.co/elsewhere")
     act(operator, SOURCES, "retire", [retired.source], confirmed=1)
 
     page = act(operator, SOURCES, "resume", [moved.source, retired.source])
 
-    assert (b"has moved to" in page.content, b"Resumed 1" in page.content, len(rig.jobs())) == (True, True, 3)
+    assert b"has moved to" in page.content
+    assert b"Resumed 1" in page.content
+    assert len(rig.jobs()) == 3
 
 
 def test_correcting_every_job_asks_first_and_takes_only_so_many(rig, monkeypatch):
     rig.watch(jobs=3)
-    reviewer, job = logged_in("reviewer"), Job.objects.first()
+    reviewer = logged_in("reviewer")
+    job = Job.objects.first()
     shown = act(reviewer, "/admin/jobs/job/", "make_internship", [job], select_across=1).context["shown"]
     confirmed = {"select_across": 1, "confirmed": 1, "shown": shown}
 
@@ -100,5 +111,6 @@ def test_adding_a_source_twice_makes_one_and_leaves_the_projector_nothing(rig):
         page = operator.post(f"{SOURCES}add/", {"url": "jobs.lever.co/acme", "approval": "Agreed"}, follow=True)
 
     rig.wait(minutes=5)
-    assert (b"1 already known" in page.content, Source.objects.count()) == (True, 1)
+    assert b"1 already known" in page.content
+    assert Source.objects.count() == 1
     assert operator.get("/admin/").context["problems"] == []

@@ -50,8 +50,10 @@ def test_the_next_task_follows_the_queue_and_wraps_round(db):
 
 
 def test_a_company_in_the_list_of_jobs_leads_to_a_search_of_its_titles(rig):
-    company, _ = rig.watch(jobs=2).source.company, rig.watch(jobs=2)
-    viewer, url = logged_in("viewer"), f"/admin/jobs/job/?company={company.pk}"
+    company = rig.watch(jobs=2).source.company
+    rig.watch(jobs=2)
+    viewer = logged_in("viewer")
+    url = f"/admin/jobs/job/?company={company.pk}"
 
     assert f'href="{url}"' in viewer.get("/admin/jobs/job/").text
     assert viewer.get(f"{url}&q=2").context["cl"].result_count == 1
@@ -65,7 +67,9 @@ def test_a_filter_with_a_wrong_value_is_dropped_from_the_address(db, url):
 def test_a_page_that_a_role_may_not_see_says_so_inside_the_admin(db):
     page = logged_in("viewer").get(f"{SOURCES}import/")
 
-    assert (page.status_code, "Your role does not allow" in page.text, "Queue" in page.text) == (403, True, True)
+    assert page.status_code == 403
+    assert "Your role does not allow" in page.text
+    assert "Queue" in page.text
 
 
 def test_a_record_that_is_missing_or_has_no_page_leads_to_its_list(db):

@@ -24,7 +24,8 @@ def test_a_split_gives_each_job_its_old_id_back(rig, three):
     watched, ids = three
     before = rig.jobs()
     rig.run("job", "merge", *ids)
-    assert (listed(rig), rig.detail(ids[2]).status_code) == ([ids[0]], 301)
+    assert listed(rig) == [ids[0]]
+    assert rig.detail(ids[2]).status_code == 301
     watched.scan()
 
     rig.run("job", "split", ids[2])
@@ -51,7 +52,8 @@ def test_no_merge_joins_two_that_were_judged_distinct_through_a_third(rig, three
     with pytest.raises(Refusal, match="reviewer1 judged distinct"):
         rig.run("job", "merge", c, b)
     rig.run("job", "merge", a, b)  # A later decision on the very pair supersedes it.
-    assert (len(rig.jobs()), IdentityDecision.objects.filter(supersedes__verdict="distinct").count()) == (1, 1)
+    assert len(rig.jobs()) == 1
+    assert IdentityDecision.objects.filter(supersedes__verdict="distinct").count() == 1
 
 
 def test_no_rule_overrides_a_split_even_through_a_third_board(rig):
@@ -64,12 +66,16 @@ def test_no_rule_overrides_a_split_even_through_a_third_board(rig):
     scan(*boards)
 
     assert boards[0].public_id(jobs[0]) != boards[1].public_id(jobs[1])
-    assert (len(rig.jobs()), rig.tasks()) == (2, [])
+    assert len(rig.jobs()) == 2
+    assert rig.tasks() == []
 
 
 def test_undoing_a_split_withdraws_the_rules_merge_that_it_had_allowed(rig):
-    here, there = rig.watch(company="Acme"), rig.watch(company="Acme")
-    analyst, intern, twin = post(here, "Analyst", description=""), post(here), post(there, "Other", description="")
+    here = rig.watch(company="Acme")
+    there = rig.watch(company="Acme")
+    analyst = post(here, "Analyst", description="")
+    intern = post(here)
+    twin = post(there, "Other", description="")
     scan(here, there)
     rig.run("job", "distinct", here.public_id(analyst), there.public_id(twin))
     rig.run("job", "merge", here.public_id(analyst), here.public_id(intern))
@@ -82,7 +88,8 @@ def test_undoing_a_split_withdraws_the_rules_merge_that_it_had_allowed(rig):
     rig.run("job", "undo", IdentityDecision.objects.get(by="splitter").pk)
 
     assert here.public_id(analyst) == here.public_id(intern) != there.public_id(twin)
-    assert (listed(rig), rig.run("verify")["ok"]) == (before, True)
+    assert listed(rig) == before
+    assert rig.run("verify")["ok"] is True
 
 
 def test_distinct_said_twice_is_one_decision_to_undo(rig, three):
@@ -116,17 +123,20 @@ def test_jobs_of_two_companies_cannot_merge(rig):
 @pytest.mark.parametrize(("action", "jobs"), [("merge", 1), ("distinct", 2)])
 def test_a_tasks_answer_sticks_and_can_be_undone(rig, action, jobs):
     watched = rig.watch()
-    first, _ = post(watched), post(watched)
+    first = post(watched)
+    post(watched)
     watched.scan()
     before, [task] = listed(rig), rig.tasks()
 
     rig.run("review", "resolve", task.pk, action)
     first.department = "Edited"
     watched.scan()
-    assert (len(rig.jobs()), rig.tasks()) == (jobs, [])
+    assert len(rig.jobs()) == jobs
+    assert rig.tasks() == []
 
     rig.run("review", "undo", task.pk)
-    assert (listed(rig), rig.tasks()) == (before, [task])
+    assert listed(rig) == before
+    assert rig.tasks() == [task]
 
 
 def test_an_override_survives_rescans_shows_in_provenance_and_can_be_withdrawn(rig, three):
@@ -136,10 +146,13 @@ def test_an_override_survives_rescans_shows_in_provenance_and_can_be_withdrawn(r
     watched.scan()
 
     [entry] = [entry for entry in rig.run("explain", job_id)["fields"] if entry["field"] == "level"]
-    assert (rig.titles(level="internship"), entry["rule"], entry["by"]) == (["Renamed"], "override", "reviewer1")
+    assert rig.titles(level="internship") == ["Renamed"]
+    assert entry["rule"] == "override"
+    assert entry["by"] == "reviewer1"
     assert "overridden by reviewer1" in rig.text("explain", job_id)
     rig.run("job", "unset", job_id, "level")
-    assert (rig.titles(level="internship"), rig.run("verify")["ok"]) == ([], True)
+    assert rig.titles(level="internship") == []
+    assert rig.run("verify")["ok"] is True
 
 
 @pytest.mark.parametrize(
@@ -182,13 +195,16 @@ def test_a_hidden_job_stays_hidden_through_rescans_and_merges(rig, three):
     rig.run("job", "hide", b)
     watched.board.live[1].title = "Renamed"
     watched.scan()
-    assert (listed(rig), rig.detail(b).status_code) == (sorted([a, c]), 404)
+    assert listed(rig) == sorted([a, c])
+    assert rig.detail(b).status_code == 404
     rig.run("job", "merge", b, c)
-    assert (listed(rig), rig.detail(c).status_code) == ([a], 404)
+    assert listed(rig) == [a]
+    assert rig.detail(c).status_code == 404
 
     rig.run("job", "unhide", c)
 
-    assert (listed(rig), rig.run("verify")["ok"]) == (sorted([a, b]), True)
+    assert listed(rig) == sorted([a, b])
+    assert rig.run("verify")["ok"] is True
 
 
 def test_a_hidden_duplicate_does_not_hide_the_job_that_it_merges_into(rig, three):

@@ -40,7 +40,8 @@ def kinds(rig):
 
 @pytest.mark.parametrize("title", TITLES)
 def test_one_text_on_two_vendors_boards_is_one_job_that_keeps_every_place(rig, title):
-    first, second = rig.watch(company="Acme"), rig.watch("lever", company="Acme")
+    first = rig.watch(company="Acme")
+    second = rig.watch("lever", company="Acme")
     post(first, title, description="<div>We’re <b>hiring</b>&nbsp;now &amp; soon.</div>")
     categories = {"location": "Toronto, Ontario, Canada", "allLocations": ["Lisbon, Portugal"]}
     post(second, title.upper(), description="<p>We're hiring now & soon.</p>", extra={"categories": categories})
@@ -48,8 +49,10 @@ def test_one_text_on_two_vendors_boards_is_one_job_that_keeps_every_place(rig, t
     scan(first, second)
 
     [job] = rig.jobs()
-    assert (job["title"], [place["city"] for place in job["locations"]]) == (title, ["Toronto", "Lisbon"])
-    assert (IdentityDecision.objects.get().rule, rig.tasks()) == ("description/1", [])
+    assert job["title"] == title
+    assert [place["city"] for place in job["locations"]] == ["Toronto", "Lisbon"]
+    assert IdentityDecision.objects.get().rule == "description/1"
+    assert rig.tasks() == []
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -59,7 +62,8 @@ def test_titles_that_differ_by_a_word_never_merge_by_themselves(rig, boards, tit
 
     scan(*boards)
 
-    assert (len(rig.jobs()), kinds(rig)) == (2, ["duplicate_suspected"])
+    assert len(rig.jobs()) == 2
+    assert kinds(rig) == ["duplicate_suspected"]
 
 
 def test_a_requisition_merges_without_a_description(rig, boards):
@@ -68,7 +72,8 @@ def test_a_requisition_merges_without_a_description(rig, boards):
 
     scan(*boards)
 
-    assert (len(rig.jobs()), IdentityDecision.objects.get().rule) == (1, "requisition/1")
+    assert len(rig.jobs()) == 1
+    assert IdentityDecision.objects.get().rule == "requisition/1"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +85,8 @@ def test_a_placeholder_requisition_is_no_evidence(rig, boards, placeholder):
 
     scan(*boards)
 
-    assert (len(rig.jobs()), rig.tasks()) == (2, [])
+    assert len(rig.jobs()) == 2
+    assert rig.tasks() == []
 
 
 def test_a_requisition_that_unrelated_titles_share_is_no_evidence(rig, boards):
@@ -90,7 +96,8 @@ def test_a_requisition_that_unrelated_titles_share_is_no_evidence(rig, boards):
 
     scan(*boards)
 
-    assert (len(rig.jobs()), rig.tasks()) == (3, [])
+    assert len(rig.jobs()) == 3
+    assert rig.tasks() == []
 
 
 def test_strong_evidence_in_different_places_is_one_task_for_the_group(rig, boards):
@@ -111,7 +118,8 @@ def test_the_question_goes_when_a_better_match_arrives(rig, boards):
 
     scan(*boards)
 
-    assert (len(rig.jobs()), rig.tasks()) == (2, [])
+    assert len(rig.jobs()) == 2
+    assert rig.tasks() == []
 
 
 def test_side_by_side_postings_are_siblings_and_only_twins_are_asked_about(rig, boards):
@@ -119,13 +127,15 @@ def test_side_by_side_postings_are_siblings_and_only_twins_are_asked_about(rig, 
     leeds = post(watched, "Data Intern, Summer 2027 - Leeds", "R100", location="Leeds, UK")
     post(watched, "Data Intern, Fall 2027 - Lyon", "R100", location="Lyon, France")
     scan(watched)
-    assert (len(rig.jobs()), rig.tasks()) == (2, [])
+    assert len(rig.jobs()) == 2
+    assert rig.tasks() == []
     assert [job["places"] for job in rig.run("explain", watched.public_id(leeds))["family"]] == ["Lyon, France"]
 
     post(watched, leeds.title, "R100", location="Leeds, UK")
     scan(watched)
 
-    assert (len(rig.jobs()), kinds(rig)) == (3, ["duplicate_suspected"])
+    assert len(rig.jobs()) == 3
+    assert kinds(rig) == ["duplicate_suspected"]
 
 
 def test_workday_copies_on_a_tenants_other_site_merge_and_another_tenants_do_not(rig):
@@ -150,12 +160,14 @@ def test_the_url_is_never_the_identity(rig):
         first.extra = {"absolute_url": f"https://careers.example/{path}"}
         watched.scan()
 
-    assert ({job["id"] for job in rig.jobs()}, len(ids)) == (ids, 2)
+    assert {job["id"] for job in rig.jobs()} == ids
+    assert len(ids) == 2
 
 
 def test_only_the_later_posting_is_a_repost(rig):
     watched = rig.watch(jobs=5)
-    first, second = post(watched), post(watched, description="<p>Another team</p>")
+    first = post(watched)
+    second = post(watched, description="<p>Another team</p>")
     watched.scan()
     original = rig.detail(watched.public_id(first)).json()
     watched.board.remove(first)
@@ -197,16 +209,19 @@ def test_a_posting_replaced_in_one_scan_never_closes_and_parts_again_if_both_are
     watched.board.remove(first)
     second = post(watched)
     watched.scan(times=3)
-    assert (watched.public_id(second), Change.objects.filter(kind="closed").count()) == (public_id, 0)
+    assert watched.public_id(second) == public_id
+    assert Change.objects.filter(kind="closed").count() == 0
 
     watched.put_back([first])
     watched.scan()
 
-    assert (watched.public_id(first), len(rig.jobs())) == (public_id, 7)
+    assert watched.public_id(first) == public_id
+    assert len(rig.jobs()) == 7
 
 
 def test_matching_runs_again_when_a_late_description_arrives(rig, settings):
-    first, second = rig.watch(company="Acme"), rig.watch("workday", company="Acme")
+    first = rig.watch(company="Acme")
+    second = rig.watch("workday", company="Acme")
     post(first)
     late = second.board.add("Data Intern", description=TEXT)
     settings.LADDER_DETAIL_BUDGET = 0
@@ -218,7 +233,8 @@ def test_matching_runs_again_when_a_late_description_arrives(rig, settings):
 
     [job] = rig.jobs()
     response = rig.detail(own_id)
-    assert (response.status_code, response["Location"]) == (301, f"http://testserver/api/v1/jobs/{job['id']}/")
+    assert response.status_code == 301
+    assert response["Location"] == f"http://testserver/api/v1/jobs/{job['id']}/"
     assert rig.client.get(f"/jobs/{own_id}/apply/")["Location"] == f"/jobs/{job['id']}/apply/"
     assert str(Change.objects.get(kind="merged").merged_into_id) == job["id"]
 
@@ -235,7 +251,8 @@ def test_a_merged_job_survives_an_edit_and_closes_with_its_last_posting(rig, boa
     assert rig.titles() == ["Renamed"]
     boards[1].board.remove(second)
     boards[1].scan(times=3)
-    assert (rig.jobs(), rig.run("verify")["ok"]) == ([], True)
+    assert rig.jobs() == []
+    assert rig.run("verify")["ok"] is True
 
 
 def test_a_revoked_sources_facts_leave_a_merged_job(rig, boards):
@@ -247,13 +264,16 @@ def test_a_revoked_sources_facts_leave_a_merged_job(rig, boards):
     rig.run("policy", "revoke", boards[0].name, "--reason", "They asked")
 
     [after] = rig.jobs()
-    assert (before["department"], after["department"], after["id"]) == ("Secret", "Public", before["id"])
+    assert before["department"] == "Secret"
+    assert after["department"] == "Public"
+    assert after["id"] == before["id"]
     assert boards[1].board.token in rig.client.get(after["apply_url"])["Location"]
     assert rig.run("verify")["ok"]
 
 
 def test_matching_costs_the_same_for_each_posting_among_thousands_with_one_title(rig):
-    seconds, queries = [], []
+    seconds = []
+    queries = []
     for size in (200, 1600):
         pair = [rig.watch(company=f"Size {size}") for _ in range(2)]
         for watched in pair:
@@ -266,7 +286,8 @@ def test_matching_costs_the_same_for_each_posting_among_thousands_with_one_title
         seconds.append((time.process_time() - started) / size)
         queries.append(len(captured))
 
-    assert (len(rig.jobs()), queries[0]) == (1800, queries[1])
+    assert len(rig.jobs()) == 1800
+    assert queries[0] == queries[1]
     assert seconds[1] < seconds[0] * 4  # It would be eight times if each were compared with each.
 
 

@@ -20,7 +20,8 @@ postings = st.tuples(
 
 
 def jobs_after(boards, order):
-    known, current = {}, {}
+    known = {}
+    current = {}
     for board in order:
         for number, (words, *keys) in enumerate(boards[board]):
             pk = len(known) + 1

@@ -113,7 +113,8 @@ def test_decisions_lose_no_observation_and_undoing_them_restores_every_job_and_i
         observations = (Occurrence.objects.count(), Revision.objects.count())
         undoing = []
         for action, first, second in steps:
-            before, newest = listing(rig), IdentityDecision.objects.aggregate(pk=Max("pk", default=0))["pk"]
+            before = listing(rig)
+            newest = IdentityDecision.objects.aggregate(pk=Max("pk", default=0))["pk"]
             ids = [job["id"] for job in before]
             with suppress(Refusal):
                 act(action, ids[first % len(ids)], ids[second % len(ids)], boards[first % 3])
@@ -148,7 +149,9 @@ def act(action, one, other, watched):
 
 def commit_together(boards):
     scans = [claim(watched.source_id, timezone.now(), only_if_due=False) for watched in boards]
-    readings, start, errors = [scanning.walk(scan) for scan in scans], threading.Barrier(len(boards)), []
+    readings = [scanning.walk(scan) for scan in scans]
+    start = threading.Barrier(len(boards))
+    errors = []
 
     def commit(scan, reading):
         try:
@@ -165,7 +168,8 @@ def commit_together(boards):
     for thread in threads:
         thread.join()
     project()
-    assert (errors, {scan.state for scan in scans}) == ([], {"committed"})
+    assert errors == []
+    assert {scan.state for scan in scans} == {"committed"}
 
 
 @pytest.mark.parametrize("sources", [2, 3])

@@ -40,12 +40,15 @@ def test_real_boards_merge_nothing_alone_everything_under_a_second_source_and_no
         serve(rig, capture, capture["board token"], capture["board token"])
     tasks = len(rig.tasks())
     print(f"{len(boards)} boards, {postings} postings, {tasks} tasks")
-    assert (Job.objects.count(), IdentityDecision.objects.count()) == (postings, 0)
+    assert Job.objects.count() == postings
+    assert IdentityDecision.objects.count() == 0
     assert tasks < postings * 5 / 1000
 
     for capture in boards:
         serve(rig, capture, f"{capture['board token']}-copy", capture["board token"])
-    assert (Job.objects.count(), Member.objects.count(), len(rig.tasks())) == (postings, 2 * postings, tasks)
+    assert Job.objects.count() == postings
+    assert Member.objects.count() == 2 * postings
+    assert len(rig.tasks()) == tasks
 
     for capture in boards:
         serve(rig, capture, f"{capture['board token']}-other", f"Not {capture['board token']}")
@@ -64,7 +67,8 @@ def test_every_published_field_of_every_real_job_resolves_to_stored_bytes_whose_
     published = {job["id"]: job for job in rig.jobs()}
 
     for job in Job.objects.all():
-        trail, public = {entry["field"]: entry for entry in fields_of(job)}, published[str(job.pk)]
+        trail = {entry["field"]: entry for entry in fields_of(job)}
+        public = published[str(job.pk)]
         known = {name for name, value in public.items() if value not in EMPTY} - OURS
         assert trail.keys() - {"description_html"} == known
         assert ("description_html" in trail) == (job.description_id is not None)
@@ -87,4 +91,5 @@ def test_no_pair_labelled_different_with_unequal_titles_merges_even_on_the_stron
         watched.scan()
 
     print(len(pairs), "pairs,", len(rig.tasks()), "tasks")
-    assert (Job.objects.count(), len(pairs) > 100) == (2 * len(pairs), True)
+    assert Job.objects.count() == 2 * len(pairs)
+    assert len(pairs) > 100
