@@ -25,7 +25,7 @@ def test_evidence_and_effects_keep_their_stored_shape(tasks):
         "source_unreachable": {"sources": "list"},
         "vendor_incident": {"incident": "int"},
     }
-    assert effect_of("mass_expiry_suspected", "keep") == {"hold": "int"}
+    assert effect_of("mass_expiry_suspected", "keep") == {"hold": "int", "kept_before": "list"}
     assert effect_of("mass_expiry_suspected", "confirm") == {"expired": "list"}
     assert effect_of("duplicate_suspected", "merge") == {"act": "str"}
     assert effect_of("source_unreachable", "keep") == {"sources": "list"}

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from identity.clusters import Candidate
 from identity.matching import decide
+from identity.rules import Matcher
 
 NOW = datetime(2027, 1, 4, tzinfo=UTC)
 postings = st.tuples(
@@ -26,10 +27,10 @@ def jobs_after(boards, order):
         for number, (words, *keys) in enumerate(boards[board]):
             pk = len(known) + 1
             known[pk] = Candidate(pk, f"v:{board}", f"{board}{number}", True, 0, NOW, None, len(words), words, *keys)
-        rulings, clusters, _ = decide(list(known.values()), known, current)
+        rulings, clusters = decide(list(known.values()), Matcher(known), current)
         for pair, ruling in rulings.items():
             current[pair] = SimpleNamespace(pk=len(current), verdict=ruling.verdict, rule=ruling.rule)
-    assert decide(list(known.values()), known, current)[0] == {}
+    assert decide(list(known.values()), Matcher(known), current)[0] == {}
     return {frozenset(known[pk].external_id for pk in clusters.of(member)) for member in known}
 
 
