@@ -86,11 +86,13 @@ class Run:
     def calm_down(self) -> None:
         self.world.calm()
         for day in trange(CALM_DAYS, desc="No more faults", unit="day", disable=None):
-            # A board that lists what is live gets a scan a day, which spares the soak most of its time.
-            self.work(set(self.employers))
-            in_doubt = {pk for pk, employer in self.employers.items() if day < 1 or is_in_doubt(pk, employer)}
-            for _ in range(24):
-                self.advance(timedelta(hours=1))
+            everything = set(self.employers)
+            in_doubt = {pk for pk in everything if day < 1 or is_in_doubt(pk, self.employers[pk])}
+            # To save time, sound boards get a scan every third day, and after four days the rest get three a day.
+            self.work(in_doubt if day % 3 else everything)
+            pace = timedelta(hours=1 if day < 4 else 8)
+            for _ in range(timedelta(days=1) // pace):
+                self.advance(pace)
                 self.work(in_doubt)
 
     def advance(self, span: timedelta) -> None:
