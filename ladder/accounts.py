@@ -7,7 +7,9 @@ from django.db import transaction
 
 from sources.errors import Refusal
 
-VIEW, REVIEW, OPERATE = "sources.view_source", "reviews.resolve_reviewtask", "sources.change_source"
+VIEW = "sources.view_source"
+REVIEW = "reviews.resolve_reviewtask"
+OPERATE = "sources.change_source"
 ROLES = {"viewer": [VIEW], "reviewer": [VIEW, REVIEW], "operator": [VIEW, REVIEW, OPERATE]}
 
 

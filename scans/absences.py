@@ -21,7 +21,7 @@ PROVEN = (
 
 
 def strike(scan: Scan, reading: Reading, absent: Collection[StoredPosting], now: datetime) -> set[int]:
-    """Give each a strike, and expire those that have three or are unlisted. Gives the ids of those that expired."""
+    """Give each a strike, and expire those that have three or are unlisted. Returns the ids of those that expired."""
     unlisted = {one.id for one in absent if one.external_id in reading.listing.rows}
     # A hold that has just ended may leave postings that the list lacks, and that this very scan found still there.
     still_there = reading.answered(Answer.STILL_THERE)

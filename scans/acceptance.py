@@ -29,7 +29,8 @@ class Acceptance:
 
 
 def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tuple[Acceptance, Effects]:
-    reading, before = reading_of(quarantine.scan), open_postings(source.pk)
+    reading = reading_of(quarantine.scan)
+    before = open_postings(source.pk)
     pairs = replacements(reading, before) if quarantine.reason == "ids_rotated" else {}
     replaced = {before[key].id for key in pairs}
     if quarantine.reason == "employer_changed":
@@ -58,9 +59,10 @@ def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tu
 
 
 def take_back(source: Source, acceptance: Acceptance, accepted_at: datetime, by: str, now: datetime) -> set[int]:
-    """Gives the ids of the postings whose presence changed."""
+    """Returns the ids of the postings whose presence changed."""
     overtake(source, now)
-    quarantined, opened = Scan.objects.get(pk=acceptance.quarantined_scan), acceptance.opened
+    quarantined = Scan.objects.get(pk=acceptance.quarantined_scan)
+    opened = acceptance.opened
     if quarantined.reason == "employer_changed":  # What has arrived since is the other employer's too.
         opened = [*opened, *source.occurrences.filter(first_seen_at__gt=accepted_at).values_list("pk", flat=True)]
     changed = decisions.expire(source, opened, UNDONE, by, now)

@@ -71,7 +71,7 @@ def companies_to_sweep(now: datetime) -> list[int]:
 
 
 def expire_unseen(sources: Iterable[Source], now: datetime, *, try_due_first: bool) -> dict[Source, set[int]]:
-    """Expire what is past the window on these locked sources. Gives the ids, for each source that lost some."""
+    """Expire what is past the window on these locked sources. Returns the ids, for each source that lost some."""
     evidence = f"Nothing has shown it for more than {span_in_words(window())}."
     expired = {}
     for source in sources:

@@ -43,12 +43,15 @@ def begin(source: Source, now: datetime, mode: Callable[[], str]) -> Scan:
     try:
         require_permission(source, now, mode)
     except Forbidden as refusal:
-        scan.state, scan.reason, scan.message = Scan.State.REFUSED, refusal.reason, str(refusal)
+        scan.state = Scan.State.REFUSED
+        scan.reason = refusal.reason
+        scan.message = str(refusal)
         scan.finished_at = now
         schedule.note_refusal(source, scan.message, now)
     else:
         overtake(source, now)
-        scan.generation, source.lease_until = source.generation, now + settings.LADDER_LEASE
+        scan.generation = source.generation
+        source.lease_until = now + settings.LADDER_LEASE
     return scan
 
 
@@ -67,7 +70,8 @@ def overtake(source: Source, now: datetime) -> None:
     if source.lease_until:  # That walk's worker may be dead, and then nobody else would end its scan.
         for scan in source.scans.filter(state=Scan.State.RUNNING):
             discard(scan, now)
-    source.generation, source.lease_until = source.generation + 1, None
+    source.generation = source.generation + 1
+    source.lease_until = None
 
 
 @transaction.atomic

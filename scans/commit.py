@@ -118,7 +118,7 @@ class Commit:
         return sighted
 
     def count_absences(self, evidence: Evidence) -> set[int]:
-        """Gives the ids of the postings that expired."""
+        """Returns the ids of the postings that expired."""
         self.source.stop_failing()
         if self.may_have_had_task:
             held_checks.forget_all_but(self.source, [])
@@ -126,7 +126,7 @@ class Commit:
         return absences.strike(self.scan, self.reading, absent, self.now)
 
     def hold_absences(self, verdict: Verdict, evidence: Evidence) -> set[int]:
-        """Nothing is struck. Gives the ids of the postings that direct checks have now shown to be gone."""
+        """Nothing is struck. Returns the ids of the postings that direct checks have now shown to be gone."""
         held = verdict.hold.missing if verdict.hold else evidence.missing
         self.scan.held = len(held)
         schedule.note_error(self.source, verdict.message, self.now)

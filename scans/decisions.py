@@ -68,7 +68,7 @@ def reopen(
 
 
 def withdraw_strikes(scans: Iterable[Scan], why: str, by: str, now: datetime) -> set[int]:
-    """Take back what these scans counted as absent. Gives the ids of the postings that this reopens."""
+    """Take back what these scans counted as absent. Returns the ids of the postings that this reopens."""
     scans = [scan for scan in scans if scan.struck_ids or scan.expired]
     strikes = Counter(pk for scan in scans for pk in scan.struck_ids or ())
     for count in set(strikes.values()):
@@ -85,7 +85,8 @@ def withdraw_strikes(scans: Iterable[Scan], why: str, by: str, now: datetime) ->
 def set_status(source: Source, status: Source.Status, now: datetime) -> None:
     """Pause, retire or resume a source. A walk that is under way will not commit."""
     overtake(source, now)
-    source.status, source.next_scan_at = status, now
+    source.status = status
+    source.next_scan_at = now
     source.save()
     source_status.update_status(source)
 
@@ -99,7 +100,7 @@ def retire(source: Source, by: str, now: datetime) -> set[int]:
 
 
 def resume(source: Source, by: str, now: datetime) -> set[int]:
-    """Scan a paused or retired source again. Gives the ids of the postings that its retirement had expired."""
+    """Scan a paused or retired source again. Returns the ids of the postings that its retirement had expired."""
     retired = source.status == Source.Status.RETIRED
     set_status(source, Source.Status.ACTIVE, now)
     records = Verification.objects.filter(occurrence__source=source, reason=Reason.SOURCE_RETIRED)

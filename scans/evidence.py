@@ -67,7 +67,8 @@ def sighted_in(reading: Reading, before: dict[str, StoredPosting], source: Sourc
 
 
 def compare(reading: Reading, before: dict[str, StoredPosting], source: Source) -> Comparison:
-    active, listed = active_in(before), reading.listed
+    active = active_in(before)
+    listed = reading.listed
     had_text = [listed[key] for key, one in active.items() if one.described and key in listed]
     quarantine = quarantines.current_quarantine(source) if source.may_have_task else None
     # Discovery may have found someone else's board. One that gives no name is judged by its token.

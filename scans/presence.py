@@ -42,7 +42,7 @@ def change_presence(
     scan: Scan | None = None,
     by: str = "",
 ) -> set[int]:
-    """Expire the postings, or reopen them if that is the reason. Gives the ids of those that changed."""
+    """Expire the postings, or reopen them if that is the reason. Returns the ids of those that changed."""
     if not occurrence_ids:
         return set()
     record = {

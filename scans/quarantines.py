@@ -15,7 +15,8 @@ def place_quarantine(source: Source, scan: Scan, now: datetime) -> None:
     """Open a quarantine, or point the current one at this newer scan. A rejected reason does not ask again."""
     quarantine = current_quarantine(source) or Quarantine(source=source, opened_at=now)
     quarantine.needs_review |= quarantine.reason != scan.reason
-    quarantine.scan, quarantine.reason = scan, scan.reason
+    quarantine.scan = scan
+    quarantine.reason = scan.reason
     quarantine.save()
     update_status(source)
 

@@ -19,15 +19,17 @@ Parsed = TypeVar("Parsed")
 
 
 def reread(source: Source) -> set[int]:
-    """Gives the ids of all its open postings. The caller holds the company's lock."""
-    known, revisions = open_postings(source.pk), Revisions(source.adapter.version)
+    """Returns the ids of all its open postings. The caller holds the company's lock."""
+    known = open_postings(source.pk)
+    revisions = Revisions(source.adapter.version)
     latest = Revision.objects.filter(occurrence__any=[one.id for one in known.values()], snapshot__isnull=False)
     latest = latest.annotate(in_list=Q(row__isnull=False))
     latest = latest.order_by("occurrence", "in_list", "-pk").distinct("occurrence", "in_list")
     cited = list(latest.values_list("occurrence__external_id", "snapshot", "in_list"))
     for snapshot_id, row in rows(source, {posting_id: pk for posting_id, pk, in_list in cited if in_list}):
         if row.posting:
-            one, detail_at = known[row.id], known[row.id].detail_at
+            one = known[row.id]
+            detail_at = known[row.id].detail_at
             revisions.add_row(one, row, row.posting, snapshot_id)
             one.detail_at = detail_at  # The posting has not changed, so its detail page is as fresh as it was.
     details = {pk: posting_id for posting_id, pk, in_list in cited if not in_list}

@@ -59,7 +59,8 @@ def note_refusal(source: Source, message: str, now: datetime) -> None:
 
 def note_error(source: Source, message: str, now: datetime) -> None:
     source.start_failing(now)
-    source.last_error, source.last_error_at = message, now
+    source.last_error = message
+    source.last_error_at = now
 
 
 def due_after(source: Source, wait: timedelta, now: datetime) -> None:

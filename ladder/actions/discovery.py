@@ -90,7 +90,8 @@ def discover(entry: Entry, approval: Signing) -> Addition:
         page_url = ADAPTERS[GENERIC].careers_url(recognise(entry.url, GENERIC))
     except ValueError as error:
         return Addition(entry, Result.UNSUPPORTED, problem=str(error))
-    key, home = key_of(page_url), urljoin(page_url, "/")
+    key = key_of(page_url)
+    home = urljoin(page_url, "/")
     covering = Q(discovered_from__contains=[key])
     if links.is_posting(page_url, home):
         covering |= Q(vendor=GENERIC, key=key_of(home), status__in=Source.ENABLED)
@@ -108,9 +109,11 @@ def discover(entry: Entry, approval: Signing) -> Addition:
     try:
         if scan.state == Scan.State.REFUSED:
             raise Refusal(scan.message)
-        board, problem = look(scan), ""
+        board = look(scan)
+        problem = ""
     except (Refusal, BrokenResponse, Overtaken, UnreadableUrl, UnsupportedUrl) as error:
-        board, problem = None, f"The page could not be read. {error}"
+        board = None
+        problem = f"The page could not be read. {error}"
     if board and board.vendor != GENERIC and private_word(board.token):
         # It becomes a source of its own, so that it does not take over the page's approval.
         [own] = import_sources([replace(entry, url=ADAPTERS[board.vendor].careers_url(board), vendor=board.vendor)])
@@ -125,7 +128,8 @@ def key_of(url: str) -> str:
 
 def look(scan: Scan) -> Board | None:
     """The board to scan in place of the page, if there is one."""
-    adapter, gateway = ADAPTERS[GENERIC], Recorder(scan).gateway()
+    adapter = ADAPTERS[GENERIC]
+    gateway = Recorder(scan).gateway()
     url = start = adapter.careers_url(scan.source.board)
     for _ in range(MOST_REDIRECTS):
         reply = gateway.fetch(Request(url), Snapshot.Purpose.LIST)
@@ -155,13 +159,17 @@ def conclude(entry: Entry, scan: Scan, key: str, board: Board | None, problem: s
     with lock_source(scan.source) as source:
         now = timezone.now()
         if scan.state == Scan.State.RUNNING:
-            scan.state, scan.reason = Scan.State.FAILED if problem else Scan.State.STALE, "discovery"
+            scan.state = Scan.State.FAILED if problem else Scan.State.STALE
+            scan.reason = "discovery"
             scan.message = problem or f"This only looked for the board, and found {board.name if board else 'none'}."
             finish(scan, source, now)
         if problem or known:
             decisions.set_status(source, Source.Status.RETIRED, now)
         elif board and found:
-            source.vendor, source.token, source.host, source.key = board.vendor, board.token, board.host, found[1]
+            source.vendor = board.vendor
+            source.token = board.token
+            source.host = board.host
+            source.key = found[1]
         if not problem and not known:
             source.discovered_from = [key]
             source.save()

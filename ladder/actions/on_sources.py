@@ -66,7 +66,7 @@ def make_due(sources: Sequence[Source]) -> None:
 
 
 def put_first(sources: Sequence[Source], *, take_over: bool) -> int:
-    """Have the workers scan these before any other. Gives how many were put in line.
+    """Have the workers scan these before any other. Returns how many were put in line.
 
     One that is being scanned is left to that scan, or with `take_over` that scan goes stale.
     """
@@ -110,7 +110,7 @@ def pause(source: Source) -> bool:
 
 
 def retire(source: Source, by: str) -> int:
-    """Gives how many postings expired."""
+    """Returns how many postings expired."""
     with lock_source(source) as source:
         now = timezone.now()
         expired = decisions.retire(source, by, now)

@@ -102,7 +102,7 @@ CHANGES = """
 
 
 def prune() -> dict[str, int]:
-    """Delete what is older than LADDER_RETENTION_DAYS and uncited. Gives how many rows went, by kind."""
+    """Delete what is older than LADDER_RETENTION_DAYS and uncited. Returns how many rows went, by kind."""
     now = timezone.now()
     cutoff = now - settings.LADDER_RETENTION
     deleted: Counter[str] = Counter()
@@ -131,7 +131,8 @@ def prune_company(company_id: int, now: datetime) -> dict[str, int]:
 
 
 def prune_bodies() -> int:
-    total, after = 0, ""
+    total = 0
+    after = ""
     while True:
         with transaction.atomic(), connection.cursor() as cursor:
             # A scan that reuses a body locks its row. So lock first, then look again for a citation that

@@ -28,7 +28,8 @@ def fold_into_incident(member: Affected) -> None:
         member.refresh_from_db()
         if member.withdraw_since is None:
             return
-        now, why = timezone.now(), "It went missing during an incident at its vendor."
+        now = timezone.now()
+        why = "It went missing during an incident at its vendor."
         recent = source.scans.filter(finished_at__gte=member.withdraw_since)
         propagate_changes(source.company_id, decisions.withdraw_strikes(recent, why, LADDER, now), now)
         if hold := holds.current_hold(source):

@@ -38,7 +38,7 @@ def current_move(source: Source) -> Move | None:
 
 
 def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]]:
-    """Retire the old board, but leave its postings open for the new one to take over. Gives those that changed."""
+    """Retire the old board, but leave its postings open for the new one to take over. Returns those that changed."""
     [addition] = add_sources([Entry(url)], now, old.company)
     new = addition.source
     if new is None:
@@ -49,7 +49,8 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
         raise Refusal(f"{new} belongs to {new.company}. Run `ladder company assign {old.company.slug} {new.argument}`.")
     if current_move(old):
         raise Refusal(f"{old} has moved already.")
-    hold, pending = holds.current_hold(old), old.moves_in.filter(completed_at=None, undone_at=None)
+    hold = holds.current_hold(old)
+    pending = old.moves_in.filter(completed_at=None, undone_at=None)
     before = BeforeMove(
         held=hold.held if hold else [],
         status=old.status,
@@ -134,7 +135,7 @@ def preview(old: Source, url: str) -> tuple[str, list[Pair] | None]:
 
 
 def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
-    """Put the old board back as it was. A new board that the move added is retired. Gives the postings that changed."""
+    """Put the old board back as it was, and retire a new one that the move added. Returns the changed postings."""
     if move.undone_at or move.new.company_id != old.company_id:
         raise Refusal("This move has been undone already, or its boards no longer belong to one company.")
     before = move.read_before()

@@ -19,7 +19,7 @@ from sources.models import Source
 def register_occurrences(
     changed: Collection[int], now: datetime, descriptions: Mapping[int, str] = {}
 ) -> tuple[dict[int, Observation], set[int]]:
-    """Sign and enrol postings. Gives them as observed, and their titles before and after."""
+    """Compute each posting's match keys and give it a job. Returns the postings by id, and their old and new titles."""
     observed = {pk: one for pk, one in observe(changed, descriptions).items() if one.posting.title}
     titles = signatures.titles_of(changed)
     titles |= signatures.store_signatures(observed.values())
@@ -35,7 +35,10 @@ def propagate_changes(
     missing_or_back: Collection[int] = (),
     descriptions: Mapping[int, str] = {},
 ) -> None:
-    """`changed` have new facts or presence. `shifted` only went missing or came back, which bears on reposts."""
+    """Match and rewrite the jobs of the `changed` postings, which have new facts or have closed or reopened.
+
+    Those in `missing_or_back` only gained or lost their strikes, which can make another posting their repost.
+    """
     if not changed and not missing_or_back:
         return
     observed, titles = register_occurrences(changed, now, descriptions) if changed else ({}, set())

@@ -31,7 +31,7 @@ def by_company(named: Collection[Source]) -> dict[int, set[int]]:
 
 
 def replay(companies: dict[int, set[int]], *, apply: bool, processes: int) -> Iterator[list[dict[str, Any]]]:
-    """Gives each company's differences in turn. The work is parsing and rules, so threads would not share it."""
+    """Returns each company's differences in turn. The work is parsing and rules, so threads would not share it."""
     replay_one = partial(replay_company, apply=apply)
     if min(processes, len(companies)) < 2:
         yield from map(replay_one, companies, companies.values())

@@ -25,7 +25,7 @@ def reserve(name: str, gap: float) -> float:
 
 @transaction.atomic
 def draw(name: str, wanted: int, *, size: int, seconds: float) -> int:
-    """Take up to `wanted` requests from an allowance of `size` for each `seconds`. Gives how many were taken."""
+    """Take up to `wanted` requests from an allowance of `size` for each `seconds`. Returns how many were taken."""
     now = timezone.now()
     allowance, _ = Allowance.objects.select_for_update().get_or_create(name=name, defaults={"renews_at": now})
     if allowance.renews_at <= now:
