@@ -27,10 +27,10 @@ def reading_of(scan: Scan) -> Reading:
             location = failed.error.removeprefix(REDIRECTS) if failed.error.startswith(REDIRECTS) else ""
             problem = source.adapter.diagnose(failed.status, failed.content, location)
             raise BrokenResponse(*problem, status=failed.status, location=location)
-        if snapshot is None or snapshot.body is None:
+        if snapshot is None:
             raise BrokenResponse("not_stored", f"Scan {scan.pk} holds no answer to {request.url}.")
         page = source.adapter.read_page(source.board, snapshot.content)
-        return FetchedPage(digest(request), snapshot.pk, snapshot.body.sha256, page, snapshot.fetched_at)
+        return FetchedPage(digest(request), snapshot.pk, snapshot.body_id or "", page, snapshot.fetched_at)
 
     pages: list[FetchedPage] = []
     return Reading(drive(source.adapter.walk(source.board), pages, fetch), pages)

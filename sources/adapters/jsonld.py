@@ -52,6 +52,8 @@ class JsonLd(Adapter):
         return Listing(board, crawl.rows, doubt=UNPROVEN if crawl.rows else "")
 
     def read_page(self, board: Board, body: bytes) -> Page:
+        if not body.strip():  # With its status, so that the crawl passes over an empty robots.txt.
+            raise BrokenResponse("no_body", "The answer is empty.", status=200)
         if body.startswith(b"\x1f\x8b"):
             body = gunzip(body)
         start = body[:2000].lstrip(b"\xef\xbb\xbf \t\r\n")

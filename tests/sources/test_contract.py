@@ -33,6 +33,8 @@ def test_it_lists_a_board_survives_broken_answers_and_closes_what_is_gone(rig, v
     for fault in [*BROKEN, stop_short]:
         watched.break_with(fault)
         assert watched.scan().state != "committed", fault
+    watched.break_with("no_body")
+    assert watched.scan().state == "failed"
     watched.mend()
     unknown = rig.simulator.boards.popitem()
     assert watched.scan().state != "committed"

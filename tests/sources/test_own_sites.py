@@ -4,8 +4,11 @@ import gzip
 import json
 
 import pytest
+from django.db import connection
 
 from ladder.simulator.board import Answer
+from scans.models import Scan
+from scans.replay import reading_of
 from sources.adapters.links import posting_id
 
 HOST = "careers.acme.test"
@@ -205,3 +208,14 @@ def test_a_posting_known_only_from_a_listing_closes_although_a_sitemap_still_nam
 )
 def test_which_addresses_are_one_posting(paths, count):
     assert len({posting_id(f"https://{HOST}{path}") for path in paths}) == count
+
+
+def test_an_empty_robots_txt_is_passed_over_and_the_scan_can_be_read_again(rig):
+    linking(rig, "/job/1")
+    serve(rig, "/job/1", page("Intern"))
+    rig.simulator.robots[HOST] = Answer(200)
+    add(rig, "--vendor", "jsonld")
+
+    assert scan(rig)["state"] == "committed"
+    assert list(reading_of(Scan.objects.get()).listed) == ["1"]
+    connection.check_constraints()
