@@ -1,4 +1,4 @@
-"""What every public route shares: the rate limit, validators, compression and a content policy."""
+"""What every public route shares: the limits on rate and time, validators, compression and a content policy."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,12 +10,14 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import conditional_page
 
-from api.limits import seconds_to_wait
+from api import time_limit
+from api.limits import charge_for_time, seconds_to_wait
 
 View = Callable[..., HttpResponse]
 POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 # A split or an undone merge can bring an address back, so its redirect must not be remembered.
 FORGETTABLE = {"Cache-Control": "no-store"}
+RETRY_SECONDS = 30
 
 
 def public(view: View) -> View:
@@ -27,13 +29,28 @@ def public(view: View) -> View:
         elif request.method not in ("GET", "HEAD"):
             response = refusal(request, 405, "This address can only be read.", {"Allow": "GET, HEAD"})
         else:
-            response = view(request, **arguments)
+            response = within_time_limit(view, request, arguments)
         # A cache must ask each time, or it would go on showing a job whose permission was revoked.
         response.setdefault("Cache-Control", "no-cache")
         response.setdefault("Content-Security-Policy", POLICY)
         return response
 
     return csrf_exempt(gzip_page(conditional_page(guarded)))
+
+
+def within_time_limit(view: View, request: HttpRequest, arguments: dict[str, Any]) -> HttpResponse:
+    limit = time_limit.TimeLimit()
+    try:
+        with limit.applied():
+            response = view(request, **arguments)
+    except time_limit.TooSlow:
+        words = (
+            f"This request was stopped after {time_limit.SECONDS:g} seconds in the database."
+            " Use fewer words or filters, or try again later."
+        )
+        response = refusal(request, 503, words, {"Retry-After": str(RETRY_SECONDS), **FORGETTABLE})
+    charge_for_time(request, limit.spent)
+    return response
 
 
 def refusal(request: HttpRequest, status: int, words: str, headers: dict[str, str] | None = None) -> HttpResponse:

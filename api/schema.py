@@ -17,6 +17,7 @@ SHARED_RESPONSES = {
     400: OpenApiResponse(PROBLEMS_BY_PARAMETER, "What is wrong, by parameter."),
     414: OpenApiResponse(description="The address is longer than the web server takes."),
     429: OpenApiResponse(ProblemSerializer, "Over the rate limit. Retry-After gives the seconds to wait."),
+    503: OpenApiResponse(ProblemSerializer, "The request took too long in the database, or the database is away."),
 }
 # By a filter's form field. Any other takes a string.
 TYPES = {

@@ -1,16 +1,18 @@
-"""What every request needs from its surroundings: the proxy's word on TLS, and a database."""
+"""What every request needs from its surroundings: the proxy's word on TLS, a limit on logins, and a database."""
 
 import logging
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from api.guard import FORGETTABLE, refusal
+from api import limits
+from api.guard import FORGETTABLE, RETRY_SECONDS, refusal
 from ladder.services.trouble import explain
 
 Handler = Callable[[HttpRequest], HttpResponse]
-RETRY_SECONDS = 30
 log = logging.getLogger(__name__)
 
 
@@ -25,6 +27,30 @@ def assume_tls(get_response: Handler) -> Handler:
         return get_response(request)
 
     return handle
+
+
+class LoginLimit(MiddlewareMixin):
+    """Limits failed logins by address, whatever the name. django-axes limits them for each name at an address."""
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        if not is_login(request):
+            return None
+        wait = limits.seconds_until_login(request)
+        if not wait:
+            return None
+        response = render(request, settings.AXES_LOCKOUT_TEMPLATE, status=429)
+        response["Retry-After"] = str(wait)
+        return response
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if is_login(request) and response.status_code == 302:
+            limits.refund_login(request)
+        return response
+
+
+def is_login(request: HttpRequest) -> bool:
+    route = request.resolver_match
+    return request.method in ("POST", "PUT") and route is not None and route.view_name == "admin:login"
 
 
 class Outage(MiddlewareMixin):

@@ -134,6 +134,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "ladder.middleware.LoginLimit",
     "ladder.middleware.Outage",
 ]
 WSGI_APPLICATION = "ladder.wsgi.application"

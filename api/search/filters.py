@@ -31,7 +31,10 @@ class JobFilterSet(StrictFilterSet):
     """One search, at one moment."""
 
     q = filters.CharFilter(
-        label='Words, "quoted phrases", OR and -exclusions.', method="by_words", max_length=LONGEST_QUERY
+        label='Words, "quoted phrases", OR and -exclusions.',
+        method="by_words",
+        max_length=LONGEST_QUERY,
+        validators=[matching.check_size],
     )
     level = AnyOfFilter(label="The career stage.", choices=Level, method="by_level")
     program = AnyOfFilter(label="The kind of early-career role.", choices=Program)

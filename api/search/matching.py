@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.contrib.postgres.search import SearchQueryField
+from django.core.exceptions import ValidationError
 from django.db.models import Case, Func, IntegerField, Q, Value, When
 from django.db.models.functions import Cast
 
@@ -17,6 +18,20 @@ LEXEME = re.compile(r"'[^']+'")
 # The other ranks lie between these, since `ts_rank` is at most 1.
 WORST = 0
 BEST = 1002
+MOST_TERMS = 32
+# No index finds the jobs that lack a word, so each of these is looked for in every description.
+MOST_EXCLUDED_WORDS = 16
+
+
+def check_size(text: str) -> None:
+    query = words.query(text)
+    if query.terms > MOST_TERMS:
+        raise ValidationError(f"Give at most {MOST_TERMS} words and phrases, not {query.terms}.")
+    excluded = len(LEXEME.findall(query.unwanted))
+    if excluded > MOST_EXCLUDED_WORDS:
+        raise ValidationError(
+            f"Exclude at most {MOST_EXCLUDED_WORDS} words, counting those in phrases, not {excluded}."
+        )
 
 
 def tsquery(text: str) -> Cast:

@@ -24,13 +24,14 @@ class Walk:
     after: Key | None = None
 
 
-class Cursor(msgspec.Struct, array_like=True, omit_defaults=True, forbid_unknown_fields=True):
+class Cursor(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     began: ChangeId
     after: Any
     doubts: Reference | None = None
 
     def __str__(self) -> str:
-        return urlsafe_b64encode(msgspec.json.encode(self)).decode().rstrip("=")
+        parts = (self.began, self.after, self.doubts) if self.doubts else (self.began, self.after)
+        return urlsafe_b64encode(msgspec.json.encode(parts)).decode().rstrip("=")
 
 
 def begin(search: JobFilterSet) -> Walk:

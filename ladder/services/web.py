@@ -1,7 +1,8 @@
-"""The production web server: gunicorn, on a socket that is opened first so that a busy port is a clear error."""
+"""The production web server, on a socket that is opened first so that a busy port is a clear error."""
 
 import ipaddress
 import os
+import resource
 import socket
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from django.utils.module_loading import import_string
 from sources.errors import Refusal
 
 MOST_WORKERS = 4
+MOST_OPEN_FILES = 65_536
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -48,6 +50,12 @@ def address_lines(listener: socket.socket) -> Iterator[str]:
         yield "Set LADDER_PUBLIC_URL to the address that visitors use: other host names are refused."
 
 
+def allow_more_open_files() -> None:
+    """Each connection is an open file, and the usual limit of 1,024 is soon reached."""
+    usual, highest = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, min(highest, MOST_OPEN_FILES)), highest))
+
+
 def serve(listener: socket.socket) -> None:
     from gunicorn.app.base import BaseApplication
 
@@ -57,8 +65,7 @@ def serve(listener: socket.socket) -> None:
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": min(os.cpu_count() or 1, MOST_WORKERS),
-        "worker_class": "gthread",
-        "threads": 4,
+        "worker_class": "ladder.services.web_process.WebProcess",
         "graceful_timeout": 10,
         "loglevel": "warning",
         "control_socket_disable": True,
@@ -72,5 +79,6 @@ def serve(listener: socket.socket) -> None:
         def load(self) -> Any:
             return application
 
+    allow_more_open_files()
     connections.close_all()  # A connection must not be shared across the fork.
     Server().run()

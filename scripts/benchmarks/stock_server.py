@@ -1,4 +1,4 @@
-"""Serves the peer with Ladder's own gunicorn and database settings: `python -m scripts.benchmarks.stock_server`."""
+"""Serves the peer with Ladder's own web server and database settings: `python -m scripts.benchmarks.stock_server`."""
 
 import argparse
 

@@ -28,11 +28,11 @@ class Timing(NamedTuple):
 
 
 @contextmanager
-def serving(*module_and_arguments: str) -> Iterator[int]:
+def serving(*module_and_arguments: str, **settings: str) -> Iterator[int]:
     """Gives the port."""
     port = free_port()
     command = [sys.executable, "-m", *module_and_arguments, "--port", str(port)]
-    env = os.environ | {"LADDER_API_RATE": "100000000/min"}
+    env = os.environ | {"LADDER_API_RATE": "100000000/min"} | settings
     with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as server:
         try:
             while not is_listening(port):

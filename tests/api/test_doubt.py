@@ -1,7 +1,7 @@
 """While a job is in doubt the public is told so, from its last sighting and its deadline alone."""
 
 import json
-from base64 import urlsafe_b64encode
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 import icalendar
 import pytest
@@ -198,6 +198,16 @@ def test_a_released_cursor_goes_on_in_the_order_that_it_began_in(rig):
     cursor = urlsafe_b64encode(released.encode()).decode().rstrip("=")
 
     assert names(rig.jobs(ordering="deadline", cursor=cursor, page_size=1)) == ["Second", "Third", "Due", "Undated"]
+
+
+def test_a_cursor_of_another_order_is_still_written_as_the_release_wrote_it(rig, client):
+    board_with(rig, One=30, Two=31)
+
+    page = client.get("/api/v1/jobs/?page_size=1").json()
+
+    [job] = page["results"]
+    cursor = json.loads(urlsafe_b64decode(page["next"].rpartition("=")[2] + "=="))
+    assert cursor == [reorderings.newest_change(), [job["posted_at"], job["id"]]]
 
 
 def test_walks_share_a_list_of_unseen_jobs_which_goes_after_a_week_unused(rig, client):
