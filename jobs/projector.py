@@ -38,6 +38,8 @@ def project(*, wait: bool = True, only: Touched | None = None) -> int:
 
 
 def project_batch(now: datetime, wait: bool, only: Touched | None = None) -> int:
+    if only and not outbox.waiting_for(only, now).exists():  # Finding that out must not cost a wait for the lock.
+        return 0
     with hold_name("projector", wait=wait) as granted:
         attempt = begin(now, only) if granted else None
         if attempt is None:

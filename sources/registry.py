@@ -170,7 +170,7 @@ def commonest_name(names: list[str], board: Board) -> tuple[str, str]:
     guess = letters_of(guess_name(board))
     ranked = sorted(counts, key=lambda name: (-counts[name], letters_of(name) != guess))
     listed = ", ".join(f"{name[:MAX_NAME]} ({counts[name]})" for name in ranked[:NAMES_SHOWN])
-    return ranked[0], f"Its rows name {len(ranked)} companies, and the first of these was taken: {listed}."
+    return ranked[0], f"Its rows name {len(ranked)} companies: {listed}. The board takes {ranked[0][:MAX_NAME]}."
 
 
 def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Identity, Source]:

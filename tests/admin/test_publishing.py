@@ -1,6 +1,7 @@
 """A click or a command publishes what it changed, and leaves the rest of the outbox to the projector."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from django.db import connection
@@ -41,12 +42,16 @@ def test_hiding_a_job_publishes_that_alone(rig, admin_client, through):
 def test_a_click_waits_for_one_batch_of_a_running_projector(shared_rig, admin_client, monkeypatch):
     job_id = with_backlog(shared_rig)
     batches = []
+    answered = Event()
+    waits = []
     project_jobs = projector.project_jobs
 
     def recorded(job_ids, now):
         batches.append([str(one) for one in job_ids])
         if len(batches) == 1:
             eventually(lambda: run("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"))
+        if len(batches) == 3:
+            waits.append(answered.wait(10))
         project_jobs(job_ids, now)
 
     def work_off():
@@ -59,7 +64,9 @@ def test_a_click_waits_for_one_batch_of_a_running_projector(shared_rig, admin_cl
         running = pool.submit(work_off)
         eventually(lambda: batches)
         admin_client.post(reverse("admin:decide_job", args=[job_id]), {"action": "hide"})
+        answered.set()
         running.result()
 
     assert batches[1] == [job_id]
+    assert waits == [True], "the click waited for a second batch"
     assert len(shared_rig.jobs()) == 5

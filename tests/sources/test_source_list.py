@@ -164,7 +164,7 @@ def test_a_board_takes_its_commonest_name_and_the_disagreement_is_reported(db, n
     added = add_sources(entries, timezone.now())[0]
 
     assert added.source.company.name == taken
-    assert added.disagreement == f"Its rows name 2 companies, and the first of these was taken: {counts}."
+    assert added.disagreement == f"Its rows name 2 companies: {counts}. The board takes {taken}."
 
 
 def test_a_long_import_still_shows_a_disagreement(rig, tmp_path):
