@@ -40,8 +40,10 @@ def run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
     if arguments[0] == "demo":
         isolate(data_folder() / "demo")
+    gc.disable()  # Start-up makes many objects that are there to stay, and next to no garbage.
     django.setup()
-    gc.freeze()  # What start-up made is there to stay.
+    gc.freeze()
+    gc.enable()
     if arguments in (["help"], ["--help"], ["-h"]):
         print(overview())
     else:

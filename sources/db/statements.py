@@ -7,8 +7,8 @@ from functools import cache, wraps
 from typing import Any, NoReturn, ParamSpec
 
 import msgspec
-from django.db import connection
-from django.db.models import Choices, Expression, Field, JSONField, QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import Choices, Expression, Field, JSONField, Model, QuerySet
 from django.db.models.query import ModelIterable, ValuesListIterable
 from psycopg.pq import Format
 from psycopg.types.json import set_json_loads
@@ -151,6 +151,10 @@ def is_many(value: object) -> bool:
 def shaped(queryset: QuerySet[Any, Any], rows: list[Any]) -> list[Any]:
     if not queryset.query.default_cols:
         return rows
-    names = [field.attname for field in queryset.model._meta.concrete_fields]
-    alias = queryset.db
-    return [queryset.model.from_db(alias, names, row) for row in rows]
+    model, names = queryset.model, attribute_names(queryset.model)
+    return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
+
+
+@cache
+def attribute_names(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]
