@@ -13,7 +13,7 @@ from scans.commit import discard
 from scans.gateway.client import Forbidden
 from scans.models import DatabaseMode, Scan
 from sources.db import bulk
-from sources.db.statements import compiled
+from sources.db.compiled import compiled
 from sources.locks import in_lock_order
 from sources.models import Source
 

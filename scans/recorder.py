@@ -12,7 +12,8 @@ from scans.gateway.client import Gateway
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan
 from sources.adapters.types import Request
-from sources.db.statements import compiled, run
+from sources.db.compiled import compiled
+from sources.db.statements import run
 from sources.digests import digest
 from sources.models import Source
 from sources.text import text

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from scans.likeness import Wording
 from scans.models import Occurrence, Revision
-from sources.db.statements import compiled
+from sources.db.compiled import compiled
 
 
 class StoredPosting(Struct):

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from sources.db.statements import compiled, run
+from sources.db.compiled import compiled
+from sources.db.statements import run
 from sources.models import Company, Source
 
 

@@ -18,7 +18,7 @@ from scans.gateway.transport import Reply
 from scans.gateway.turns import keep_alive_seconds
 from scans.models import Host
 from sources.adapters.types import BrokenResponse, Request
-from sources.db.statements import compiled
+from sources.db.compiled import compiled
 
 AGENT = "Ladder"
 FRESH_FOR = timedelta(days=1)

@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scans.models import Throttle
-from sources.db.statements import compiled
+from sources.db.compiled import compiled
 
 # Seconds, after one refusal in a row, after two, and so on. They shrink and grow with LADDER_RETRY_SECONDS.
 PAUSES = (1, 4, 16, 64, 256, 600, 600)

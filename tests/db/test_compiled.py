@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
-from sources.db.statements import NotCompilable, compiled
+from sources.db.compiled import NotCompilable, compiled
 from sources.models import Source
 from tests.factories import CompanyFactory, SourceFactory
 
