@@ -129,7 +129,8 @@ def is_many(value: object) -> bool:
 def shaped(queryset: QuerySet[Any, Any], rows: list[Any]) -> list[Any]:
     if not queryset.query.default_cols:
         return rows
-    model, names = queryset.model, attribute_names(queryset.model)
+    model: type[Model] = queryset.model
+    names = attribute_names(model)
     return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
 
 
