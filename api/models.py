@@ -11,7 +11,7 @@ class Allowance(models.Model):
 
 
 class UnseenList(models.Model):
-    """The jobs with a deadline ahead that were long unseen when some walk began. Its cursors name this row."""
+    """The jobs with a deadline ahead that were long unseen when some traversal began. Its cursors name this row."""
 
     digest = models.BigIntegerField(primary_key=True)
     job_ids = ArrayField(models.UUIDField())

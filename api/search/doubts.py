@@ -1,7 +1,8 @@
 """The jobs whose deadline is in doubt, which sort last under `ordering=deadline`.
 
 A day passes, or a board is read again, without any entry in the change feed. A job would then change its place in the
-middle of a walk, so a walk keeps the doubts that it began with: its cursor names the day, and a stored list of jobs.
+middle of a traversal, so a traversal keeps the doubts that it began with.
+Its cursor names the day, and a stored list of jobs.
 """
 
 from dataclasses import dataclass
@@ -39,13 +40,13 @@ def at(now: datetime) -> Doubts:
 
 
 def store(doubts: Doubts, now: datetime) -> Reference:
-    """Every walk that begins with the same jobs unseen shares one row, so no client can make the table grow."""
+    """Every traversal that begins with the same jobs unseen shares one row, so no client can make the table grow."""
     if not doubts.unseen_ids:
         return doubts.today, None
     row = UnseenList(digest=digest(doubts.unseen_ids), job_ids=doubts.unseen_ids, used_at=now)
     if not UnseenList.objects.filter(pk=row.digest).update(used_at=now):
         UnseenList.objects.filter(used_at__lt=now - KEPT).delete()
-        UnseenList.objects.bulk_create([row], ignore_conflicts=True)  # Another walk may be storing the same list.
+        UnseenList.objects.bulk_create([row], ignore_conflicts=True)  # Another traversal may be storing the same list.
     return doubts.today, row.digest
 
 

@@ -86,7 +86,7 @@ def order_of(search: JobFilterSet, doubts: Doubts | None) -> Order:
     if ordering == "relevance" and (rank := matching.relevance(search.words)):
         return Order((rank, *NEWEST.columns), tuple[Rank, Moment, UUID], indexed=False)
     if ordering == "deadline":
-        # A cursor from version 0.1 has no doubts. Its walk ends in the order that it began in.
+        # A cursor from version 0.1 has no doubts. Its traversal ends in the order that it began in.
         return by_deadline(doubts) if doubts else SOONEST
     return NEWEST
 

@@ -43,7 +43,7 @@ class Asker:
 
     def ask_each(self, wanted: Sequence[Wanted], purpose: str, budget: int) -> Iterator[tuple[str, Detail | Answer]]:
         """Each posting's id and answer, until the budget is spent or requests keep failing."""
-        allowed = self.gateway.allowance(self.host, purpose, min(budget, len(wanted)))
+        allowed = self.gateway.quota(self.host, purpose, min(budget, len(wanted)))
         self.reading.work_pending |= budget > 0 and len(wanted) > allowed
         patience = GIVE_UP_ON_AN_INDEX_AFTER if self.adapter.list_may_lag else GIVE_UP_AFTER_FAILURES
         failures = 0

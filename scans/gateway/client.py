@@ -75,7 +75,7 @@ class Gateway:
         if not self.exempt_from_robots and not self.rules_for(host).allow_in_any_case(url):
             raise Forbidden("robots", f"robots.txt on {host} forbids this board's pages, and so its API too.")
 
-    def allowance(self, host: str, purpose: str, wanted: int) -> int:
+    def quota(self, host: str, purpose: str, wanted: int) -> int:
         """How many of the wanted optional requests may be made now, so that most of a known limit is left for lists."""
         if not (wanted and self.adapter.known_limit):
             return wanted

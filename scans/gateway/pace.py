@@ -1,11 +1,11 @@
-"""One pace for each host, and one allowance for each kind of optional request. Every worker shares them."""
+"""One pace for each host, and one quota for each kind of optional request. Every worker shares them."""
 
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
-from scans.models import Allowance
+from scans.models import Quota
 from sources.db.statements import run
 
 # A request takes the next free moment, and moves that moment on.
@@ -25,13 +25,13 @@ def reserve(name: str, gap: float) -> float:
 
 @transaction.atomic
 def draw(name: str, wanted: int, *, size: int, seconds: float) -> int:
-    """Take up to `wanted` requests from an allowance of `size` for each `seconds`. Returns how many were taken."""
+    """Take up to `wanted` requests from a quota of `size` for each `seconds`. Returns how many were taken."""
     now = timezone.now()
-    allowance, _ = Allowance.objects.select_for_update().get_or_create(name=name, defaults={"renews_at": now})
-    if allowance.renews_at <= now:
-        allowance.left = size
-        allowance.renews_at = now + timedelta(seconds=seconds)
-    taken = min(wanted, allowance.left)
-    allowance.left -= taken
-    allowance.save()
+    quota, _ = Quota.objects.select_for_update().get_or_create(name=name, defaults={"renews_at": now})
+    if quota.renews_at <= now:
+        quota.left = size
+        quota.renews_at = now + timedelta(seconds=seconds)
+    taken = min(wanted, quota.left)
+    quota.left -= taken
+    quota.save()
     return taken

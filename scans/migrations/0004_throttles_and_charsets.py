@@ -6,7 +6,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Allowance",
+            name="Quota",
             fields=[
                 ("name", models.CharField(max_length=255, primary_key=True, serialize=False)),
                 ("left", models.PositiveIntegerField(default=0)),

@@ -1,6 +1,6 @@
 from scans.models.held_check import HeldCheck
 from scans.models.hold import Hold, Quarantine
-from scans.models.host import Allowance, DatabaseMode, Host, HostPace, Throttle
+from scans.models.host import DatabaseMode, Host, HostPace, Quota, Throttle
 from scans.models.incident import Affected, Incident
 from scans.models.occurrence import Occurrence, Revision, Verification
 from scans.models.scan import Scan
@@ -8,7 +8,6 @@ from scans.models.snapshot import AppliedPage, Body, Snapshot
 
 __all__ = [
     "Affected",
-    "Allowance",
     "AppliedPage",
     "Body",
     "DatabaseMode",
@@ -19,6 +18,7 @@ __all__ = [
     "Incident",
     "Occurrence",
     "Quarantine",
+    "Quota",
     "Revision",
     "Scan",
     "Snapshot",

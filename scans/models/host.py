@@ -25,7 +25,7 @@ class Throttle(models.Model):
     slowdown = models.FloatField(default=1, help_text="How many times further apart requests go when the pause ends.")
 
 
-class Allowance(models.Model):
+class Quota(models.Model):
     """What is left of the share of a vendor's limit that detail pages, or direct checks, may take."""
 
     name = models.CharField(max_length=255, primary_key=True)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from api.search import publication
 from api.search.orders import NEWEST
 from api.search.parameters import DEFAULT_SIZE
-from api.search.walks import Cursor
+from api.search.traversals import Cursor
 from jobs.models import Change
 from scripts.benchmarks.web_data import STEP
 from scripts.benchmarks.web_timing import connect, get

@@ -1,4 +1,7 @@
-"""A walk is one reader's way through the pages of a search. Its cursor says where it began and how far it has come."""
+"""A traversal is one reader's way through the pages of a search.
+
+Its cursor says where it began and how far it has come.
+"""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import dataclass
@@ -17,10 +20,10 @@ ChangeId = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
 
 @dataclass(frozen=True)
-class Walk:
+class Traversal:
     order: Order
     began: int  # The newest entry of the change feed at the first page.
-    doubts: Doubts | None  # Only a walk by deadline has them.
+    doubts: Doubts | None  # Only a traversal by deadline has them.
     after: Key | None = None
 
 
@@ -34,13 +37,13 @@ class Cursor(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
         return urlsafe_b64encode(msgspec.json.encode(parts)).decode().rstrip("=")
 
 
-def begin(search: JobFilterSet) -> Walk:
+def begin(search: JobFilterSet) -> Traversal:
     began = reorderings.newest_change()
     in_doubt = doubts.at(search.now) if search.chosen.get("ordering") == "deadline" else None
-    return Walk(order_of(search, in_doubt), began, in_doubt)
+    return Traversal(order_of(search, in_doubt), began, in_doubt)
 
 
-def resume(search: JobFilterSet, text: str) -> Walk:
+def resume(search: JobFilterSet, text: str) -> Traversal:
     try:
         cursor = msgspec.json.decode(urlsafe_b64decode(text + "=="), type=Cursor)
         in_doubt = doubts.load(cursor.doubts) if cursor.doubts else None
@@ -48,9 +51,9 @@ def resume(search: JobFilterSet, text: str) -> Walk:
         after = msgspec.convert(cursor.after, order.key_type)
     except (ValueError, RecursionError, msgspec.DecodeError):
         raise ValidationError({"cursor": ["This is not a cursor from `next`, for this ordering."]}) from None
-    return Walk(order, cursor.began, in_doubt, after)
+    return Traversal(order, cursor.began, in_doubt, after)
 
 
-def cursor_after(walk: Walk, key: Key, now: datetime) -> str:
-    reference = doubts.store(walk.doubts, now) if walk.doubts else None
-    return str(Cursor(walk.began, key, reference))
+def cursor_after(traversal: Traversal, key: Key, now: datetime) -> str:
+    reference = doubts.store(traversal.doubts, now) if traversal.doubts else None
+    return str(Cursor(traversal.began, key, reference))
