@@ -1,6 +1,6 @@
 """Outbox events, written in the transaction of the change that they announce."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 
 from jobs.models import OutboxEvent
 from sources.db import bulk
+from sources.listeners import Listeners
 from sources.models import PolicyDecision
 
 
@@ -23,6 +24,8 @@ class Touched:
 
 
 TOUCHED: ContextVar[Touched | None] = ContextVar("touched", default=None)
+# Each is told the jobs and the sources of an announcement, before it commits.
+LISTENERS = Listeners[Callable[[Collection[UUID], Collection[int]], None]]("announcements")
 
 
 @contextmanager
@@ -40,6 +43,8 @@ def announce_jobs(job_ids: Collection[UUID], now: datetime) -> None:
     add_events(job_ids, now)
     if touched := TOUCHED.get():
         touched.job_ids.update(job_ids)
+    for listener in LISTENERS:
+        listener(job_ids, ())
 
 
 def add_events(job_ids: Iterable[UUID], now: datetime) -> None:
@@ -57,8 +62,11 @@ def announce_decisions(decisions: Iterable[PolicyDecision], now: datetime) -> No
             for due_at in {None, decision.expires_at}
         ],
     )
+    source_ids = {decision.source_id for decision in announced}
     if touched := TOUCHED.get():
-        touched.source_ids.update(decision.source_id for decision in announced)
+        touched.source_ids.update(source_ids)
+    for listener in LISTENERS:
+        listener((), source_ids)
 
 
 def waiting(now: datetime) -> QuerySet[OutboxEvent]:

@@ -1,11 +1,13 @@
-"""What every request needs from its surroundings: the proxy's word on TLS, a limit on logins, and a database."""
+"""What every request needs from its surroundings: the proxy's word on TLS, logins, and a database."""
 
 import logging
 from collections.abc import Callable
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from api import limits
@@ -51,6 +53,17 @@ class LoginLimit(MiddlewareMixin):
 def is_login(request: HttpRequest) -> bool:
     route = request.resolver_match
     return request.method in ("POST", "PUT") and route is not None and route.view_name == "admin:login"
+
+
+class ExpiredLogin(MiddlewareMixin):
+    """Django sends a form posted without a login to the login page, and drops what it asked for. This says so."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if request.method != "POST" or is_login(request):
+            return response
+        if response.get("Location", "").startswith(f"{reverse('admin:login')}?next="):
+            messages.warning(request, "Your login had expired, so nothing was done. Log in, and then do it again.")
+        return response
 
 
 class Outage(MiddlewareMixin):

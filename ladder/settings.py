@@ -135,6 +135,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
     "ladder.middleware.LoginLimit",
+    "ladder.middleware.ExpiredLogin",
     "ladder.middleware.Outage",
 ]
 WSGI_APPLICATION = "ladder.wsgi.application"

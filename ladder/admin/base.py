@@ -20,6 +20,8 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from ladder.accounts import OPERATE, REVIEW, VIEW
+from ladder.impact.measuring import measure, preview
+from ladder.impact.wording import Report, Tone, in_words
 from sources.digests import digest
 from sources.errors import Refusal
 from sources.text import markup
@@ -27,6 +29,7 @@ from sources.text import markup
 # A bulk action decides its tasks or jobs one by one while the reviewer waits, so it takes no more than this.
 MOST_AT_ONCE = 200
 RECORDS_NAMED = 10  # On the page that asks for confirmation.
+LEVELS = {Tone.SUCCESS: messages.SUCCESS, Tone.WARNING: messages.WARNING, Tone.NOTHING_CHANGED: messages.INFO}
 
 
 class BoundedPaginator(Paginator[Any]):
@@ -126,9 +129,18 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         return self.page(request, "admin/confirm.html", title, repeated=repeated, back=self.origin(request), **context)
 
     def ask_first(
-        self, request: HttpRequest, records: QuerySet[Any], verb: str, effects: list[str], form: Form | None = None
+        self,
+        request: HttpRequest,
+        records: QuerySet[Any],
+        verb: str,
+        effects: list[str],
+        form: Form | None = None,
+        change: Callable[[], object] | None = None,
     ) -> TemplateResponse | None:
-        """The page that asks the user to confirm an action on these records, or None once they have confirmed."""
+        """The page that asks the user to confirm an action on these records, or None once they have confirmed.
+
+        The page adds to `effects` what a preview of `change` does.
+        """
         ids = sorted(records.values_list("pk", flat=True))
         shown = str(digest(ids))
         if "confirmed" in request.POST:
@@ -140,7 +152,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         return self.confirmation(
             request,
             f"{verb} {len(ids)} {model_ngettext(self.opts, len(ids))}?",
-            effects=effects,
+            effects=[*effects, foretell(change)] if change else effects,
             form=form,
             named=records[:RECORDS_NAMED],
             unnamed=max(0, len(ids) - RECORDS_NAMED),
@@ -148,15 +160,30 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         )
 
 
-def attempt(request: HttpRequest, change: Callable[[], str]) -> bool:
-    """Make a change, or say why it was refused."""
+def foretell(change: Callable[[], object]) -> str:
+    """What a change will do, or why it will be refused. Nothing is changed."""
     try:
-        outcome = change()
+        _, impact = preview(change)
+    except Refusal as refusal:
+        return f"This cannot be done now. {refusal}"
+    return in_words(impact, future=True)
+
+
+def attempt(request: HttpRequest, change: Callable[[], str | Report]) -> bool:
+    """Make a change and say what it did, or why it was refused. Plain words from `change` count as a success."""
+    try:
+        said, impact = measure(change)
     except Refusal as refusal:
         messages.warning(request, str(refusal))
         return False
-    messages.success(request, outcome)
+    report = Report(said) if isinstance(said, str) else said
+    words = format_html("{} {}", report.words, in_words(impact)) if impact else report.words
+    tell(request, Report(words, report.tone))
     return True
+
+
+def tell(request: HttpRequest, report: Report) -> None:
+    messages.add_message(request, LEVELS[report.tone], report.words)
 
 
 def posted(request: HttpRequest, name: str) -> str:

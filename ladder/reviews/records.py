@@ -1,5 +1,6 @@
 """Opening and closing tasks. The caller holds the lock of whatever the task is about."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,10 +10,13 @@ from identity import matching
 from ladder.reviews.evidence import TaskEvidence
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.stakes import set_stakes
+from sources.listeners import Listeners
 from sources.models import Source
 
 LADDER = matching.BY  # The author of every decision that no person made.
 PART_OF_INCIDENT = "It is part of a vendor incident, which has its own task."
+# Each is told the id of a task that opens or closes because of its cause, and whether it was open until then.
+LISTENERS = Listeners[Callable[[int, bool], None]]("tasks")
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,12 @@ def open_task(
     task.summary = summary
     task.set_evidence(evidence)
     # Boards join an incident one at a time. Counting its jobs again for each would be slow, so upkeep does that.
-    if task.pk is None or kind != ReviewTask.Kind.VENDOR_INCIDENT:
+    is_new = task.pk is None
+    if is_new or kind != ReviewTask.Kind.VENDOR_INCIDENT:
         set_stakes([task])
     task.save()
+    if is_new:
+        tell_listeners([task], were_open=False)
     return task
 
 
@@ -53,6 +60,13 @@ def save_all(tasks: list[ReviewTask]) -> None:
     new = [task for task in tasks if not task.pk]
     ReviewTask.objects.bulk_update(stored, ["source", "summary", "evidence", "stake"], batch_size=500)
     ReviewTask.objects.bulk_create(new, batch_size=2000)
+    tell_listeners(new, were_open=False)
+
+
+def tell_listeners(tasks: list[ReviewTask], *, were_open: bool) -> None:
+    for listener in LISTENERS:
+        for task in tasks:
+            listener(task.pk, were_open)
 
 
 def close_task(cause: str, why: str, now: datetime) -> None:
@@ -66,6 +80,7 @@ def close_tasks(tasks: list[ReviewTask], why: str, now: datetime) -> None:
     ReviewTask.objects.filter(pk__any=[task.pk for task in tasks]).update(closed_at=now)
     cleared = [build_decision(task, ReviewDecision.CLEARED, LADDER, "", Outcome(why), now) for task in tasks]
     ReviewDecision.objects.bulk_create(cleared, batch_size=2000)
+    tell_listeners(tasks, were_open=True)
 
 
 def record(task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime) -> ReviewDecision:
