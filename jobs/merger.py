@@ -6,12 +6,14 @@ from operator import attrgetter
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from jobs.models import Job
 from jobs.observations import Observation
 from jobs.rows import MergedColumns
 from sources.digests import digest
-from sources.facts.summary import Facts, Location
+from sources.facts.program import STUDENT_PROGRAMS
+from sources.facts.summary import Facts, Level, Location, Program
 
 UNKNOWN = Facts()
 HIDDEN = "hidden"
@@ -52,7 +54,15 @@ class JobMerger:
         chosen["locations"] = self.merged_locations()
         # Overrides are stored as JSON, so the other values are turned into JSON too, and all are read together.
         overridden = {field: value for field, value in self.overrides.items() if field != HIDDEN}
-        return msgspec.convert(msgspec.to_builtins(chosen) | overridden, Facts)
+        return self.made_consistent(msgspec.convert(msgspec.to_builtins(chosen) | overridden, Facts))
+
+    def made_consistent(self, facts: Facts) -> Facts:
+        """A programme belongs to one level. The level decides, unless only the programme has been corrected."""
+        if facts.program is None or fits(facts.program, facts.level):
+            return facts
+        if "program" in self.overrides and "level" not in self.overrides:
+            return replace(facts, level=level_of_program(facts.program))
+        return replace(facts, program=None)
 
     def merged_locations(self) -> list[Location]:
         """Every contributor's places. A place that several name is spelt as the oldest of them spells it."""
@@ -94,6 +104,16 @@ class JobMerger:
         also_visible = (lead.company_slug, lead.company_name, described.description_digest, HIDDEN in self.overrides)
         columns["digest"] = digest(visible, also_visible)
         return columns
+
+
+def level_of_program(program: Program) -> Level:
+    return Level.INTERNSHIP if program in STUDENT_PROGRAMS else Level.NEW_GRAD
+
+
+def fits(program: Program | None, level: Level) -> bool:
+    if program == Program.MBA:  # There are internships and graduate roles for MBAs.
+        return level in (Level.INTERNSHIP, Level.NEW_GRAD)
+    return program is None or level == level_of_program(program)
 
 
 def place_key(place: Location) -> object:

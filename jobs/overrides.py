@@ -1,90 +1,65 @@
 """A reviewer's correction of a field, or hiding of a job. The caller holds the company's lock."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-import msgspec
-
 from jobs.canonical import refresh_jobs
-from jobs.merger import HIDDEN
+from jobs.merger import HIDDEN, fits
 from jobs.models import Job, Override
+from jobs.override_values import checked
 from sources.errors import Refusal
-from sources.facts.addresses import label_without_addresses
-from sources.facts.summary import WORK_MODES, Degree, Facts, Level, Program, Sponsorship
-from sources.text import text
-
-FIELDS = Facts.__struct_fields__
-CHOICES: dict[str, Iterable[str]] = {
-    "level": Level,
-    "program": Program,
-    "degrees": Degree,
-    "sponsorship": Sponsorship,
-    "work_mode": WORK_MODES,
-}
+from sources.facts.level import Level
 
 
 def override(job: Job, field: str, value: Any, by: str, note: str, now: datetime) -> None:
     """Override a field. That is stored with the job's oldest occurrence, so it outlasts rescans, merges and splits."""
-    value = True if field == HIDDEN else checked(field, value)
-    occurrence_id = min(job.members.values_list("occurrence", flat=True))
-    earlier = Override.objects.not_superseded().filter(occurrence=occurrence_id, field=field).first()
-    Override.objects.create(
-        occurrence_id=occurrence_id, field=field, value=value, by=by, note=note, at=now, supersedes=earlier
-    )
-    refresh_jobs([occurrence_id], now)
+    value = checked(field, value)
+    oldest = min(job.members.values_list("occurrence", flat=True))
+    record_withdrawals(contradicted(job, field, value), by, note, now)
+    record([oldest], field, value, by, note, now)
+
+
+def hide(job: Job, by: str, note: str, now: datetime) -> None:
+    """Hiding is stored with every occurrence, so that no part of the job is published if it is later taken apart."""
+    marked = {one.occurrence_id for one in in_force(job, HIDDEN)}
+    members = job.members.values_list("occurrence", flat=True)
+    record([pk for pk in members if pk not in marked], HIDDEN, True, by, note, now)
 
 
 def withdraw(job: Job, field: str, by: str, note: str, now: datetime) -> None:
-    in_force = list(Override.objects.in_force().filter(occurrence__member__job=job, field=field))
-    if not in_force:
+    standing = in_force(job, field)
+    if not standing:
         raise Refusal("This job is not hidden." if field == HIDDEN else f"This job has no override of {field!r}.")
+    record_withdrawals(standing, by, note, now)
+    refresh_jobs([one.occurrence_id for one in standing], now)
+
+
+def in_force(job: Job, field: str) -> list[Override]:
+    return list(Override.objects.in_force().filter(occurrence__member__job=job, field=field))
+
+
+def contradicted(job: Job, field: str, value: Any) -> list[Override]:
+    """Earlier corrections of the programme that this level rules out, or the other way round."""
+    if field == "level":
+        return [one for one in in_force(job, "program") if not fits(one.value, value)]
+    if field == "program":
+        return [one for one in in_force(job, "level") if not fits(value, Level(str(one.value)))]
+    return []
+
+
+def record(occurrence_ids: list[int], field: str, value: Any, by: str, note: str, now: datetime) -> None:
+    latest = Override.objects.not_superseded().filter(occurrence__any=occurrence_ids, field=field)
+    earlier = {one.occurrence_id: one for one in latest}
     Override.objects.bulk_create(
-        Override(occurrence_id=one.occurrence_id, field=field, withdrawn=True, by=by, note=note, at=now, supersedes=one)
-        for one in in_force
+        Override(occurrence_id=pk, field=field, value=value, by=by, note=note, at=now, supersedes=earlier.get(pk))
+        for pk in occurrence_ids
     )
-    refresh_jobs([one.occurrence_id for one in in_force], now)
+    refresh_jobs(occurrence_ids, now)
 
 
-def read_value(field: str, typed: str) -> Any:
-    """A value as a person types it: `null`, plain words, a list with commas, or JSON for places and pay."""
-    if typed == "null":
-        return [] if field in ("terms", "degrees", "locations") else None
-    if field in ("terms", "degrees"):
-        return [part.strip() for part in typed.split(",")]
-    try:
-        return msgspec.json.decode(typed) if field in ("locations", "pay") else typed
-    except msgspec.DecodeError:
-        raise Refusal(f"Write {field} in JSON, as the API shows it.") from None
-
-
-def checked(field: str, value: Any) -> Any:
-    """The value as it will be stored. Raises `Refusal` if the field cannot have it."""
-    if field not in FIELDS:
-        raise Refusal(f"{field!r} cannot be overridden. These can: {', '.join(FIELDS)}.")
-    value = public(value)
-    if field in CHOICES:
-        check_choices(field, value if isinstance(value, list) else [value])
-    try:
-        value = msgspec.to_builtins(getattr(msgspec.convert({field: value}, Facts), field))
-    except msgspec.ValidationError as error:
-        raise Refusal(f"That is no value for {field}. {error}.") from None
-    if field == "title" and not value:
-        raise Refusal("A title cannot be empty.")
-    if field == "posted_at" and value and datetime.fromisoformat(value).tzinfo is None:
-        raise Refusal("posted_at needs a zone, as in 2027-01-04T09:00:00Z.")
-    return value
-
-
-def check_choices(field: str, values: list[Any]) -> None:
-    if any(value not in (None, *CHOICES[field]) for value in values):
-        raise Refusal(f"That is no value for {field}. It takes {', '.join(CHOICES[field])}.")
-
-
-def public(value: Any) -> Any:
-    """The value with every string in it cleaned as a board's own would be."""
-    if isinstance(value, dict):
-        return {key: public(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [public(item) for item in value]
-    return label_without_addresses(text(value)) if isinstance(value, str) else value
+def record_withdrawals(standing: list[Override], by: str, note: str, now: datetime) -> None:
+    signed = {"by": by, "note": note, "at": now}
+    Override.objects.bulk_create(
+        Override(occurrence_id=one.occurrence_id, field=one.field, withdrawn=True, supersedes=one, **signed)
+        for one in standing
+    )

@@ -6,12 +6,12 @@ worked out when someone asks and costs a scan nothing.
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import msgspec
 
 from jobs.canonical import mergers_for
-from jobs.merger import JobMerger
+from jobs.merger import HIDDEN, UNKNOWN, JobMerger
 from jobs.models import Job, Override
 from jobs.observations import Observation
 from scans.models import Revision
@@ -52,6 +52,7 @@ class OverriddenField(TypedDict):
     by: str
     at: datetime
     note: str
+    follows: NotRequired[str]  # The field that was corrected, if this one only changed with it.
 
 
 class FieldReading(NamedTuple):
@@ -74,16 +75,38 @@ def fields_of(job: Job) -> list[ReadField | OverriddenField]:
         return []
     in_force = Override.objects.in_force().filter(occurrence__member__job=job).order_by("pk")
     overrides = {override.field: override for override in in_force}
-    readings = [reading for reading in readings_of(merger) if reading.field not in overrides]
+    if HIDDEN not in merger.overrides:  # A hidden duplicate does not hide the job that it has merged into.
+        overrides.pop(HIDDEN, None)
+    corrected = {field: overridden_field(override) for field, override in overrides.items()}
+    readings = list(readings_of(merger))
+    corrected |= implied_fields(merger, overrides, readings)
+    readings = [reading for reading in readings if reading.field not in corrected]
     revisions = Revision.objects.select_related("snapshot", "occurrence__source").defer("description", "fields")
     found = revisions.in_bulk({reading.revision_id for reading in readings})
     read_fields = [read_field(reading, found[reading.revision_id]) for reading in readings]
-    return [*read_fields, *map(overridden_field, overrides.values())]
+    return [*read_fields, *corrected.values()]
+
+
+def implied_fields(
+    merger: JobMerger, overrides: dict[str, Override], readings: list[FieldReading]
+) -> dict[str, OverriddenField]:
+    """The level or the programme, if it has given way to a correction of the other."""
+    stated = {reading.field: reading.value for reading in readings} | dict(merger.overrides)
+    implied = {}
+    for field, other in (("level", "program"), ("program", "level")):
+        value = getattr(merger.facts, field)
+        if other in overrides and value != stated.get(field, getattr(UNKNOWN, field)):
+            entry = overridden_field(overrides[other])
+            entry.update({"field": field, "value": value, "follows": other})
+            implied[field] = entry
+    return implied
 
 
 def readings_of(merger: JobMerger) -> Iterator[FieldReading]:
     findings = {member.occurrence_id: findings_of(member.posting) for member in merger.known}
     for field in Facts.__struct_fields__:
+        if field == "program" and merger.facts.program is None and "level" not in merger.overrides:
+            continue  # One posting may name a programme that the level of an older one rules out.
         for member in merger.contributors_to(field):
             found = findings[member.occurrence_id][field]
             yield FieldReading(field, found.value, f"{found.rule}/{found.version}", member, found.field, found.evidence)

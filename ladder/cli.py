@@ -14,7 +14,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 
 from ladder.config import memory
 from ladder.config.environment import data_folder, isolate
-from sources.errors import Refusal
+from sources.errors import Refusal, with_command
 
 # The commands of Django and its apps that need a server. Ladder's see to that themselves.
 NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
@@ -56,7 +56,9 @@ def errors_in_one_line() -> Iterator[None]:
     """Only a bug keeps its traceback."""
     try:
         yield
-    except (Refusal, ImproperlyConfigured) as error:
+    except Refusal as refusal:
+        sys.exit(f"Error: {with_command(str(refusal), refusal.command)}")
+    except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
     except BrokenPipeError:  # As in `ladder status | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from jobs.merger import HIDDEN
-from jobs.overrides import read_value
+from jobs.override_values import read_value
 from ladder.actions import on_jobs
 from sources.errors import Refusal
 
 
 def merge(job_ids: list[str], by: str, note: str) -> str:
-    return f"Merged into {on_jobs.merge(job_ids, by, note).pk}."
+    job = on_jobs.merge(job_ids, by, note)
+    if job.hidden:
+        return f"Merged into {job.pk}, which is hidden, as the oldest of them was."
+    return f"Merged into {job.pk}."
 
 
 def distinct(job_ids: list[str], by: str, note: str) -> str:
@@ -21,7 +24,8 @@ def distinct(job_ids: list[str], by: str, note: str) -> str:
 def split(arguments: list[str], by: str, note: str) -> str:
     job_id, *postings = arguments
     jobs = on_jobs.split(job_id, [int(posting) for posting in postings], by, note)
-    return f"Split into {', '.join(str(job.pk) for job in jobs)}."
+    outcome = f"Split into {', '.join(str(job.pk) for job in jobs)}."
+    return f"{outcome} Each part stays hidden." if all(job.hidden for job in jobs) else outcome
 
 
 def undo(arguments: list[str], by: str, note: str) -> str:
@@ -32,19 +36,19 @@ def undo(arguments: list[str], by: str, note: str) -> str:
 
 def set_field(arguments: list[str], by: str, note: str) -> str:
     job_id, field, value = arguments
-    on_jobs.override(job_id, field, read_value(field, value), by, note)
-    return f"{field} is overridden until that is withdrawn."
+    also = on_jobs.override(job_id, field, read_value(field, value), by, note)
+    return f"{field} is overridden until that is withdrawn. {also}".strip()
 
 
 def unset_field(arguments: list[str], by: str, note: str) -> str:
     job_id, field = arguments
     on_jobs.withdraw_override(job_id, field, by, note)
-    return f"{field} follows the board again."
+    return "The correction is withdrawn."
 
 
 def hide(arguments: list[str], by: str, note: str) -> str:
     [job_id] = arguments
-    on_jobs.override(job_id, HIDDEN, True, by, note)
+    on_jobs.hide(job_id, by, note)
     return "The job is hidden."
 
 
@@ -77,5 +81,5 @@ USAGE = {name: verb.usage for name, verb in VERBS.items()}
 def carry_out(name: str, arguments: list[str], by: str, note: str) -> str:
     verb = VERBS.get(name)
     if verb is None or not verb.accepts(arguments):
-        raise Refusal(f"Write `ladder job {name} {USAGE.get(name, '')}`.")
+        raise Refusal("Nothing was changed: that request is incomplete.", command=f"job {name} {USAGE.get(name, '')}")
     return verb.run(arguments, by, note)

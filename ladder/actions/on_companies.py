@@ -16,13 +16,26 @@ from scans.models import Occurrence
 from sources.errors import Refusal
 from sources.locks import lock_company, lock_name
 from sources.models import Company, Source
+from sources.registry import MAX_NAME
 
 
 def find_company(slug: str) -> Company:
     company = Company.objects.filter(slug=slug).first()
     if company is None:
-        raise Refusal(f"No company has the slug {slug!r}. `ladder company list` shows them.")
+        raise Refusal(f"No company has the slug {slug!r}.", command="company list")
     return company.merged_into or company
+
+
+def company_called(words: str) -> Company:
+    """By its name, or else by its slug."""
+    named = list(Company.objects.filter(name__iexact=words, merged_into=None).order_by("slug"))
+    if len(named) == 1:
+        return named[0]
+    if company := Company.objects.filter(slug=words).first():
+        return company.merged_into or company
+    if named:
+        raise Refusal(f"Several companies have that name. Give a slug: {', '.join(one.slug for one in named)}.")
+    raise Refusal(f"No company has the name or slug {words!r}.")
 
 
 @contextmanager
@@ -39,12 +52,17 @@ def postings_of(**sources: object) -> list[int]:
 
 
 def rename(slug: str, name: str) -> Company:
+    if not 0 < len(name) <= MAX_NAME:
+        raise Refusal(f"A company's name must be 1 to {MAX_NAME} characters long.")
     with lock_companies({find_company(slug).pk}):
         company = find_company(slug)
-        new_slug = slugify(name, allow_unicode=True)
+        new_slug = slugify(name, allow_unicode=True)[:MAX_NAME]
         owner = Company.objects.filter(slug=new_slug).first()
         if owner and company not in (owner, owner.merged_into):
-            raise Refusal(f"{owner} has the slug {new_slug!r}. If they are one, run `ladder company merge`.")
+            raise Refusal(
+                f"{owner} has the slug {new_slug!r}. If they are one employer, merge them instead.",
+                command=f"company merge {company.slug} --into {new_slug}",
+            )
         # The old slug gets a row of its own, which redirects to the company.
         former = Company(slug=company.slug, name=company.name, merged_into=company, renamed=True)
         if owner and owner != company:

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from api.labels import label_of
 from identity import decisions
 from identity.ledger import Act
 from identity.models import IdentityDecision, Move
@@ -35,7 +36,10 @@ def lock_jobs(job_ids: Sequence[str]) -> Iterator[list[Member]]:
     with lock_source(find_member(job_ids[0]).occurrence.source) as source:
         members = [find_member(job_id) for job_id in job_ids]
         if any(member.occurrence.source.company_id != source.company_id for member in members):
-            raise Refusal("These jobs belong to different companies. If those are one, run `ladder company merge`.")
+            raise Refusal(
+                "These jobs belong to different companies. If those are one employer, an operator can merge them.",
+                command="company merge SLUG --into SLUG",
+            )
         yield members
 
 
@@ -63,6 +67,8 @@ def split(job_id: str, occurrence_ids: Sequence[int], by: str, note: str) -> lis
         if not all_of_it.issuperset(occurrence_ids):
             raise Refusal(f"This job's postings are {', '.join(map(str, sorted(all_of_it)))}.")
         act = Act(by, timezone.now(), note or "Split by hand.")
+        if member.job.hidden:  # Postings that have joined it since it was hidden carry no mark of their own.
+            overrides.hide(member.job, by, "It was split from a hidden job.", act.at)
         changed = decisions.split(set(occurrence_ids) or all_of_it, act)
         propagate_changes(member.job.company_id, changed, act.at)
         return list(Job.objects.filter(members__occurrence__any=all_of_it).distinct().order_by("pk"))
@@ -72,12 +78,14 @@ def undo_decision(decision_id: int, by: str, note: str) -> None:
     """Undo a person's identity decision, with those that were made together with it."""
     decision = IdentityDecision.objects.select_related("left__source", "right__source").filter(pk=decision_id).first()
     if decision is None:
-        raise Refusal(f"There is no identity decision {decision_id}. `ladder explain JOB_ID` lists a job's.")
+        raise Refusal(f"There is no identity decision {decision_id}.", command="explain JOB_ID")
     if decision.rule:
-        raise Refusal("A rule made that decision, and would make it again. Use `ladder job split` or `merge`.")
+        raise Refusal("A rule made that decision, and would make it again. Split or merge the jobs instead.")
     # These link a whole board at once, and undoing the links alone would leave its jobs closed under their old ids.
     if move := Move.objects.filter(act=decision.act).first():
-        raise Refusal(f"It is part of the move from {move}. Undo that with `ladder move {move.old.argument} --undo`.")
+        raise Refusal(
+            f"It is part of the move from {move}. Undo that move instead.", command=f"move {move.old.argument} --undo"
+        )
     if accepted := ReviewDecision.objects.filter(action="accept", effect__act=str(decision.act)).first():
         raise Refusal(f"It is part of accepting a scan. Undo the answer to task {accepted.task_id}.")
     with lock_source(decision.left.source) as source:
@@ -89,9 +97,24 @@ def undo_decision(decision_id: int, by: str, note: str) -> None:
         propagate_changes(source.company_id, changed, act.at)
 
 
-def override(job_id: str, field: str, value: Any, by: str, note: str) -> None:
+def override(job_id: str, field: str, value: Any, by: str, note: str) -> str:
+    """Returns a sentence if the level or the programme changed with it."""
     with lock_jobs([job_id]) as [member]:
+        before = member.job.facts
         overrides.override(member.job, field, value, by, note, timezone.now())
+        after = find_member(job_id).job.facts
+    if field == "program" and after["level"] != before["level"]:
+        return f"The level is now {label_of('level', after['level']).lower()}, to go with that programme."
+    if field == "level" and before["program"] and not after["program"]:
+        return f"The programme “{label_of('program', before['program'])}” does not go with that level, and was removed."
+    return ""
+
+
+def hide(job_id: str, by: str, note: str) -> None:
+    with lock_jobs([job_id]) as [member]:
+        if member.job.hidden:
+            raise Refusal("This job is hidden already.")
+        overrides.hide(member.job, by, note, timezone.now())
 
 
 def withdraw_override(job_id: str, field: str, by: str, note: str) -> None:

@@ -1,12 +1,13 @@
 """The staff's side of Ladder. Evidence is read-only here: every change goes through a named function."""
 
-from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
 
 from identity.models import IdentityDecision
 from jobs.models import Job, Override
+from ladder.admin.companies import CompanyAdmin
 from ladder.admin.jobs import JobAdmin, NewJobAdmin
 from ladder.admin.log import IdentityDecisionAdmin, OverrideAdmin, PolicyDecisionAdmin, ReviewDecisionAdmin
+from ladder.admin.people import PeopleAdmin
 from ladder.admin.scans import ScanAdmin
 from ladder.admin.silent import SilentSourceAdmin
 from ladder.admin.site import LadderSite
@@ -15,13 +16,14 @@ from ladder.admin.tasks import ReviewTaskAdmin
 from ladder.models import NewJob, SilentSource
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from scans.models import Scan
-from sources.models import PolicyDecision, Source
+from sources.models import Company, PolicyDecision, Source
 
 desk = LadderSite()
 desk.disable_action("delete_selected")
 desk.register(ReviewTask, ReviewTaskAdmin)
 desk.register(ReviewDecision, ReviewDecisionAdmin)
 desk.register(Source, SourceAdmin)
+desk.register(Company, CompanyAdmin)
 desk.register(SilentSource, SilentSourceAdmin)
 desk.register(PolicyDecision, PolicyDecisionAdmin)
 desk.register(Scan, ScanAdmin)
@@ -29,4 +31,4 @@ desk.register(Job, JobAdmin)
 desk.register(NewJob, NewJobAdmin)
 desk.register(IdentityDecision, IdentityDecisionAdmin)
 desk.register(Override, OverrideAdmin)
-desk.register(User, UserAdmin)
+desk.register(User, PeopleAdmin)

@@ -132,7 +132,7 @@ def hide(source: Source, hiding: Hiding) -> bool:
         if is_hidden or own.filter(withdrawn=True, at__gt=hiding.at).exists():
             return False
         if member:
-            overrides.override(member.job, HIDDEN, True, hiding.by, note, hiding.at)
+            overrides.hide(member.job, hiding.by, note, hiding.at)
         else:  # Its job will be hidden from the moment that a scan finds it.
             Override.objects.create(occurrence=posting, field=HIDDEN, value=True, by=hiding.by, note=note, at=hiding.at)
     return True

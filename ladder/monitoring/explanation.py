@@ -7,13 +7,15 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from jobs import attempts, provenance
+from api.labels import label_of
+from jobs import attempts, overrides, provenance
 from jobs.models import Job
 from ladder.monitoring.job_history import Event, SeenPosting, history
 from scans.models import Occurrence, Revision, Verification
 from scans.models.occurrence import last_sighting
 from scans.verdict import STRIKES_TO_EXPIRE
 from sources.adapters.types import MAX_PLACES
+from sources.facts.level import Level
 from sources.facts.sanitising import why_plain
 from sources.text import MAX_TEXT
 
@@ -48,6 +50,7 @@ class Explanation(TypedDict):
     company: str
     status: str
     why: str
+    why_level_is_unknown: str | None
     postings: list[PostingSummary]
     fields: list[dict[str, object]]  # Each entry of `provenance.fields_of`, with its value in "words" too.
     history: list[Event]
@@ -63,8 +66,11 @@ def explain(job: Job) -> Explanation:
         "company": job.company.name,
         "status": job.status,
         "why": " ".join([why(job, postings), *limits_met(job)]),
+        "why_level_is_unknown": why_level_is_unknown(job),
         "postings": [posting_summary(posting) for posting in postings],
-        "fields": [{**entry, "words": in_words(entry["value"])} for entry in provenance.fields_of(job)],
+        "fields": [
+            {**entry, "words": value_in_words(entry["field"], entry["value"])} for entry in provenance.fields_of(job)
+        ],
         "history": history(postings),
         "family": siblings_of(job),
     }
@@ -96,6 +102,14 @@ def places_of(job: Job) -> str:
     return "; ".join(dict.fromkeys(place["text"] for place in job.facts["locations"]))
 
 
+def value_in_words(field: str, value: Any) -> str:
+    if not value:
+        return "Not stated"
+    if field == "degrees":
+        return ", ".join(label_of("degree", degree) for degree in value)
+    return label_of(field, value) if isinstance(value, str) else in_words(value)
+
+
 def in_words(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(str(part) for name, part in value.items() if part and name != "text") or value.get("text", "")
@@ -115,6 +129,20 @@ def why(job: Job, postings: list[SeenPosting]) -> str:
     if not any(one.source.may("publish", timezone.now()) for one in postings):
         return f"{words} It is not published: no source of it has a current redistribution decision."
     return words
+
+
+def why_level_is_unknown(job: Job) -> str | None:
+    """Each place in which the level's rules looked in vain."""
+    if job.level != Level.UNKNOWN:
+        return None
+    if overrides.in_force(job, "level"):
+        return "A reviewer has corrected the level to unknown."
+    description = (
+        "The description does not call it an internship or a role for graduates, or require three years' experience."
+        if job.description_id
+        else "Ladder has no description to read."
+    )
+    return f"The title names no level or programme, and neither do the board's own fields. {description}"
 
 
 def limits_met(job: Job) -> Iterator[str]:

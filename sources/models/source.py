@@ -5,6 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from sources.adapters import ADAPTERS
 from sources.adapters.base import Adapter
@@ -134,6 +135,17 @@ class Source(models.Model):
     def may(self, permission: str, now: datetime) -> bool:
         until: datetime | None = getattr(self, f"{permission}_until")
         return until is not None and until > now
+
+    @property
+    def restriction(self) -> str:
+        """One word for what its policy decisions lack: unapproved, revoked, lapsed or narrowed. Empty if nothing."""
+        now = timezone.now()
+        if self.fetch_until is None:
+            is_decided = any(decision.kind == decision.Kind.ACQUISITION for decision in self.decisions.all())
+            return "revoked" if is_decided else "unapproved"
+        if any(until and until <= now for until in (self.fetch_until, self.publish_until)):
+            return "lapsed"
+        return "" if self.may("describe", now) and self.may("apply", now) else "narrowed"
 
     @property
     def name(self) -> str:

@@ -62,7 +62,7 @@ def test_one_jobs_undo_cannot_unlink_all_that_a_move_linked(rig, emptied):
     approve_and_scan(rig)
     before = listing(rig)
 
-    with pytest.raises(Refusal, match=f"ladder move {emptied.name} --undo"):
+    with pytest.raises(Refusal, match="Undo that move instead"):
         rig.run("job", "undo", IdentityDecision.objects.first().pk)
     assert listing(rig) == before
 
@@ -207,7 +207,7 @@ def test_merging_companies_merges_their_duplicates_and_assigning_undoes_it(rig):
 def test_a_rename_onto_another_companys_slug_is_refused(rig):
     rig.watch(company="Acme"), rig.watch(company="Other")
 
-    with pytest.raises(Refusal, match="company merge"):
+    with pytest.raises(Refusal, match="merge them instead"):
         rig.run("company", "rename", "other", "ACME")
 
 

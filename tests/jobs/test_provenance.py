@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from jobs.models import Change
-from jobs.overrides import checked
+from jobs.override_values import checked
 from scans.models import Body, Occurrence, Revision, Scan, Verification
 from sources.adapters import greenhouse, workday
 from sources.errors import Refusal

@@ -1,10 +1,9 @@
-import secrets
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from ladder.accounts import ROLES, add_user
 from ladder.management.base import LadderCommand, short_text
+from ladder.management.passwords import add_password_option, choose_password
 
 
 class Command(LadderCommand):
@@ -13,13 +12,10 @@ class Command(LadderCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", type=short_text, metavar="NAME")
         parser.add_argument("--role", required=True, choices=list(ROLES))
-        parser.add_argument("--password-stdin", action="store_true", help="read the password from standard input")
+        add_password_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        generated = None if options["password_stdin"] else secrets.token_urlsafe(15)
-        user = add_user(options["name"], options["role"], generated or sys.stdin.readline().rstrip("\r\n"))
-        lines = [
-            f"Added {user.username} as {options['role']}.",
-            *([f"Password: {generated}"] if generated else []),
-        ]
-        self.report({"user": user.username, "role": options["role"], "password": generated}, lines)
+        password = choose_password(options)
+        user = add_user(options["name"], options["role"], password.value)
+        lines = [f"Added {user.username} as {options['role']}.", *password.lines()]
+        self.report({"user": user.username, "role": options["role"], "password": password.shown}, lines)

@@ -28,16 +28,10 @@ def story_lines(story: dict[str, Any]) -> Iterator[str]:
     columns = ["id", "source", "posting", "status", "strikes"]
     yield from table(columns, ([row[name] for name in columns] for row in story["postings"]))
     yield from ["", "Fields"]
+    if story["why_level_is_unknown"]:
+        yield f"level: unknown. {story['why_level_is_unknown']}"
     for entry in story["fields"]:
-        yield f"{entry['field']}: {shown(entry['value'])}"
-        if origin := entry.get("origin"):
-            where = "the detail page" if origin["row"] is None else f"row {origin['row'] + 1}"
-            yield f"    by {entry['rule']} from {entry['read_from']} {shown(entry['raw'])}"
-            yield f"    in {where} of snapshot {origin['snapshot']}, read by {origin['adapter']}"
-        elif "origin" in entry:
-            yield f"    by {entry['rule']}, from bytes that have been pruned"
-        else:
-            yield f"    overridden by {entry['by']} on {entry['at']:%Y-%m-%d}. {text(entry['note'])}"
+        yield from field_lines(entry)
     yield from ["", "Snapshots"]
     origins = {entry["origin"]["snapshot"]: entry["origin"] for entry in story["fields"] if entry.get("origin")}
     for pk, origin in origins.items():
@@ -55,3 +49,17 @@ def story_lines(story: dict[str, Any]) -> Iterator[str]:
             ["job", "status", "title", "places"],
             ([j["id"], j["status"], j["title"], j["places"]] for j in story["family"]),
         )
+
+
+def field_lines(entry: dict[str, Any]) -> Iterator[str]:
+    yield f"{entry['field']}: {shown(entry['value'])}"
+    if origin := entry.get("origin"):
+        where = "the detail page" if origin["row"] is None else f"row {origin['row'] + 1}"
+        yield f"    by {entry['rule']} from {entry['read_from']} {shown(entry['raw'])}"
+        yield f"    in {where} of snapshot {origin['snapshot']}, read by {origin['adapter']}"
+    elif "origin" in entry:
+        yield f"    by {entry['rule']}, from bytes that have been pruned"
+    elif "follows" in entry:
+        yield f"    to go with the {entry['follows']} that {entry['by']} set"
+    else:
+        yield f"    overridden by {entry['by']} on {entry['at']:%Y-%m-%d}. {text(entry['note'])}"

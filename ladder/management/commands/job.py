@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from ladder.actions.job_verbs import USAGE, carry_out
+from ladder.impact.measuring import measure
+from ladder.impact.wording import in_words
 from ladder.management.base import LadderCommand, add_signer, long_text
 from sources.text import text
 
@@ -16,5 +18,6 @@ class Command(LadderCommand):
         add_signer(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        outcome = carry_out(options["verb"], options["words"], options["by"], options["note"] or "")
-        self.report({"outcome": outcome}, [outcome])
+        note = options["note"] or ""
+        outcome, impact = measure(lambda: carry_out(options["verb"], options["words"], options["by"], note))
+        self.report({"outcome": outcome}, [outcome, in_words(impact)])

@@ -1,0 +1,52 @@
+"""One row of a stored list page."""
+
+import json
+from collections import deque
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from ladder.admin.base import ReadOnlyAdmin
+from ladder.monitoring.explanation import in_words
+from scans.models import Revision
+from sources.text import markup
+
+
+def show_row(pages: ReadOnlyAdmin, request: HttpRequest, snapshot_id: int, row: int) -> HttpResponse:
+    revisions = Revision.objects.select_related("snapshot__body", "occurrence__source")
+    revision = revisions.filter(snapshot=snapshot_id, row=row).first()
+    if revision is None or revision.snapshot is None:
+        raise Http404
+    return pages.page(
+        request,
+        "admin/job/row.html",
+        f"Row {row + 1} of scan {revision.snapshot.scan_id}",
+        revision=revision,
+        read={name.replace("_", " "): in_words(value) for name, value in revision.fields.items()},
+        entry=entry_in(revision.snapshot.content, row, revision.occurrence.external_id),
+    )
+
+
+def entry_in(body: bytes, row: int, posting_id: str) -> str:
+    """That entry of the outermost JSON list whose entry at this place holds the id. Empty for XML and HTML.
+
+    Each vendor keeps its list somewhere else, and adapters give only what they have read from it.
+    """
+    try:
+        waiting: deque[Any] = deque([json.loads(body)])
+    except (ValueError, RecursionError):
+        return ""
+    while waiting:
+        value = waiting.popleft()
+        if isinstance(value, dict):
+            waiting.extend(value.values())
+        elif isinstance(value, list):
+            entry = value[row] if row < len(value) else None
+            if isinstance(entry, dict) and any(posting_id in str(part) for part in entry.values() if is_plain(part)):
+                return markup(json.dumps(entry, indent=2, ensure_ascii=False))
+            waiting.extend(value)
+    return ""
+
+
+def is_plain(value: object) -> bool:
+    return isinstance(value, str | int)

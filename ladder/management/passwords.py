@@ -1,0 +1,26 @@
+"""What `add_user` and `user` share."""
+
+import sys
+from argparse import ArgumentParser
+from typing import Any, NamedTuple
+
+from ladder.accounts import new_password
+
+
+class Password(NamedTuple):
+    value: str
+    shown: str | None  # Only one that was made up is printed.
+
+    def lines(self) -> list[str]:
+        return [f"Password: {self.shown}"] if self.shown else []
+
+
+def add_password_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--password-stdin", action="store_true", help="read the password from standard input")
+
+
+def choose_password(options: dict[str, Any]) -> Password:
+    if options["password_stdin"]:
+        return Password(sys.stdin.readline().rstrip("\r\n"), shown=None)
+    made_up = new_password()
+    return Password(made_up, shown=made_up)
