@@ -41,10 +41,19 @@ def cutoff_for(source: Source, now: datetime, *, try_due_first: bool) -> datetim
         return None
     if source.failing_since and now < source.failing_since + grace():
         return None
-    if source.resumed_at and now < source.resumed_at + grace():
-        # The gap does not count yet. What was overdue before it has had its chance, so monthly scans still empty it.
-        return source.tried_before_gap_at and source.tried_before_gap_at - window()
+    if source.resumed_at and now < source.resumed_at + grace() and not hold_outlasted_gap(source, source.resumed_at):
+        # The gap does not count yet, except against postings that were unseen for half of the window before it.
+        # So a board that is scanned monthly and always fails still empties.
+        return source.tried_before_gap_at and min(source.tried_before_gap_at - window() / 2, now - window())
     return now - window()
+
+
+def hold_outlasted_gap(source: Source, gap_ended_at: datetime) -> bool:
+    """Proven scans on both sides of the gap lacked the same postings, so there is nothing more to wait for."""
+    if source.sighted_at is None or source.sighted_at < gap_ended_at or source.last_doubt:
+        return False
+    hold = holds.current_hold(source)
+    return hold is not None and hold.opened_at < gap_ended_at and not hold.joined
 
 
 def first_losses(sources: QuerySet[Source]) -> dict[Source, datetime]:

@@ -29,7 +29,7 @@ def due_at(check: HeldCheck) -> datetime:
         next_in_span = check.gone_since + min(CHECK_EVERY * check.gone_count, SPAN_TO_EXPIRE)
         if next_in_span > check.at or check.gone_count < CHECKS_TO_EXPIRE:
             return max(next_in_span, check.at)
-    elif check.answer != HeldCheck.Answer.STILL_THERE:
+    elif check.answer not in (HeldCheck.Answer.STILL_THERE, HeldCheck.Answer.STALE):
         return check.at  # It proved nothing, so the next scan asks again.
     return check.at + CHECK_EVERY
 

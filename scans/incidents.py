@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from scans.models import Affected, Incident, Occurrence
+from scans.models import Affected, Incident, Occurrence, Scan
 from sources.models import Source
 
 FEWEST_BOARDS = 5
@@ -106,11 +106,23 @@ def reason_to_end(incident: Incident, now: datetime) -> str:
 
 
 def most_are_still_bad(incident: Incident) -> bool:
-    """A board whose postings have all left has nothing more to protect, so dead boards cannot keep it open."""
+    return are_most_boards(incident, incident.affected.filter(recovered=False))
+
+
+def are_most_boards(incident: Incident, members: QuerySet[Affected]) -> bool:
+    """A board whose postings have all left has nothing more to protect, so dead boards cannot keep an incident open."""
     boards = Source.objects.enabled().filter(vendor=incident.vendor, verified=True)
-    members = incident.affected.filter(recovered=False).values("source")
     has_postings = Exists(Occurrence.objects.still_open().filter(source=OuterRef("pk")))
-    return boards.filter(has_postings, pk__in=members).count() * 2 > boards.count()
+    return boards.filter(has_postings, pk__in=members.values("source")).count() * 2 > boards.count()
+
+
+def let_answering_boards_go(incident: Incident) -> None:
+    """In an old incident of boards that fail, one that has answered all along only lost some jobs at the same time."""
+    since = incident.opened_at - settings.LADDER_INCIDENT_WINDOW
+    failures = Scan.objects.filter(source=OuterRef("source"), started_at__gte=since, state=Scan.State.FAILED)
+    still_bad = incident.affected.filter(recovered=False)
+    if are_most_boards(incident, still_bad.filter(source__consecutive_failures__gt=0)):
+        still_bad.filter(source__consecutive_failures=0).exclude(Exists(failures)).delete()
 
 
 def progress(incident: Incident) -> tuple[int, int]:

@@ -30,8 +30,6 @@ def note_success(source: Source, now: datetime, *, busy: bool, doubt: str) -> No
     source.kept_unreachable = False
     source.last_doubt = doubt
     source.unproven_scans = source.unproven_scans + 1 if doubt else 0
-    if not doubt:
-        source.resumed_at = None
     quiet_and_costly = not busy and source.cost > CHEAP_REQUESTS
     source.interval = min(source.interval * 2, LONGEST) if quiet_and_costly else SHORTEST
     due_after(source, source.interval, now)

@@ -71,14 +71,16 @@ def judge(evidence: Evidence, hold: Held | None) -> Verdict:
 def trips_breaker(evidence: Evidence) -> bool:
     if evidence.empty and evidence.empty_is_ambiguous and evidence.active:
         return True
-    return lost_too_many(evidence, evidence.checked) or lost_too_many(evidence, evidence.sampled)
+    # A sample stands for the whole board, so each of its postings counts as several.
+    weight = len(evidence.active) / max(1, len(evidence.sampled))
+    return lost_too_many(evidence, evidence.checked) or lost_too_many(evidence, evidence.sampled, weight)
 
 
-def lost_too_many(evidence: Evidence, among: Set[int]) -> bool:
+def lost_too_many(evidence: Evidence, among: Set[int], weight: float = 1) -> bool:
     lost = evidence.missing & among
     first_strikes = len(lost - evidence.already_struck)
     lost_most = len(among) >= SMALLEST_GUARDED_BOARD and len(lost) * 2 > len(among)
-    lost_many_at_once = first_strikes >= LARGE_LOSS and first_strikes > len(among) * LARGE_LOSS_SHARE
+    lost_many_at_once = first_strikes * weight >= LARGE_LOSS and first_strikes > len(among) * LARGE_LOSS_SHARE
     return lost_most or lost_many_at_once
 
 

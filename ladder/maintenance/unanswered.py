@@ -16,6 +16,9 @@ from scans.models import Hold, Occurrence, Quarantine
 from sources.errors import Refusal
 from sources.locks import lock_source
 
+# Accepting closes no job that has a successor, and until then the board's new jobs are not published.
+ROTATION_ACCEPTED_AFTER = timedelta(days=7)
+
 
 def ask_about_kept_holds() -> None:
     """A reviewer who kept missing postings open is asked again when that decision runs out."""
@@ -60,6 +63,8 @@ def why_harmless(quarantine: Quarantine) -> str:
         active = quarantine.source.occurrences.filter(status=Occurrence.Status.ACTIVE).count()
         if held_checks.proven_gone(quarantine.source).count() * 2 > active:
             return f"For {span.days} days the vendor has called most of the old ids gone, beside a live new one."
+        if quarantine.scan.started_at - quarantine.opened_at >= ROTATION_ACCEPTED_AFTER:
+            return f"The board has listed the new ids for {ROTATION_ACCEPTED_AFTER.days} days."
     return ""
 
 

@@ -16,6 +16,7 @@ def sync(vendor: str, now: datetime) -> None:
     incident = incidents.open_incident(vendor)
     # An old one ends before it can grow, so that a second wave of trouble gets its own three days.
     if incident and incidents.is_old(incident, now):
+        incidents.let_answering_boards_go(incident)
         end_if_over(incident, now)
     incident = incidents.open_or_grow(vendor, now)
     if incident is None or end_if_over(incident, now):

@@ -1,6 +1,6 @@
 """Asking the vendor for one posting, and what its answer proves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from django.utils import timezone
 
@@ -39,7 +39,6 @@ class Asker:
         self.now = timezone.now()
         self.can_ask = can_ask(source)
         self.host = next(self.adapter.walk(self.board)).host
-        self.saw_a_live_posting = False
 
     def ask_each(self, wanted: Sequence[Wanted], purpose: str, budget: int) -> Iterator[tuple[str, Detail | Answer]]:
         """Each posting's id and answer, until the budget is spent or requests keep failing."""
@@ -100,23 +99,26 @@ class Asker:
         shown = self.adapter.id_of(posting)
         if shown != page_id(posting_id) and shown in self.rows:
             return Answer.NOT_SHOWN
-        self.saw_a_live_posting = True
         return Detail(posting, self.recorder.snapshot_id, self.now)
 
-    def confirm_gone(self, controls: Iterable[Row]) -> None:
+    def confirm_gone(self, controls: list[Row], is_live: Callable[[str, Detail], bool]) -> None:
         """A broken service can call everything gone. So that counts only if it shows a live posting too."""
-        checks = self.reading.checks
-        unconfirmed = [key for key, answer in checks.items() if answer is Answer.UNCONFIRMED]
-        if unconfirmed and self.finds_a_live_posting(list(controls)):
-            checks.update(dict.fromkeys(unconfirmed, Answer.GONE))
+        unconfirmed = self.reading.answered(Answer.UNCONFIRMED)
+        if not unconfirmed:
+            return
+        shown = self.reading.answered(Answer.STILL_THERE) | self.reading.answered(Answer.STALE)
+        # A later job may be the very page that a broken site serves for every address.
+        if any(key == page_id(key) for key in shown) or self.finds_a_live_posting(controls, is_live):
+            self.reading.checks.update(dict.fromkeys(unconfirmed, Answer.GONE))
 
-    def finds_a_live_posting(self, controls: list[Row]) -> bool:
+    def finds_a_live_posting(self, controls: list[Row], is_live: Callable[[str, Detail], bool]) -> bool:
         # Each scan starts further on, so that a few odd postings block nothing.
         start = self.source.generation * CONTROLS_TRIED % max(1, len(controls))
         for control in (controls[start:] + controls[:start])[:CONTROLS_TRIED]:
-            if not self.saw_a_live_posting:
-                self.ask(control.id, control.ref, CHECK)
-        return self.saw_a_live_posting
+            page = self.ask(control.id, control.ref, CHECK)
+            if isinstance(page, Detail) and is_live(control.id, page):
+                return True
+        return False
 
 
 def is_redirect(reply: Reply) -> bool:

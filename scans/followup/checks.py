@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from django.conf import settings
 
-from scans import held_checks, holds, incidents, quarantines
+from scans import backstop, held_checks, holds, incidents, quarantines
 from scans.followup.asking import CHECK, Asker, Wanted
 from scans.reading import Answer, Detail, Reading
 from scans.stored_postings import StoredPosting
@@ -54,6 +54,17 @@ def check_missing(asker: Asker, stored: dict[str, StoredPosting], held: HeldPost
         missing = [one for one in missing if one.external_id in held.ids]
     wanted = [(one.external_id, one.ref) for one in in_turn(missing, held, asker.now)]
     check(asker, wanted, settings.LADDER_CHECK_BUDGET)
+    if reading.checks:
+        stage_those_waiting(reading, missing, asker.now)
+
+
+def stage_those_waiting(reading: Reading, missing: list[StoredPosting], now: datetime) -> None:
+    """With many to ask for and few scans, the backstop could take a live posting before its turn came."""
+    long_ago = now - backstop.window() / 2
+    for one in missing:
+        is_waiting = one.external_id not in reading.checks and not one.unanswered_at
+        if is_waiting and (one.last_seen_at or long_ago) <= long_ago:
+            reading.staged_ids.add(one.external_id)
 
 
 def check(asker: Asker, wanted: list[Wanted], budget: int) -> None:
@@ -62,7 +73,7 @@ def check(asker: Asker, wanted: list[Wanted], budget: int) -> None:
             asker.reading.checks[posting_id] = Answer.STILL_THERE
         else:
             asker.reading.checks[posting_id] = Answer.UNCONFIRMED if answer is Answer.GONE else Answer.NONE
-    asker.confirm_gone(asker.reading.listed.values())
+    asker.confirm_gone(list(asker.reading.listed.values()), is_live=lambda posting_id, page: True)
 
 
 def in_turn(postings: Iterable[StoredPosting], held: HeldPostings, now: datetime) -> list[StoredPosting]:

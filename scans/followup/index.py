@@ -6,7 +6,7 @@ is on such a site while the index names it and its page, read again each day, sh
 
 import random
 from collections.abc import Callable, Set
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.conf import settings
 from msgspec.structs import replace
@@ -26,6 +26,7 @@ STALE_PAGE_RESTS = timedelta(hours=6)
 # Live pages carry stale dates too, so a date alone counts only when it is this far past.
 LONG_PAST = timedelta(days=60)
 SMALLEST_SAMPLE = 20
+SAMPLED_FOR_EACH_GONE = 4  # If the others are all there, the share that is gone is then too small for the breaker.
 MISSES_IN_A_ROW = 5
 
 
@@ -36,6 +37,7 @@ class IndexCheck:
         self.now = asker.now
         self.stored = stored
         self.held = held
+        self.later_titles: set[str] = set()  # Of the later jobs that this scan has found.
         self.list_later_jobs()
         # The rows that only name a page. A row with a title speaks for itself.
         self.links = {key: row for key, row in self.reading.listed.items() if not row.title}
@@ -49,7 +51,8 @@ class IndexCheck:
         self.widen_sample()
         self.look_for_returns(self.held.ids - self.reading.checks.keys(), self.note_open)
         self.look_for_returns(self.closed.keys(), self.note_closed)
-        self.asker.confirm_gone(row for key, row in self.reading.listed.items() if self.is_published(key))
+        controls = [row for key, row in self.reading.listed.items() if self.is_published(key) and key == page_id(key)]
+        self.asker.confirm_gone(controls, lambda key, page: not self.shows_another_job(key, self.stored[key].id, page))
 
     def list_later_jobs(self) -> None:
         """A later job at a reused address is named by the index for as long as that address is."""
@@ -75,25 +78,29 @@ class IndexCheck:
                 row.ref = one.ref
 
     def due_for_a_check(self) -> list[StoredPosting]:
-        """Postings in doubt, and then pages that have not been read for a day."""
+        """New doubts, then linked pages that proved nothing, then those unread for a day, then unlinked ones."""
         unseen = [one for key, one in self.stored.items() if self.reading.lacks(key) and key not in self.reading.checks]
         if not self.reading.listing.doubt:
             unseen = [one for one in unseen if one.external_id in self.held.ids]
-        unseen = in_turn(unseen, self.held, self.now)
-        in_doubt = [one for one in unseen if self.held.is_due(one.external_id, self.now) and not self.is_resting(one)]
+        due = [one for one in unseen if self.held.is_due(one.external_id, self.now)]
+        in_doubt = in_turn([one for one in due if not is_stale(one)], self.held, self.now)
+        stale = sorted(filter(is_stale, due), key=last_asked)
+        rested = [one for one in stale if self.now - last_asked(one) >= STALE_PAGE_RESTS]
+        linked = [one for one in rested if one.external_id in self.links][: settings.LADDER_CHECK_BUDGET // 2]
+        unlinked = [one for one in rested if one.external_id not in self.links]
         unread = [one for one in self.trusted() if self.now - (one.detail_at or NEVER) > INDEX_TRUSTED_FOR]
-        return in_doubt + unread
+        return in_doubt + linked + unread + unlinked
 
     def trusted(self) -> list[StoredPosting]:
         """The published postings that only the index vouches for in this scan, longest unasked first."""
         keys = (self.links.keys() & self.reading.listed.keys()) - self.reading.checks.keys()
         postings = [self.stored[key] for key in keys if self.is_published(key)]
-        return sorted(postings, key=lambda one: (max(one.detail_at or NEVER, one.unanswered_at or NEVER), one.id))
+        return sorted(postings, key=lambda one: (last_asked(one), one.id))
 
     def widen_sample(self) -> None:
         """Pages that are gone may be the few that were due, or the first of many. Reading some others tells which."""
         gone = sum(self.reading.checks[key] is Answer.UNCONFIRMED for key in self.reading.sampled)
-        lacking = max(SMALLEST_SAMPLE, gone * 2) - len(self.reading.sampled)
+        lacking = max(SMALLEST_SAMPLE, gone * SAMPLED_FOR_EACH_GONE) - len(self.reading.sampled)
         if gone and lacking > 0:
             self.check_open(self.trusted()[:lacking])
 
@@ -132,7 +139,7 @@ class IndexCheck:
             return Answer.STALE if self.is_past(page.posting.deadline, LONG_PAST) else Answer.STILL_THERE
         if self.is_past(page.posting.deadline, timedelta(days=1)):  # It has left the index too.
             return Answer.UNCONFIRMED
-        return Answer.STILL_THERE if key in self.held.ids else Answer.STALE
+        return Answer.STALE
 
     def shows_another_job(self, key: str, occurrence_id: int, page: Detail) -> bool:
         one = self.stored.get(key)
@@ -145,9 +152,13 @@ class IndexCheck:
         """A job that has taken over a page is a new posting, unless the site has it elsewhere and only suggests it."""
         if key not in self.links:
             return
-        titles = {wording.title for wording in last_wording([one.id for one in self.stored.values()]).values()}
-        if page.posting.title not in titles and not self.is_past(page.posting.deadline, LONG_PAST):
-            self.show(replace(self.links[key], id=f"{page_id(key)}#{digest(page.posting.title)}"), page)
+        title = page.posting.title
+        first_job = [self.closed[page_id(key)]] if page_id(key) in self.closed else []
+        known = last_wording([*first_job, *(one.id for one in self.stored.values())])
+        taken = {wording.title for wording in known.values()} | self.later_titles
+        if title not in taken and not self.is_past(page.posting.deadline, LONG_PAST):
+            self.later_titles.add(title)
+            self.show(replace(self.links[key], id=f"{page_id(key)}#{digest(title)}"), page)
 
     def look_for_returns(self, keys: Set[str], note: Callable[[str, Detail | Answer], Answer]) -> None:
         """Ask for a few of these pages, and for more for as long as they turn out to be back."""
@@ -168,11 +179,6 @@ class IndexCheck:
     def is_published(self, key: str) -> bool:
         return key in self.stored and self.stored[key].status == Occurrence.Status.ACTIVE
 
-    def is_resting(self, one: StoredPosting) -> bool:
-        if one.strikes or one.external_id in self.held.ids or not was_read_in_vain(one):
-            return False
-        return self.now - (one.detail_at or NEVER) < STALE_PAGE_RESTS
-
     def is_past(self, deadline: date | None, by: timedelta) -> bool:
         return deadline is not None and deadline < (self.now - by).date()
 
@@ -180,3 +186,11 @@ class IndexCheck:
 def was_read_in_vain(one: StoredPosting) -> bool:
     """Its page has been read since its last sighting, and did not show that it is open."""
     return bool(one.last_seen_at and one.detail_at and one.detail_at > one.last_seen_at)
+
+
+def is_stale(one: StoredPosting) -> bool:
+    return was_read_in_vain(one) and not one.strikes
+
+
+def last_asked(one: StoredPosting) -> datetime:
+    return max(one.detail_at or NEVER, one.unanswered_at or NEVER)

@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
                             ("gone", "gone"),
                             ("unlisted", "unlisted"),
                             ("still_there", "still there"),
+                            ("stale", "page is up"),
                             ("unconfirmed", "not believed"),
                             ("none", "no answer"),
                         ],

@@ -10,6 +10,7 @@ class HeldCheck(models.Model):
         GONE = "gone", "gone"
         UNLISTED = "unlisted", "unlisted"
         STILL_THERE = "still_there", "still there"
+        STALE = "stale", "page is up"  # On a site that no longer links it.
         UNCONFIRMED = "unconfirmed", "not believed"  # Gone, but the vendor showed no live posting beside it.
         NONE = "none", "no answer"
 

@@ -112,9 +112,7 @@ class Source(models.Model):
     failing_since = models.DateTimeField(
         null=True, blank=True, help_text="Start of the current run of scans that did not commit."
     )
-    resumed_at = models.DateTimeField(
-        null=True, blank=True, help_text="When scans began again after a long gap, until one reads the whole board."
-    )
+    resumed_at = models.DateTimeField(null=True, blank=True, help_text="When scans last began again after a long gap.")
     tried_before_gap_at = models.DateTimeField(null=True, blank=True, help_text="The last scan before that gap.")
     unproven_scans = models.PositiveIntegerField(default=0, help_text="Successes in a row that proved no absence.")
     last_doubt = models.TextField(blank=True, help_text="Why the last success was unproven.")

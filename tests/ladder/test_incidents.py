@@ -250,3 +250,17 @@ def test_a_second_wave_as_the_first_incident_runs_out_is_an_incident_of_its_own(
 
     assert Incident.objects.count() == 2
     assert len(rig.jobs()) == 30
+
+
+def test_a_board_that_lost_jobs_as_its_neighbours_died_is_let_go_after_three_days(rig):
+    healthy, *dead = [rig.watch("ashby", 10) for _ in range(6)]
+    sweep(rig, dead, "not_found")
+    healthy.take_down(4)
+    sweep(rig, [], None, rounds=3)
+    assert len(healthy.ids()) == 10
+
+    rig.wait(days=3)
+    sweep(rig, [], None, rounds=4)
+
+    assert len(healthy.ids()) == 6
+    assert kinds(rig) == ["vendor_incident"]

@@ -7,6 +7,7 @@ import pytest
 from ladder.actions.on_sources import pause
 from ladder.config.environment import Environment
 from ladder.maintenance import upkeep
+from ladder.simulator import faults
 from scans.models import Occurrence, Scan
 from sources.models import Source
 
@@ -111,7 +112,7 @@ def test_failures_before_the_time_off_do_not_use_up_the_grace(rig, days_off):
     assert rig.run("scan")["aged_out"] == 5
 
 
-@pytest.mark.parametrize(("days_apart", "aged_out"), [(31, [0, 5]), (8, [0, 0, 0, 0, 5])])
+@pytest.mark.parametrize(("days_apart", "aged_out"), [(31, [0, 5]), (8, [0, 0, 0, 5])])
 def test_a_board_that_is_seldom_scanned_and_always_fails_still_empties(rig, days_apart, aged_out):
     watched = rig.watch(jobs=5)
     watched.break_with("not_found")
@@ -204,3 +205,28 @@ def test_a_window_that_is_not_a_positive_number_gives_the_default(monkeypatch, t
 
     assert Environment(tmp_path).max_age("LADDER_JOB_MAX_AGE_MS") == timedelta(milliseconds=2592000000)
     assert f"LADDER_JOB_MAX_AGE_MS={value} is not a positive number" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("vendor", ["greenhouse", "ashby"])
+def test_a_failure_then_a_month_off_then_a_held_scan_closes_nothing(rig, vendor):
+    watched = rig.watch(vendor, 5)
+    watched.break_with("server_error")
+    watched.scan()
+    rig.wait(days=31)
+    watched.break_with("says_empty")
+
+    assert rig.run("scan")["aged_out"] == 0
+    assert len(rig.tasks()) == 1
+
+
+@pytest.mark.parametrize(
+    "fault", [faults.with_rows(lambda rows: rows[:11]), "says_less_than_half"], ids=["short", "held"]
+)
+def test_live_postings_that_wait_their_turn_for_a_check_are_not_aged_out(rig, settings, fault):
+    settings.LADDER_CHECK_BUDGET = 1
+    watched = rig.watch(jobs=20)
+    watched.break_with(fault)
+
+    for _ in range(14):
+        rig.wait(days=7)
+        assert rig.run("scan")["aged_out"] == 0

@@ -225,7 +225,7 @@ def test_rotated_ids_are_accepted_once_the_vendor_has_called_the_old_ones_gone_a
     assert rig.tasks() == [task]
 
 
-def test_rotated_ids_are_not_accepted_on_the_lists_word_alone(rig):
+def test_rotated_ids_are_not_soon_accepted_on_the_lists_word_alone(rig):
     rotate(rig.watch("ashby", 5))
 
     unattended(rig, 6)
@@ -252,3 +252,14 @@ def test_another_employers_jobs_wait_for_a_person_while_the_dead_ones_leave(rig)
     assert rig.jobs() == []
     assert [task.kind for task in rig.tasks()] == ["scan_quarantined"]
     assert rig.run("verify")["ok"]
+
+
+def test_rotated_ids_are_accepted_after_a_week_whatever_the_old_ones_answer(rig):
+    watched = rig.watch("ashby", 5)
+    before = listing(rig)
+    rotate(watched)
+
+    unattended(rig, 8)
+
+    assert rig.tasks() == []
+    assert listing(rig) == before

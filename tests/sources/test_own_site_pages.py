@@ -1,5 +1,6 @@
 """A sitemap and its pages disagree: dead jobs must leave, and live ones must stay."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from ladder.simulator import faults, own_sites
 from ladder.simulator.board import Answer
+from ladder.simulator.catalog import VENDORS
 
 
 @pytest.fixture
@@ -171,3 +173,67 @@ def test_a_linked_page_long_past_its_date_leaves_until_the_date_is_mended(rig, d
     job.extra = {}
     watched.scan()
     assert len(watched.ids()) == 3
+
+
+def test_a_large_share_of_missing_pages_is_held_although_no_one_scan_reads_fifty(rig, large):
+    large.break_with(
+        faults.on_details(lambda board, call, answer: Answer(404) if int(call.posting) % 5 < 2 else answer)
+    )
+    rig.wait(days=1)
+
+    run_every(rig, 4, hours=1)
+
+    assert len(large.ids()) == 150
+    assert len(rig.tasks()) == 1
+
+
+@pytest.mark.parametrize("size", [3, 8])
+def test_one_fallback_page_at_every_address_closes_nothing_and_is_listed_once(rig, size):
+    watched = rig.watch("jsonld", size)
+    fallback = replace(watched.board.live[0], title="General Application", description="<p>Write to us.</p>")
+    watched.break_with(faults.on_details(faults.always(VENDORS["jsonld"].write_one(watched.board, fallback))))
+
+    run_every(rig, 6, hours=25)
+
+    assert watched.ids("expired") == set()
+    assert rig.titles().count("General Application") == 1
+
+
+def test_a_page_that_shows_its_first_job_again_lists_it_once(rig):
+    watched = rig.watch("jsonld", 3)
+    job = watched.board.add("Robotics Intern")
+    watched.scan()
+    first = replace(job)
+    take_over(job, "Forklift Driver")
+    run_every(rig, 4, hours=25)
+    watched.put_back([first])
+
+    run_every(rig, 4, hours=25)
+
+    assert rig.titles() == ["Engineer 1", "Engineer 2", "Engineer 3", "Robotics Intern"]
+
+
+def test_pages_that_stay_up_leave_although_the_whole_sitemap_has_emptied(rig):
+    watched = rig.watch("jsonld", 5)
+    watched.break_with(own_sites.pages_stay_up)
+    for job in watched.board.live:
+        job.listed = False
+
+    run_every(rig, 17, days=2)
+
+    assert rig.jobs() == []
+    assert rig.tasks() == []
+
+
+def test_unlinked_pages_that_stay_up_do_not_use_up_the_checks(rig, settings):
+    settings.LADDER_CHECK_BUDGET = 4
+    watched = rig.watch("jsonld", 20)
+    watched.break_with(own_sites.pages_stay_up)
+    for job in watched.board.live[:8]:
+        job.listed = False
+    run_every(rig, 3, days=1)
+    [gone] = watched.take_down(1)
+
+    run_every(rig, 3, days=1)
+
+    assert watched.ids("expired") == {gone.id}
