@@ -13,7 +13,7 @@ from django.utils.encoding import iri_to_uri
 from django_filters import rest_framework as filters
 from rest_framework.exceptions import ValidationError
 
-from api.published import Employer
+from api.published import CompanyName
 from api.search.publication import listing, published
 from jobs.models import SearchDocument
 from sources.facts.level import Level
@@ -84,9 +84,9 @@ def ids_of(slugs: list[str]) -> list[int]:
     return list(ids.values())
 
 
-def employers_by_id(ids: Collection[int]) -> dict[int, Employer]:
+def employers_by_id(ids: Collection[int]) -> dict[int, CompanyName]:
     rows = Company.objects.filter(pk__any=ids).values_list("pk", "slug", "name")
-    return {pk: Employer(slug, name) for pk, slug, name in rows}
+    return {pk: CompanyName(slug, name) for pk, slug, name in rows}
 
 
 def paginate(companies: QuerySet[Company], size: int, cursor: str, now: datetime) -> CompanyPage:

@@ -17,7 +17,7 @@ WEB_ADDRESS = re.compile(r"https?://[^/\\\s?#]", re.IGNORECASE)
 UNSEEN_AFTER = timedelta(days=3)
 
 
-class Employer(Struct, frozen=True):
+class CompanyName(Struct, frozen=True):
     slug: str
     name: str
 
@@ -25,7 +25,7 @@ class Employer(Struct, frozen=True):
 class PublishedJob(Struct, frozen=True, kw_only=True):
     id: UUID
     status: str
-    company: Employer
+    company: CompanyName
     facts: Facts
     first_seen_at: datetime
     last_seen_at: datetime | None

@@ -17,7 +17,7 @@ from api import changes, companies, guard, pagination, serializers
 from api.addresses import origin_of
 from api.schema import Schema, operation
 from api.search import parameters, publication
-from api.search.facets import Facets, facets_of
+from api.search.facets import Facets, count_facets
 from api.search.filters import JobFilterSet
 from api.search.strict import StrictFilterBackend
 
@@ -138,7 +138,7 @@ class FacetList(SearchEndpoint, generics.RetrieveAPIView[Any]):
 
     def get_object(self) -> Facets:
         self.filter_queryset(self.get_queryset())  # This checks the search, and leaves it on the view.
-        return facets_of(self.search)
+        return count_facets(self.search)
 
 
 @cache

@@ -27,11 +27,11 @@ def hide(job: Job, by: str, note: str, now: datetime) -> None:
 
 
 def withdraw(job: Job, field: str, by: str, note: str, now: datetime) -> None:
-    standing = in_force(job, field)
-    if not standing:
+    overrides = in_force(job, field)
+    if not overrides:
         raise Refusal("This job is not hidden." if field == HIDDEN else f"This job has no override of {field!r}.")
-    record_withdrawals(standing, by, note, now)
-    refresh_jobs([one.occurrence_id for one in standing], now)
+    record_withdrawals(overrides, by, note, now)
+    refresh_jobs([one.occurrence_id for one in overrides], now)
 
 
 def in_force(job: Job, field: str) -> list[Override]:
@@ -57,9 +57,9 @@ def record(occurrence_ids: list[int], field: str, value: Any, by: str, note: str
     refresh_jobs(occurrence_ids, now)
 
 
-def record_withdrawals(standing: list[Override], by: str, note: str, now: datetime) -> None:
+def record_withdrawals(overrides: list[Override], by: str, note: str, now: datetime) -> None:
     signed = {"by": by, "note": note, "at": now}
     Override.objects.bulk_create(
         Override(occurrence_id=one.occurrence_id, field=one.field, withdrawn=True, supersedes=one, **signed)
-        for one in standing
+        for one in overrides
     )

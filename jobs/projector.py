@@ -1,4 +1,4 @@
-"""The only writer of search documents and of the change feed."""
+"""Writing the search documents and the change feed. Nothing else does, apart from retention's pruning."""
 
 import logging
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from jobs.outbox import Touched
 from jobs.permits import Permits
 from jobs.rows import StoredColumns
 from sources.db import bulk
-from sources.locks import hold_name, lock_name
+from sources.locks import lock_across_transactions, lock_name
 
 # Whoever waits for the projector's lock gets it after the batch in hand, so a batch must be short.
 BATCH = 500
@@ -40,7 +40,7 @@ def project(*, wait: bool = True, only: Touched | None = None) -> int:
 def project_batch(now: datetime, wait: bool, only: Touched | None = None) -> int:
     if only and not outbox.waiting_for(only, now).exists():  # Finding that out must not cost a wait for the lock.
         return 0
-    with hold_name("projector", wait=wait) as granted:
+    with lock_across_transactions("projector", wait=wait) as granted:
         attempt = begin(now, only) if granted else None
         if attempt is None:
             return 0

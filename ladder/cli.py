@@ -17,7 +17,7 @@ from ladder.config.environment import data_folder, isolate
 from sources.errors import Refusal, with_command
 
 # The commands of Django and its apps that need a server. Ladder's see to that themselves.
-NEED_SERVER = {"migrate", "showmigrations", "dbshell"}
+NEED_SERVER = {"migrate", "makemigrations", "showmigrations", "dbshell"}
 NEED_TABLES = {"axes_reset", "shell", "createsuperuser", "changepassword", "clearsessions", "dumpdata", "runserver"}
 NEED_REDIS = {"rqstats"}
 # django-rq's ways to start a process skip the checks of the database that Ladder's own make.
@@ -76,6 +76,7 @@ def errors_in_one_line() -> Iterator[None]:
 def overview() -> str:
     own = sorted(name for name, app in get_commands().items() if app == "ladder")
     lines = [f"  {name:17} {re.split('[.:](?: |$)', load_command_class('ladder', name).help)[0]}" for name in own]
+    lines.append(f"  {'rqstats':17} Show the workers and their queue. rqsuspend and rqresume stop and start scanning")
     more = "`ladder COMMAND --help` explains one, and `ladder help --commands` also lists Django's own."
     return "\n".join(["Usage: ladder COMMAND [ARGUMENTS]", "", *lines, "", more])
 

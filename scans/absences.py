@@ -6,7 +6,7 @@ from datetime import datetime
 from scans import held_checks, holds
 from scans.models import HeldCheck, Scan
 from scans.presence import Reason, change_presence
-from scans.reading import Answer, Reading
+from scans.reading import CheckResult, Reading
 from scans.stored_postings import StoredPosting
 from scans.verdict import STRIKES_TO_EXPIRE
 from sources.db.statements import array, run
@@ -22,9 +22,9 @@ PROVEN = (
 
 def strike(scan: Scan, reading: Reading, absent: Collection[StoredPosting], now: datetime) -> set[int]:
     """Give each a strike, and expire those that have three or are unlisted. Returns the ids of those that expired."""
-    unlisted = {one.id for one in absent if one.external_id in reading.listing.rows}
+    unlisted = {one.id for one in absent if one.external_id in reading.board_list.rows}
     # A hold that has just ended may leave postings that the list lacks, and that this very scan found still there.
-    still_there = reading.answered(Answer.STILL_THERE)
+    still_there = reading.answered(CheckResult.STILL_THERE)
     struck = [one for one in absent if one.id not in unlisted and one.external_id not in still_there]
     if struck_ids := [one.id for one in struck]:
         scan.struck_ids = struck_ids

@@ -27,7 +27,7 @@ def grace() -> timedelta:
 
 
 def grace_ends(source: Source) -> list[datetime]:
-    return [since + grace() for since in (source.failing_since, source.resumed_at) if since]
+    return [since + grace() for since in (source.failing_since, source.gap_ended_at) if since]
 
 
 def acts_at(source: Source, last_seen_at: datetime) -> datetime:
@@ -41,7 +41,11 @@ def cutoff_for(source: Source, now: datetime, *, try_due_first: bool) -> datetim
         return None
     if source.failing_since and now < source.failing_since + grace():
         return None
-    if source.resumed_at and now < source.resumed_at + grace() and not hold_outlasted_gap(source, source.resumed_at):
+    if (
+        source.gap_ended_at
+        and now < source.gap_ended_at + grace()
+        and not hold_outlasted_gap(source, source.gap_ended_at)
+    ):
         # The gap does not count yet, except against postings that were unseen for half of the window before it.
         # So a board that is scanned monthly and always fails still empties.
         return source.tried_before_gap_at and min(source.tried_before_gap_at - window() / 2, now - window())

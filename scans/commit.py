@@ -53,7 +53,7 @@ def commit_scan(scan: Scan, source: Source, reading: Reading, now: datetime, *, 
         effects = commit.quarantine(verdict)
     else:
         effects = commit.apply()
-    effects.concerns_review = commit.may_have_had_task or scan.state == State.QUARANTINED
+    effects.concerns_review = commit.had_trouble or scan.state == State.QUARANTINED
     scan.seen = len(reading.listed)
     finish(scan, source, now)
     return effects
@@ -69,16 +69,18 @@ class Commit:
         self.now = now
         self.before = open_postings(source.pk)
         # A healthy source has no hold or quarantine, so its commit does not look for them.
-        self.may_have_had_task = source.may_have_task
-        self.hold = holds.current_hold(source) if self.may_have_had_task else None
+        self.had_trouble = source.may_have_task
+        self.hold = holds.current_hold(source) if self.had_trouble else None
 
     def apply(self) -> Effects:
         """The reading is believed. Its sightings count, and the verdict says whether its absences do."""
         evidence = gather(self.reading, self.before, self.source, self.now)
-        verdict = self.judge(evidence)
+        verdict = judge(evidence, holds.held_by(self.hold) if self.hold else None)
+        if self.note_health(verdict, evidence):
+            verdict = during_incident(verdict, evidence)
         self.record(verdict)
         sighted = self.write_sightings()
-        if self.may_have_had_task:
+        if self.had_trouble:
             quarantines.end_quarantine(self.source, self.now)
         holds.follow_verdict(self.source, self.hold, verdict, self.now)
         if verdict.state == State.COMMITTED:
@@ -97,17 +99,16 @@ class Commit:
         schedule.note_success(self.source, self.now, busy=bool(is_busy), doubt=evidence.doubt)
         return effects
 
-    def judge(self, evidence: Evidence) -> Verdict:
-        """The pure verdict, unless the board's loss is part of an incident at its vendor."""
-        verdict = judge(evidence, holds.held_by(self.hold) if self.hold else None)
+    def note_health(self, verdict: Verdict, evidence: Evidence) -> bool:
+        """Record whether the board looks well, for noticing incidents. True if its trouble is part of an open one."""
         stays_empty = evidence.empty and incidents.just_emptied(self.source, self.now)
-        if not (looks_bad(evidence) or verdict.hold or stays_empty):
+        is_bad = looks_bad(evidence) or verdict.hold is not None or stays_empty
+        if not is_bad:
             incidents.note_healthy(self.source)
-            return verdict
-        # After a failed scan a board is not healthy, but a loss is still a turn for the worse.
-        was_well = self.source.healthy or (self.source.is_erroring and not self.hold)
-        in_incident = incidents.note_bad(self.source, self.now, has_turned=was_well and is_sudden(evidence))
-        return during_incident(verdict, evidence) if in_incident else verdict
+            return False
+        # A board that only failed to answer had lost nothing yet, so a loss is news there too.
+        had_no_loss = self.source.healthy or (self.source.is_unreadable and not self.hold)
+        return incidents.note_bad(self.source, self.now, has_turned=had_no_loss and is_sudden(evidence))
 
     def write_sightings(self) -> Sighted:
         sighted = apply_sightings(self.scan, self.source, self.reading, self.before, self.now)
@@ -120,7 +121,7 @@ class Commit:
     def count_absences(self, evidence: Evidence) -> set[int]:
         """Returns the ids of the postings that expired."""
         self.source.stop_failing()
-        if self.may_have_had_task:
+        if self.had_trouble:
             held_checks.forget_all_but(self.source, [])
         absent = [one for one in self.before.values() if one.id in evidence.absent]
         return absences.strike(self.scan, self.reading, absent, self.now)
@@ -129,6 +130,7 @@ class Commit:
         """Nothing is struck. Returns the ids of the postings that direct checks have now shown to be gone."""
         held = verdict.hold.missing if verdict.hold else evidence.missing
         self.scan.held = len(held)
+        # The board answered, so this scan is also a success. But its absences are unsettled, so the source is failing.
         schedule.note_error(self.source, verdict.message, self.now)
         self.record_checks(held, unseen=evidence.active - evidence.sighted)
         return absences.expire_proven_gone(self.scan, self.source, self.now)
@@ -158,7 +160,8 @@ class Commit:
     def record_checks(self, held: Set[int], *, unseen: Set[int]) -> None:
         """Keep this scan's answers about held postings, and drop the answers about those that have been seen."""
         answers = {self.before[key].id: answer for key, answer in self.reading.checks.items() if key in self.before}
-        held_checks.forget_all_but(self.source, {*held, *unseen})
+        still_in_doubt = {*held, *unseen}  # An unproven scan may not have asked for each of them.
+        held_checks.forget_all_but(self.source, still_in_doubt)
         held_checks.record({pk: answer for pk, answer in answers.items() if pk in held}, self.now)
 
 

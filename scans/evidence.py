@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from scans import holds, quarantines
 from scans.believability import Comparison, pair_up
 from scans.models import Occurrence
-from scans.reading import Answer, Reading
+from scans.reading import CheckResult, Reading
 from scans.stored_postings import StoredPosting
 from scans.verdict import Evidence
 from sources.models import Source
@@ -27,7 +27,7 @@ def gather(reading: Reading, before: dict[str, StoredPosting], source: Source, n
         return {before[key].id for key in keys & before.keys()}
 
     absent = absent_from(reading, before)
-    unconfirmed = reading.answered(Answer.UNCONFIRMED)
+    unconfirmed = reading.answered(CheckResult.UNCONFIRMED)
     missing = [active[key] for key in (absent | unconfirmed) & active.keys()]
     return Evidence(
         active=ids(active.keys()),
@@ -39,28 +39,28 @@ def gather(reading: Reading, before: dict[str, StoredPosting], source: Source, n
         long_unseen={one.id for one in missing if now - (one.last_seen_at or source.sighted_at or now) > SUDDEN_WITHIN},
         empty=reading.is_empty,
         empty_is_ambiguous=source.adapter.empty_is_ambiguous,
-        doubt=reading.listing.doubt,
+        doubt=reading.board_list.doubt,
     )
 
 
 def absent_from(reading: Reading, before: dict[str, StoredPosting]) -> set[str]:
     """The open postings that this reading shows to have left."""
-    listing = reading.listing
+    board_list = reading.board_list
     not_listed = before.keys() - reading.listed.keys()
-    unlisted = not_listed & listing.rows.keys()
-    if listing.doubt:
-        return unlisted | (not_listed & (reading.answered(Answer.GONE) | reading.ruled_out))
+    unlisted = not_listed & board_list.rows.keys()
+    if board_list.doubt:
+        return unlisted | (not_listed & (reading.answered(CheckResult.GONE) | reading.ruled_out))
     return unlisted | {key for key in not_listed if reading.lacks(key)}
 
 
 def sighted_in(reading: Reading, before: dict[str, StoredPosting], source: Source) -> set[str]:
-    listing = reading.listing
-    not_in_rows = before.keys() - listing.rows.keys()
-    sighted = reading.listed.keys() | {key for key in not_in_rows if listing.has_stub_for(key)}
-    if not listing.doubt:
+    board_list = reading.board_list
+    not_in_rows = before.keys() - board_list.rows.keys()
+    sighted = reading.listed.keys() | {key for key in not_in_rows if board_list.has_stub_for(key)}
+    if not board_list.doubt:
         return sighted
     # "Still there" cannot answer a list that proved a posting absent: only that list can end such a hold.
-    still_there = not_in_rows & reading.answered(Answer.STILL_THERE)
+    still_there = not_in_rows & reading.answered(CheckResult.STILL_THERE)
     hold = holds.current_hold(source) if still_there and source.may_have_task else None
     held_by_the_list = set(hold.held) if hold and not hold.from_checks else set()
     return sighted | {key for key in still_there if before[key].id not in held_by_the_list}

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.db.models import F, QuerySet
 
 from scans.models import HeldCheck, Occurrence
-from scans.reading import Answer
+from scans.reading import CheckResult
 from sources.models import Source
 
 CHECKS_TO_EXPIRE = 3
@@ -34,24 +34,24 @@ def due_at(check: HeldCheck) -> datetime:
     return check.at + CHECK_EVERY
 
 
-def record(answers: Mapping[int, Answer], now: datetime) -> None:
+def record(answers: Mapping[int, CheckResult], now: datetime) -> None:
     """Add answers, by occurrence id. The caller holds the company's lock."""
     stored = HeldCheck.objects.in_bulk(list(answers))
     checks = [counted(stored.get(pk) or HeldCheck(occurrence_id=pk), answer, now) for pk, answer in answers.items()]
     columns = ["answer", "at", "gone_count", "gone_since"]
     HeldCheck.objects.bulk_create(checks, update_conflicts=True, unique_fields=["occurrence"], update_fields=columns)
     # That keeps them from the age backstop.
-    still_there = [pk for pk, answer in answers.items() if answer is Answer.STILL_THERE]
+    still_there = [pk for pk, answer in answers.items() if answer is CheckResult.STILL_THERE]
     Occurrence.objects.filter(pk__any=still_there).update(last_seen_at=now)
 
 
-def counted(check: HeldCheck, answer: Answer, now: datetime) -> HeldCheck:
+def counted(check: HeldCheck, answer: CheckResult, now: datetime) -> HeldCheck:
     check.answer = answer if answer in HeldCheck.Answer.values else HeldCheck.Answer.NONE
     check.at = now
     if check.answer in CALLED_GONE:
         check.gone_count += 1
         check.gone_since = check.gone_since or now
-    elif answer in (Answer.STILL_THERE, Answer.STALE):
+    elif answer in (CheckResult.STILL_THERE, CheckResult.STALE):
         check.gone_count = 0
         check.gone_since = None
     return check

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from scans.models import Snapshot
 from sources.adapters import ADAPTERS
-from sources.adapters.types import Listing, Page, Posting, Row
+from sources.adapters.types import BoardList, Page, Posting, Row
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Detail:
     fetched_at: datetime
 
 
-class Answer(StrEnum):
+class CheckResult(StrEnum):
     """What a direct check of one posting came to."""
 
     STILL_THERE = "still_there"
@@ -44,11 +44,11 @@ class Answer(StrEnum):
 class Reading:
     """A whole walk, and the answers to the requests that followed it. Postings go by their ids at the vendor."""
 
-    listing: Listing
+    board_list: BoardList
     pages: list[FetchedPage]
     details: dict[str, Detail] = field(default_factory=dict)
     failed_details: set[str] = field(default_factory=set)
-    checks: dict[str, Answer] = field(default_factory=dict)
+    checks: dict[str, CheckResult] = field(default_factory=dict)
     # Of an index: pages that were read as a test of it, and pages in doubt that it names and that were not read.
     sampled: set[str] = field(default_factory=set)
     staged_ids: set[str] = field(default_factory=set)
@@ -58,30 +58,30 @@ class Reading:
     work_pending: bool = False
 
     def __post_init__(self) -> None:
-        self.listed = {key: row for key, row in self.listing.rows.items() if not row.unlisted}
+        self.listed = {key: row for key, row in self.board_list.rows.items() if not row.unlisted}
         self.reread: dict[int, dict[int, Row]] = {}
 
     @property
     def is_empty(self) -> bool:
-        return not (self.listing.rows or self.listing.stub_names or self.listing.doubt)
+        return not (self.board_list.rows or self.board_list.stub_names or self.board_list.doubt)
 
     def lacks(self, posting_id: str) -> bool:
-        return posting_id not in self.listing.rows and not self.listing.has_stub_for(posting_id)
+        return posting_id not in self.board_list.rows and not self.board_list.has_stub_for(posting_id)
 
-    def answered(self, answer: Answer) -> set[str]:
+    def answered(self, answer: CheckResult) -> set[str]:
         return {posting_id for posting_id, given in self.checks.items() if given is answer}
 
     def set_aside(self, row: Row) -> None:
         """Take a row for no sighting, until its own page says otherwise."""
-        del self.listing.rows[row.id], self.listed[row.id]
+        del self.board_list.rows[row.id], self.listed[row.id]
 
     def add_row(self, row: Row) -> None:
-        self.listing.rows[row.id] = self.listed[row.id] = row
+        self.board_list.rows[row.id] = self.listed[row.id] = row
 
     def posting(self, row: Row) -> Posting:
         """A row in full. A page that was not parsed, because it had not changed, is parsed now."""
         if row.posting is None and row.page not in self.reread:
-            board = self.listing.board
+            board = self.board_list.board
             content = Snapshot.objects.select_related("body").get(pk=self.pages[row.page].snapshot_id).content
             self.reread[row.page] = {row.index: row for row in ADAPTERS[board.vendor].read_page(board, content).rows}
         return row.posting or self.reread[row.page][row.index].posting or Posting()

@@ -56,7 +56,7 @@ class Recorder:
     def gateway(self) -> Gateway:
         source = self.scan.source
         exempt = source.may("ignore_robots", timezone.now())
-        return Gateway(self, source.adapter, exempt_from_robots=exempt, is_erroring=source.is_erroring)
+        return Gateway(self, source.adapter, exempt_from_robots=exempt, is_unreadable=source.is_unreadable)
 
     def permit(self) -> None:
         now = timezone.now()

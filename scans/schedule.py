@@ -18,7 +18,7 @@ def note_attempt(source: Source, now: datetime) -> None:
     """Notice the first scan after Ladder was switched off, for which the age backstop waits."""
     attempts = [at for at in (source.last_success_at, source.last_error_at) if at]
     if attempts and now - max(attempts) > max(backstop.grace(), LONGEST_RETRY):
-        source.resumed_at = now
+        source.gap_ended_at = now
         source.tried_before_gap_at = max(attempts)
 
 

@@ -9,7 +9,7 @@ from scans import applied_pages
 from scans.evidence import employer_of
 from scans.models import Occurrence, Scan
 from scans.presence import Reason, change_presence
-from scans.reading import Answer, Reading
+from scans.reading import CheckResult, Reading
 from scans.revisions import Revisions
 from scans.stored_postings import StoredPosting, open_postings
 from sources.adapters.types import Row
@@ -100,17 +100,17 @@ class Sightings:
     def not_listed(self, was: StoredPosting) -> StoredPosting:
         key = was.external_id
         answer = self.reading.checks.get(key)
-        if answer is Answer.STILL_THERE:
+        if answer is CheckResult.STILL_THERE:
             return replace(was, strikes=0, last_seen_at=self.now, unanswered_at=None)
-        if key not in self.reading.listing.rows and self.reading.listing.has_stub_for(key):
+        if key not in self.reading.board_list.rows and self.reading.board_list.has_stub_for(key):
             return replace(was, strikes=0, last_seen_at=None)
         # While listed, a posting uses its source's last scan time. When it goes missing, that time is copied to it.
         one = replace(was, last_seen_at=was.last_seen_at or self.source.sighted_at)
-        if answer in (Answer.STALE, Answer.NOT_SHOWN):
+        if answer in (CheckResult.STALE, CheckResult.NOT_SHOWN):
             one.detail_at = self.now
-        if answer in (Answer.NONE, Answer.NOT_SHOWN, Answer.UNCONFIRMED):
+        if answer in (CheckResult.NONE, CheckResult.NOT_SHOWN, CheckResult.UNCONFIRMED):
             one.unanswered_at = self.now
-        if answer is Answer.STALE:
+        if answer is CheckResult.STALE:
             one.strikes = 0
         return one
 

@@ -57,7 +57,7 @@ class Verdict:
 
 
 def judge(evidence: Evidence, hold: Held | None) -> Verdict:
-    continued = carry_over(hold, evidence) if hold else None
+    continued = continue_hold(hold, evidence) if hold else None
     if continued or trips_breaker(evidence):
         held = continued or Held(evidence.missing, from_checks=bool(evidence.doubt))
         reason = "empty_board" if evidence.empty else "mass_expiry"
@@ -84,7 +84,7 @@ def lost_too_many(evidence: Evidence, among: Set[int], weight: float = 1) -> boo
     return lost_most or lost_many_at_once
 
 
-def carry_over(hold: Held, evidence: Evidence) -> Held | None:
+def continue_hold(hold: Held, evidence: Evidence) -> Held | None:
     """The hold after this scan, or None once half of the postings that tripped it are back. No others have a say."""
     tripped_it = (hold.missing - hold.joined) | hold.returned
     missing = ((hold.missing - evidence.sighted) | evidence.missing) & evidence.active

@@ -14,7 +14,7 @@ from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan, Snapshot
 from scans.reading import FetchedPage, Reading
 from scans.recorder import Recorder
-from sources.adapters.types import BrokenResponse, Incomplete, Listing, Page, Request, Walk
+from sources.adapters.types import BoardList, BrokenResponse, Incomplete, Page, Request, Walk
 from sources.digests import digest
 from sources.text import text
 
@@ -23,7 +23,7 @@ MAX_BOARD_ROWS = 500_000
 LONGEST_GAP = timedelta(minutes=2)
 
 
-def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], FetchedPage]) -> Listing:
+def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], FetchedPage]) -> BoardList:
     """Answer an adapter's requests until it is done, gathering the pages."""
     rows = 0
     try:
@@ -47,7 +47,7 @@ def drive(walk: Walk, pages: list[FetchedPage], fetch: Callable[[Request], Fetch
         return doubted_if_interrupted(end.value, pages)
 
 
-def doubted_if_interrupted(listing: Listing, pages: list[FetchedPage]) -> Listing:
+def doubted_if_interrupted(board_list: BoardList, pages: list[FetchedPage]) -> BoardList:
     """Pages that were read far apart prove no absence.
 
     If one posting leaves and another comes in between, a live row can slide onto a page that was already read,
@@ -57,9 +57,9 @@ def doubted_if_interrupted(listing: Listing, pages: list[FetchedPage]) -> Listin
     longest = max(gaps, default=timedelta(0))
     if longest > LONGEST_GAP:
         minutes = round(longest / timedelta(minutes=1))
-        listing.doubt = listing.doubt or f"The walk waited {minutes} minutes between two pages."
-        listing.odd_rows = ()
-    return listing
+        board_list.doubt = board_list.doubt or f"The walk waited {minutes} minutes between two pages."
+        board_list.odd_rows = ()
+    return board_list
 
 
 class Walker:
@@ -75,14 +75,14 @@ class Walker:
         """The whole board, or BrokenResponse, Forbidden or Overtaken. `pages` holds what was read either way."""
         try:
             self.require_public()
-            listing = drive(self.adapter.walk(self.source.board), self.pages, self.fetch_page)
+            board_list = drive(self.adapter.walk(self.source.board), self.pages, self.fetch_page)
         except BrokenResponse as error:
             self.linked = error.seen
             if error.reason != "robots":
                 raise
             fix = f"ladder policy exempt {self.source.argument} --reason TEXT"
             raise Forbidden("robots", f"{error} If the vendor documents this API as public, run `{fix}`.") from None
-        reading = Reading(listing, self.pages)
+        reading = Reading(board_list, self.pages)
         follow_up(self.source, reading, self.gateway, self.recorder)
         return reading
 

@@ -52,7 +52,7 @@ def lock_name(name: str, *, wait: bool = True) -> bool:
 
 
 @contextmanager
-def hold_name(name: str, *, wait: bool = True) -> Iterator[bool]:
+def lock_across_transactions(name: str, *, wait: bool = True) -> Iterator[bool]:
     """The same lock as `lock_name`, held across several transactions."""
     function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
     [(answer,)] = run(f"SELECT {function}(hashtextextended(%s, 0))", [f"ladder.{name}"])

@@ -40,7 +40,7 @@ class Facets:
     facets: dict[str, list[FacetValue]]
 
 
-def facets_of(search: JobFilterSet) -> Facets:
+def count_facets(search: JobFilterSet) -> Facets:
     """A filter's own counts leave that filter out, so that each says what choosing it as well would add."""
     restrictions = permission.restrictions(search.now)
     matches = count(search, "", restrictions)

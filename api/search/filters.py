@@ -1,7 +1,8 @@
 """The listing's filters.
 
-To add one, declare it in `JobFilterSet`. The API, its OpenAPI document, the facets, the feeds, the site's addresses
-and `ladder export` all take it from there.
+To add one, declare it in `JobFilterSet`. The API, its OpenAPI document, the feeds, the site's addresses and
+`ladder export` all take it from there. An `AnyOfFilter` with no `method` reads a document's tags, which must be
+written first: see "Adding a filter" in docs/architecture.md.
 """
 
 from collections.abc import Collection

@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 from api import feeds
 from api.addresses import origin_of
 from api.search import parameters
-from api.search.facets import facets_of
+from api.search.facets import count_facets
 from api.search.filters import LONGEST_QUERY, JobFilterSet
 from api.search.paging import find_page
 from api.site.cards import Card
@@ -54,7 +54,7 @@ def search_page(
     except ValidationError as error:
         refused = {"words": "That search cannot be read", "problems": parameters.problems_of(error)}
         return render(request, "site/refusal.html", refused, status=400)
-    facets = facets_of(search)
+    facets = count_facets(search)
     controls = Controls(request.path, query, search, facets)
     results = {
         "jobs": [Card(job, search.now) for job in page.jobs],

@@ -39,7 +39,7 @@ class OutboxEvent(models.Model):
 
 
 class SearchDocument(JobColumns):
-    """A job as it may be published. Only the projector writes one."""
+    """A job as it may be published. The projector writes it, and retention may clear its description."""
 
     job = models.OneToOneField(Job, models.PROTECT, primary_key=True, related_name="document", db_constraint=False)
     company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_index=False, db_constraint=False)

@@ -45,10 +45,10 @@ class Carried:
 
 
 @transaction.atomic
-def carry_over() -> Carried:
+def reapply_restrictions() -> Carried:
     """Apply the restrictions that a restore set aside, and switch their sources on again. All of it, or none."""
     carried = Carried()
-    lock_name("carry_over")  # After a crash, every process that starts comes here.
+    lock_name("reapply_restrictions")  # After a crash, every process that starts comes here.
     if not restrictions.are_waiting():
         return carried
     waiting: defaultdict[NamedSource, list[Decision | Hiding]] = defaultdict(list)
@@ -90,8 +90,8 @@ def carry_source(source: Source, own: list[Decision | Hiding], carried: Carried)
             carry_decision(source, restriction, carried)
         elif hide(source, restriction):
             carried.hidden.append({"source": source.name, "title": restriction.title})
-    for standing in source.decisions.not_superseded():
-        Source.objects.filter(pk=source.pk).update(**standing.permissions)
+    for current in source.decisions.not_superseded():
+        Source.objects.filter(pk=source.pk).update(**current.permissions)
 
 
 def carry_decision(source: Source, later: Decision, carried: Carried) -> None:

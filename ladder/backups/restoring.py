@@ -42,7 +42,7 @@ END = f"""
 def restore(database: Database, path: Path, *, replace: bool) -> Path | None:
     """Gives the backup that was made of what the database held before, if it held anything.
 
-    The sources that the database had restricted since are left switched off, until `carrying.carry_over` has run.
+    Sources that the database had restricted since stay switched off until `carrying.reapply_restrictions` has run.
     """
     archive = Archive(path, database.programs)
     archive.check()

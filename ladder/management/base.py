@@ -65,9 +65,11 @@ class LadderCommand(BaseCommand):
     def finish_restore(self) -> None:
         """Its last step is left when it was cut short, or had to wait for `ladder migrate`."""
         if restrictions.are_waiting():
-            from ladder.backups.carrying import carry_over  # It imports most of Ladder, which few commands need.
+            from ladder.backups.carrying import (
+                reapply_restrictions,  # It imports most of Ladder, which few commands need.
+            )
 
-            for line in carry_over().lines():
+            for line in reapply_restrictions().lines():
                 self.stderr.write(line)
 
     def say(self, line: str = "") -> None:

@@ -20,7 +20,7 @@ from sources.models import Source
 
 def follow_up(source: Source, reading: Reading, gateway: Gateway, recorder: Recorder) -> None:
     adapter = source.adapter
-    if not (reading.listing.doubt or adapter.needs_details or source.may_have_task):
+    if not (reading.board_list.doubt or adapter.needs_details or source.may_have_task):
         return
     stored = open_postings(source.pk)
     asker = Asker(source, reading, gateway, recorder)

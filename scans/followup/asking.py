@@ -7,7 +7,7 @@ from django.utils import timezone
 from scans.gateway.client import Forbidden, Gateway
 from scans.gateway.transport import Reply
 from scans.models import Snapshot
-from scans.reading import Answer, Detail, Reading
+from scans.reading import CheckResult, Detail, Reading
 from scans.recorder import Recorder
 from sources.adapters.types import BrokenResponse, Request, Row
 from sources.models import Source
@@ -32,15 +32,17 @@ class Asker:
         self.source = source
         self.adapter = source.adapter
         self.reading = reading
-        self.board = reading.listing.board
-        self.rows = dict(reading.listing.rows)  # With those that are set aside later.
+        self.board = reading.board_list.board
+        self.rows = dict(reading.board_list.rows)  # With those that are set aside later.
         self.gateway = gateway
         self.recorder = recorder
         self.now = timezone.now()
         self.can_ask = can_ask(source)
         self.host = next(self.adapter.walk(self.board)).host
 
-    def ask_each(self, wanted: Sequence[Wanted], purpose: str, budget: int) -> Iterator[tuple[str, Detail | Answer]]:
+    def ask_each(
+        self, wanted: Sequence[Wanted], purpose: str, budget: int
+    ) -> Iterator[tuple[str, Detail | CheckResult]]:
         """Each posting's id and answer, until the budget is spent or requests keep failing."""
         allowed = self.gateway.quota(self.host, purpose, min(budget, len(wanted)))
         self.reading.work_pending |= budget > 0 and len(wanted) > allowed
@@ -50,12 +52,12 @@ class Asker:
             answer = self.ask_everywhere(posting_id, ref, purpose)
             yield posting_id, answer
             # Presence comes from the list, so "gone" in place of a description is only a failed request.
-            is_definite = isinstance(answer, Detail) or (answer is Answer.GONE and purpose == CHECK)
+            is_definite = isinstance(answer, Detail) or (answer is CheckResult.GONE and purpose == CHECK)
             failures = 0 if is_definite else failures + 1
             if failures >= patience:
                 return
 
-    def ask_everywhere(self, posting_id: str, ref: str, purpose: str) -> Detail | Answer:
+    def ask_everywhere(self, posting_id: str, ref: str, purpose: str) -> Detail | CheckResult:
         """A posting with several addresses is gone only if each says so."""
         row = self.rows.get(posting_id)
         answers = set()
@@ -66,18 +68,18 @@ class Asker:
                     row.ref = address
                 return answer
             answers.add(answer)
-        return next(one for one in (Answer.NONE, Answer.NOT_SHOWN, Answer.GONE) if one in answers)
+        return next(one for one in (CheckResult.NONE, CheckResult.NOT_SHOWN, CheckResult.GONE) if one in answers)
 
-    def ask(self, posting_id: str, ref: str, purpose: str) -> Detail | Answer:
+    def ask(self, posting_id: str, ref: str, purpose: str) -> Detail | CheckResult:
         request = self.adapter.detail_request(self.board, posting_id, ref)
         reply = self.fetch(request, purpose) if request else None
         if reply is None:
-            return Answer.NONE
+            return CheckResult.NONE
         if self.adapter.is_gone(reply.status, reply.body):
-            return Answer.GONE
+            return CheckResult.GONE
         if reply.status == 200:
             return self.read_page(posting_id, reply)
-        return Answer.NOT_SHOWN if is_redirect(reply) else Answer.NONE
+        return CheckResult.NOT_SHOWN if is_redirect(reply) else CheckResult.NONE
 
     def fetch(self, request: Request, purpose: str) -> Reply | None:
         """The reply, after a redirect that the adapter follows. None if robots.txt forbids the request."""
@@ -90,26 +92,26 @@ class Asker:
                 return None
             raise
 
-    def read_page(self, posting_id: str, reply: Reply) -> Detail | Answer:
+    def read_page(self, posting_id: str, reply: Reply) -> Detail | CheckResult:
         try:
             posting = self.adapter.read_detail(self.board, reply.content)
         except BrokenResponse:
-            return Answer.NOT_SHOWN
+            return CheckResult.NOT_SHOWN
         # The page of a filled job may show similar ones in its place.
         shown = self.adapter.id_of(posting)
         if shown != page_id(posting_id) and shown in self.rows:
-            return Answer.NOT_SHOWN
+            return CheckResult.NOT_SHOWN
         return Detail(posting, self.recorder.snapshot_id, self.now)
 
     def confirm_gone(self, controls: list[Row], is_live: Callable[[str, Detail], bool]) -> None:
         """A broken service can call everything gone. So that counts only if it shows a live posting too."""
-        unconfirmed = self.reading.answered(Answer.UNCONFIRMED)
+        unconfirmed = self.reading.answered(CheckResult.UNCONFIRMED)
         if not unconfirmed:
             return
-        shown = self.reading.answered(Answer.STILL_THERE) | self.reading.answered(Answer.STALE)
+        shown = self.reading.answered(CheckResult.STILL_THERE) | self.reading.answered(CheckResult.STALE)
         # A later job may be the very page that a broken site serves for every address.
         if any(key == page_id(key) for key in shown) or self.finds_a_live_posting(controls, is_live):
-            self.reading.checks.update(dict.fromkeys(unconfirmed, Answer.GONE))
+            self.reading.checks.update(dict.fromkeys(unconfirmed, CheckResult.GONE))
 
     def finds_a_live_posting(self, controls: list[Row], is_live: Callable[[str, Detail], bool]) -> bool:
         # Each scan starts further on, so that a few odd postings block nothing.

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from scans import backstop, held_checks, holds, incidents, quarantines
 from scans.followup.asking import CHECK, Asker, Wanted
-from scans.reading import Answer, Detail, Reading
+from scans.reading import CheckResult, Detail, Reading
 from scans.stored_postings import StoredPosting
 from sources.models import Source
 
@@ -35,7 +35,7 @@ def held_postings(source: Source, reading: Reading, stored: dict[str, StoredPost
     ids = {key for key, one in stored.items() if one.id in in_hold or key in due_at}
     # An incident or a quarantine holds every absence. On an unproven list, only a check can show one.
     holds_all = incidents.is_affected(source) or quarantines.current_quarantine(source)
-    if holds_all and not reading.listing.doubt:
+    if holds_all and not reading.board_list.doubt:
         ids |= stored.keys() - reading.listed.keys()
     return HeldPostings(ids, due_at)
 
@@ -43,14 +43,14 @@ def held_postings(source: Source, reading: Reading, stored: dict[str, StoredPost
 def note_unlisted(reading: Reading, held: HeldPostings) -> None:
     """A row that is marked unlisted is the vendor's own word on that posting, and a listed row is a live one."""
     if reading.listed:
-        unlisted = held.ids & (reading.listing.rows.keys() - reading.listed.keys())
-        reading.checks.update(dict.fromkeys(unlisted, Answer.UNLISTED))
+        unlisted = held.ids & (reading.board_list.rows.keys() - reading.listed.keys())
+        reading.checks.update(dict.fromkeys(unlisted, CheckResult.UNLISTED))
 
 
 def check_missing(asker: Asker, stored: dict[str, StoredPosting], held: HeldPostings) -> None:
     reading = asker.reading
     missing = [one for key, one in stored.items() if reading.lacks(key) and held.is_due(key, asker.now)]
-    if not reading.listing.doubt:
+    if not reading.board_list.doubt:
         missing = [one for one in missing if one.external_id in held.ids]
     wanted = [(one.external_id, one.ref) for one in in_turn(missing, held, asker.now)]
     check(asker, wanted, settings.LADDER_CHECK_BUDGET)
@@ -70,9 +70,11 @@ def stage_those_waiting(reading: Reading, missing: list[StoredPosting], now: dat
 def check(asker: Asker, wanted: list[Wanted], budget: int) -> None:
     for posting_id, answer in asker.ask_each(wanted, CHECK, budget):
         if isinstance(answer, Detail):
-            asker.reading.checks[posting_id] = Answer.STILL_THERE
+            asker.reading.checks[posting_id] = CheckResult.STILL_THERE
         else:
-            asker.reading.checks[posting_id] = Answer.UNCONFIRMED if answer is Answer.GONE else Answer.NONE
+            asker.reading.checks[posting_id] = (
+                CheckResult.UNCONFIRMED if answer is CheckResult.GONE else CheckResult.NONE
+            )
     asker.confirm_gone(list(asker.reading.listed.values()), is_live=lambda posting_id, page: True)
 
 

@@ -66,5 +66,5 @@ def reread_details(source: Source, reading: Reading, stored: dict[str, StoredPos
         fetched_at = stored[posting_id].detail_at
         if fetched_at and posting_id not in reading.details:
             with suppress(BrokenResponse):
-                posting = source.adapter.read_detail(reading.listing.board, snapshot.content)
+                posting = source.adapter.read_detail(reading.board_list.board, snapshot.content)
                 reading.details[posting_id] = Detail(posting, snapshot.pk, fetched_at)

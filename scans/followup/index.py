@@ -15,7 +15,7 @@ from scans.followup.asking import CHECK, Asker, page_id
 from scans.followup.checks import NEVER, HeldPostings, in_turn
 from scans.likeness import is_another_job
 from scans.models import Occurrence
-from scans.reading import Answer, Detail
+from scans.reading import CheckResult, Detail
 from scans.stored_postings import StoredPosting, last_wording
 from sources.adapters.types import Row
 from sources.digests import digest
@@ -68,7 +68,7 @@ class IndexCheck:
             if row.title:
                 if (one or key in self.closed) and self.is_past(row.deadline, LONG_PAST):
                     self.reading.set_aside(row)
-                    self.reading.checks[key] = Answer.STALE
+                    self.reading.checks[key] = CheckResult.STALE
             elif key in self.closed or (one and one.last_seen_at and self.is_published(key)):
                 self.reading.set_aside(row)
                 if one and not was_read_in_vain(one):
@@ -80,7 +80,7 @@ class IndexCheck:
     def due_for_a_check(self) -> list[StoredPosting]:
         """New doubts, then linked pages that proved nothing, then those unread for a day, then unlinked ones."""
         unseen = [one for key, one in self.stored.items() if self.reading.lacks(key) and key not in self.reading.checks]
-        if not self.reading.listing.doubt:
+        if not self.reading.board_list.doubt:
             unseen = [one for one in unseen if one.external_id in self.held.ids]
         due = [one for one in unseen if self.held.is_due(one.external_id, self.now)]
         in_doubt = in_turn([one for one in due if not is_stale(one)], self.held, self.now)
@@ -99,7 +99,7 @@ class IndexCheck:
 
     def widen_sample(self) -> None:
         """Pages that are gone may be the few that were due, or the first of many. Reading some others tells which."""
-        gone = sum(self.reading.checks[key] is Answer.UNCONFIRMED for key in self.reading.sampled)
+        gone = sum(self.reading.checks[key] is CheckResult.UNCONFIRMED for key in self.reading.sampled)
         lacking = max(SMALLEST_SAMPLE, gone * SAMPLED_FOR_EACH_GONE) - len(self.reading.sampled)
         if gone and lacking > 0:
             self.check_open(self.trusted()[:lacking])
@@ -109,37 +109,37 @@ class IndexCheck:
         for key, page in self.asker.ask_each(wanted, CHECK, settings.LADDER_CHECK_BUDGET):
             self.note_open(key, page)
 
-    def note_open(self, key: str, page: Detail | Answer) -> Answer:
+    def note_open(self, key: str, page: Detail | CheckResult) -> CheckResult:
         was_trusted = key in self.reading.listed
         answer = self.judge_page(key, self.stored[key].id, page)
         self.reading.checks[key] = answer
-        if answer is Answer.STILL_THERE and key in self.links and isinstance(page, Detail):
+        if answer is CheckResult.STILL_THERE and key in self.links and isinstance(page, Detail):
             self.show(self.links[key], page)
-        elif answer is not Answer.NONE:  # A failed request changes nothing.
+        elif answer is not CheckResult.NONE:  # A failed request changes nothing.
             self.reading.staged_ids.discard(key)
             if was_trusted:
                 self.reading.set_aside(self.links[key])
-        if was_trusted and answer in (Answer.STILL_THERE, Answer.UNCONFIRMED):
+        if was_trusted and answer in (CheckResult.STILL_THERE, CheckResult.UNCONFIRMED):
             self.reading.sampled.add(key)
         return answer
 
-    def note_closed(self, key: str, page: Detail | Answer) -> Answer:
+    def note_closed(self, key: str, page: Detail | CheckResult) -> CheckResult:
         answer = self.judge_page(key, self.closed[key], page)
-        if answer is Answer.STILL_THERE and isinstance(page, Detail):
+        if answer is CheckResult.STILL_THERE and isinstance(page, Detail):
             self.show(self.links[key], page)
         return answer
 
-    def judge_page(self, key: str, occurrence_id: int, page: Detail | Answer) -> Answer:
+    def judge_page(self, key: str, occurrence_id: int, page: Detail | CheckResult) -> CheckResult:
         if not isinstance(page, Detail):
-            return Answer.UNCONFIRMED if page is Answer.GONE else page
+            return CheckResult.UNCONFIRMED if page is CheckResult.GONE else page
         if self.shows_another_job(key, occurrence_id, page):
             self.list_later_job(key, page)
-            return Answer.UNCONFIRMED
+            return CheckResult.UNCONFIRMED
         if key in self.links:
-            return Answer.STALE if self.is_past(page.posting.deadline, LONG_PAST) else Answer.STILL_THERE
+            return CheckResult.STALE if self.is_past(page.posting.deadline, LONG_PAST) else CheckResult.STILL_THERE
         if self.is_past(page.posting.deadline, timedelta(days=1)):  # It has left the index too.
-            return Answer.UNCONFIRMED
-        return Answer.STALE
+            return CheckResult.UNCONFIRMED
+        return CheckResult.STALE
 
     def shows_another_job(self, key: str, occurrence_id: int, page: Detail) -> bool:
         one = self.stored.get(key)
@@ -160,14 +160,14 @@ class IndexCheck:
             self.later_titles.add(title)
             self.show(replace(self.links[key], id=f"{page_id(key)}#{digest(title)}"), page)
 
-    def look_for_returns(self, keys: Set[str], note: Callable[[str, Detail | Answer], Answer]) -> None:
+    def look_for_returns(self, keys: Set[str], note: Callable[[str, Detail | CheckResult], CheckResult]) -> None:
         """Ask for a few of these pages, and for more for as long as they turn out to be back."""
         wanted = [(key, self.links[key].ref) for key in keys & self.links.keys()]
         random.shuffle(wanted)  # So that all get a turn in time.
         wanted = wanted[: settings.LADDER_DETAIL_BUDGET]
         misses = 0
         for key, page in self.asker.ask_each(wanted, CHECK, len(wanted)):
-            misses = 0 if note(key, page) is Answer.STILL_THERE else misses + 1
+            misses = 0 if note(key, page) is CheckResult.STILL_THERE else misses + 1
             if misses >= MISSES_IN_A_ROW:
                 return
 

@@ -6,24 +6,24 @@ Such a row can last for months. Without this, no posting of its board could be s
 from collections import Counter
 
 from scans.likeness import titles_are_related
-from scans.reading import Answer, Reading
+from scans.reading import CheckResult, Reading
 from scans.stored_postings import StoredPosting, last_wording
 from sources.adapters.types import Row
 from sources.models import Source
 
 
 def account_for_missing(source: Source, reading: Reading, stored: dict[str, StoredPosting]) -> None:
-    if not reading.listing.odd_rows:
+    if not reading.board_list.odd_rows:
         return
     missing = [one for key, one in stored.items() if reading.lacks(key)]
-    for name, row in named(reading.listing.odd_rows).items():
+    for name, row in named(reading.board_list.odd_rows).items():
         earlier = source.odd_row_candidates.get(name)
         # A posting that was listed beside this row is not this row. So only those missing when it appeared can be.
         candidates = could_be(row, missing) if earlier is None else [one for one in missing if one.id in earlier]
         reading.odd_row_candidates[name] = [one.id for one in candidates]
         for one in candidates:
             if not row.id and one.title_place_digest == row.title_place_digest:
-                reading.checks[one.external_id] = Answer.STILL_THERE
+                reading.checks[one.external_id] = CheckResult.STILL_THERE
     in_doubt = {pk for candidates in reading.odd_row_candidates.values() for pk in candidates}
     reading.ruled_out = {one.external_id for one in missing if one.id not in in_doubt}
 

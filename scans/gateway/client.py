@@ -48,12 +48,12 @@ class RequestRecorder(Protocol):
 
 
 class Gateway:
-    def __init__(self, recorder: RequestRecorder, adapter: Adapter, *, exempt_from_robots: bool, is_erroring: bool):
-        """`is_erroring` means that the board's last scan could not read it."""
+    def __init__(self, recorder: RequestRecorder, adapter: Adapter, *, exempt_from_robots: bool, is_unreadable: bool):
+        """`is_unreadable` means that the board's last scan could not read it."""
         self.recorder = recorder
         self.adapter = adapter
         self.exempt_from_robots = exempt_from_robots
-        self.is_erroring = is_erroring
+        self.is_unreadable = is_unreadable
         self.turns = Turns(adapter, recorder.permit)
         self.rules: dict[str, robots.Rules] = {}
         self.has_answered = False
@@ -145,7 +145,7 @@ class Gateway:
         is_certain = is_surely_throttled(reply)
         if not is_certain:
             # One barred posting, or a board that is known to be blocked, must not hold up its neighbours on every scan.
-            looks_blocked = purpose in OPTIONAL or (self.is_erroring and not self.has_answered)
+            looks_blocked = purpose in OPTIONAL or (self.is_unreadable and not self.has_answered)
             if looks_blocked and refusals >= ATTEMPTS:
                 return False
             if refusals > most_pauses:

@@ -34,7 +34,7 @@ class Hold(ReviewCause):
 
 
 class Quarantine(ReviewCause):
-    """A run of complete scans that are not believable as the same board. Nothing of them is applied."""
+    """A run of complete scans that are not believable as the same board. None of their rows is applied."""
 
     scan = models.ForeignKey(Scan, models.PROTECT, related_name="+", help_text="The latest of them.")
     reason = models.CharField(max_length=30)

@@ -9,7 +9,18 @@ from sources.adapters import documents, schema_org, values
 from sources.adapters.base import Hosted
 from sources.adapters.documents import words_in
 from sources.adapters.proof import LARGEST_LOSS, page_of, prove
-from sources.adapters.types import Board, BrokenResponse, Incomplete, Listing, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.types import (
+    Board,
+    BoardList,
+    BrokenResponse,
+    Incomplete,
+    Page,
+    Place,
+    Posting,
+    Request,
+    Row,
+    Walk,
+)
 from sources.text import text
 
 PAGE_OF = re.compile(r"Page\s+(\d{1,6})\s+of\s+(\d{1,6})")
@@ -75,7 +86,7 @@ class Icims(Hosted):
         return replace(posting, deadline=None, posted_at=None if span in INVENTED_SPAN_DAYS else posting.posted_at)
 
 
-def ended_early(board: Board, pages: list[Page]) -> Listing:
+def ended_early(board: Board, pages: list[Page]) -> BoardList:
     announced = pages[0].last_page
     doubt = f"{announced} pages were announced, and the list ended after {len(pages)}."
     if announced - len(pages) > announced * LARGEST_LOSS:

@@ -11,7 +11,7 @@ from sources.adapters import documents, links, schema_org, values
 from sources.adapters.addresses import Address
 from sources.adapters.base import Adapter
 from sources.adapters.jsonld_crawl import Crawl
-from sources.adapters.types import Board, BrokenResponse, Listing, Page, Posting, Request, Row, Walk
+from sources.adapters.types import Board, BoardList, BrokenResponse, Page, Posting, Request, Row, Walk
 from sources.digests import digest
 from sources.text import text
 
@@ -49,7 +49,7 @@ class JsonLd(Adapter):
             error.seen = frozenset(crawl.rows)
             raise
         # With nothing listed there is nothing to check one by one, and a fall to zero must trip the breaker.
-        return Listing(board, crawl.rows, doubt=UNPROVEN if crawl.rows else "")
+        return BoardList(board, crawl.rows, doubt=UNPROVEN if crawl.rows else "")
 
     def read_page(self, board: Board, body: bytes) -> Page:
         if not body.strip():  # With its status, so that the crawl passes over an empty robots.txt.

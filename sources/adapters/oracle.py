@@ -11,7 +11,7 @@ from sources.adapters.addresses import Address
 from sources.adapters.base import Adapter, titled
 from sources.adapters.paging import fetch, walk_counted
 from sources.adapters.proof import read_rows
-from sources.adapters.types import Board, BrokenResponse, Listing, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.types import Board, BoardList, BrokenResponse, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mappings
 from sources.facts.sanitising import plain_text
 from sources.text import markup, text
@@ -53,14 +53,14 @@ class Oracle(Adapter):
     def walk(self, board: Board) -> Walk:
         if not SITE_NUMBER.fullmatch(site_of(board)):
             board = replace(board, number=(yield from self.find_number(board)))
-        listing: Listing = yield from walk_counted(
+        board_list: BoardList = yield from walk_counted(
             board,
             lambda offset, _: list_request(board, offset, "POSTING_DATES_DESC"),
             cap=LAST_OFFSET,
             from_the_end=lambda offset, _: list_request(board, offset, "POSTING_DATES_ASC"),
             transient=TRANSIENT,
         )
-        return listing
+        return board_list
 
     def find_number(self, board: Board) -> Generator[Request, Page, str]:
         """The address may give a site's name. The API takes only its number, and answers a name with another site."""

@@ -57,7 +57,7 @@ def walk_counted(
     # The two runs overlap, so only their distinct ids can be set against the total.
     is_whole = {page.total for page in pages} == {len(tally.rows)}
     doubt = f"The vendor stops at row {cut_at}, and {len(tally.rows)} of {pages[0].total} postings were read."
-    return replace(tally.listing(board), doubt="" if is_whole else doubt, odd_rows=())
+    return replace(tally.board_list(board), doubt="" if is_whole else doubt, odd_rows=())
 
 
 def read_counted(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Raw
 from msgspec.structs import replace
 
-from sources.adapters.types import Board, Incomplete, Listing, Page, Row
+from sources.adapters.types import Board, BoardList, Incomplete, Page, Row
 from sources.adapters.values import Json, loaded, mapping
 from sources.digests import digest
 
@@ -65,21 +65,21 @@ class Tally:
             else:
                 self.doubts.append(f"{low} postings were announced, and {received} rows held {len(rows)} ids.")
 
-    def listing(self, board: Board) -> Listing:
+    def board_list(self, board: Board) -> BoardList:
         if self.lost > self.expected * LARGEST_LOSS:
             message = f"{self.lost} of {self.expected} rows are missing, repeated or without an id."
             raise Incomplete("rows_unaccounted", message)
-        listing = Listing(
+        board_list = BoardList(
             board,
             rows={key: row for key, row in self.rows.items() if not row.names},
             stub_names=frozenset(name for row in self.rows.values() for name in row.names),
         )
         if self.doubts:
-            listing.doubt = self.doubts[0]
+            board_list.doubt = self.doubts[0]
         elif self.odd_rows:
-            listing.doubt = f"{len(self.odd_rows)} of {self.expected} rows have no id of their own."
-            listing.odd_rows = tuple(self.odd_rows)
-        return listing
+            board_list.doubt = f"{len(self.odd_rows)} of {self.expected} rows have no id of their own."
+            board_list.odd_rows = tuple(self.odd_rows)
+        return board_list
 
 
 def odd_rows_of(pages: Sequence[Page]) -> list[Row]:
@@ -94,10 +94,10 @@ def odd_rows_of(pages: Sequence[Page]) -> list[Row]:
     return odd_rows
 
 
-def prove(board: Board, pages: Sequence[Page], doubt: str = "") -> Listing:
+def prove(board: Board, pages: Sequence[Page], doubt: str = "") -> BoardList:
     """The listing of a board that is read in one run of pages."""
     tally = Tally()
     tally.add(pages, [page.total for page in pages if page.total is not None])
     if doubt:
         tally.doubts.append(doubt)
-    return tally.listing(board)
+    return tally.board_list(board)

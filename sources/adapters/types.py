@@ -160,7 +160,7 @@ class Page(Struct):
         return msgspec.structs.replace(self, rows=rows)
 
 
-class Listing(Struct):
+class BoardList(Struct):
     """A whole walk. With no `doubt`, a posting that is not in it is not on the board."""
 
     board: Board  # As it answered, which is how details must be asked for.
@@ -176,4 +176,4 @@ class Listing(Struct):
 
 
 # An adapter yields a request, and is sent its page or thrown its BrokenResponse.
-Walk = Generator[Request, Page, Listing]
+Walk = Generator[Request, Page, BoardList]

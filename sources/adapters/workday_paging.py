@@ -27,7 +27,7 @@ class WorkdayWalk:
 
     def run(self) -> Walk:
         yield from self.read_slice({})
-        return self.tally.listing(self.board)
+        return self.tally.board_list(self.board)
 
     def fetch(self, filters: Filters, offset: int) -> Generator[Request, Page, Page]:
         body = {"appliedFacets": filters, "limit": PAGE_SIZE, "offset": offset, "searchText": ""}

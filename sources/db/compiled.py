@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import re
 from collections.abc import Callable, Collection
 from functools import cache, wraps
 from typing import Any, NoReturn, ParamSpec
@@ -14,6 +15,8 @@ from sources.db.statements import array, run
 
 Arguments = ParamSpec("Arguments")
 Builder = Callable[..., QuerySet[Any, Any]]
+ARGUMENT = re.compile(r"%\(\d+\)s")
+COMPARED_ARGUMENT = re.compile(rf" (?:=|<=?|>=?|= ANY\() ?\(*{ARGUMENT.pattern}")
 
 
 class NotCompilable(TypeError):
@@ -54,6 +57,7 @@ def compiled(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Argumen
     """Turn a function that builds a queryset into one that gives its rows: model instances, or `values_list` tuples.
 
     The function runs once, with stand-ins for its arguments. Whatever could differ from the ORM raises `NotCompilable`.
+    Only its own body is checked for branches, so what it calls must not branch on a setting or a global either.
     """
     check_function(build)
     argument_count = len(inspect.signature(build).parameters)
@@ -63,7 +67,9 @@ def compiled(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Argumen
         queryset = build(*map(StandIn, range(argument_count)))  # type: ignore[call-arg, arg-type]
         check_shape(queryset)
         sql, params = queryset.query.sql_with_params()
-        return queryset, sql % tuple(map(written_out, params))
+        sql %= tuple(map(written_out, params))
+        check_lookups(sql)
+        return queryset, sql
 
     @wraps(build)
     def rows(*arguments: Any, **keywords: Any) -> list[Any]:
@@ -102,6 +108,12 @@ def check_shape(queryset: Any) -> None:
             raise NotCompilable(f"A compiled query cannot use {feature}.")
 
 
+def check_lookups(sql: str) -> None:
+    """Other lookups, such as `in` and `contains`, prepare their values in Python, and would match the wrong rows."""
+    if len(ARGUMENT.findall(sql)) != len(COMPARED_ARGUMENT.findall(sql)):
+        raise NotCompilable("A compiled query can only compare its arguments. For several values, use `__any`.")
+
+
 def converts(field: "Field[Any, Any]") -> bool:
     """psycopg decodes plain JSON itself."""
     return hasattr(field, "from_db_value") and type(field) is not JSONField
@@ -119,6 +131,8 @@ def written_out(param: object) -> str:
 def parameter(argument: Any) -> object:
     if argument is None:
         raise NotCompilable("An argument of a compiled query cannot be None, which the ORM would read as IS NULL.")
+    if isinstance(argument, Model):
+        raise NotCompilable("An argument of a compiled query cannot be a record. Pass its id.")
     return array(argument) if is_many(argument) else argument
 
 

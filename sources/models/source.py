@@ -57,10 +57,12 @@ class Source(models.Model):
 
     - `is_enabled`: it is scanned, because it is neither paused nor retired.
     - `has_sightings`: some scan's postings have been applied.
-    - `is_failing`: its latest scan did not commit, whether it failed, was refused or was quarantined.
-    - `is_erroring`: its latest scan could not read the board.
+    - `is_failing`: its latest scan proved nothing: it failed, or was refused, held, quarantined or unverified.
+    - `is_unreadable`: its latest scan could not read the board.
     - `is_always_short`: its scans keep lacking rows, or the proof that they lack none.
     - `may_have_task`: it may have a hold, a quarantine or a review task.
+    - `healthy`: its latest scan committed and lost little. Only a healthy board can turn bad and join an incident.
+    - the status `error`: a hold or a quarantine waits for a reviewer. The board itself may answer well.
     """
 
     class Status(models.TextChoices):
@@ -112,7 +114,9 @@ class Source(models.Model):
     failing_since = models.DateTimeField(
         null=True, blank=True, help_text="Start of the current run of scans that did not commit."
     )
-    resumed_at = models.DateTimeField(null=True, blank=True, help_text="When scans last began again after a long gap.")
+    gap_ended_at = models.DateTimeField(
+        null=True, blank=True, help_text="When scans last began again after a long gap."
+    )
     tried_before_gap_at = models.DateTimeField(null=True, blank=True, help_text="The last scan before that gap.")
     unproven_scans = models.PositiveIntegerField(default=0, help_text="Successes in a row that proved no absence.")
     last_doubt = models.TextField(blank=True, help_text="Why the last success was unproven.")
@@ -180,7 +184,7 @@ class Source(models.Model):
         return self.failing_since is not None
 
     @property
-    def is_erroring(self) -> bool:
+    def is_unreadable(self) -> bool:
         return self.consecutive_failures > 0
 
     @property

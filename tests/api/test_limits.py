@@ -8,7 +8,7 @@ from api import prices, time_limit, views
 from api.clients import read_rate
 from api.limits import FAILED_LOGINS
 from api.models import Allowance
-from api.search.facets import facets_of
+from api.search.facets import count_facets
 from tests.factories import StaffFactory
 
 SEARCHES = ("/api/v1/jobs/", "/api/v1/facets/", "/feeds/jobs.atom", "/feeds/deadlines.ics", "/feeds/jobs.csv", "/")
@@ -35,9 +35,9 @@ def slow_down_facets(monkeypatch, *seconds):
         with connection.cursor() as cursor:
             for each in seconds:
                 cursor.execute("SELECT pg_sleep(%s)", [each])
-        return facets_of(search)
+        return count_facets(search)
 
-    monkeypatch.setattr(views, "facets_of", slowly)
+    monkeypatch.setattr(views, "count_facets", slowly)
 
 
 @pytest.mark.parametrize("seconds", [[60], [0.1] * 5], ids=["one statement", "many"])

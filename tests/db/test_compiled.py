@@ -131,3 +131,18 @@ def test_a_call_by_keyword_or_with_none_raises(db):
         by_id(pk=1)
     with pytest.raises(NotCompilable, match="cannot be None"):
         by_id(None)
+
+
+@pytest.mark.parametrize("lookup", ["token__in", "token__contains", "token__iexact", "discovered_from__overlap"])
+def test_a_lookup_that_prepares_its_value_in_python_is_refused(db, lookup):
+    query = compiled(lambda value: Source.objects.exclude(**{lookup: value}))
+
+    with pytest.raises(NotCompilable, match="can only compare"):
+        query(["acme"])
+
+
+def test_a_record_is_refused_as_an_argument(db):
+    query = compiled(lambda source_id: Source.objects.filter(pk=source_id))
+
+    with pytest.raises(NotCompilable, match="Pass its id"):
+        query(Source(pk=1))

@@ -46,7 +46,7 @@ def test_a_vendor_that_asks_for_a_pause_fails_one_board_and_opens_no_task(rig):
 
     sweep(rig, boards, lambda board, call, answer: Answer(429, headers={"Retry-After": "600"}))
 
-    assert sum(watched.source.is_erroring for watched in boards) == 1
+    assert sum(watched.source.is_unreadable for watched in boards) == 1
     assert kinds(rig) == []
 
 

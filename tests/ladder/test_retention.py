@@ -178,7 +178,7 @@ def test_a_body_that_a_scan_is_reusing_is_not_taken(shared_rig):
         ("UPDATE scans_occurrence SET strikes = 3", "fewer than three strikes"),
         ("DELETE FROM scans_verification", "latest verification record"),
         ("DELETE FROM jobs_member", "has a job and a revision"),
-        ("UPDATE scans_scan SET state = 'failed'", "Only a committed scan closes"),
+        ("UPDATE scans_scan SET state = 'failed'", "Only a scan that read every page closes"),
         ("UPDATE scans_scan SET state = 'partial'", "not applied changed nothing"),
         ("UPDATE scans_scan SET state = 'running'", "newest generation"),
         ("UPDATE scans_scan SET generation = 9 - generation", "order of their generations"),

@@ -307,8 +307,8 @@ def test_one_history_with_every_fault_agrees_with_the_model(rig, settings, vendo
         ("scans.commit.is_newest", lambda scan, source: True, "an overtaken walk was applied"),
         ("scans.verdict.trips_breaker", lambda evidence: False, "should have been quarantined"),
         (
-            "sources.adapters.proof.Tally.listing",
-            lambda tally, board: proof.Listing(board, tally.rows),
+            "sources.adapters.proof.Tally.board_list",
+            lambda tally, board: proof.BoardList(board, tally.rows),
             "a broken walk was believed",
         ),
         ("scans.absences.expire_proven_gone", lambda scan, source, now: set(), "a hold outlasted three days"),

@@ -241,7 +241,7 @@ def test_a_board_that_its_neighbours_keep_waiting_has_not_failed(rig):
     assert scan.state == "refused"
     assert scan.reason == "postponed"
     assert not Snapshot.objects.filter(scan=scan).exists()
-    assert not watched.source.is_erroring
+    assert not watched.source.is_unreadable
     assert watched.source.turned_bad_at is None
     rig.wait(hours=3)
     assert watched.scan().state == "committed"

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from ladder.backups.carrying import Carried, carry_over
+from ladder.backups.carrying import Carried, reapply_restrictions
 from ladder.backups.database import Database
 from ladder.backups.restoring import restore
 from ladder.management.base import LadderCommand
@@ -34,7 +34,7 @@ class Command(LadderCommand):
         carried = None
         if settings.LADDER_PRIVATE_DATABASE or not pending_migrations():
             ensure_database()
-            carried = carry_over()
+            carried = reapply_restrictions()
             lines.extend(carried.lines())
         else:
             lines.append("The backup is from an older Ladder, so run `ladder migrate` first.")

@@ -11,6 +11,6 @@ class Command(LadderCommand):
         checks = verify()
         breached = [check for check in checks if check.breaches]
         lines = [f"Broken {one.breaches} time(s): {one.rule}. See {', '.join(one.examples)}." for one in breached]
-        self.report({"ok": not breached, "checks": checks}, lines or [f"All {len(checks)} checks hold."])
+        self.report({"ok": not breached, "checks": checks}, lines or [f"All {len(checks)} checks pass."])
         if breached:
             self.fail(f"{len(breached)} of {len(checks)} checks failed.")

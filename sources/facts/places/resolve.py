@@ -16,14 +16,14 @@ REGION = 2
 COUNTRY = 4
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """One way to read some neighbouring names as a single place, and the kinds of name that went into it."""
 
     spot: Spot
     kinds: int
 
 
-Group = list[Reading]  # Every way to read the same neighbouring names.
+Group = list[Interpretation]  # Every way to read the same neighbouring names.
 
 
 def spots_in(text: str, country: str = "") -> list[Spot]:
@@ -49,7 +49,7 @@ def group_neighbours(mentions: list[Mention]) -> list[Group]:
         if joined:
             groups[-1] = joined
         elif mention.readings:
-            groups.append([Reading(spot, kind_of(spot)) for spot in mention.readings])
+            groups.append([Interpretation(spot, kind_of(spot)) for spot in mention.readings])
     return groups
 
 
@@ -92,7 +92,7 @@ def join(group: Group, mention: Mention) -> Group:
     return joined
 
 
-def agree(reading: Reading, other: Spot) -> bool:
+def agree(reading: Interpretation, other: Spot) -> bool:
     spot = reading.spot
     if spot.country != other.country:
         return False
@@ -101,7 +101,7 @@ def agree(reading: Reading, other: Spot) -> bool:
     return not spot.region or not other.region or spot.region == other.region
 
 
-def lists_two_cities(group: Group, reading: Reading, mention: Mention, other: Spot) -> bool:
+def lists_two_cities(group: Group, reading: Interpretation, mention: Mention, other: Spot) -> bool:
     """Both "Amsterdam, New York" and "New York, Amsterdam" list two cities, though that state has an Amsterdam."""
     kind = kind_of(other)
     if kind == REGION and reading.spot.city:
@@ -112,14 +112,14 @@ def lists_two_cities(group: Group, reading: Reading, mention: Mention, other: Sp
     return False
 
 
-def combine(reading: Reading, other: Spot) -> Reading:
+def combine(reading: Interpretation, other: Spot) -> Interpretation:
     spot = reading.spot
     kind = kind_of(other)
     narrower = spot if spot.city or (spot.region and not other.city) else other
     weight = narrower.weight
     if reading.kinds == CITY and kind == REGION:
         weight *= 10  # A city and its region is the commonest form of address, so "Ontario, CA" is in California.
-    return Reading(Spot(narrower.city, spot.region or other.region, spot.country, weight), reading.kinds | kind)
+    return Interpretation(Spot(narrower.city, spot.region or other.region, spot.country, weight), reading.kinds | kind)
 
 
 def likeliest(group: Group, country: str) -> Spot | None:
