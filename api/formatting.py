@@ -6,6 +6,7 @@ from datetime import datetime
 from api.labels import label_of
 from api.published import PublishedJob
 from sources.facts.level import EARLY_CAREER
+from sources.facts.summary import Pay
 
 SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "CAD": "CA$", "AUD": "A$", "INR": "₹", "JPY": "¥"}
 # Vendors' codes, such as FullTime, FULL_TIME or fulltime_permanent. An employer's own phrase has spaces.
@@ -35,9 +36,10 @@ def work_mode(job: PublishedJob) -> str | None:
 
 
 def pay(job: PublishedJob) -> str | None:
-    stated = job.facts.pay
-    if not stated:
-        return None
+    return pay_in_words(job.facts.pay) if job.facts.pay else None
+
+
+def pay_in_words(stated: Pay) -> str | None:
     sign = currency_sign(stated.currency)
     if stated.min and stated.max:
         low = amount(stated.min)

@@ -77,6 +77,31 @@ def distinguish(occurrence_ids: Sequence[int], act: Act) -> set[int]:
     return apply(dict.fromkeys(pairs, DISTINCT), current, act)
 
 
+def group(groups: Sequence[Sequence[int]], act: Act) -> set[int]:
+    """Make each group one job, and remember that different groups are different jobs."""
+    group_of = {pk: number for number, members in enumerate(groups) for pk in members}
+    rulings = {
+        (one, other): SAME if group_of[one] == group_of[other] else DISTINCT
+        for one, other in combinations(sorted(group_of), 2)
+    }
+    return apply(rulings, surroundings(group_of), act)
+
+
+def judged_distinct(occurrence_ids: Collection[int]) -> list[IdentityDecision]:
+    """The standing decisions that keep any two of these occurrences' jobs apart."""
+    mates = ledger.job_mates(occurrence_ids)
+    current = ledger.current_decisions(mates)
+    return [current[pair] for pair in sorted(ledger.pairs_judged(current, Verdict.DISTINCT)) if mates.issuperset(pair)]
+
+
+def overruling(act: UUID) -> IdentityDecision | None:
+    """The newest standing decision that has replaced one of this act's."""
+    pairs = {decision.pair for decision in IdentityDecision.objects.filter(act=act)}
+    current = ledger.current_decisions({pk for pair in pairs for pk in pair})
+    later = [current[pair] for pair in pairs if current[pair].act != act]
+    return max(later, key=lambda decision: decision.pk, default=None)
+
+
 def split(leaving: Collection[int], act: Act) -> set[int]:
     """Take each of these out of its job, for good. Those that remain stay one job."""
     members = ledger.job_mates(leaving)

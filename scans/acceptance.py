@@ -1,15 +1,16 @@
 """Applying a quarantined scan on a reviewer's word, and taking that back. The caller holds the company's lock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from scans import decisions, quarantines
+from scans import decisions, holds, quarantines
 from scans.claim import overtake
 from scans.commit import Effects, commit_scan
 from scans.evidence import absent_from, replacements
 from scans.models import Occurrence, Quarantine, Scan
 from scans.replay import reading_of
 from scans.stored_postings import open_postings
+from scans.verdict import Held
 from sources.models import Source
 
 UNDONE = "The acceptance of a quarantined scan was undone."
@@ -26,11 +27,13 @@ class Acceptance:
     opened: list[int]
     undescribed: list[int]
     successors: list[tuple[int, int]]  # A posting whose id rotated, and the one that took its place.
+    held_before: list[int] = field(default_factory=list)  # Version 0.1.0 did not record it.
 
 
 def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tuple[Acceptance, Effects]:
     reading = reading_of(quarantine.scan)
     before = open_postings(source.pk)
+    hold = holds.current_hold(source)
     pairs = replacements(reading, before) if quarantine.reason == "ids_rotated" else {}
     replaced = {before[key].id for key in pairs}
     if quarantine.reason == "employer_changed":
@@ -54,6 +57,7 @@ def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tu
         opened=sorted(after[key].id for key in after.keys() - before.keys()),
         undescribed=[one.id for key, one in after.items() if key in before and before[key].described > one.described],
         successors=[(before[old].id, after[new].id) for old, new in pairs.items()],
+        held_before=hold.held if hold else [],
     )
     return acceptance, effects
 
@@ -69,9 +73,21 @@ def take_back(source: Source, acceptance: Acceptance, accepted_at: datetime, by:
     changed |= decisions.reopen(acceptance.closed, [accepted_at], UNDONE, by, now)
     changed |= decisions.withdraw_strikes(Scan.objects.filter(pk=acceptance.scan), UNDONE, by, now)
     Occurrence.objects.filter(pk__any=acceptance.undescribed).update(described=True)
+    restore_hold(source, acceptance.held_before, accepted_at, now)
     source.employer = acceptance.employer_before
     source.start_failing(now)
     source.save()
     if quarantines.current_quarantine(source) is None:
         quarantines.place_quarantine(source, quarantined, now)
     return changed
+
+
+def restore_hold(source: Source, held_before: list[int], accepted_at: datetime, now: datetime) -> None:
+    """The accepted scan may have tripped the breaker, or ended a hold that stood."""
+    hold = holds.current_hold(source)
+    if hold and hold.opened_at >= accepted_at:
+        holds.end_hold(source, hold, now)
+        hold = None
+    missing = source.occurrences.still_open().filter(pk__any=held_before, last_seen_at__isnull=False)
+    if held := frozenset(missing.values_list("pk", flat=True)):
+        holds.place_hold(source, hold, Held(held, from_checks=source.unproven_scans > 0), now)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Concat, Greatest
 
-from scans import holds, quarantines, source_status
+from scans import holds, incidents, quarantines, source_status
 from scans.claim import overtake
 from scans.models import Hold, Occurrence, Scan, Verification
 from scans.presence import Reason, change_presence
@@ -95,6 +95,8 @@ def retire(source: Source, by: str, now: datetime) -> set[int]:
     """Stop scanning a source for good, and expire its postings. Gives their ids."""
     set_status(source, Source.Status.RETIRED, now)
     quarantines.end_quarantine(source, now)
+    if hold := holds.current_hold(source):  # Ended while it still names its postings, so that it can be restored.
+        holds.end_hold(source, hold, now)
     still_open = list(source.occurrences.still_open().values_list("pk", flat=True))
     return expire(source, still_open, "Its source was retired.", by, now, Reason.SOURCE_RETIRED)
 
@@ -103,7 +105,27 @@ def resume(source: Source, by: str, now: datetime) -> set[int]:
     """Scan a paused or retired source again. Returns the ids of the postings that its retirement had expired."""
     retired = source.status == Source.Status.RETIRED
     set_status(source, Source.Status.ACTIVE, now)
-    records = Verification.objects.filter(occurrence__source=source, reason=Reason.SOURCE_RETIRED)
-    latest = records.order_by("pk").last() if retired else None
-    closed = list(records.filter(at=latest.at).values_list("occurrence", flat=True)) if latest else []
-    return reopen(closed, [latest.at], "Its source was resumed.", by, now) if latest else set()
+    latest = retirement_records(source).last() if retired else None
+    if latest is None:
+        return set()
+    closed = list(retirement_records(source).filter(at=latest.at).values_list("occurrence", flat=True))
+    reopened = reopen(closed, [latest.at], "Its source was resumed.", by, now)
+    if hold := source.holds.filter(ended_at=latest.at).last():
+        revive_hold(source, hold, reopened, now)
+    return reopened
+
+
+def retirement_records(source: Source) -> QuerySet[Verification]:
+    return Verification.objects.filter(occurrence__source=source, reason=Reason.SOURCE_RETIRED).order_by("pk")
+
+
+def revive_hold(source: Source, hold: Hold, reopened: set[int], now: datetime) -> None:
+    """Bring back the hold that a retirement ended, with what a reviewer had decided about it."""
+    hold.held = sorted(reopened.intersection(hold.held))
+    if not hold.held:
+        return
+    hold.ended_at = None
+    source.start_failing(now)
+    source.save()
+    is_kept = hold.kept_until is not None and hold.kept_until > now and set(hold.held) <= set(hold.kept)
+    source_status.set_needs_review(source, hold, needs_review=not is_kept and not incidents.is_affected(source))

@@ -74,7 +74,11 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         title = self.title or str(self.opts.verbose_name_plural).capitalize()
-        return super().changelist_view(request, {"title": title, "introduction": self.introduction})
+        shown = {"title": title, "introduction": self.introduction, **self.list_context(request)}
+        return super().changelist_view(request, shown)
+
+    def list_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {}
 
     def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
         """A record's own page. It has no form, so Django's view would do nothing for it."""

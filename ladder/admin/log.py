@@ -3,9 +3,11 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.html import format_html
 
 from identity.models import IdentityDecision
 from jobs.models import Override
@@ -13,7 +15,8 @@ from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, choice_fil
 from ladder.reviews.models import ReviewDecision
 from ladder.reviews.records import LADDER
 from scans.models import Occurrence
-from sources.models import PolicyDecision
+from sources.models import PolicyDecision, Source
+from sources.text import markup
 
 WHO = choice_filter(
     "who",
@@ -24,7 +27,25 @@ WHO = choice_filter(
 )
 
 
+class PersonFilter(admin.SimpleListFilter):
+    """It offers the logins. A name that was given only at the command line is found by searching."""
+
+    title = parameter_name = "person"
+    field = "by"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name) for name in User.objects.order_by("username").values_list("username", flat=True)]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(**{self.field: markup(self.value())}) if self.value() else queryset
+
+
+class SignerFilter(PersonFilter):
+    field = "decided_by"
+
+
 class LogAdmin(ReadOnlyAdmin):
+    search_help_text = "Search by employer, job, board, person or note."
     paginator = BoundedPaginator
     ordering = ["-pk"]
     prefetched: list[str] = []  # Not joined, because a join to the largest tables costs more as they grow.
@@ -36,24 +57,34 @@ class LogAdmin(ReadOnlyAdmin):
         return super().get_queryset(request).prefetch_related(*self.prefetched)
 
 
+def employer_link(source: Source) -> str:
+    return link(page_of(source), source.company)
+
+
 def job_link(posting: Occurrence) -> str:
     return link(page_of(posting.member.job), posting.member.job.title)
 
 
 class ReviewDecisionAdmin(LogAdmin):
     title = "Answers to tasks"
-    list_display = ["at", "by", "about", "action", "outcome", "note"]
-    list_filter = [WHO]
-    list_select_related = ["task"]
+    list_display = ["at", "by", "employer", "about", "action", "outcome", "note"]
+    list_filter = [WHO, PersonFilter]
+    list_select_related = ["task__source__company"]
+    search_fields = ["task__source__company__name", "task__source__token", "task__summary", "by", "note"]
+
+    def employer(self, decision: ReviewDecision) -> str:
+        source = decision.task.source
+        return employer_link(source) if source else "Several"
 
     @admin.display(description="Task")
     def about(self, decision: ReviewDecision) -> str:
-        return link(page_of(decision.task), decision.task)
+        task = decision.task
+        return format_html("{}<br><small>{}</small>", link(page_of(task), task), task.summary)
 
 
 class PolicyDecisionAdmin(LogAdmin):
     introduction = "To record, renew or revoke, select sources on the Sources page."
-    list_display = ["decided_at", "decided_by", "about", "kind", "says", "expires_at", "reason"]
+    list_display = ["decided_at", "decided_by", "employer", "about", "kind", "says", "expires_at", "reason"]
     list_filter = [
         choice_filter(
             "show",
@@ -63,9 +94,14 @@ class PolicyDecisionAdmin(LogAdmin):
             },
         ),
         "kind",
+        SignerFilter,
     ]
-    list_select_related = ["source"]
-    search_fields = ["source__token"]
+    list_select_related = ["source__company"]
+    search_fields = ["source__company__name", "source__token", "decided_by", "reason"]
+    search_help_text = "Search by employer, board, person or reason."
+
+    def employer(self, decision: PolicyDecision) -> str:
+        return decision.source.company.name
 
     @admin.display(description="Source")
     def about(self, decision: PolicyDecision) -> str:
@@ -82,21 +118,45 @@ class PolicyDecisionAdmin(LogAdmin):
 
 class IdentityDecisionAdmin(LogAdmin):
     title = "Merges and splits"
-    list_display = ["at", "by", "verdict", "one", "other", "evidence"]
-    list_filter = [WHO]
-    prefetched = ["left__member__job", "right__member__job"]
+    list_display = ["at", "by", "employer", "verdict", "one", "other", "evidence"]
+    list_filter = [WHO, PersonFilter]
+    prefetched = ["left__member__job", "right__member__job", "left__source__company"]
+    search_fields = [
+        "left__source__company__name",
+        "left__source__token",
+        "left__member__job__title",
+        "right__member__job__title",
+        "by",
+        "evidence",
+    ]
 
+    def employer(self, decision: IdentityDecision) -> str:
+        return employer_link(decision.left.source)
+
+    @admin.display(description="Job")
     def one(self, decision: IdentityDecision) -> str:
         return job_link(decision.left)
 
+    @admin.display(description="Other job")
     def other(self, decision: IdentityDecision) -> str:
         return job_link(decision.right)
 
 
 class OverrideAdmin(LogAdmin):
     title = "Corrections"
-    list_display = ["at", "by", "job", "field", "says", "note"]
-    prefetched = ["occurrence__member__job"]
+    list_display = ["at", "by", "employer", "job", "field", "says", "note"]
+    list_filter = [PersonFilter]
+    prefetched = ["occurrence__member__job", "occurrence__source__company"]
+    search_fields = [
+        "occurrence__source__company__name",
+        "occurrence__source__token",
+        "occurrence__member__job__title",
+        "by",
+        "note",
+    ]
+
+    def employer(self, override: Override) -> str:
+        return employer_link(override.occurrence.source)
 
     def job(self, override: Override) -> str:
         return job_link(override.occurrence)

@@ -1,10 +1,10 @@
 """The template context of a task's page: all that a reviewer needs to see, for each kind of task."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from ladder.admin.comparison import compare_postings
 from ladder.admin.scans import size_chart
@@ -21,7 +21,6 @@ from scans.models.occurrence import last_sighting
 from scans.replay import reading_of
 from scans.stored_postings import open_postings
 from sources.adapters.types import BrokenResponse, Page
-from sources.errors import Refusal
 from sources.facts.level import EARLY_CAREER
 from sources.models import Source
 
@@ -33,35 +32,64 @@ EMPLOYERS_SHOWN = 3
 EXCERPT_BYTES = 700
 
 
-def context_for(task: ReviewTask, to: str) -> Context:
-    """`to` is the address of a board to which the reviewer wants to preview a move, or empty."""
+def context_for(task: ReviewTask, to: str, groups: Sequence[str]) -> Context:
+    """`to` is the address of a board to which a move is being previewed, or empty. `groups` are chosen for copies."""
     match task.read_evidence():
         case DuplicateEvidence(occurrences=occurrence_ids):
-            return compare_postings(occurrence_ids)
+            return compare_postings(occurrence_ids, groups)
         case IncidentEvidence(incident=incident_id):
             affected = Affected.objects.filter(incident=incident_id).values("source")
-            return {"boards": table(Source.objects.filter(pk__in=affected).order_by("healthy", "pk"))}
+            return boards_table(Source.objects.filter(pk__in=affected).order_by("healthy", "pk"))
         case UnreachableEvidence(sources=source_ids) if task.source is None:
-            return {"boards": table(Source.objects.filter(pk__any=source_ids).order_by("pk"))}
+            return boards_table(Source.objects.filter(pk__any=source_ids).order_by("pk"))
     assert task.source  # Every other task is about one source.
     return source_context(task, task.source, to)
 
 
 def source_context(task: ReviewTask, source: Source, to: str) -> Context:
     context: Context = {
+        "board_url": source.adapter.careers_url(source.board),
         "size_chart": size_chart(source),
         "scans": source.scans.order_by("-started_at", "-pk")[:SCANS_SHOWN],
     }
+    # The source's present hold or quarantine belongs to its open task. A closed one shows only what it was about.
     if task.kind == Kind.SCAN_QUARANTINED:
-        return context | quarantine_context(source)
+        return context | (raw_response(last_unbelieved(task, source)) if task.closed_at else quarantine_context(source))
     at_stake = postings_of(task)
     context["postings"] = postings_table(at_stake)
     context["backstop_at"] = backstop_date(source, at_stake)
-    if task.kind == Kind.MASS_EXPIRY_SUSPECTED:
+    if task.kind == Kind.SOURCE_UNREACHABLE:
+        context |= last_failure(task, source)
+    elif task.closed_at:
+        context |= raw_response(last_unbelieved(task, source))
+    else:
         context |= mass_expiry_context(source)
     if to:
         context |= move_preview(source, to)
     return context
+
+
+def scans_for(task: ReviewTask, source: Source) -> QuerySet[Scan]:
+    """The source's scans until the task closed, oldest first. An acceptance's own scan starts at that very moment."""
+    scans = source.scans.order_by("started_at", "pk")
+    return scans.filter(started_at__lt=task.closed_at) if task.closed_at else scans
+
+
+def last_unbelieved(task: ReviewTask, source: Source) -> Scan | None:
+    return scans_for(task, source).filter(state=Scan.State.QUARANTINED).last()
+
+
+def last_failure(task: ReviewTask, source: Source) -> Context:
+    """The request that went wrong, and where a reviewer can look for the employer's present board."""
+    scan = scans_for(task, source).exclude(state__in=[Scan.State.COMMITTED, Scan.State.RUNNING]).last()
+    request = Snapshot.objects.filter(scan=scan).select_related("body").order_by("pk").last()
+    posting = postings_of(task).exclude(member__job__apply_to="").values_list("member__job__apply_to", flat=True)
+    return {
+        "failed_scan": scan,
+        "failed_request": request,
+        "posting_url": posting.order_by("pk").last(),
+        **excerpt_of(request),
+    }
 
 
 def backstop_date(source: Source, postings: QuerySet[Occurrence]) -> datetime | None:
@@ -75,6 +103,12 @@ def table(rows: QuerySet[Any]) -> Context:
     shown = list(rows[:ROWS_SHOWN])
     total = rows.count()
     return {"rows": shown, "total": total, "more": total - len(shown)}
+
+
+def boards_table(sources: QuerySet[Source]) -> Context:
+    boards = table(sources.select_related("company"))
+    boards["rows"] = [(source, source.adapter.careers_url(source.board)) for source in boards["rows"]]
+    return {"boards": boards}
 
 
 def postings_table(postings: QuerySet[Occurrence]) -> Context:
@@ -92,7 +126,10 @@ def postings_table(postings: QuerySet[Occurrence]) -> Context:
 
 def raw_response(scan: Scan | None) -> Context:
     pages = Snapshot.objects.filter(scan=scan, purpose=Snapshot.Purpose.LIST).exclude(body=None)
-    snapshot = pages.select_related("body").order_by("pk").first()
+    return excerpt_of(pages.select_related("body").order_by("pk").first())
+
+
+def excerpt_of(snapshot: Snapshot | None) -> Context:
     if snapshot is None or snapshot.body is None:
         return {}
     return {"response": snapshot, "excerpt": snapshot.body.content[:EXCERPT_BYTES].decode(errors="replace")}
@@ -104,14 +141,11 @@ def mass_expiry_context(source: Source) -> Context:
         return {}
     checks = {check.pk: check for check in held_checks.checks_of(source)}
     shown = spot_check.sample(hold) | Occurrence.objects.filter(pk__any=checks.keys() & hold.held)
-    closing = Occurrence.objects.filter(pk__any=hold.held).values("member__job")
-    elsewhere = Occurrence.objects.filter(member__job__in=closing, status="active").exclude(pk__any=hold.held)
     return {
         "arrivals": postings_table(source.occurrences.still_open().filter(first_seen_at__gte=hold.opened_at)),
         "can_check": can_ask(source),
         "outlook": outlook(source, hold),
         "checks": [(row, checks.get(row.pk)) for row in postings_table(shown)["rows"]],
-        "staying": elsewhere.aggregate(jobs=Count("member__job", distinct=True))["jobs"],
         **raw_response(source.scans.filter(state=Scan.State.QUARANTINED).order_by("started_at").last()),
     }
 
@@ -152,11 +186,7 @@ def page_summary(sha256: str, page: Page, known_ids: Container[str]) -> Context:
 
 
 def move_preview(source: Source, to: str) -> Context:
-    try:
-        name, pairs = moves.preview(source, to)
-    except Refusal as refusal:
-        return {"to": to, "move_problem": str(refusal)}
-    if pairs is None:  # The new board has not been scanned.
-        return {"to": to, "move_to": name, "carried": None}
-    carried = Occurrence.objects.filter(pk__any=[old for old, _ in pairs])
-    return {"to": to, "move_to": name, "carried": postings_table(carried)}
+    name, pairs = moves.preview(source, to)
+    if not pairs:
+        return {}
+    return {"move_to": name, "carried": postings_table(Occurrence.objects.filter(pk__any=[old for old, _ in pairs]))}

@@ -2,13 +2,15 @@
 
 from msgspec import Struct
 
-from ladder.answers.answer import UNDONE, Answer, LockedTask
+from ladder.answers.answer import UNDONE, Answer, Kind, LockedTask
 from ladder.answers.moving import MOVE
+from ladder.answers.remarks import still_listed_elsewhere
 from ladder.reviews.models import ReviewDecision
 from ladder.reviews.records import Outcome
 from scans import decisions, holds
 from scans.models import Hold
 from sources.errors import Refusal
+from sources.plurals import counted
 
 
 class ConfirmEffect(Struct):
@@ -30,23 +32,25 @@ def hold_of(locked: LockedTask) -> Hold:
 def confirm(locked: LockedTask) -> Outcome:
     expired = decisions.confirm_hold(locked.source, hold_of(locked), locked.by, locked.now)
     locked.changed |= expired
-    return Outcome(f"Expired {len(expired)} posting(s) of {locked.source}.", ConfirmEffect(sorted(expired)))
+    summary = f"Expired {counted(len(expired), 'posting')} of {locked.source}."
+    return Outcome(summary, ConfirmEffect(sorted(expired)), still_listed_elsewhere(expired))
 
 
 def undo_confirm(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     expired = decision.effect_as(ConfirmEffect).expired
     reopened = decisions.reopen(expired, [decision.at], UNDONE, locked.by, locked.now)
-    if reopened:
-        decisions.hold_again(locked.source, reopened, locked.now)
-        locked.changed |= reopened
-    return Outcome(f"Reopened {len(reopened)} posting(s) of {locked.source}, and held them again.")
+    if not reopened:
+        raise Refusal("There is nothing to undo. Every posting that this closed has been listed again since.")
+    decisions.hold_again(locked.source, reopened, locked.now)
+    locked.changed |= reopened
+    return Outcome(f"Reopened and held {counted(len(reopened), 'posting')} of {locked.source}.")
 
 
 def keep(locked: LockedTask) -> Outcome:
     hold = hold_of(locked)
     effect = KeepEffect(hold.pk, hold.kept)
     decisions.keep_hold(locked.source, hold, locked.now)
-    return Outcome(f"Kept {len(hold.held)} posting(s) of {locked.source} open.", effect)
+    return Outcome(f"Kept {counted(len(hold.held), 'posting')} of {locked.source} open.", effect)
 
 
 def undo_keep(locked: LockedTask, decision: ReviewDecision) -> Outcome:
@@ -55,7 +59,7 @@ def undo_keep(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     if hold.pk != effect.hold:
         raise Refusal("The postings that were kept are no longer held, so there is nothing to undo.")
     decisions.withdraw_keep(locked.source, hold, effect.kept_before, locked.now)
-    return Outcome(f"The {len(hold.held)} held posting(s) of {locked.source} wait for a decision again.")
+    return Outcome(f"Withdrew the decision to keep the missing postings of {locked.source} open.")
 
 
 ANSWERS = {
@@ -71,6 +75,7 @@ ANSWERS = {
         " The age backstop still applies.",
         keep,
         undo_keep,
+        undo_waits_for=(Kind.MASS_EXPIRY_SUSPECTED,),
     ),
     "move": MOVE,
 }

@@ -16,18 +16,23 @@ class MoveEffect(Struct):
 
 def move(locked: LockedTask) -> Outcome:
     if len(locked.sources) != 1:
-        raise Refusal("This task is about several sources. Move each with `ladder move SOURCE --to URL`.")
+        raise Refusal(
+            "This task is about several sources. Move each one from its own page.", command="move SOURCE --to URL"
+        )
     if not locked.to:
-        raise Refusal("A move needs the address of the employer's new board. At the command line, that is `--to URL`.")
+        raise Refusal(
+            "A move needs the address of the employer's new board.",
+            command=f"review resolve {locked.task.pk} move --to URL",
+        )
     begun, changed = moves.begin(locked.source, locked.to, locked.by, locked.now)
     locked.changed |= changed
-    return Outcome(moves.move_in_words(begun, locked.now), MoveEffect(begun.pk))
+    return Outcome(moves.what_was_done(begun), MoveEffect(begun.pk), moves.what_follows(begun, locked.now))
 
 
 def undo_move(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     begun = Move.objects.get(pk=decision.effect_as(MoveEffect).move)
     locked.changed |= moves.undo(begun, locked.source, locked.by, locked.now)
-    return Outcome(f"{locked.source} is scanned again, with the jobs that it had.")
+    return Outcome(f"Undid the move from {locked.source} to {begun.new}.")
 
 
 MOVE = Answer(
@@ -36,4 +41,5 @@ MOVE = Answer(
     move,
     undo_move,
     needs_address=True,
+    suits=lambda task: task.source_id is not None,
 )

@@ -1,19 +1,23 @@
 """Answers to the task about a scan that looks like another board."""
 
+from collections.abc import Iterator
 from uuid import UUID
 
 from msgspec import Struct
 
 from identity import decisions as identity
 from identity.ledger import Act
-from ladder.answers.answer import Answer, LockedTask
+from ladder.answers.answer import Answer, Kind, LockedTask
 from ladder.pipeline.propagation import register_occurrences
+from ladder.reviews.evidence import QuarantineEvidence
 from ladder.reviews.models import ReviewDecision
 from ladder.reviews.records import Outcome
 from scans import acceptance, quarantines, source_status
-from scans.models import Quarantine
+from scans.models import Quarantine, Scan
 from sources.adapters.types import BrokenResponse
 from sources.errors import Refusal
+from sources.models import Source
+from sources.plurals import counted
 
 
 class AcceptEffect(Struct):
@@ -36,18 +40,29 @@ def accept(locked: LockedTask) -> Outcome:
     act = Act(locked.by, locked.now, "Its id rotated, and that scan was accepted.")
     register_occurrences(effects.touched, locked.now)
     locked.changed |= effects.touched | identity.link(accepted.successors, act)
-    kept = len(accepted.successors)
-    opened = len(accepted.opened) - kept
-    closed = len(accepted.closed) - kept
-    counts = f"{kept} kept their jobs, {opened} opened and {closed} closed"
-    return Outcome(f"Applied the scan of {locked.source}. Of its postings, {counts}.", AcceptEffect(accepted, act.id))
+    remark = " ".join(remarks_on(accepted, locked.source))
+    return Outcome(f"Applied the scan of {locked.source}.", AcceptEffect(accepted, act.id), remark)
+
+
+def remarks_on(accepted: acceptance.Acceptance, source: Source) -> Iterator[str]:
+    scan = Scan.objects.get(pk=accepted.scan)
+    if Scan.objects.get(pk=accepted.quarantined_scan).reason == "employer_changed":
+        yield f"The jobs of “{source.employer}” are published under the name {source.company}."
+    if kept := len(accepted.successors):
+        yield f"{counted(kept, 'posting keeps its job under a new id', 'postings keep their jobs under new ids')}."
+    if scan.struck:
+        yield f"{counted(scan.struck, 'missing posting gets', 'missing postings get')} a strike."
+    if scan.expired:
+        yield f"{counted(scan.expired, 'posting closes', 'postings close')}, as unlisted or on a third strike."
+    if scan.held:
+        yield f"{counted(scan.held, 'missing posting is', 'missing postings are')} held, as too many to believe."
 
 
 def undo_accept(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     effect = decision.effect_as(AcceptEffect)
     locked.changed |= acceptance.take_back(locked.source, effect.scan, decision.at, locked.by, locked.now)
     locked.changed |= identity.undo(effect.act, Act(locked.by, locked.now, acceptance.UNDONE))
-    return Outcome(f"The scan of {locked.source} is quarantined again, and its earlier postings are back.")
+    return Outcome(f"Took back the accepted scan of {locked.source}.")
 
 
 def reject(locked: LockedTask) -> Outcome:
@@ -56,21 +71,27 @@ def reject(locked: LockedTask) -> Outcome:
 
 
 def undo_reject(locked: LockedTask, decision: ReviewDecision) -> Outcome:
-    source_status.set_needs_review(locked.source, quarantine_of(locked), needs_review=True)
-    return Outcome(f"The quarantined scan of {locked.source} waits for a decision again.")
+    current = quarantines.current_quarantine(locked.source)
+    rejected = decision.evidence_as(QuarantineEvidence)
+    if current is None or current.opened_at > decision.at or current.reason != rejected.reason:
+        raise Refusal("The quarantine that was rejected is over, so there is nothing to undo.")
+    source_status.set_needs_review(locked.source, current, needs_review=True)
+    return Outcome(f"Withdrew the rejection of the scan of {locked.source}.")
 
 
 ANSWERS = {
     "accept": Answer(
         "Accept the scan",
-        "Applies it now. Postings whose ids rotated keep their jobs, and another employer's replace the old ones.",
+        "Applies it now, as a scan of the same board.",
         accept,
         undo_accept,
+        undo_waits_for=(Kind.SCAN_QUARANTINED, Kind.MASS_EXPIRY_SUSPECTED),
     ),
     "reject": Answer(
         "Reject it",
         "Applies nothing, and does not ask again for this reason. The age backstop still applies.",
         reject,
         undo_reject,
+        undo_waits_for=(Kind.SCAN_QUARANTINED,),
     ),
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 from uuid import UUID
 
@@ -43,6 +43,26 @@ class Impact:
 
     def __bool__(self) -> bool:
         return bool(self.jobs or self.tasks_opened or self.tasks_closed)
+
+    def __or__(self, other: "Impact") -> "Impact":
+        """The impact of two changes that concern different jobs."""
+        return Impact(
+            appear=self.appear | other.appear,
+            leave=self.leave | other.leave,
+            merge=self.merge | other.merge,
+            change=self.change | other.change,
+            early_career=self.early_career | other.early_career,
+            tasks_opened=self.tasks_opened + other.tasks_opened,
+            tasks_closed=self.tasks_closed + other.tasks_closed,
+        )
+
+    def apart_from(self, tasks: Collection[ReviewTask]) -> "Impact":
+        """Without the tasks that were being answered, whose own fate is told separately."""
+        return replace(
+            self,
+            tasks_opened=[task for task in self.tasks_opened if task not in tasks],
+            tasks_closed=[task for task in self.tasks_closed if task not in tasks],
+        )
 
 
 class Meter:

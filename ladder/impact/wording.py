@@ -30,7 +30,7 @@ def in_words(impact: Impact, *, future: bool = False) -> str:
         (impact.appear, "will appear on the public site", "appeared on the public site"),
         (impact.leave, "will leave the public site", "left the public site"),
         (impact.merge, "will merge into another on the public site", "merged into another on the public site"),
-        (impact.change, "will stay listed, with changes", "stayed listed, with changes"),
+        (impact.change, "will stay on the public site, with changes", "stayed on the public site, with changes"),
     ):
         if job_ids:
             sentences.append(f"{jobs_in_words(job_ids, impact)} {will if future else did}.")

@@ -42,7 +42,7 @@ def confirm_agreed_holds() -> None:
     )
     tasks = ReviewTask.objects.open().filter(kind=ReviewTask.Kind.MASS_EXPIRY_SUSPECTED)
     for task in tasks.filter(source__in=agreed.values("source")):
-        answer(task, "confirm", f"Complete scans agreed for {hours:g} hour(s).")
+        answer(task, "confirm", f"Complete scans agreed for {hours:g} {'hour' if hours == 1 else 'hours'}.")
 
 
 def accept_harmless_quarantines() -> None:

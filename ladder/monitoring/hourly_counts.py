@@ -37,6 +37,8 @@ def update_counts() -> None:
 
 
 def by_day(since: datetime) -> dict[tuple[object, str], int]:
+    """It counts what is new first, so that the figures are current whether or not a scheduler runs."""
+    update_counts()
     rows = (
         HourlyCount.objects.filter(hour__gte=since).values_list(TruncDate("hour"), "name").annotate(total=Sum("count"))
     )

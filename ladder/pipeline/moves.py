@@ -5,7 +5,7 @@ from itertools import takewhile
 from uuid import uuid4
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from identity import decisions as identity
@@ -24,6 +24,7 @@ from scans.verdict import STRIKES_TO_EXPIRE
 from sources.adapters import recognise
 from sources.errors import Refusal
 from sources.models import Source
+from sources.plurals import counted
 from sources.registry import Entry, Result, add_sources, identity_of, known_sources
 
 LATECOMERS_WITHIN = timedelta(days=7)
@@ -46,7 +47,10 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
     if new == old:
         raise Refusal(f"{new} is this very board.")
     if new.company_id != old.company_id:
-        raise Refusal(f"{new} belongs to {new.company}. Run `ladder company assign {old.company.slug} {new.argument}`.")
+        raise Refusal(
+            f"{new} belongs to {new.company}. An operator must first put it under {old.company}.",
+            command=f"company assign {old.company.slug} {new.argument}",
+        )
     if current_move(old):
         raise Refusal(f"{old} has moved already.")
     hold = holds.current_hold(old)
@@ -96,10 +100,15 @@ def carry_over(new: Source, now: datetime) -> set[int]:
     return changed
 
 
+def without_successor(move: Move) -> QuerySet[Occurrence]:
+    on_new_board = Member.objects.filter(occurrence__source=move.new).values("job")
+    return move.old.occurrences.still_open().exclude(member__job__in=on_new_board)
+
+
 def is_complete(move: Move, now: datetime) -> bool:
     """Whether the old postings that have no successor can be closed."""
     old = move.old.occurrences.still_open()
-    left_over = old.exclude(member__job__in=Member.objects.filter(occurrence__source=move.new).values("job")).count()
+    left_over = without_successor(move).count()
     if not left_over:
         return True
     committed = move.new.scans.filter(state=Scan.State.COMMITTED).order_by("-started_at", "-pk")
@@ -138,6 +147,11 @@ def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
     """Put the old board back as it was, and retire a new one that the move added. Returns the changed postings."""
     if move.undone_at or move.new.company_id != old.company_id:
         raise Refusal("This move has been undone already, or its boards no longer belong to one company.")
+    if (onward := current_move(move.new)) and onward.pk > move.pk:
+        raise Refusal(
+            f"{move.new} has since moved to {onward.new}. Undo that move first.",
+            command=f"move {move.new.argument} --undo",
+        )
     before = move.read_before()
     changed = identity.undo(move.act, Act(by, now, UNDONE))
     if before.new_status == Source.Status.RETIRED:
@@ -159,9 +173,18 @@ def undo(move: Move, old: Source, by: str, now: datetime) -> set[int]:
 
 
 def move_in_words(move: Move, now: datetime) -> str:
+    return f"{what_was_done(move)} {what_follows(move, now)}"
+
+
+def what_was_done(move: Move) -> str:
+    return f"Moved {move.old} to {move.new}, and retired the old board."
+
+
+def what_follows(move: Move, now: datetime) -> str:
     if move.completed_at:
-        return f"Moved {move.old} to {move.new}. The jobs that it also lists kept their ids."
-    words = f"{move.old} is retired, and its jobs stay open until {move.new} has been scanned."
+        return f"The jobs that {move.new} also lists keep their ids, and any others close."
+    waiting = counted(without_successor(move).count(), "posting stays", "postings stay")
+    words = f"{waiting} open until scans of {move.new} have shown what it lists. Whatever it lacks then closes."
     if move.new.may("fetch", now) and move.new.may("publish", now):
         return words
-    return f"{words} That waits for `ladder policy approve {move.new.argument} --reason TEXT`."
+    return f"{words} That waits until an operator approves {move.new}."

@@ -10,6 +10,7 @@ from identity import matching
 from ladder.reviews.evidence import TaskEvidence
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from ladder.reviews.stakes import set_stakes
+from sources.db.statements import run
 from sources.listeners import Listeners
 from sources.models import Source
 
@@ -21,10 +22,14 @@ LISTENERS = Listeners[Callable[[int, bool], None]]("tasks")
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a decision did: a sentence for the reviewer, and whatever undoing it will need to know."""
+    """What a decision did to postings and sources, and whatever undoing it will need to know.
+
+    What that did to the public site is measured, and is not for `summary` to say.
+    """
 
     summary: str
     effect: msgspec.Struct | None = None
+    remark: str = ""  # What a reviewer might not expect. It is in the present tense, so that a preview can say it too.
 
 
 def open_task(
@@ -83,12 +88,10 @@ def close_tasks(tasks: list[ReviewTask], why: str, now: datetime) -> None:
     tell_listeners(tasks, were_open=True)
 
 
-def record(task: ReviewTask, action: str, by: str, note: str, outcome: Outcome, now: datetime) -> ReviewDecision:
-    """Save the task, and the decision that closed or reopened it."""
-    task.save()
-    decision = build_decision(task, action, by, note, outcome, now)
-    decision.save()
-    return decision
+def next_decision_id() -> int:
+    """An answer is stored after all that follows from it has been measured, but must be listed before that."""
+    [(pk,)] = run("SELECT nextval(pg_get_serial_sequence('reviews_reviewdecision', 'id'))")
+    return int(pk)
 
 
 def build_decision(

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from http.client import HTTPException
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
@@ -27,6 +28,12 @@ from sources.adapters.types import Request
 CONNECT_SECONDS = 10
 PATROL_SECONDS = 0.1
 CHUNK_BYTES = 2**20
+NETWORK_TROUBLES = (
+    (socket.gaierror, "The host's name could not be looked up."),
+    (ConnectionRefusedError, "The host refused the connection."),
+    (ConnectionError, "The host closed the connection without answering."),
+    (HTTPException, "The host's answer was not HTTP."),
+)
 
 
 @dataclass
@@ -214,4 +221,11 @@ def failed_reply(error: BaseException) -> Reply:
         return Reply(reason="timeout", error="The host did not answer in time.")
     if isinstance(error, requests.exceptions.ChunkedEncodingError | requests.exceptions.ContentDecodingError):
         return Reply(reason="cut_off", error="The answer was cut off.")
-    return Reply(reason="network", error=f"The connection failed: {getattr(root, 'strerror', None) or root!r}.")
+    return Reply(reason="network", error=network_trouble(root))
+
+
+def network_trouble(root: BaseException) -> str:
+    for kind, words in NETWORK_TROUBLES:
+        if isinstance(root, kind):
+            return words
+    return f"The connection failed: {getattr(root, 'strerror', None) or str(root) or 'no reason was given'}."

@@ -5,7 +5,6 @@ import re
 import pytest
 from django.test import Client
 
-from ladder.admin.base import page_of
 from ladder.answers import decide
 from ladder.monitoring import heartbeat
 from ladder.reviews.models import ReviewDecision
@@ -110,9 +109,9 @@ def test_a_move_is_previewed_and_its_new_board_waits_for_an_operator(rig):
         new.board.add(job.title, description="")
     new.scan()
 
-    assert reviewer.get(page_of(watched.task), {"to": rig.simulator.url(new.board)}).context["carried"]["total"] == 3
-    assert b"has not been scanned" in reviewer.get(page_of(watched.task), {"to": "jobs.lever.co/x"}).content
-    assert b"ladder policy approve lever:x" in answer(reviewer, watched.task, "move", to="jobs.lever.co/x").content
+    assert answer(reviewer, watched.task, "preview", to=rig.simulator.url(new.board)).context["carried"]["total"] == 3
+    assert "4 postings stay open until" in answer(reviewer, watched.task, "preview", to="jobs.lever.co/x").text
+    assert "until an operator approves lever:x" in answer(reviewer, watched.task, "move", to="jobs.lever.co/x").text
     assert not Source.objects.get(token="x").decisions.exists()
 
 
@@ -121,14 +120,16 @@ def test_a_bulk_answer_counts_its_effect_first_and_skips_what_has_changed_since(
     tasks = [first.task, second.task]
 
     asking = act(reviewer, QUEUE, "confirm", tasks)
-    assert (b"about 8 posting(s)" in asking.content, len(rig.jobs())) == (True, 8)
+    assert asking.context["effects"][0].startswith("8 jobs")
+    assert len(rig.jobs()) == 8
     second.put_back(second.gone[:1])
     second.scan()
-    shown = [entry for _, entry in asking.context["tasks"]]
+    shown = [entry for _, entry, _ in asking.context["tasks"]]
     done = act(reviewer, QUEUE, "confirm", tasks, confirmed=1, shown=shown)
-    assert (b"applied to 1 task(s)" in done.content, len(rig.jobs())) == (True, 4)
+    assert "Answered 1 task with “confirm”." in done.text
+    assert len(rig.jobs()) == 4
 
-    [(_, shown)] = act(reviewer, f"{QUEUE}?show=closed", "undo", tasks[:1]).context["tasks"]
+    [(_, shown, _)] = act(reviewer, f"{QUEUE}?show=closed", "undo", tasks[:1]).context["tasks"]
     act(reviewer, f"{QUEUE}?show=closed", "undo", tasks[:1], confirmed=1, shown=shown)
     assert len(rig.jobs()) == 8
 

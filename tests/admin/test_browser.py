@@ -20,6 +20,7 @@ def log_in(page, origin, role):
 
 
 def press(page, key):
+    page.wait_for_function("document.readyState === 'complete' && !document.getAnimations().length")
     with page.expect_navigation():
         page.keyboard.press(key)
 
@@ -53,17 +54,27 @@ def test_a_reviewer_resolves_and_undoes_each_kind_of_task_and_a_viewer_cannot(sh
         assert task not in rig.tasks()
         assert page.url.endswith(page_of(task)) is False  # The next task is open.
         assert len(listing(rig)) - len(before) == jobs_gained.get(kind, 0)
-        page.get_by_text(f"See or undo task {task.pk}").click()
-        page.get_by_text("Looked 1").wait_for()
-        page.wait_for_load_state()
         press(page, "u")
+        page.get_by_text("Looked 1").wait_for()
         assert listing(rig) == before
         assert task in rig.tasks()
 
     page.goto(origin + page_of(tasks["mass_expiry_suspected"]))
+    # The wait is drawn out, so that a slow machine cannot outlast it.
+    page.add_init_script("addEventListener('DOMContentLoaded', () => document.getAnimations().forEach(a => a.pause()))")
+    press(page, "2")
+    page.keyboard.press("1")
+    button = page.locator("button[data-key='1']").bounding_box()
+    page.mouse.click(button["x"] + 5, button["y"] + 5)
+    page.wait_for_timeout(500)
+    assert len(rig.tasks()) == 4, "a repeated key or click answered the next task"
+    with page.expect_navigation():
+        page.keyboard.press("u")
+
+    page.reload()
     page.fill("[name=to]", "jobs.lever.co/elsewhere")
     press(page, "Enter")
-    page.get_by_text("Preview of the move to lever:elsewhere").wait_for()
+    page.get_by_text("until an operator approves lever:elsewhere").wait_for()
     page.wait_for_load_state()
     submit = "form => form.dispatchEvent(new Event('submit', {bubbles: true, cancelable: true}))"
     assert page.eval_on_selector("#decide", f"form => [form, form].map({submit})") == [True, False]  # A double click.

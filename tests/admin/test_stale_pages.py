@@ -70,9 +70,9 @@ def test_a_rejected_scans_page_no_longer_says_what_accepting_does(rig):
         job.description = ""
     watched.scan()
     [task] = rig.tasks()
-    assert b"Accepting keeps" in reviewer.get(page_of(task)).content
+    assert b"The public site will not change" in reviewer.get(page_of(task)).content
 
-    assert b"Accepting keeps" not in answer(reviewer, task, "reject").content
+    assert b"Accept the scan" not in answer(reviewer, task, "reject").content
 
 
 def test_resuming_goes_on_past_a_source_that_has_moved(rig):

@@ -14,8 +14,8 @@ def shape_of(value):
 
 def test_evidence_and_effects_keep_their_stored_shape(tasks):
     def effect_of(kind, action, **options):
-        effect = decide.resolve(tasks[kind].pk, action, by="tester", **options).effect
-        assert decide.undo(tasks[kind].pk, by="tester").effect == {}
+        effect = decide.resolve(tasks[kind].pk, action, by="tester", **options).decision.effect
+        assert decide.undo(tasks[kind].pk, by="tester").decision.effect == {}
         return shape_of(effect)
 
     assert {kind: shape_of(task.evidence) for kind, task in tasks.items()} == {
@@ -41,5 +41,6 @@ def test_evidence_and_effects_keep_their_stored_shape(tasks):
             "opened": "list",
             "undescribed": "list",
             "successors": "list",
+            "held_before": "list",
         },
     }

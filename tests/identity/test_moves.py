@@ -44,7 +44,8 @@ def test_jobs_keep_their_ids_and_ages_and_never_close_on_the_way(rig, emptied):
     before = listing(rig)
 
     _, outcome = move(rig)
-    assert ("ladder policy approve ashby:acme-new" in outcome, listing(rig)) == (True, before)
+    assert "until an operator approves ashby:acme-new" in outcome
+    assert listing(rig) == before
     assert [scan["state"] for scan in rig.run("scan")["scans"]] == ["refused"]
     approve_and_scan(rig)
 
@@ -168,7 +169,7 @@ def test_a_small_board_that_was_struck_out_moves_by_command(rig):
     assert listing(rig) == before
 
 
-@pytest.mark.parametrize(("to", "cause"), [("", "--to URL"), ("https://careers.example/", "supported vendor")])
+@pytest.mark.parametrize(("to", "cause"), [("", "needs the address"), ("https://careers.example/", "supported vendor")])
 def test_a_move_needs_a_board(rig, emptied, to, cause):
     with pytest.raises(Refusal, match=cause):
         rig.run("review", "resolve", rig.tasks()[0].pk, "move", "--to", to)

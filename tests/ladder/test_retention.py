@@ -104,7 +104,7 @@ def test_postings_that_are_reopened_after_a_prune_are_listed(rig, closer):
     assert rig.run("prune")["deleted"]["revisions"] >= 4
 
     if closer == "a confirmation":
-        assert "Reopened 4" in rig.text("review", "undo", task.pk)
+        assert "Reopened and held 4" in rig.text("review", "undo", task.pk)
     else:
         on_sources.resume(watched.source, "tests")
         project()

@@ -1,7 +1,9 @@
 from argparse import ArgumentParser
+from functools import partial
 from typing import Any
 
 from ladder.answers import decide
+from ladder.impact.measuring import preview
 from ladder.management.base import LadderCommand, add_signer, long_text, table
 from ladder.reviews.models import ReviewTask
 from sources.errors import Refusal
@@ -18,6 +20,10 @@ class Command(LadderCommand):
         parser.add_argument("action", nargs="?", metavar="ACTION", help="`review list` shows each task's actions")
         parser.add_argument("--note", default=None, type=long_text, help="why, for the record")
         parser.add_argument("--to", default="", metavar="URL", help="the new board, for `move`")
+        parser.add_argument(
+            "--groups", default="", metavar="A,B,A", help="for `group`: a label for each job, oldest first"
+        )
+        parser.add_argument("--dry-run", action="store_true", help="say what it would do, and change nothing")
         add_signer(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -27,13 +33,19 @@ class Command(LadderCommand):
                 self.list_tasks()
                 return
             case "resolve", int(task_id), str(action):
-                decision = decide.resolve(task_id, action, to=options["to"], **signature)
+                groups = [label.strip() for label in options["groups"].split(",")] if options["groups"] else []
+                change = partial(decide.resolve, task_id, action, to=options["to"], groups=groups, **signature)
             case "undo", int(task_id), None:
-                decision = decide.undo(task_id, **signature)
+                change = partial(decide.undo, task_id, **signature)
             case _:
                 raise Refusal(f"Write {USAGE}.")
-        document = {"id": decision.task_id, "action": decision.action, "outcome": decision.outcome}
-        self.report(document, [decision.outcome])
+        if options["dry_run"]:
+            decided, _ = preview(change)
+            outcome = decided.forecast
+        else:
+            decided = change()
+            outcome = decided.decision.outcome
+        self.report({"id": decided.decision.task_id, "action": decided.decision.action, "outcome": outcome}, [outcome])
 
     def list_tasks(self) -> None:
         tasks: list[dict[str, Any]] = [
@@ -43,7 +55,7 @@ class Command(LadderCommand):
                 "source": task.source and task.source.name,
                 "summary": task.summary,
                 "early_career_jobs": task.stake,
-                "actions": list(decide.ANSWERS[task.kind]),
+                "actions": list(decide.answers_to(task)),
             }
             for task in ReviewTask.objects.open().select_related("source").order_by("-stake", "pk")
         ]

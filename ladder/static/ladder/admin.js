@@ -1,20 +1,24 @@
-// Keyboard shortcuts, the preview of a move, and other comforts. Every page works without them, apart from that preview.
+// Keyboard shortcuts and other comforts. Every page works without them.
 document.addEventListener("keydown", (event) => {
   const typing = event.target.closest("input[type=text], input[type=password], textarea, select");
-  if (typing && event.key === "Escape") typing.blur();
+  const endsNote = event.key === "Enter" && event.target.matches("#decide [name=note]");
+  if (endsNote) event.preventDefault();
+  if (endsNote || (typing && event.key === "Escape")) typing.blur();
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const target = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!target) return;
   event.preventDefault();
+  if (isTooSoon(target)) return;
   if (target.matches("input")) target.focus();
   else target.click();
 });
 
-const preview = document.querySelector("[data-preview]");
-if (preview) {
-  const address = preview.form.elements.to;
-  preview.addEventListener("click", () => (location.search = new URLSearchParams({ to: address.value })));
-  address.addEventListener("keydown", (event) => event.key === "Enter" && preview.click());
+// The page that follows an answer has another where the first one was, which a second click or key would give unseen.
+// The stylesheet keeps clicks off it for a moment. This does the same for keys, and each one starts that moment again.
+function isTooSoon(button) {
+  const [wait] = button.closest(".answers")?.getAnimations() ?? [];
+  if (wait) wait.currentTime = 0;
+  return Boolean(wait);
 }
 
 // The second half of a double click would replace the first one's outcome with "already closed".
