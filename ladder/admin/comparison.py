@@ -56,12 +56,15 @@ def compare_postings(occurrence_ids: list[int], groups: Sequence[str] = ()) -> d
     described = [in_words(one) for one in observed]
     texts = {label: [one[label] for one in described] for label in described[0]}
     rows = [compare_field(label, values) for label, values in texts.items() if any(values)]
+    differing = [row["label"].lower() for row in rows if not row["same"]]
+    agreeing = [name for name, key_of in MATCH_KEYS.items() if all_agree(map(key_of, observed))]
     return {
         "columns": columns,
         "group_labels": labels,
         "comparison": rows,
-        "differing": [row["label"].lower() for row in rows if not row["same"]],
-        "agreeing": [name for name, key_of in MATCH_KEYS.items() if all_agree(map(key_of, observed))],
+        "differing": differing,
+        # Match keys ignore case and punctuation, so they can agree where the words do not.
+        "agreeing": [name for name in agreeing if name not in differing],
         "kept_apart": kept_apart(columns),
     }
 

@@ -25,6 +25,7 @@ WHO = choice_filter(
         "ladder": (LADDER, lambda rows: rows.filter(by=LADDER)),
     },
 )
+WHO.title = "author"
 
 
 class PersonFilter(admin.SimpleListFilter):

@@ -48,7 +48,8 @@ def bulk_action(action: str) -> Any:
 
 
 def ask(model_admin: ReadOnlyAdmin, request: HttpRequest, selected: QuerySet[ReviewTask], action: str) -> Any:
-    tasks = [task for task in selected[:MOST_AT_ONCE] if takes(task, action)]
+    first = list(selected[:MOST_AT_ONCE])
+    tasks = [task for task in first if takes(task, action)]
     if not tasks:
         messages.warning(request, f"None of the selected tasks takes “{action}” now.")
         return None
@@ -58,9 +59,12 @@ def ask(model_admin: ReadOnlyAdmin, request: HttpRequest, selected: QuerySet[Rev
         tell_refusals(request, results)
         return None
     effects = [in_words(results.impact, future=True)]
-    if skipped := selected.count() - len(tasks):
-        why = f"only the first {MOST_AT_ONCE} that are selected, and only those that take “{action}”, are included"
-        effects.append(f"{counted(skipped, 'other task is', 'other tasks are')} left alone: {why}.")
+    if action != ReviewDecision.UNDO:
+        effects += dict.fromkeys(decide.ANSWERS[task.kind][action].explanation for task in results.decided)
+    if unsuited := len(first) - len(tasks):
+        effects.append(f"{counted(unsuited, 'task does', 'tasks do')} not take “{action}”, and will be left alone.")
+    if beyond := selected.count() - len(first):
+        effects.append(f"Only {MOST_AT_ONCE} are taken at once, so {counted(beyond, 'more task')} will be left alone.")
     return model_admin.confirmation(
         request,
         f"{LABELS[action]} ({counted(len(results.decided), 'task')})?",

@@ -1,5 +1,6 @@
 """Answers to the task about a scan that looks like another board."""
 
+from collections import Counter
 from collections.abc import Iterator
 from uuid import UUID
 
@@ -13,7 +14,7 @@ from ladder.reviews.evidence import QuarantineEvidence
 from ladder.reviews.models import ReviewDecision
 from ladder.reviews.records import Outcome
 from scans import acceptance, quarantines, source_status
-from scans.models import Quarantine, Scan
+from scans.models import Quarantine, Scan, Verification
 from sources.adapters.types import BrokenResponse
 from sources.errors import Refusal
 from sources.models import Source
@@ -52,8 +53,11 @@ def remarks_on(accepted: acceptance.Acceptance, source: Source) -> Iterator[str]
         yield f"{counted(kept, 'posting keeps its job under a new id', 'postings keep their jobs under new ids')}."
     if scan.struck:
         yield f"{counted(scan.struck, 'missing posting gets', 'missing postings get')} a strike."
-    if scan.expired:
-        yield f"{counted(scan.expired, 'posting closes', 'postings close')}, as unlisted or on a third strike."
+    closures = Counter(Verification.objects.filter(scan=scan).values_list("reason", flat=True))
+    if scan.struck and (struck_out := closures[Verification.Reason.ABSENT]):
+        yield f"That is the third strike for {counted(struck_out, 'posting, which closes', 'postings, which close')}."
+    if unlisted := closures[Verification.Reason.UNLISTED]:
+        yield f"{counted(unlisted, 'posting closes', 'postings close')} as unlisted."
     if scan.held:
         yield f"{counted(scan.held, 'missing posting is', 'missing postings are')} held, as too many to believe."
 

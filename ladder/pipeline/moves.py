@@ -43,7 +43,7 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
     [addition] = add_sources([Entry(url)], now, old.company)
     new = addition.source
     if new is None:
-        raise Refusal(f"{url!r} cannot be moved to. {addition.problem}")
+        raise Refusal(f"Ladder cannot move to “{url}”. {addition.problem}")
     if new == old:
         raise Refusal(f"{new} is this very board.")
     if new.company_id != old.company_id:

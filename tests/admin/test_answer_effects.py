@@ -112,6 +112,7 @@ def test_accepting_tells_of_a_third_strike(rig):
     forecast = decide_truthfully(rig, rig.tasks()[0], "accept")
 
     assert claimed(forecast) == {"go": 1}
+    assert "That is the third strike for 1 posting, which closes." in forecast
 
 
 def rotated_and_halved(rig):
@@ -131,6 +132,20 @@ def test_accepting_tells_of_the_breaker_and_undoing_takes_its_hold_and_task_away
     assert "5 missing postings are held" in accepting
     assert "1 review task will open (mass expiry suspected)" in accepting
     assert "1 review task will close (mass expiry suspected)" in undoing
+    assert rig.tasks() == [task]
+    assert_sound()
+
+
+def test_an_acceptance_as_the_first_release_stored_it_is_shown_and_undone(rig):
+    task = rotated_and_halved(rig)
+    rig.run("review", "resolve", task.pk, "accept")
+    stored = task.decisions.get()
+    del stored.effect["scan"]["held_before"]
+    stored.pk = None  # Decisions cannot be changed, so the older shape is added as the task's latest.
+    stored.save()
+
+    decide_truthfully(rig, task, "undo")
+
     assert rig.tasks() == [task]
     assert_sound()
 

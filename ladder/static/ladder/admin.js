@@ -21,6 +21,11 @@ function isTooSoon(button) {
   return Boolean(wait);
 }
 
+// A preview holds only for the address or the groups that it was made with.
+document.addEventListener("input", (event) => {
+  event.target.closest(".answers > div")?.querySelector(".forecast")?.remove();
+});
+
 // The second half of a double click would replace the first one's outcome with "already closed".
 const DOUBLE_CLICK_MS = 1500;
 let postedAt = -Infinity;
