@@ -1,6 +1,9 @@
 """A measured impact is the change in the public listing, and a preview is that impact with nothing changed."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
@@ -8,6 +11,8 @@ from ladder.actions import on_sources
 from ladder.impact.measuring import measure, preview
 from ladder.impact.wording import in_words
 from ladder.pipeline.scanning import scan_source
+from sources.errors import Refusal
+from sources.locks import lock_source
 from sources.plurals import counted
 
 
@@ -22,6 +27,20 @@ def test_a_preview_says_what_will_happen_and_changes_nothing(rig):
     assert in_words(impact, future=True) == "2 jobs (1 early-career) will leave the public site."
     assert watched.source.is_enabled
     assert len(rig.jobs()) == 2
+
+
+def test_a_preview_gives_up_on_an_employer_that_a_scan_has_locked(shared_rig, monkeypatch):
+    monkeypatch.setattr("ladder.impact.measuring.PREVIEW_LOCK_WAIT", "50ms")
+    source = shared_rig.watch(jobs=1).source
+
+    def preview_retiring():
+        try:
+            preview(lambda: on_sources.retire(source, "ann"))
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, lock_source(source), pytest.raises(Refusal, match="Try again in a moment"):
+        pool.submit(preview_retiring).result(timeout=10)
 
 
 def test_a_change_is_measured_before_it_is_published(rig):
