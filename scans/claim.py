@@ -17,6 +17,10 @@ from sources.db.compiled import compiled
 from sources.locks import in_lock_order
 from sources.models import Source
 
+FETCHING_IS_OFF = (
+    "Live fetching is off. To allow requests to real boards, whoever runs this server must start it with LADDER_LIVE=1."
+)
+
 
 def claim(source_id: int, now: datetime, *, only_if_due: bool) -> Scan | None:
     return claim_all([source_id], now, only_if_due=only_if_due).get(source_id)
@@ -84,9 +88,13 @@ def abandon(scan: Scan, now: datetime) -> None:
         source.save()
 
 
+def fetching_is_on() -> bool:
+    return bool(settings.LADDER_FETCH_ORIGIN or settings.LADDER_LIVE)
+
+
 def require_fetching() -> None:
-    if not settings.LADDER_FETCH_ORIGIN and not settings.LADDER_LIVE:
-        raise Forbidden("live_off", "Live fetching is off. Set LADDER_LIVE=1 to allow requests to real boards.")
+    if not fetching_is_on():
+        raise Forbidden("live_off", FETCHING_IS_OFF)
 
 
 def wanted_mode() -> str:
@@ -108,7 +116,7 @@ def stored_mode() -> QuerySet[DatabaseMode]:
 def require_permission(source: Source, now: datetime, mode: Callable[[], str] = database_mode) -> None:
     require_fetching()
     if not source.may("fetch", now):
-        raise no_acquisition(source)
+        raise no_acquisition()
     if (marked := mode()) != wanted_mode():
         raise Forbidden(
             "wrong_database",
@@ -116,6 +124,5 @@ def require_permission(source: Source, now: datetime, mode: Callable[[], str] = 
         )
 
 
-def no_acquisition(source: Source) -> Forbidden:
-    fix = f"ladder policy approve {source.argument} --reason TEXT"
-    return Forbidden("no_acquisition", f"There is no current acquisition decision. Record one with `{fix}`.")
+def no_acquisition() -> Forbidden:
+    return Forbidden("no_acquisition", "There is no current acquisition decision. An operator must approve the source.")

@@ -62,7 +62,7 @@ class Recorder:
         now = timezone.now()
         [(generation, may_fetch)] = run(PERMIT, [now, self.scan.source_id])
         if not may_fetch:
-            raise no_acquisition(self.scan.source)
+            raise no_acquisition()
         if self.fenced and generation != self.scan.generation:
             raise Overtaken
         if self.fenced and now > self.renew_at:

@@ -80,8 +80,8 @@ class Walker:
             self.linked = error.seen
             if error.reason != "robots":
                 raise
-            fix = f"ladder policy exempt {self.source.argument} --reason TEXT"
-            raise Forbidden("robots", f"{error} If the vendor documents this API as public, run `{fix}`.") from None
+            way_out = "If the vendor documents this API as public, an operator can exempt the source."
+            raise Forbidden("robots", f"{error} {way_out}") from None
         reading = Reading(board_list, self.pages)
         follow_up(self.source, reading, self.gateway, self.recorder)
         return reading

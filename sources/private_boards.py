@@ -34,7 +34,4 @@ def waiting_for_own_decision(sources: Iterable[Source]) -> dict[int, str]:
 
 
 def explanation(source: Source) -> str:
-    return (
-        f'{source.name} has "{private_word(source.token)}" in its name, so it waits for a decision of its own.'
-        f" If it is meant for the public, run `ladder policy approve {source.argument} --reason TEXT`."
-    )
+    return f'{source.name} has "{private_word(source.token)}" in its name, so it waits for a decision of its own.'

@@ -21,6 +21,7 @@ from sources.errors import Refusal
 from sources.facts.addresses import letters_of
 from sources.locks import lock_name
 from sources.models import Company, Source
+from sources.plurals import counted
 from sources.text import text
 
 MAX_NAME = 200
@@ -57,18 +58,35 @@ class Addition:
     problem: str = ""
     note: str = ""  # Why an approval of the whole list does not cover its source.
     disagreement: str = ""  # Set if the rows of a new board name several companies.
+    approved: bool = False  # By the approval that came with it.
 
     @property
     def remark(self) -> str:
         return self.problem or self.disagreement
 
 
-def count_results(additions: Iterable[Addition]) -> dict[str, int]:
-    return dict(Counter(addition.result.replace("_", " ") for addition in additions))
+def result_in_words(result: Result, *, future: bool = False) -> str:
+    return "to be added" if future and result == Result.ADDED else result.replace("_", " ")
 
 
-def summarise(additions: Iterable[Addition]) -> str:
-    return ", ".join(f"{number} {result}" for result, number in count_results(additions).items()) + "."
+def count_results(additions: Iterable[Addition], *, future: bool = False) -> dict[str, int]:
+    return dict(Counter(result_in_words(addition.result, future=future) for addition in additions))
+
+
+def summarise(additions: Sequence[Addition], *, future: bool = False) -> str:
+    counts = ", ".join(f"{number} {result}" for result, number in count_results(additions, future=future).items())
+    return f"{counts}. {approvals_in_words(additions, future=future)}".strip()
+
+
+def approvals_in_words(additions: Sequence[Addition], *, future: bool = False) -> str:
+    """Empty if none was approved."""
+    approved = {addition.source for addition in additions if addition.approved}
+    known = approved - {addition.source for addition in additions if addition.result == Result.ADDED}
+    if not approved:
+        return ""
+    sources = counted(len(approved), "source")
+    words = f"{sources} will be approved" if future else f"Approved {sources}"
+    return f"{words}, including {len(known):,} already known." if known else f"{words}."
 
 
 def awaiting_decision(additions: Iterable[Addition]) -> dict[str, str]:
@@ -209,7 +227,7 @@ def find_sources(names: Sequence[str]) -> list[Source]:
     known = known_sources(boards.values())
     for name, board in boards.items():
         if identity_of(board) not in known:
-            raise Refusal(f"No source is named {name!r}. `ladder status` lists them; `ladder add_source` adds one.")
+            raise Refusal(f"No source is named {name!r}.", command="status")
     return list(dict.fromkeys(known[identity_of(board)] for board in boards.values()))
 
 

@@ -119,7 +119,8 @@ def discover(entry: Entry, approval: Signing) -> Addition:
         [own] = import_sources([replace(entry, url=ADAPTERS[board.vendor].careers_url(board), vendor=board.vendor)])
         conclude(entry, scan, key, board, problem)
         return replace(own, entry=entry)
-    return conclude(entry, scan, key, board, problem)
+    found = conclude(entry, scan, key, board, problem)
+    return replace(found, approved=addition.approved and found.source == page)
 
 
 def key_of(url: str) -> str:

@@ -1,6 +1,6 @@
 """What an operator does to sources, with the events that must go with it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.db import transaction
@@ -8,11 +8,8 @@ from django.db.models.functions import Least
 from django.utils import timezone
 
 from jobs import outbox
-from ladder.monitoring import health
-from ladder.monitoring.suspension import SUSPENDED
 from ladder.pipeline import moves
 from ladder.pipeline.propagation import after_commit
-from ladder.pipeline.scanning import scan_source
 from ladder.reviews.sync import sync_tasks
 from scans import decisions
 from scans.claim import overtake
@@ -23,8 +20,6 @@ from sources.locks import lock_source, lock_sources
 from sources.models import PolicyDecision, Source
 from sources.private_boards import waiting_for_own_decision
 from sources.registry import Addition, Entry, add_sources
-
-MOST_SCANNED_HERE = 5
 
 
 @transaction.atomic
@@ -39,6 +34,15 @@ def decide_policy(source_ids: Sequence[int], rule: policy.Rule, signing: policy.
 
 
 @transaction.atomic
+def approve(grants: Mapping[policy.Grant, Sequence[int]], signing: policy.Signing) -> int:
+    """Approve each group of sources, to be published within its grant. Returns how many sources that is."""
+    locked = lock_sources([pk for source_ids in grants.values() for pk in source_ids])
+    for grant, source_ids in grants.items():
+        decide_policy(source_ids, policy.approve(grant), signing)
+    return len(locked)
+
+
+@transaction.atomic
 def import_sources(
     entries: Sequence[Entry], approval: policy.Signing | None = None, *, dry_run: bool = False, alone: bool = False
 ) -> list[Addition]:
@@ -46,15 +50,14 @@ def import_sources(
     additions = add_sources(entries, timezone.now())
     sources = {addition.source.pk: addition.source for addition in additions if addition.source}
     waiting = {} if alone else waiting_for_own_decision(sources.values())
-    if approval:
-        decide_policy(list(sources.keys() - waiting.keys()), policy.approve_undecided, approval)
+    covered = list(sources.keys() - waiting.keys())
+    recorded = decide_policy(covered, policy.approve_undecided, approval) if approval else []
+    approved = {decision.source_id for decision in recorded}
     transaction.set_rollback(dry_run)
-    return [with_note(addition, waiting) for addition in additions]
-
-
-def with_note(addition: Addition, notes: dict[int, str]) -> Addition:
-    note = notes.get(addition.source.pk) if addition.source else None
-    return replace(addition, note=note) if note else addition
+    return [
+        replace(one, note=waiting.get(one.source.pk, ""), approved=one.source.pk in approved) if one.source else one
+        for one in additions
+    ]
 
 
 @transaction.atomic
@@ -81,24 +84,6 @@ def put_first(sources: Sequence[Source], *, take_over: bool) -> int:
         return idle.update(scan_requested_at=now, next_scan_at=Least("next_scan_at", now))
 
 
-def scan_now(sources: Sequence[Source]) -> str:
-    """Have the workers scan these next. With no scheduler running, a few are scanned right here."""
-    enabled = [source for source in sources if source.is_enabled]
-    if not enabled:
-        raise Refusal("A paused or retired source is not scanned. Resume it first.")
-    vitals = health.vitals(timezone.now())
-    if vitals.scheduler == "running" or len(enabled) > MOST_SCANNED_HERE:
-        in_line = put_first(enabled, take_over=False)
-        sentences = {
-            f"{in_line} source(s) are first in line for the workers of `ladder up`.": in_line > 0,
-            f"{len(enabled) - in_line} source(s) are being scanned already.": in_line < len(enabled),
-            SUSPENDED: vitals.workers_suspended,
-        }
-        return " ".join(words for words, applies in sentences.items() if applies)
-    scans = filter(None, map(scan_source, enabled))
-    return " ".join(f"Scanned {scan.source}: {scan.state}, {scan.seen} seen. {scan.message}".strip() for scan in scans)
-
-
 def pause(source: Source) -> bool:
     """False if there was nothing to change."""
     with lock_source(source) as source:
@@ -109,13 +94,14 @@ def pause(source: Source) -> bool:
     return changing
 
 
-def retire(source: Source, by: str) -> int:
-    """Returns how many postings expired."""
+def retire(source: Source, by: str) -> bool:
+    """False if there was nothing to change."""
     with lock_source(source) as source:
+        if source.status == Source.Status.RETIRED and not source.occurrences.still_open().exists():
+            return False
         now = timezone.now()
-        expired = decisions.retire(source, by, now)
-        after_commit(source, Effects(touched=expired, concerns_review=True), now)
-    return len(expired)
+        after_commit(source, Effects(touched=decisions.retire(source, by, now), concerns_review=True), now)
+    return True
 
 
 def resume(source: Source, by: str) -> bool:
@@ -125,6 +111,8 @@ def resume(source: Source, by: str) -> bool:
             return False
         now = timezone.now()
         if move := moves.current_move(source):
-            raise Refusal(f"{source} has moved to {move.new}. Undo that with `ladder move {source.argument} --undo`.")
+            raise Refusal(
+                f"{source} has moved to {move.new}. Undo that move instead.", command=f"move {source.argument} --undo"
+            )
         after_commit(source, Effects(touched=decisions.resume(source, by, now), concerns_review=True), now)
     return True

@@ -10,19 +10,32 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from ladder.actions.discovery import discover
 from ladder.actions.on_sources import import_sources
-from ladder.admin.base import ReadOnlyAdmin, back_to, list_of
-from sources.adapters import recognise
+from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, list_of, tell
+from ladder.admin.source_actions import private_ones
+from ladder.impact.wording import Report, Tone
+from scans.claim import FETCHING_IS_OFF, fetching_is_on
+from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.errors import Refusal
 from sources.models import Source
 from sources.policy import Signing
-from sources.registry import MAX_NAME, Addition, Entry, awaiting_decision, count_results, summarise
+from sources.registry import (
+    MAX_NAME,
+    Addition,
+    Entry,
+    Result,
+    approvals_in_words,
+    awaiting_decision,
+    count_results,
+    summarise,
+)
 from sources.source_list import Columns, read_source_list
 
 # The preview lists every row, and passes them all on to the confirmation in one signed field.
 MOST_ROWS = 10_000
-MOST_NAMED = 20
 SALT = "ladder.upload"
+VENDORS = {"": "Tell from the address"} | {name: name for name in sorted(ADAPTERS)}
 
 
 def approval_field() -> forms.CharField:
@@ -30,22 +43,44 @@ def approval_field() -> forms.CharField:
         required=False,
         widget=forms.Textarea({"rows": 2}),
         label="Reason for approval",
-        help_text="Allows fetching and publishing for a year. Without it, a new source waits for a policy decision.",
+        help_text="With a reason, fetching and publishing are allowed for a year, where nothing is decided yet."
+        " Without one, an operator must approve later.",
     )
 
 
 class AddForm(forms.Form):
-    url = forms.CharField(label="Address", help_text="Of the employer's board, or of any posting on it.")
+    url = forms.CharField(
+        label="Address", help_text="Of the employer's board or careers page, or of any posting on it."
+    )
     company = forms.CharField(required=False, max_length=MAX_NAME, help_text="Guessed from the board if left empty.")
     approval = approval_field()
+    discover = forms.BooleanField(required=False, label="If the address names no board, fetch the page to find one")
+    vendor = forms.ChoiceField(
+        required=False, choices=VENDORS, help_text="Choose one only for a vendor's board on the employer's own domain."
+    )
+    needs_discovery = False
 
-    def clean_url(self) -> str:
-        url: str = self.cleaned_data["url"]
+    def clean(self) -> None:
+        if self.errors:
+            return
         try:
-            recognise(url)
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from None
-        return url
+            recognise(self.cleaned_data["url"], self.cleaned_data["vendor"])
+        except UnreadableUrl as error:
+            self.add_error("url", str(error))
+        except UnsupportedUrl as error:
+            self.check_discovery(str(error))
+
+    def check_discovery(self, problem: str) -> None:
+        if self.cleaned_data["vendor"]:
+            self.add_error("url", problem)
+        elif not self.cleaned_data["discover"]:
+            self.add_error("url", f"{problem} If it is the employer's own page, tick the box to fetch it.")
+        elif not self.cleaned_data["approval"]:
+            self.add_error("approval", "Fetching the page needs a reason for approval.")
+        elif not fetching_is_on():
+            self.add_error(None, FETCHING_IS_OFF)
+        else:
+            self.needs_discovery = True
 
 
 class UploadForm(forms.Form):
@@ -55,28 +90,42 @@ class UploadForm(forms.Form):
     approval = approval_field()
 
 
-def add(request: HttpRequest, entries: list[Entry], reason: str, *, alone: bool = False) -> list[Addition]:
-    approval = Signing(request.user.get_username(), reason, timezone.now()) if reason else None
-    additions = import_sources(entries, approval, alone=alone)
-    messages.success(request, summarise(additions))
+def signed(request: HttpRequest, reason: str) -> Signing | None:
+    return Signing(request.user.get_username(), reason, timezone.now()) if reason else None
+
+
+def report_on(additions: list[Addition], words: str) -> Report:
     if waiting := list(awaiting_decision(additions)):
-        more = f" and {len(waiting) - MOST_NAMED} more" if len(waiting) > MOST_NAMED else ""
-        messages.warning(
-            request,
-            f"These look private by their names, so they were not approved: {', '.join(waiting[:MOST_NAMED])}{more}."
-            " If one is meant for the public, open it and approve it there.",
-        )
-    return additions
+        words = f"{words} {private_ones(waiting)}"
+    if waiting or any(addition.problem for addition in additions):
+        return Report(words, Tone.WARNING)
+    has_changed = any(addition.result == Result.ADDED or addition.approved for addition in additions)
+    return Report(words, Tone.SUCCESS if has_changed else Tone.NOTHING_CHANGED)
 
 
 def add_one(pages: ReadOnlyAdmin, request: HttpRequest) -> HttpResponse:
     form = AddForm(request.POST or None, label_suffix="")
-    if not form.is_valid():
-        return pages.page(request, "admin/confirm.html", "Add a source", form=form, button="Add")
-    given = form.cleaned_data
-    [addition] = add(request, [Entry(given["url"], given["company"])], given["approval"], alone=True)
-    assert addition.source
-    return back_to(addition.source)
+    if form.is_valid():
+        given = form.cleaned_data
+        entry = Entry(given["url"], given["company"], given["vendor"])
+        approval = signed(request, given["approval"])
+        if form.needs_discovery and approval:
+            addition = discover(entry, approval)
+        else:
+            [addition] = import_sources([entry], approval, alone=True)
+        if addition.source:
+            tell(request, report_on([addition], one_in_words(addition, has_reason=approval is not None)))
+            return back_to(addition.source)
+        form.add_error("url", addition.problem)
+    return pages.page(request, "admin/confirm.html", "Add a source", form=form, button="Add")
+
+
+def one_in_words(addition: Addition, *, has_reason: bool) -> str:
+    if addition.result == Result.ADDED:
+        return f"Added{' and approved' if addition.approved else ''} {addition.source}."
+    if addition.approved:
+        return f"{addition.source} was already known, and is now approved."
+    return f"{addition.source} was already known{', and its policy stays as it was' if has_reason else ''}."
 
 
 def upload(pages: ReadOnlyAdmin, request: HttpRequest) -> HttpResponse:
@@ -85,21 +134,24 @@ def upload(pages: ReadOnlyAdmin, request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None, label_suffix="")
     if form.is_valid():
         try:
-            return pages.page(request, "admin/preview.html", "Nothing is stored yet", **preview(form.cleaned_data))
+            return pages.page(request, "admin/preview.html", "Nothing is stored yet", **preview(request, form))
         except Refusal as refusal:
             form.add_error("file", str(refusal))
     return pages.page(request, "admin/confirm.html", "Import sources", form=form, button="Preview")
 
 
-def preview(given: dict[str, Any]) -> dict[str, Any]:
+def preview(request: HttpRequest, form: UploadForm) -> dict[str, Any]:
+    given = form.cleaned_data
     entries = read_source_list(given["file"], Columns(given["url_column"], given["company_column"]))
     if len(entries) > MOST_ROWS:
-        raise Refusal(f"This page takes {MOST_ROWS:,} rows. Use `ladder import_sources` for more.")
-    additions = sorted(
-        import_sources(entries, dry_run=True), key=lambda addition: not (addition.remark or addition.note)
-    )
-    previewed = signing.dumps([[astuple(one) for one in entries], given["approval"]], salt=SALT, compress=True)
-    return {"additions": additions, "counts": count_results(additions), "previewed": previewed}
+        raise Refusal(f"This page takes {MOST_ROWS:,} rows at a time. Split the file, and import each part.")
+    additions = import_sources(entries, signed(request, given["approval"]), dry_run=True)
+    return {
+        "additions": sorted(additions, key=lambda addition: not (addition.remark or addition.note)),
+        "counts": count_results(additions, future=True),
+        "approvals": approvals_in_words(additions, future=True),
+        "previewed": signing.dumps([[astuple(one) for one in entries], given["approval"]], salt=SALT, compress=True),
+    }
 
 
 def confirm(request: HttpRequest) -> HttpResponse:
@@ -108,5 +160,10 @@ def confirm(request: HttpRequest) -> HttpResponse:
     except signing.BadSignature:
         messages.warning(request, "The preview was altered, so nothing was imported.")
         return redirect(request.path)
-    add(request, [Entry(*row) for row in rows], reason)
+
+    def change() -> Report:
+        additions = import_sources([Entry(*row) for row in rows], signed(request, reason))
+        return report_on(additions, summarise(additions))
+
+    attempt(request, change)
     return redirect(list_of(Source))

@@ -8,6 +8,7 @@ from django.db.models import Count, Min, Q, Sum
 from jobs.models import Job
 from ladder.admin.base import list_of
 from ladder.admin.charts import Bar, chart
+from ladder.admin.next_steps import first_steps
 from ladder.models import SilentSource
 from ladder.monitoring import health, hourly_counts
 from ladder.reviews.models import ReviewTask
@@ -49,7 +50,8 @@ def figures(now: datetime) -> dict[str, Any]:
         "tasks": list(tasks.values()),
         "freshness": freshness_rows(now),
         "vitals": vitals,
-        "problems": vitals.problems() + health.pause_warnings(now),
+        "problems": vitals.problems() + health.pause_warnings(now) + health.events_set_aside(),
+        "first_steps": first_steps(now),
         "due_url": list_of(Source, trouble="due"),
         "running_url": list_of(Scan, state__exact="running"),
         **charts(now),
@@ -69,15 +71,15 @@ def task_rows() -> dict[str, dict[str, Any]]:
 
 
 def tiles(tasks: dict[str, dict[str, Any]], now: datetime) -> list[tuple[str, int, str]]:
-    """Each tile's label, count and address."""
+    """Each tile's label in the singular, its count and address."""
     incidents = tasks[ReviewTask.Kind.VENDOR_INCIDENT]
     lapsing = PolicyDecision.objects.lapsing(now)
     return [
-        ("open tasks", sum(row["count"] for row in tasks.values()), list_of(ReviewTask)),
-        ("silent sources", Source.objects.silent(now).count(), list_of(SilentSource)),
-        ("held sources", Hold.objects.filter(ended_at=None).count(), list_of(Source, trouble="held")),
-        ("vendor incidents", incidents["count"], incidents["url"]),
-        ("decisions about to lapse", lapsing.count(), list_of(PolicyDecision, show="lapsing")),
+        ("open task", sum(row["count"] for row in tasks.values()), list_of(ReviewTask)),
+        ("silent source", Source.objects.silent(now).count(), list_of(SilentSource, show="silent")),
+        ("held source", Hold.objects.filter(ended_at=None).count(), list_of(Source, trouble="held")),
+        ("vendor incident", incidents["count"], incidents["url"]),
+        ("lapsing decision", lapsing.count(), list_of(PolicyDecision, show="lapsing")),
     ]
 
 

@@ -31,6 +31,7 @@ class PeopleAdmin(ReadOnlyAdmin):
     list_display = ["username", "role", "state", "last_login"]
     search_fields = ["username"]
     sortable_by = ()
+    show_full_result_count = True
     record_template = "admin/person.html"
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:

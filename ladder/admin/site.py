@@ -6,14 +6,14 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 from django.utils import timezone
 from django_rq.urls import urlpatterns
 
 from jobs.publishing import publishing
 from ladder.accounts import VIEW
 from ladder.admin import dashboard
-from ladder.admin.workers import for_operators
+from ladder.admin.workers import for_operators, switch
 
 
 class LadderSite(AdminSite):
@@ -35,6 +35,9 @@ class LadderSite(AdminSite):
                 return TemplateResponse(request, "admin/forbidden.html", page, status=403)
 
         return super().admin_view(explained, cacheable)
+
+    def get_urls(self) -> list[Any]:
+        return [path("workers/", self.admin_view(for_operators(switch)), name="switch_workers"), *super().get_urls()]
 
     def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
         return redirect("admin:index")

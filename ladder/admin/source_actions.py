@@ -1,126 +1,203 @@
 """What an operator can do to the selected sources."""
 
-from datetime import timedelta
+from collections.abc import Callable
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet, Value
 from django.db.models.functions import Concat
-from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, QueryDict
 
 from ladder.actions import on_sources
-from ladder.admin.base import ReadOnlyAdmin, attempt
+from ladder.actions.scan_now import scan_now
+from ladder.admin import searching
+from ladder.admin.approval import ApprovalForm, ReasonForm, TermForm
+from ladder.admin.base import MOST_AT_ONCE, ReadOnlyAdmin, attempt, foretell
+from ladder.impact.wording import Report, Tone
+from ladder.pipeline.moves import current_move
 from scans import backstop
 from scans.models import Occurrence
 from sources import policy
 from sources.errors import Refusal
 from sources.models import Source
+from sources.plurals import counted
+from sources.private_boards import waiting_for_own_decision
+from sources.text import text
 
-
-class ReasonForm(forms.Form):
-    reason = forms.CharField(widget=forms.Textarea({"rows": 2}), help_text="The evidence, for the record.")
-
-
-class TermForm(ReasonForm):
-    days = forms.IntegerField(
-        min_value=1, max_value=policy.LONGEST_TERM.days, initial=policy.TERM.days, label="Lasts (days)"
-    )
-
-
-class ApprovalForm(TermForm):
-    publish = forms.BooleanField(required=False, initial=True, label="Publish its jobs")
-    descriptions = forms.BooleanField(required=False, initial=True, label="Publish descriptions")
-    apply = forms.BooleanField(required=False, initial=True, label="Hand applicants on")
-
-
-def open_postings(sources: QuerySet[Source]) -> int:
-    return Occurrence.objects.still_open().filter(source__in=sources.values("pk"), status="active").count()
+MOST_NAMED = 20
 
 
 def loss_after_pause(sources: QuerySet[Source]) -> str:
     dates = backstop.first_losses(sources)
     if not dates:
         return "No posting is open."
+    postings = Occurrence.objects.still_open().filter(source__in=sources.values("pk"), status="active").count()
     return (
-        f"Unless scanning is resumed, the {open_postings(sources)} open posting(s) start to leave the site on"
+        f"Unless scanning is resumed, {counted(postings, 'open posting')} will start to close on"
         f" {min(dates.values()):%Y-%m-%d}, by the age backstop. Staff are warned a week before."
     )
 
 
+def tally(verb: str, changed: int, selected: int, why_not: str) -> Report:
+    """Such as "Paused 2 sources. Left 1 source unchanged: not being scanned." """
+    rest = f"Left {counted(selected - changed, 'source')} unchanged: {why_not}."
+    if not changed:
+        return Report(rest, Tone.NOTHING_CHANGED)
+    done = f"{verb} {counted(changed, 'source')}."
+    return Report(done) if changed == selected else Report(f"{done} {rest}", Tone.WARNING)
+
+
+def private_ones(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return (
+        f"An approval of several sources leaves out those that look private: {', '.join(names[:MOST_NAMED])}{more}."
+        " If one is meant for the public, open it and approve it there."
+    )
+
+
+def once_confirmed(request: HttpRequest) -> QueryDict | None:
+    """The data for a form on the confirmation page, which is unbound when that page first opens."""
+    return request.POST if "confirmed" in request.POST else None
+
+
 class SourceActions(ReadOnlyAdmin):
     search_fields = ["full_name", "company__name"]
+    search_help_text = "A company's or a source's name, or the address of a board or a job."
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        if found := searching.sources_at(text(search_term)):
+            return queryset.filter(pk__any=found), False
         named = queryset.alias(full_name=Concat("vendor", Value(":"), "token"))
         return super().get_search_results(request, named, search_term)
 
+    def after_asking(
+        self,
+        request: HttpRequest,
+        sources: QuerySet[Source],
+        verb: str,
+        effect: str,
+        change: Callable[[], Report],
+        form: Form | None = None,
+    ) -> HttpResponse | None:
+        """Show a preview of the change, and make it once that is confirmed."""
+        if question := self.ask_first(request, sources, verb, [effect], form, change):
+            return question
+        attempt(request, change)
+        return None
+
+    def are_too_many(self, request: HttpRequest, sources: QuerySet[Source]) -> bool:
+        """For the actions whose preview locks each company in turn, and keeps every lock to its end."""
+        if too_many := sources.count() > MOST_AT_ONCE:
+            messages.warning(request, f"Nothing was changed. Select at most {MOST_AT_ONCE} sources.")
+        return too_many
+
     @admin.action(description="Scan now", permissions=["review"])
     def scan(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        attempt(request, lambda: on_sources.scan_now(list(sources)))
+        attempt(request, lambda: scan_now(list(sources)))
 
     @admin.action(description="Pause scanning", permissions=["operate"])
     def pause(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        effect = loss_after_pause(sources)
-        if question := self.ask_first(request, sources, "Pause", [effect]):
+        loss = loss_after_pause(sources)
+        if question := self.ask_first(request, sources, "Pause", ["No job leaves the public site now.", loss]):
             return question
-        attempt(request, lambda: f"Paused {sum(map(on_sources.pause, sources))} source(s). {effect}")
+
+        def change() -> Report:
+            report = tally("Paused", sum(map(on_sources.pause, sources)), len(sources), "paused or retired already")
+            return Report(f"{report.words} {loss}", report.tone)
+
+        attempt(request, change)
         return None
 
     @admin.action(description="Resume scanning", permissions=["operate"])
-    def resume(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
-        def resumes(source: Source) -> bool:
-            try:
-                return on_sources.resume(source, request.user.get_username())
-            except Refusal as refusal:
-                messages.warning(request, str(refusal))
-                return False
+    def resume(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        def change() -> Report:
+            resumed = 0
+            refusals = []
+            for source in sources:
+                try:
+                    resumed += on_sources.resume(source, request.user.get_username())
+                except Refusal as refusal:
+                    refusals.append(str(refusal))
+            if refusals and not resumed:
+                raise Refusal(" ".join(refusals))
+            why_not = "moved, or not paused or retired" if refusals else "not paused or retired"
+            report = tally("Resumed", resumed, len(sources), why_not)
+            return Report(" ".join([report.words, *refusals]), report.tone)
 
-        attempt(request, lambda: f"Resumed {sum(map(resumes, sources))} source(s).")
+        if self.are_too_many(request, sources):
+            return None
+        effect = "Scanning starts again, and what a retirement closed reopens."
+        if moved := [source.name for source in sources if not source.is_enabled and current_move(source)]:
+            effect += f" A source that has moved is left out: {', '.join(moved)}."
+        return self.after_asking(request, sources, "Resume", effect, change)
 
     @admin.action(description="Retire", permissions=["operate"])
     def retire(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        effects = [f"{open_postings(sources)} open posting(s) expire now.", "Resuming a source reopens them."]
-        if question := self.ask_first(request, sources, "Retire", effects):
-            return question
+        def change() -> Report:
+            retired = sum(on_sources.retire(source, request.user.get_username()) for source in sources)
+            return tally("Retired", retired, len(sources), "retired already")
 
-        def retire_all() -> str:
-            expired = sum(on_sources.retire(source, request.user.get_username()) for source in sources)
-            return f"Retired, and expired {expired} posting(s)."
+        if self.are_too_many(request, sources):
+            return None
+        effect = "Scanning stops, and open postings close. Resuming a source reopens them."
+        return self.after_asking(request, sources, "Retire", effect, change)
 
-        attempt(request, retire_all)
-        return None
-
-    @admin.action(description="Policy: approve", permissions=["operate"])
+    @admin.action(description="Approve, or change the limits", permissions=["operate"])
     def approve(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        return self.decide(request, sources, "approve", ApprovalForm, "They may be fetched, and published as chosen.")
+        private = waiting_for_own_decision(sources) if len(sources) > 1 else {}
+        form = ApprovalForm(once_confirmed(request), [source.pk for source in sources if source.pk not in private])
+        left_out = [private_ones([source.name for source in sources if source.pk in private])] if private else []
 
-    @admin.action(description="Policy: renew", permissions=["operate"])
-    def renew(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        return self.decide(request, sources, "renew", TermForm, "What is allowed now stays so. Revocations stand.")
+        def change() -> Report:
+            approved = on_sources.approve(form.grants(), form.signing(request.user.get_username()))
+            if not approved:
+                raise Refusal(" ".join(left_out))
+            words = " ".join([f"Approved {counted(approved, 'source')}.", *left_out])
+            return Report(words, Tone.WARNING if left_out else Tone.SUCCESS)
 
-    @admin.action(description="Policy: revoke", permissions=["operate"])
-    def revoke(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        effect = f"Fetching stops, and {open_postings(sources)} open posting(s) leave the site at once."
-        return self.decide(request, sources, "revoke", ReasonForm, effect)
-
-    @admin.action(description="Policy: exempt from robots.txt", permissions=["operate"])
-    def exempt(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
-        return self.decide(request, sources, "exempt", TermForm, "Only for an API that its vendor documents as public.")
-
-    def decide(
-        self, request: HttpRequest, sources: QuerySet[Source], verb: str, form_class: type[ReasonForm], effect: str
-    ) -> HttpResponse | None:
-        form = form_class(request.POST if "confirmed" in request.POST else None, label_suffix="")
-        if question := self.ask_first(request, sources, verb.capitalize(), [effect], form):
+        forecast = foretell(change)
+        form.require_preview(forecast)
+        limits = "Each source keeps its own." if form.limits_differ else "The boxes show the present ones."
+        effects = [f"Scans may fetch, and publish what they find within the limits. {limits}", *left_out, forecast]
+        if question := self.ask_first(request, sources, "Approve", effects, form):
             return question
-        given: dict[str, Any] = form.cleaned_data
-        term = timedelta(given.get("days", policy.TERM.days))
-        signing = policy.Signing(request.user.get_username(), given["reason"], timezone.now(), term)
-        rule = policy.RULES.get(verb) or policy.approve(
-            policy.grant(given["publish"], given["descriptions"], given["apply"])
-        )
-        ids = list(sources.values_list("pk", flat=True))
-        attempt(request, lambda: f"Recorded {len(on_sources.decide_policy(ids, rule, signing))} decision(s).")
+        attempt(request, change)
         return None
+
+    @admin.action(description="Renew the approval", permissions=["operate"])
+    def renew(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        change, form = self.decision(request, sources, policy.renew, TermForm, "Renewed", "unapproved or revoked")
+        effect = "The same permissions get a new term. A revocation stands."
+        return self.after_asking(request, sources, "Renew", effect, change, form)
+
+    @admin.action(description="Revoke the approval", permissions=["operate"])
+    def revoke(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        change, form = self.decision(request, sources, policy.revoke, ReasonForm, "Revoked", "revoked already")
+        effect = "Fetching and publishing stop at once. A job that another source also lists stays on the site."
+        return self.after_asking(request, sources, "Revoke", effect, change, form)
+
+    @admin.action(description="Exempt from robots.txt", permissions=["operate"])
+    def exempt(self, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse | None:
+        change, form = self.decision(request, sources, policy.exempt, TermForm, "Exempted", "exempt already")
+        effect = "Scans will ignore robots.txt. Do this only for an API that its vendor documents as public."
+        return self.after_asking(request, sources, "Exempt", effect, change, form)
+
+    def decision(
+        self,
+        request: HttpRequest,
+        sources: QuerySet[Source],
+        rule: policy.Rule,
+        form_class: type[ReasonForm],
+        verb: str,
+        why_not: str,
+    ) -> tuple[Callable[[], Report], ReasonForm]:
+        """The change that applies a policy rule, and the form that signs it."""
+        form = form_class(once_confirmed(request), label_suffix="")
+        ids = list(sources.values_list("pk", flat=True))
+
+        def change() -> Report:
+            recorded = on_sources.decide_policy(ids, rule, form.signing(request.user.get_username()))
+            return tally(verb, len({decision.source_id for decision in recorded}), len(ids), why_not)
+
+        return change, form

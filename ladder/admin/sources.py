@@ -5,22 +5,44 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Func, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.utils import timezone
 
 from jobs.models import Job
+from ladder.actions import on_jobs
 from ladder.admin import adding, dashboard
-from ladder.admin.base import badge, choice_filter, field_filter, list_of
+from ladder.admin.asking import ask
+from ladder.admin.base import attempt, back_to, choice_filter, field_filter, list_of, posted
+from ladder.admin.next_steps import next_step
 from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
+from ladder.monitoring.source_errors import present_error, with_causes
+from ladder.pipeline import moves
 from ladder.reviews.models import ReviewTask
 from scans import backstop
 from scans.models import Occurrence, Scan
 from sources.adapters import ADAPTERS
 from sources.models import PolicyDecision, Source
+from sources.text import text
 
 SCANS_SHOWN = 10
+MOVING = (
+    "This board is retired. Jobs that the new board also lists keep their ids and ages,"
+    " and the others close once it has been scanned."
+)
 VENDOR = field_filter("vendor", {name: name for name in sorted(ADAPTERS)})
+
+
+def narrowed(sources: Any) -> Any:
+    now = timezone.now()
+    return (
+        sources.allowed_to("fetch", now)
+        .exclude(publish_until__lte=now)
+        .exclude(describe_until__gt=now, apply_until__gt=now)
+    )
+
+
 TROUBLE = choice_filter(
     "trouble",
     {
@@ -32,6 +54,7 @@ TROUBLE = choice_filter(
             lambda rows: rows.filter(pk__in=[source.pk for source in backstop.paused_and_due_soon(timezone.now())]),
         ),
         "unapproved": ("May not be fetched", lambda rows: rows.enabled().exclude(fetch_until__gt=timezone.now())),
+        "narrowed": ("Narrowed", narrowed),
         "lapsing": (
             "About to lapse",
             lambda rows: rows.filter(pk__in=PolicyDecision.objects.lapsing(timezone.now()).values("source")),
@@ -53,6 +76,24 @@ def active_postings() -> Any:
     return Occurrence.objects.still_open().filter(source=OuterRef("pk"), status=Occurrence.Status.ACTIVE)
 
 
+def state_of(source: Source) -> str:
+    return render_to_string("admin/parts/source_state.html", {"source": source})
+
+
+def pointless_actions(source: Any) -> set[str]:
+    """Those that would change nothing, or be refused."""
+    is_pointless = {
+        "scan": not source.is_enabled or not source.may("fetch", timezone.now()),
+        "pause": not source.is_enabled,
+        "resume": source.is_enabled or moves.current_move(source) is not None,
+        "retire": source.status == Source.Status.RETIRED and not source.occurrences.still_open().exists(),
+        "exempt": source.last_reason != "robots",
+        "renew": source.restriction in ("unapproved", "revoked"),
+        "revoke": source.restriction in ("unapproved", "revoked"),
+    }
+    return {name for name, pointless in is_pointless.items() if pointless}
+
+
 class SourceAdmin(SourceActions):
     list_display = ["label", "company", "state", "postings", "last_success_at", "problem"]
     list_filter = [TROUBLE, "status", FRESHNESS, VENDOR]
@@ -67,7 +108,7 @@ class SourceAdmin(SourceActions):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         count = Subquery(active_postings().values(n=Func("pk", function="count")))
-        return super().get_queryset(request).annotate(active=count)
+        return with_causes(super().get_queryset(request)).annotate(active=count).prefetch_related("decisions")
 
     @admin.display(description="Source", ordering="key")
     def label(self, source: Source) -> str:
@@ -75,7 +116,7 @@ class SourceAdmin(SourceActions):
 
     @admin.display(description="Status", ordering="status")
     def state(self, source: Source) -> str:
-        return badge(source.status)
+        return state_of(source)
 
     @admin.display(description="Postings")
     def postings(self, source: Any) -> int:
@@ -83,18 +124,24 @@ class SourceAdmin(SourceActions):
 
     @admin.display(description="Trouble")
     def problem(self, source: Source) -> str:
-        if source.is_failing:
-            return source.last_error
+        if error := present_error(source, timezone.now()):
+            return error
         return f"Always short. {source.last_doubt}" if source.is_always_short else ""
 
     def page_context(self, request: HttpRequest, record: Source) -> dict[str, Any]:
+        now = timezone.now()
+        step = next_step(record, now)
         actions: Any = self.get_actions(request)
-        pointless = {"resume"} if record.is_enabled else {"scan", "pause"}
-        if record.status == Source.Status.RETIRED and not record.occurrences.still_open().exists():
-            pointless.add("retire")
+        offered = {name: label for _, name, label in actions.values() if name not in pointless_actions(record)}
         paused = Source.objects.filter(pk=record.pk, status=Source.Status.PAUSED)
         return {
-            "buttons": [(name, label) for _, name, label in actions.values() if name not in pointless],
+            "step": step,
+            "main_button": offered.pop(step.action, None),
+            "buttons": list(offered.items()),
+            "now": now,
+            "may_fetch": record.may("fetch", now),
+            "error": present_error(record, now),
+            "move": moves.current_move(record),
             "links": {
                 "All scans": list_of(Scan, source=record.pk),
                 "The company’s jobs": list_of(Job, company=record.company_id),
@@ -108,7 +155,31 @@ class SourceAdmin(SourceActions):
         }
 
     def get_urls(self) -> list[URLPattern]:
-        return [path("import/", self.admin_site.admin_view(self.import_view), name="upload"), *super().get_urls()]
+        return [
+            path("import/", self.admin_site.admin_view(self.import_view), name="upload"),
+            self.decision_route("int", "move_source", self.move),
+            *super().get_urls(),
+        ]
+
+    def move(self, request: HttpRequest, source: Source) -> HttpResponse:
+        """Move the employer to another board, or undo that."""
+        if not self.has_operate_permission(request):
+            raise PermissionDenied
+        by = request.user.get_username()
+        address = text(posted(request, "value"))
+        is_undo = posted(request, "action") == "undo"
+
+        def change() -> str:
+            if is_undo:
+                on_jobs.undo_move(source, by)
+                return f"Undid the move away from {source}."
+            return moves.move_in_words(on_jobs.move(source, address, by), timezone.now())
+
+        question = f"Undo the move away from {source}?" if is_undo else f"Move {source} to {address}?"
+        if asking := ask(self, request, source, question, change, [] if is_undo else [MOVING]):
+            return asking
+        attempt(request, change)
+        return back_to(source)
 
     def import_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_add_permission(request):

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
-from ladder.actions import on_sources
+from ladder.actions.scan_now import scan_now
 from ladder.admin import task_actions, task_context
 from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, badge, choice_filter, list_of, posted
 from ladder.admin.task_form import Draft, forecasts, give_answer, refusal_in_words
@@ -137,7 +137,7 @@ def look_again(task: ReviewTask, action: str) -> str | Report:
     if task.source is None:
         raise Refusal("This task is about several sources.")
     if action == "scan":
-        return on_sources.scan_now([task.source])
+        return scan_now([task.source])
     hold = holds.current_hold(task.source)
     if hold is None:
         raise Refusal("No postings are held any more.")

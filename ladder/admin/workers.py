@@ -8,18 +8,21 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 from redis import RedisError
 from rq import Worker
 from rq.executions import Execution
 from rq.job import Job
 
 from ladder.accounts import OPERATE
-from ladder.monitoring.suspension import SUSPENDED, workers_are_suspended
+from ladder.monitoring.suspension import SUSPENDED, resume_workers, suspend_workers, workers_are_suspended
 from ladder.workers import tasks
 
 View = Callable[..., HttpResponse]
-NO_REDIS = "Redis is not running, so there are no workers to show. `ladder up` starts both."
-NO_STOPPING = "Nothing was stopped. Pause a source to stop scanning it, or run `ladder rqsuspend` to stop all scanning."
+NO_REDIS = (
+    "Redis is not running, so there are no workers to show. Whoever runs this server starts both with `ladder up`."
+)
+NO_STOPPING = "Nothing was stopped. Pause a source to stop scanning it, or suspend the workers to stop all scanning."
 register = template.Library()
 
 
@@ -39,6 +42,19 @@ def for_operators(view: View) -> View:
             return redirect("admin:index")
 
     return guarded
+
+
+@require_POST
+def switch(request: HttpRequest) -> HttpResponse:
+    """Suspend the workers, or resume them."""
+    if request.POST.get("action") == "suspend":
+        suspend_workers()
+        messages.success(request, "The workers are suspended. Scans under way will finish.")
+    elif resume_workers():
+        messages.success(request, "The workers may scan again.")
+    else:
+        messages.info(request, "The workers were not suspended.")
+    return redirect("admin:index")
 
 
 def asks_to_stop(request: HttpRequest) -> bool:

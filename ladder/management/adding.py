@@ -9,12 +9,13 @@ from tqdm import tqdm
 
 from ladder.actions.discovery import discover_all
 from ladder.actions.on_sources import import_sources
-from ladder.management.base import LadderCommand, add_signer, long_text, table
+from ladder.management.base import LadderCommand, add_signer, how_to_approve, long_text, table
 from scans.claim import require_fetching
 from sources import policy
 from sources.errors import Refusal
 from sources.models import Source
-from sources.registry import Addition, Entry, awaiting_decision, summarise
+from sources.plurals import counted
+from sources.registry import Addition, Entry, Result, awaiting_decision, result_in_words, summarise
 
 # A longer list shows only the rows that need mending.
 SHOWN_IN_FULL = 50
@@ -65,14 +66,16 @@ def addition_lines(additions: list[Addition], dry_run: bool) -> Iterator[str]:
     if shown:
         yield from table(
             ["result", "source", "note"],
-            ([row.result.replace("_", " "), row.source or row.entry.url, row.remark] for row in shown),
+            ([result_in_words(row.result, future=dry_run), row.source or row.entry.url, row.remark] for row in shown),
         )
-    yield summarise(additions)
-    yield from awaiting_decision(additions).values()
+    yield summarise(additions, future=dry_run)
+    yield from dict.fromkeys(how_to_approve(row.source, row.note) for row in additions if row.source and row.note)
+    if any(row.result == Result.UNSUPPORTED and not row.entry.vendor for row in additions):
+        yield "For an employer's own careers page, try --discover."
     if dry_run:
         yield "This was a dry run: nothing was stored."
         return
     source_ids = {addition.source.pk for addition in additions if addition.source}
     allowed = Source.objects.allowed_to("fetch", timezone.now()).filter(pk__any=source_ids).count()
     if waiting := len(source_ids) - allowed:
-        yield f"{waiting} source(s) will not be scanned until `ladder policy approve SOURCE --reason TEXT`."
+        yield f"{counted(waiting, 'source')} will not be scanned until `ladder policy approve SOURCE --reason TEXT`."

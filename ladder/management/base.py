@@ -12,6 +12,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from jobs.publishing import publishing
 from ladder.backups import restrictions
 from ladder.services.ready import ensure_database
+from sources.errors import with_command
+from sources.models import Source
 from sources.text import text
 
 # Who signs what is decided at the command line, unless `--by` says.
@@ -106,6 +108,10 @@ def progress_bar(total: int, unit: str) -> Iterator[Callable[[], object]]:
 
 def add_signer(parser: ArgumentParser) -> None:
     parser.add_argument("--by", default=COMMAND_LINE, type=short_text, metavar="NAME", help="who decides")
+
+
+def how_to_approve(source: Source, why: str) -> str:
+    return with_command(why, f"policy approve {source.argument} --reason TEXT")
 
 
 def short_text(value: str) -> str:

@@ -11,12 +11,14 @@ from django.db.models.functions import Coalesce
 from jobs import attempts, outbox
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat
+from ladder.monitoring.source_errors import present_error, with_causes
 from ladder.monitoring.suspension import SUSPENDED, workers_are_suspended
 from ladder.reviews.models import ReviewTask
 from ladder.services import disk
 from scans import backstop
 from scans.models import Occurrence
 from sources.models import PolicyDecision, Source
+from sources.plurals import counted
 
 STALLED_AFTER_SECONDS = 120
 LOW_DISK_MB = 200
@@ -47,19 +49,24 @@ class Vitals:
             f"The projector is {self.projector_lag_seconds} seconds behind.": (
                 self.projector_lag_seconds > STALLED_AFTER_SECONDS
             ),
-            f"{self.events_set_aside} change(s) could not be published, and wait for a retry: `ladder status`.": (
+            f"{counted(self.events_set_aside, 'change')} could not be published, and will be tried again.": (
                 self.events_set_aside > 0
             ),
             SUSPENDED: self.workers_suspended,
-            f"{self.queue_depth} source(s) are due, and no worker is scanning.": self.workers_are_missing(),
+            f"{counted(self.queue_depth, 'source is', 'sources are')} due, and no worker is scanning.": (
+                self.workers_are_missing()
+            ),
         }
         return [words for words, applies in found.items() if applies]
 
     def workers_are_missing(self) -> bool:
         if self.scheduler != "running" or self.workers_suspended:
             return False
-        a_worker_is_active = self.worker_age_seconds is not None and self.worker_age_seconds <= STALLED_AFTER_SECONDS
-        return self.queue_wait_seconds > STALLED_AFTER_SECONDS and not a_worker_is_active
+        return self.queue_wait_seconds > STALLED_AFTER_SECONDS and not self.a_worker_is_active
+
+    @property
+    def a_worker_is_active(self) -> bool:
+        return self.worker_age_seconds is not None and self.worker_age_seconds <= STALLED_AFTER_SECONDS
 
 
 def vitals(now: datetime) -> Vitals:
@@ -87,16 +94,24 @@ def report(now: datetime) -> dict[str, Any]:
     sources, measured = source_rows(now), vitals(now)
     open_tasks = ReviewTask.objects.queue().count()
     enabled = [row for row in sources if row["status"] in Source.ENABLED]
-    counts = {
-        "open review task(s): `ladder review list`": open_tasks,
-        "silent source(s)": count_silent(now),
-        "source(s) may not be fetched: `ladder policy approve`": sum(not row["may_fetch"] for row in enabled),
-        "policy decision(s) lapse within 30 days: `ladder policy renew`": PolicyDecision.objects.lapsing(now).count(),
-    }
+    counts = [
+        (open_tasks, "open review task", ": `ladder review list`"),
+        (count_silent(now), "silent source", ""),
+        (sum(not row["may_fetch"] for row in enabled), "source", " may not be fetched: `ladder policy approve`"),
+        (
+            PolicyDecision.objects.lapsing(now).count(),
+            "policy decision",
+            " will lapse within 30 days: `ladder policy renew`",
+        ),
+    ]
     problems = measured.problems() + pause_warnings(now)
-    problems += [f"{count} {what}" for what, count in counts.items() if count]
-    problems += map(attempts.in_words, attempts.set_aside().order_by("pk")[:EVENTS_NAMED])
+    problems += [f"{counted(count, what)}{rest}" for count, what, rest in counts if count]
+    problems += events_set_aside()
     return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
+
+
+def events_set_aside() -> list[str]:
+    return [attempts.in_words(event) for event in attempts.set_aside().order_by("pk")[:EVENTS_NAMED]]
 
 
 def pause_warnings(now: datetime) -> list[str]:
@@ -117,7 +132,7 @@ def source_rows(now: datetime) -> list[dict[str, Any]]:
     postings = Occurrence.objects.still_open().filter(status=Occurrence.Status.ACTIVE)
     active = dict(postings.values_list("source").annotate(count=Count("pk")))
     silent = set(Source.objects.silent(now).values_list("pk", flat=True))
-    sources = Source.objects.select_related("company")
+    sources = with_causes(Source.objects.select_related("company").prefetch_related("decisions"))
     return [
         {
             "source": source.name,
@@ -131,6 +146,8 @@ def source_rows(now: datetime) -> list[dict[str, Any]]:
             "verified": source.verified,
             "may_fetch": source.may("fetch", now),
             "may_publish": source.may("publish", now),
+            "restriction": source.restriction or None,
+            "present_error": present_error(source, now) or None,
             "next_scan_at": source.next_scan_at if source.is_enabled else None,
             "last_error": source.last_error or None,
             "last_error_at": source.last_error_at,

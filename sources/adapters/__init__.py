@@ -93,6 +93,4 @@ def recognise(url: str, vendor: str = "") -> Board:
         plain = board.vendor == JsonLd.vendor or all(map(TOKEN_PART.fullmatch, board.token.split("/")))
         if plain and len(board.token) <= MAX_TOKEN:
             return board
-    raise UnsupportedUrl(
-        "This names no board of a supported vendor. For an employer's own page, try `ladder add_source --discover`."
-    )
+    raise UnsupportedUrl("This names no board of a supported vendor.")

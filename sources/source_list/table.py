@@ -39,7 +39,10 @@ class Columns:
         return (heading(self.company),) if self.company else COMPANY_HEADINGS
 
     def not_found(self) -> Refusal:
-        return Refusal(f"No column is headed {self.url!r}. Add that header, or name the column with --url-column.")
+        return Refusal(
+            f"No column is headed {self.url!r}. Add that header, or say which column has the addresses.",
+            command="import_sources FILE --url-column NAME",
+        )
 
 
 @dataclass(frozen=True)

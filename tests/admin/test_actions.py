@@ -95,6 +95,7 @@ def test_scan_now_scans_here_or_hands_over_to_running_workers(rig):
     watched, reviewer = hold(rig), logged_in("reviewer")
     watched.put_back(watched.gone)
     heartbeat.beat("scheduler")
+    heartbeat.beat("worker")
     assert b"first in line" in answer(reviewer, watched.task, "scan").content
     heartbeat.sign_off("scheduler")
 
@@ -148,10 +149,11 @@ def test_an_operator_retires_silent_sources_in_bulk_and_resuming_brings_their_jo
     sources, operator = [rig.watch(jobs=2).source for _ in range(2)], logged_in("operator")
     rig.wait(hours=4)
 
-    assert b"4 open posting(s) expire now" in act(operator, "/admin/ladder/silentsource/", "retire", sources).content
+    asking = act(operator, "/admin/ladder/silentsource/", "retire", sources)
+    assert "4 jobs (2 early-career) will leave the public site." in asking.context["effects"]
     act(operator, "/admin/ladder/silentsource/", "retire", sources, confirmed=1)
     assert rig.jobs() == []
-    act(operator, SOURCES, "resume", sources)
+    act(operator, SOURCES, "resume", sources, confirmed=1)
     assert len(rig.jobs()) == 4
 
 

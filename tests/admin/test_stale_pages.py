@@ -82,7 +82,7 @@ def test_resuming_goes_on_past_a_source_that_has_moved(rig):
     rig.run("move", moved.name, "--to", "jobs.lever.co/elsewhere")
     act(operator, SOURCES, "retire", [retired.source], confirmed=1)
 
-    page = act(operator, SOURCES, "resume", [moved.source, retired.source])
+    page = act(operator, SOURCES, "resume", [moved.source, retired.source], confirmed=1)
 
     assert b"has moved to" in page.content
     assert b"Resumed 1" in page.content
@@ -111,6 +111,6 @@ def test_adding_a_source_twice_makes_one_and_leaves_the_projector_nothing(rig):
         page = operator.post(f"{SOURCES}add/", {"url": "jobs.lever.co/acme", "approval": "Agreed"}, follow=True)
 
     rig.wait(minutes=5)
-    assert b"1 already known" in page.content
+    assert b"lever:acme was already known" in page.content
     assert Source.objects.count() == 1
     assert operator.get("/admin/").context["problems"] == []

@@ -26,7 +26,8 @@ def test_a_retired_source_does_not_offer_to_retire(rig):
 
     page = act(logged_in("operator"), f"{SOURCES}?id={source.pk}", "retire", [source], confirmed=1)
 
-    assert dict(page.context["buttons"]).keys() & {"retire", "resume"} == {"resume"}
+    assert "retire" not in dict(page.context["buttons"])
+    assert page.context["main_button"] == "Resume scanning"
 
 
 def test_a_source_is_found_by_the_name_that_every_page_shows(db):

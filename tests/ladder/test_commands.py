@@ -54,7 +54,7 @@ def test_importing_twice_changes_nothing_and_never_revives_a_revocation(rig, tmp
 
     again = rig.text("import_sources", path, "--approve", "Listed")
 
-    assert "1 source(s) will not be scanned until" in again
+    assert "1 source will not be scanned until" in again
     assert (Source.objects.count(), Company.objects.count(), PolicyDecision.objects.count()) == (1, 1, 4)
 
 

@@ -51,7 +51,7 @@ def test_a_queue_that_no_worker_takes_shows_and_a_busy_one_is_no_problem(rig, vi
 
     problems, gauges = views()
 
-    assert (problems, gauges["ladder_queue_depth"]) == ("2 source(s) are due, and no worker is scanning.", 2)
+    assert (problems, gauges["ladder_queue_depth"]) == ("2 sources are due, and no worker is scanning.", 2)
     heartbeat.beat("worker")
     assert views()[0] == ""
 
@@ -84,4 +84,4 @@ def test_status_and_metrics_count_the_same_silent_sources(rig, client, settings,
     metrics = client.get("/metrics", headers={"Authorization": "Bearer token"}).text
 
     assert f"ladder_sources_silent {silent}.0" in metrics
-    assert rig.run("status")["problems"].count("1 silent source(s)") == silent
+    assert rig.run("status")["problems"].count("1 silent source") == silent

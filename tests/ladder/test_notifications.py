@@ -101,7 +101,7 @@ def test_pausing_names_the_day_that_the_jobs_leave_and_staff_are_warned_a_week_b
 
     paused = logged_in("operator").post("/admin/sources/source/", form, follow=True)
 
-    assert b"2 open posting(s) start to leave the site on 2027-02-03" in paused.content
+    assert b"2 open postings will start to close on 2027-02-03" in paused.content
     rig.wait(days=22)
     assert inbox() == []
     assert rig.run("status")["problems"] == []

@@ -10,7 +10,7 @@ import redis
 from django.utils import timezone
 
 from ladder import cli
-from ladder.actions.on_sources import scan_now
+from ladder.actions.scan_now import scan_now
 from ladder.monitoring import heartbeat
 from ladder.services.redis import Redis
 from ladder.simulator import faults
@@ -43,9 +43,10 @@ def test_a_requested_scan_goes_before_overdue_boards_however_costly_it_is(shared
     shared_rig.wait(hours=2)
     wanted = shared_rig.watch("workday", 1, scan=False)
     heartbeat.beat("scheduler")
+    heartbeat.beat("worker")
 
     if asker == "the admin":
-        assert "1 source(s) are first in line" in scan_now([wanted.source])
+        assert "1 source is first in line" in scan_now([wanted.source]).words
     else:
         shared_rig.run("scan", "--queue", wanted.name)
     tasks.scan_due_sources()
@@ -63,6 +64,7 @@ def test_a_requested_scan_goes_before_the_boards_that_a_busy_worker_has_lined_up
     for _ in range(6):
         shared_rig.watch("workday", 1, scan=False).break_with(blocked_until(release))
     heartbeat.beat("scheduler")
+    heartbeat.beat("worker")
     worker = threading.Thread(target=tasks.scan_due_sources)
     worker.start()
     try:
@@ -81,8 +83,9 @@ def test_scan_now_does_not_put_a_board_in_line_while_it_is_being_scanned(rig):
     watched = rig.watch(jobs=1)
     claim(watched.source.pk, timezone.now(), only_if_due=False)
     heartbeat.beat("scheduler")
+    heartbeat.beat("worker")
 
-    assert scan_now([watched.source]) == "1 source(s) are being scanned already."
+    assert scan_now([watched.source]).words == "1 source is being scanned already."
 
 
 def list_calls(installation):
@@ -106,7 +109,7 @@ def test_a_suspended_worker_finishes_its_scans_and_starts_no_other_until_it_is_r
     status = installation.run("status")
     assert list_calls(installation) == 2
     assert status["queue_depth"] == 3
-    assert status["problems"] == ["The workers are suspended, and start no scan until `ladder rqresume`."]
+    assert status["problems"] == ["The workers are suspended, and start no scan until an operator resumes them."]
     assert "suspended" in installation.call("scan", "--queue", "--due").stdout
 
     installation.run("rqresume")

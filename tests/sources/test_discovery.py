@@ -130,7 +130,7 @@ def test_an_upload_is_previewed_before_anything_is_stored(rig, tmp_path):
     with (tmp_path / "in.csv").open("rb") as file:
         preview = operator.post(url, {"file": file, "url_column": "url", "approval": "Listed"})
 
-    assert preview.context["counts"] == {"added": 1, "already known": 1, "unsupported": 1, "unreadable": 1}
+    assert preview.context["counts"] == {"to be added": 1, "already known": 1, "unsupported": 1, "unreadable": 1}
     assert (Source.objects.count(), b"<b>A" in preview.content) == (0, False)
     assert logged_in("reviewer").post(url, {"previewed": preview.context["previewed"]}).status_code == 403
     operator.post(url, {"previewed": preview.context["previewed"]})

@@ -109,7 +109,7 @@ def test_the_admins_import_leaves_a_private_board_out_and_says_so(rig):
 
     done = operator.post(url, {"previewed": preview.context["previewed"]}, follow=True)
 
-    assert b"not approved: greenhouse:acmeprivate" in done.content
+    assert b"look private: greenhouse:acmeprivate" in done.content
     assert approved() == ["acme"]
 
 
@@ -125,7 +125,7 @@ def test_a_workday_site_whose_pages_are_barred_is_refused_until_it_is_exempt(rig
 
     scan = barred.scan()
     assert scan.state == "refused"
-    assert f"ladder policy exempt {barred.name}" in scan.message
+    assert "an operator can exempt the source" in scan.message
     assert rig.calls("list") == []
     assert sibling.scan().state == "committed"
 

@@ -7,6 +7,7 @@ from ladder.actions import on_companies
 from ladder.management.base import LadderCommand, add_signer, short_text, table
 from sources.errors import Refusal
 from sources.models import Company
+from sources.plurals import counted
 from sources.registry import find_sources
 
 USAGE = {"list": "", "rename": "SLUG NAME", "merge": "SLUG... --into SLUG", "assign": "SLUG SOURCE..."}
@@ -36,5 +37,5 @@ class Command(LadderCommand):
                 company = on_companies.assign(slug, find_sources(names), options["by"])
             case verb, _, _:
                 raise Refusal(f"Write `ladder company {verb} {USAGE[verb]}`.")
-        line = f"{company.name} ({company.slug}) has {company.sources.count()} source(s)."
+        line = f"{company.name} ({company.slug}) has {counted(company.sources.count(), 'source')}."
         self.report({"slug": company.slug, "name": company.name}, [line])

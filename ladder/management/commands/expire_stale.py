@@ -2,6 +2,7 @@ from typing import Any
 
 from ladder.maintenance.upkeep import expire_stale
 from ladder.management.base import LadderCommand
+from sources.plurals import counted
 
 
 class Command(LadderCommand):
@@ -9,6 +10,8 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         sweep = expire_stale()
-        self.report({"expired": sweep.expired, "errors": sweep.errors}, [f"{sweep.expired} posting(s) aged out."])
+        self.report(
+            {"expired": sweep.expired, "errors": sweep.errors}, [f"{counted(sweep.expired, 'posting')} aged out."]
+        )
         if sweep.errors:
             self.fail(sweep.errors[0])

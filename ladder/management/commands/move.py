@@ -4,7 +4,7 @@ from typing import Any
 from django.utils import timezone
 
 from ladder.actions import on_jobs
-from ladder.management.base import LadderCommand, add_signer
+from ladder.management.base import LadderCommand, add_signer, how_to_approve
 from ladder.pipeline import moves
 from sources.errors import Refusal
 from sources.registry import find_sources
@@ -27,5 +27,8 @@ class Command(LadderCommand):
             on_jobs.undo_move(source, options["by"])
             outcome = f"{source} is back, with the jobs that it had."
         else:
-            outcome = moves.move_in_words(on_jobs.move(source, options["to"], options["by"]), timezone.now())
+            move = on_jobs.move(source, options["to"], options["by"])
+            outcome = moves.move_in_words(move, timezone.now())
+            if not move.new.may("publish", timezone.now()):
+                outcome = how_to_approve(move.new, outcome)
         self.report({"outcome": outcome}, [outcome])

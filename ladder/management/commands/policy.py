@@ -5,11 +5,12 @@ from typing import Any
 from django.utils import timezone
 
 from ladder.actions.on_sources import decide_policy
-from ladder.management.base import LadderCommand, add_signer, long_text
+from ladder.management.base import LadderCommand, add_signer, how_to_approve, long_text
 from sources import policy
 from sources.adapters import ADAPTERS
 from sources.errors import Refusal
 from sources.models import Source
+from sources.plurals import counted
 from sources.private_boards import waiting_for_own_decision
 from sources.registry import find_sources
 
@@ -49,11 +50,11 @@ class Command(LadderCommand):
             for one in recorded
         ]
         decided = len({one.source_id for one in recorded})
-        lines = [f"Recorded {len(recorded)} decision(s) for {decided} source(s)."]
+        lines = [f"Recorded {counted(len(recorded), 'decision')} for {counted(decided, 'source')}."]
         if decided < len(sources):
-            lines.append(f"{len(sources) - decided} source(s) had no permission to {options['verb']}.")
-        lines += waiting.values()
+            lines.append(f"{counted(len(sources) - decided, 'source')} had no permission to {options['verb']}.")
         left_out = [source.name for source in chosen if source.pk in waiting]
+        lines += [how_to_approve(source, waiting[source.pk]) for source in chosen if source.pk in waiting]
         self.report({"decisions": decisions, "awaiting_decision": left_out}, lines)
 
 

@@ -6,6 +6,7 @@ from tqdm import tqdm
 from jobs.models import Job, SearchDocument
 from jobs.projector import project, rebuild
 from ladder.management.base import LadderCommand
+from sources.plurals import counted
 
 
 class Command(LadderCommand):
@@ -21,4 +22,7 @@ class Command(LadderCommand):
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE {SearchDocument._meta.db_table}")
         documents = SearchDocument.objects.count()
-        self.report({"jobs": jobs, "documents": documents}, [f"Rebuilt {documents} document(s) from {jobs} job(s)."])
+        self.report(
+            {"jobs": jobs, "documents": documents},
+            [f"Rebuilt {counted(documents, 'document')} from {counted(jobs, 'job')}."],
+        )

@@ -7,6 +7,7 @@ from jobs.projector import project
 from ladder.management.base import LadderCommand, progress_bar, shown, table
 from ladder.pipeline.replay import by_company, replay
 from ladder.workers.processes import most_processes
+from sources.plurals import counted
 from sources.registry import find_sources
 
 DIFFERENCES_SHOWN = 50
@@ -46,5 +47,5 @@ def difference_lines(differences: list[dict[str, Any]], applied: bool) -> Iterat
     yield from table(["job", "title", "field", "before", "after"], rows)
     counts = ", ".join(f"{count} in {field}" for field, count in Counter(d["field"] for d in differences).most_common())
     rest = " --json lists them all." if len(differences) > DIFFERENCES_SHOWN else ""
-    yield f"\n{len(differences)} difference(s): {counts}.{rest}"
+    yield f"\n{counted(len(differences), 'difference')}: {counts}.{rest}"
     yield "They have been applied." if applied else "Nothing was changed. Run it again with --apply to keep them."

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from rq.suspension import resume
-
 from ladder.management.base import LadderCommand
+from ladder.monitoring.suspension import resume_workers
 from ladder.services.ready import ensure_redis
-from ladder.workers.tasks import queue
 
 
 class Command(LadderCommand):
@@ -15,6 +13,6 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         ensure_redis()
-        was_suspended = bool(resume(queue().connection))
+        was_suspended = resume_workers()
         words = "The workers may scan again." if was_suspended else "The workers were not suspended."
         self.report({"resumed": was_suspended}, [words])

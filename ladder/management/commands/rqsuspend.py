@@ -3,11 +3,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from rq.suspension import suspend
-
 from ladder.management.base import LadderCommand
+from ladder.monitoring.suspension import suspend_workers
 from ladder.services.ready import ensure_redis
-from ladder.workers.tasks import queue
 from sources.errors import Refusal
 
 LONGEST_SECONDS = 365 * 86400
@@ -25,7 +23,7 @@ class Command(LadderCommand):
         if seconds is not None and not 1 <= seconds <= LONGEST_SECONDS:
             raise Refusal(f"--duration takes 1 to {LONGEST_SECONDS} seconds.")
         ensure_redis()
-        suspend(queue().connection, seconds)
+        suspend_workers(seconds)
         how_long = f"for {seconds} seconds" if seconds else "until `ladder rqresume`, or until Redis is emptied"
         words = f"The workers are suspended {how_long}. Scans under way will finish."
         self.report({"suspended": True, "seconds": seconds}, [words])

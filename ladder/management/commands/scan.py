@@ -1,3 +1,4 @@
+import shlex
 import time
 from argparse import ArgumentParser
 from collections import Counter
@@ -22,13 +23,15 @@ from ladder.workers import processes
 from ladder.workers.pool import ScanResult
 from ladder.workers.tasks import wake_workers
 from scans.models import Scan
-from sources.errors import Refusal
+from sources.errors import Refusal, with_command
 from sources.models import Source
+from sources.plurals import counted
 from sources.registry import find_sources
 
 PUBLISH_EVERY_SECONDS = 0.25
 # A longer run lists only the scans that have something to say.
 SHOWN_IN_FULL = 40
+POLICY_VERBS = {"no_acquisition": "approve", "robots": "exempt"}
 
 
 class Command(LadderCommand):
@@ -53,9 +56,9 @@ class Command(LadderCommand):
         elif not only_due:
             make_due(sources)
         wake_workers()
-        lines = [f"Queued {len(sources)} source(s) for the workers of `ladder up`."]
+        lines = [f"Queued {counted(len(sources), 'source')} for the workers of `ladder up`."]
         if workers_are_suspended():
-            lines.append(SUSPENDED)
+            lines.append(with_command(SUSPENDED, "rqresume"))
         self.report({"scans": [], "aged_out": 0, "errors": [], "queued": len(sources)}, lines)
 
     def scan(self, sources: list[Source], only_due: bool) -> None:
@@ -72,7 +75,14 @@ class Command(LadderCommand):
         if errors:
             self.fail(errors[0])
         if scans and all(scan["state"] == Scan.State.REFUSED for scan in scans):
-            self.fail(f"Every scan was refused. {scans[0]['message']}")
+            self.fail(f"Every scan was refused. {message_of(scans[0])}")
+
+
+def message_of(scan: Summary) -> str:
+    """A scan's message is stored, and shown in the admin too, so only this adds the command that it calls for."""
+    verb = POLICY_VERBS.get(scan["reason"])
+    command = f"policy {verb} {shlex.quote(scan['source'])} --reason TEXT" if verb else ""
+    return with_command(scan["message"] or "", command)
 
 
 def choose(names: list[str], only_due: bool) -> list[Source]:
@@ -121,7 +131,7 @@ def scan_lines(scans: list[Summary], aged_out: int, *, tried: bool) -> Iterator[
     shown = [scan for scan in scans if scan["reason"] or len(scans) <= SHOWN_IN_FULL]
     if shown:
         columns = ["source", "state", *Scan.COUNTS]
-        yield from table([*columns, ""], ([*(scan[name] for name in columns), scan["message"] or ""] for scan in shown))
+        yield from table([*columns, ""], ([*(scan[name] for name in columns), message_of(scan)] for scan in shown))
         yield ""
     if scans:
         states = Counter(scan["state"] for scan in scans)
@@ -135,4 +145,4 @@ def scan_lines(scans: list[Summary], aged_out: int, *, tried: bool) -> Iterator[
     totals = [f"{sum(scan[name] for scan in scans)} {name}" for name in Scan.COUNTS]
     yield f"Postings: {', '.join(totals)}, {aged_out} aged out."
     if open_tasks := ReviewTask.objects.queue().count():
-        yield f"{open_tasks} task(s) wait for a person: `ladder review list`."
+        yield f"{counted(open_tasks, 'task waits', 'tasks wait')} for a person: `ladder review list`."

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from ladder.management.base import LadderCommand, table
 from ladder.monitoring import health
+from sources.plurals import counted
 
 
 class Command(LadderCommand):
@@ -29,19 +30,22 @@ def status_lines(report: dict[str, Any]) -> Iterator[str]:
     else:
         yield "There are no sources. Add one with `ladder add_source URL`."
     yield (
-        f"Scheduler {report['scheduler']}. {report['queue_depth']} source(s) due, {report['scans_running']} being"
-        f" scanned. Projector lag {report['projector_lag_seconds']} s."
+        f"Scheduler {report['scheduler']}. {counted(report['queue_depth'], 'source')} due,"
+        f" {report['scans_running']} being scanned. Projector lag {report['projector_lag_seconds']} s."
     )
     yield from report["problems"] or ["Nothing needs a person."]
+    if report["workers_suspended"]:
+        yield "`ladder rqresume` resumes the workers."
 
 
 def cells(row: dict[str, Any]) -> list[object]:
     notes = {
         "Silent.": row["silent"],
+        f"{row['restriction']}.".capitalize(): row["restriction"],
         "May not be fetched.": not row["may_fetch"],
         "May not be published.": not row["may_publish"],
         f"Always short. {row['always_short']}": row["always_short"],
-        row["last_error"]: row["failing_since"],
+        row["present_error"]: row["present_error"],
     }
     success = f"{row['last_success_at']:%Y-%m-%d %H:%M}" if row["last_success_at"] else "never"
     note = " ".join(words for words, applies in notes.items() if applies)
