@@ -1,5 +1,6 @@
 """An employer changes vendor or token, and its jobs keep their ids and ages. The caller holds the company's lock."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import takewhile
 from uuid import uuid4
@@ -21,7 +22,7 @@ from scans import decisions, holds, quarantines
 from scans.commit import Effects
 from scans.models import Occurrence, Scan, Verification
 from scans.verdict import STRIKES_TO_EXPIRE
-from sources.adapters import recognise
+from sources.adapters import ADAPTERS, recognise
 from sources.errors import Refusal
 from sources.models import Source
 from sources.plurals import counted
@@ -40,7 +41,7 @@ def current_move(source: Source) -> Move | None:
 
 def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]]:
     """Retire the old board, but leave its postings open for the new one to take over. Returns those that changed."""
-    [addition] = add_sources([Entry(url)], now, old.company)
+    [addition] = add_sources([Entry(url, vendor=vendor_at(url))], now, old.company)
     new = addition.source
     if new is None:
         raise Refusal(f"Ladder cannot move to “{url}”. {addition.problem}")
@@ -70,18 +71,30 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
     was_scanned = new.is_enabled and new.healthy
     new.awaited_by_move = True
     decisions.set_status(new, Source.Status.ACTIVE, now)
-    changed = carry_over(new, now) if was_scanned else set()
+    changed = hand_over_jobs(new, now) if was_scanned else set()
     move.refresh_from_db()
     return move, changed
+
+
+def vendor_at(url: str) -> str:
+    """An employer's own domain shows no vendor. If that address is a source already, this is its vendor."""
+    with suppress(ValueError):
+        return recognise(url).vendor
+    boards = []
+    for vendor in ADAPTERS:
+        with suppress(ValueError):
+            boards.append(recognise(url, vendor))
+    known = known_sources(boards)
+    return next((board.vendor for board in boards if identity_of(board) in known), "")
 
 
 def after_scan(new: Source, scan: Scan, effects: Effects, now: datetime) -> None:
     if scan.state == Scan.State.COMMITTED:
         register_occurrences(effects.touched, now)
-        effects.touched |= carry_over(new, now)
+        effects.touched |= hand_over_jobs(new, now)
 
 
-def carry_over(new: Source, now: datetime) -> set[int]:
+def hand_over_jobs(new: Source, now: datetime) -> set[int]:
     """Link old postings to their successors on this board, and close the old ones once it has been read whole."""
     changed: set[int] = set()
     # A posting that the first scans missed can still claim its job for a while.
@@ -136,7 +149,7 @@ def pairs_for(old: Source, new: Source, since: datetime) -> list[Pair]:
 def preview(old: Source, url: str) -> tuple[str, list[Pair] | None]:
     """The new board's name, and the postings that would carry over if it has been scanned already."""
     try:
-        board = recognise(url)
+        board = recognise(url, vendor_at(url))
     except ValueError as error:
         raise Refusal(str(error)) from None
     new = known_sources([board]).get(identity_of(board))

@@ -225,3 +225,16 @@ def test_a_move_to_a_board_that_no_scan_can_prove_ends_after_two_days(rig, empti
 
     assert len(rig.jobs()) == 5
     assert emptied.source.moves_out.get().completed_at
+
+
+def test_a_move_can_go_to_the_employers_own_site_once_that_is_a_source(rig, emptied):
+    before = listing(rig)
+    site = rig.watch("jsonld", company="Acme")
+    site.board.add("Engineer 1", description="<p>Rewritten.</p>")
+    rig.run("move", emptied.name, "--to", rig.simulator.url(site.board))
+
+    for _ in range(3):
+        rig.wait(days=1)
+        rig.run("scan")
+
+    assert listing(rig) == {"Engineer 1": before["Engineer 1"]}

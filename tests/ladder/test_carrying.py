@@ -21,6 +21,9 @@ def rig(shared_rig, monkeypatch):
     server = Database(connection.settings_dict | {"NAME": "postgres"})
     connection.close()
     with psycopg.connect(**server.parameters, autocommit=True) as session:
+        # An earlier test's thread may have left its connection open, and a database in use cannot be copied.
+        others = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+        session.execute(others, [connection.settings_dict["NAME"]])
         session.execute(f"CREATE DATABASE replaced TEMPLATE {connection.settings_dict['NAME']}")
         with monkeypatch.context() as patch:
             patch.setitem(connection.settings_dict, "NAME", "replaced")

@@ -148,7 +148,7 @@ def test_pages_read_far_apart_prove_no_absence_even_when_they_add_up(rig, settin
     assert slides_back.id not in reading_of(scan).listed
     assert scan.reason == "unproven"
     assert watched.strikes() == {}
-    assert reading_of(scan).listing.doubt == scan.message
+    assert reading_of(scan).board_list.doubt == scan.message
 
 
 def test_a_workday_429_pauses_its_data_centre_and_no_other(rig):
