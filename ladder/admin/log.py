@@ -112,6 +112,8 @@ class PolicyDecisionAdmin(LogAdmin):
     def says(self, decision: PolicyDecision) -> str:
         if not decision.allowed:
             return badge("revoked")
+        if decision.expires_at and decision.expires_at <= timezone.now():
+            return badge("lapsed")
         if decision.kind == decision.Kind.REDISTRIBUTION and not (decision.descriptions and decision.apply):
             return badge("narrowed")
         return badge("allowed")

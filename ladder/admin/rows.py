@@ -7,7 +7,6 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 
 from ladder.admin.base import ReadOnlyAdmin
-from ladder.monitoring.explanation import in_words
 from scans.models import Revision
 from sources.text import markup
 
@@ -22,9 +21,15 @@ def show_row(pages: ReadOnlyAdmin, request: HttpRequest, snapshot_id: int, row: 
         "admin/job/row.html",
         f"Row {row + 1} of scan {revision.snapshot.scan_id}",
         revision=revision,
-        read={name.replace("_", " "): in_words(value) for name, value in revision.fields.items()},
+        read={name.replace("_", " "): with_names(value) for name, value in revision.fields.items()},
         entry=entry_in(revision.snapshot.content, row, revision.occurrence.external_id),
     )
+
+
+def with_names(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name.replace('_', ' ')}: {part}" for name, part in value.items() if part)
+    return "; ".join(map(with_names, value)) if isinstance(value, list) else str(value)
 
 
 def entry_in(body: bytes, row: int, posting_id: str) -> str:

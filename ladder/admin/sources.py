@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.timesince import timesince
 
 from jobs.models import Job
 from ladder.actions import on_jobs
@@ -95,7 +96,7 @@ def pointless_actions(source: Any) -> set[str]:
 
 
 class SourceAdmin(SourceActions):
-    list_display = ["label", "company", "state", "postings", "last_success_at", "problem"]
+    list_display = ["label", "company", "state", "postings", "last_success", "problem"]
     list_filter = [TROUBLE, "status", FRESHNESS, VENDOR]
     list_select_related = ["company"]
     ordering = ["vendor", "key"]
@@ -121,6 +122,11 @@ class SourceAdmin(SourceActions):
     @admin.display(description="Postings")
     def postings(self, source: Any) -> int:
         return int(source.active)
+
+    @admin.display(description="Last success", ordering="last_success_at")
+    def last_success(self, source: Source) -> str:
+        at = source.last_success_at
+        return f"{timesince(at, timezone.now(), depth=1)} ago" if at else "Never"
 
     @admin.display(description="Trouble")
     def problem(self, source: Source) -> str:

@@ -5,8 +5,10 @@ from datetime import datetime
 from typing import Any, TypedDict, cast
 from uuid import UUID
 
+import msgspec
 from django.utils import timezone
 
+from api.formatting import pay_in_words
 from api.labels import label_of
 from jobs import attempts, overrides, provenance
 from jobs.models import Job
@@ -16,6 +18,7 @@ from scans.models.occurrence import last_sighting
 from scans.verdict import STRIKES_TO_EXPIRE
 from sources.adapters.types import MAX_PLACES
 from sources.facts.level import Level
+from sources.facts.pay import Pay
 from sources.facts.sanitising import why_plain
 from sources.text import MAX_TEXT
 
@@ -105,6 +108,8 @@ def places_of(job: Job) -> str:
 def value_in_words(field: str, value: Any) -> str:
     if not value:
         return "Not stated"
+    if field == "pay":
+        return pay_in_words(msgspec.convert(value, Pay)) or "Not stated"
     if field == "degrees":
         return ", ".join(label_of("degree", degree) for degree in value)
     return label_of(field, value) if isinstance(value, str) else in_words(value)

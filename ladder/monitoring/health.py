@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Prefetch
 from django.db.models.functions import Coalesce
 
 from jobs import attempts, outbox
@@ -132,7 +132,9 @@ def source_rows(now: datetime) -> list[dict[str, Any]]:
     postings = Occurrence.objects.still_open().filter(status=Occurrence.Status.ACTIVE)
     active = dict(postings.values_list("source").annotate(count=Count("pk")))
     silent = set(Source.objects.silent(now).values_list("pk", flat=True))
-    sources = with_causes(Source.objects.select_related("company").prefetch_related("decisions"))
+    # `Source.restriction` reads decisions only for a source that has no term for fetching.
+    decisions = Prefetch("decisions", PolicyDecision.objects.filter(source__fetch_until=None))
+    sources = with_causes(Source.objects.select_related("company").prefetch_related(decisions))
     return [
         {
             "source": source.name,

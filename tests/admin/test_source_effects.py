@@ -206,6 +206,24 @@ def test_undoing_the_merge_of_a_job_that_was_hidden_since_publishes_nothing(rig)
     carry_out(rig, url, {"action": f"undo {decision}"})
 
 
+def test_correcting_levels_in_bulk_states_how_many_listed_jobs_change(rig):
+    watched = rig.watch()
+    for title in ("Risk Intern", "Audit Intern", "Hidden Intern"):
+        watched.board.add(title)
+    watched.scan()
+    rig.run("job", "hide", Job.objects.get(title="Hidden Intern").pk)
+    reviewer = logged_in("reviewer")
+    form = {"action": "make_new_grad", "_selected_action": Job.objects.first().pk, "select_across": 1}
+
+    asking = reviewer.post("/admin/jobs/job/", form)
+    assert "2 early-career jobs will stay" in asking.text
+    assert rig.jobs(level="new_grad") == []
+
+    done = reviewer.post("/admin/jobs/job/", form | {"confirmed": 1, "shown": asking.context["shown"]}, follow=True)
+    assert "2 early-career jobs stayed" in said(done).message
+    assert len(rig.jobs(level="new_grad")) == 2
+
+
 def scan_now(*source_ids):
     form = {"action": "scan", "_selected_action": source_ids}
     return said(logged_in("reviewer").post(SOURCES, form, follow=True))

@@ -12,14 +12,18 @@ from django.utils import timezone
 from ladder import cli
 from ladder.actions.scan_now import scan_now
 from ladder.monitoring import heartbeat
+from ladder.monitoring.suspension import workers_are_suspended
+from ladder.services.ready import ensure_redis
 from ladder.services.redis import Redis
 from ladder.simulator import faults
 from ladder.simulator.board import Answer
 from ladder.workers import tasks
+from ladder.workers.worker import ScanWorker
 from scans.claim import claim
 from scans.models import Scan
 from sources.errors import Refusal
 from sources.models import Source
+from tests.admin.conftest import logged_in
 from tests.ladder.test_fleet import add_boards, blocked_until
 from tests.rig import eventually
 
@@ -161,3 +165,27 @@ def test_tasks_that_the_released_version_queued_scan_and_leave_nothing_behind(in
 def test_django_rqs_own_worker_command_points_to_ours():
     with pytest.raises(Refusal, match="Run `ladder worker`"):
         cli.prepare("rqworker")
+
+
+def test_scan_now_leaves_a_board_to_an_idle_worker_but_not_to_one_that_died(rig, private_redis):
+    watched = rig.watch(jobs=1)
+    heartbeat.beat("scheduler")
+    ensure_redis()
+    worker = ScanWorker([tasks.queue()], connection=tasks.queue().connection)
+    worker.register_birth()
+    assert "first in line" in scan_now([watched.source]).words
+
+    worker.connection.delete(worker.key)
+
+    assert "committed" in scan_now([watched.source]).words
+
+
+def test_an_operator_suspends_and_resumes_the_workers_in_the_admin(db, private_redis):
+    ensure_redis()
+    operator = logged_in("operator")
+
+    assert logged_in("reviewer").post("/admin/workers/", {"action": "suspend"}).status_code == 403
+    assert "Resume the workers" in operator.post("/admin/workers/", {"action": "suspend"}, follow=True).text
+    assert workers_are_suspended()
+    operator.post("/admin/workers/", {"action": "resume"})
+    assert not workers_are_suspended()
