@@ -159,7 +159,11 @@ class SourceActions(ReadOnlyAdmin):
         forecast = foretell(change)
         form.require_preview(forecast)
         limits = "Each source keeps its own." if form.limits_differ else "The boxes show the present ones."
-        effects = [f"Scans may fetch, and publish what they find within the limits. {limits}", *left_out, forecast]
+        effects = [
+            f"Later scans may fetch, and publish what they find within the limits. {limits}",
+            *left_out,
+            forecast,
+        ]
         if question := self.ask_first(request, sources, "Approve", effects, form):
             return question
         attempt(request, change)
