@@ -34,6 +34,7 @@ class Carried:
     narrowed: list[dict[str, str]] = field(default_factory=list)
     hidden: list[dict[str, str]] = field(default_factory=list)
     sources_added: list[str] = field(default_factory=list)
+    paused: list[str] = field(default_factory=list)
 
     def lines(self) -> Iterator[str]:
         for verb, carried in (("revocation", self.revoked), ("narrower permission", self.narrowed)):
@@ -42,6 +43,8 @@ class Carried:
             yield f'Carried over: "{text(one["title"])}" of {one["source"]} is hidden.'
         for name in self.sources_added:
             yield f"The backup lacks {name}. It was added to keep its restrictions, and may not be fetched."
+        for name in self.paused:
+            yield f"{name} is paused, because the backup had not approved it. It keeps its short term when resumed."
 
 
 @transaction.atomic
@@ -69,6 +72,10 @@ def reapply_restrictions() -> Carried:
 def restricts(restriction: Decision | Hiding) -> bool:
     """Whether it forbids something that importing its board with `--approve` would allow."""
     if isinstance(restriction, Hiding) or not restriction.allowed:
+        return True
+    if restriction.kind == Kind.ROBOTS_EXEMPTION:
+        return False
+    if restriction.expires_at and restriction.expires_at - restriction.at < policy.TERM:
         return True
     return restriction.kind == Kind.REDISTRIBUTION and not (restriction.descriptions and restriction.apply)
 
@@ -104,10 +111,18 @@ def carry_decision(source: Source, later: Decision, carried: Carried) -> None:
     if restored and restored.expires_at:
         grant = Grant(grant.allowed, grant.descriptions and restored.descriptions, grant.apply and restored.apply)
         ends.append(restored.expires_at)
-    signing = Signing(later.by, f"{later.reason} {CARRIED}", later.at, term=min(ends) - later.at)
+    signing = Signing(later.by, marked_as_carried(later.reason), later.at, term=min(ends) - later.at)
     decide_policy([source.pk], policy.only(later.kind, grant), signing)
     listed = carried.narrowed if later.allowed else carried.revoked
     listed.append({"source": source.name, "kind": later.kind})
+    # Recording the short term lets it be fetched, which the backup did not allow.
+    if restored is None and later.allowed and later.kind == Kind.ACQUISITION and source.status in Source.ENABLED:
+        decisions.set_status(source, Source.Status.PAUSED, timezone.now())
+        carried.paused.append(source.name)
+
+
+def marked_as_carried(reason: str) -> str:
+    return reason if reason.endswith(CARRIED) else f"{reason} {CARRIED}".strip()
 
 
 def takes_away(later: Decision, restored: PolicyDecision | None) -> bool:
@@ -122,7 +137,7 @@ def takes_away(later: Decision, restored: PolicyDecision | None) -> bool:
 
 def hide(source: Source, hiding: Hiding) -> bool:
     """False if the backup has it hidden already, or a newer decision shows it."""
-    note = f"{hiding.note} {CARRIED}".strip()
+    note = marked_as_carried(hiding.note)
     with lock_source(source) as source:
         posting = source.occurrences.filter(external_id=hiding.external_id).first() or add_posting(source, hiding)
         member = Member.objects.filter(occurrence=posting).first()

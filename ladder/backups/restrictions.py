@@ -18,6 +18,21 @@ CURRENT = """
     WITH board AS (
         SELECT source.id, vendor, key, token, host, status, company.name AS company
         FROM sources_source AS source JOIN sources_company AS company ON company.id = company_id
+    ), hiding AS (
+        SELECT member.occurrence_id, job.title, by, note, at
+        FROM jobs_job AS job
+        JOIN jobs_member AS member ON member.job_id = job.id
+        CROSS JOIN LATERAL (
+            SELECT by, note, at FROM jobs_override JOIN jobs_member USING (occurrence_id)
+            WHERE job_id = job.id AND field = 'hidden' AND NOT withdrawn ORDER BY at DESC LIMIT 1
+        ) AS latest
+        WHERE job.hidden
+        UNION ALL
+        -- An earlier restore hid these postings, and no scan has given them a job yet.
+        SELECT occurrence_id, NULL, by, note, at FROM jobs_override AS own
+        WHERE field = 'hidden' AND NOT withdrawn
+            AND NOT EXISTS (SELECT FROM jobs_override WHERE supersedes_id = own.id)
+            AND NOT EXISTS (SELECT FROM jobs_member WHERE occurrence_id = own.occurrence_id)
     )
     SELECT to_jsonb(board) - 'id' AS source, jsonb_build_object(
         'type', 'Decision', 'kind', kind, 'allowed', allowed, 'descriptions', descriptions, 'apply', apply,
@@ -28,17 +43,12 @@ CURRENT = """
     UNION ALL
     SELECT to_jsonb(board) - 'id', jsonb_build_object(
         'type', 'Hiding', 'external_id', external_id, 'ref', ref, 'first_seen_at', posting.first_seen_at,
-        'closed', posting.status = 'expired', 'title', job.title, 'by', hiding.by, 'note', note, 'at', at
+        'closed', posting.status = 'expired', 'title', coalesce(hiding.title, 'Posting ' || external_id),
+        'by', hiding.by, 'note', note, 'at', at
     )
-    FROM jobs_job AS job
-    JOIN jobs_member AS member ON member.job_id = job.id
-    JOIN scans_occurrence AS posting ON posting.id = member.occurrence_id
+    FROM hiding
+    JOIN scans_occurrence AS posting ON posting.id = hiding.occurrence_id
     JOIN board ON board.id = posting.source_id
-    CROSS JOIN LATERAL (
-        SELECT by, note, at FROM jobs_override JOIN jobs_member USING (occurrence_id)
-        WHERE job_id = job.id AND field = 'hidden' AND NOT withdrawn ORDER BY at DESC LIMIT 1
-    ) AS hiding
-    WHERE job.hidden
 """
 # A restore that was cut short, and a backup made just after one, have the table already.
 CREATE = f"CREATE TABLE IF NOT EXISTS {TABLE} (source jsonb NOT NULL, restriction jsonb NOT NULL);"
@@ -77,7 +87,7 @@ class Decision(msgspec.Struct, tag=True):
 
 
 class Hiding(msgspec.Struct, tag=True):
-    """One posting of a hidden job."""
+    """One posting of a hidden job, or a hidden posting that has no job yet."""
 
     external_id: str
     ref: str

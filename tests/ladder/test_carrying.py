@@ -119,6 +119,31 @@ def test_sources_and_jobs_that_the_backup_lacks_stay_forbidden_when_they_are_fou
     assert rig.run("verify")["ok"]
 
 
+def test_a_hidden_posting_without_a_job_and_a_new_sources_short_term_outlast_two_restores(rig, backup):
+    known = rig.watch(jobs=1)
+    path = backup()
+    scam = known.board.add("Scam")
+    known.scan()
+    hide(rig, known, scam)
+    short = rig.watch(scan=False)
+    short.board.add("Short")
+    decide(rig, "approve", short, "--days", "2")
+    before = short.source
+
+    said = rig.text("restore", path, "--replace")
+    rig.run("restore", path, "--replace")
+    rig.run("add_source", rig.simulator.url(short.board), "--approve", "The usual list.")
+    rig.run("scan")
+
+    after = Source.objects.get(key=before.key)
+    assert f"{before.name} is paused" in said
+    assert after.fetch_until == before.fetch_until
+    assert after.publish_until == before.publish_until
+    assert rig.titles() == ["Engineer 1"]
+    assert len(known.ids()) == 2
+    assert rig.run("verify")["ok"]
+
+
 def test_a_backup_keeps_its_own_newer_decisions(rig, backup):
     watched = rig.watch(jobs=1)
     hide(rig, watched, watched.board.live[0])
