@@ -14,8 +14,8 @@ EACH_COUNTED_FILTER = 2
 LARGEST_SMALL_PAGE = 100
 LARGE_PAGE = 2
 # No table can foresee what a search will cost on another listing, so a slow one pays afterwards too.
-SLOW_SECONDS = 0.5
-EACH_SLOW_STRETCH = 20
+SLOW_SECONDS = 0.1
+EACH_SLOW_SECOND = 40
 
 
 def price_of(request: HttpRequest) -> int:
@@ -36,4 +36,4 @@ def is_large_page(query: QueryDict) -> bool:
 
 
 def surcharge(database_seconds: float) -> int:
-    return EACH_SLOW_STRETCH * int(database_seconds / SLOW_SECONDS)
+    return int(EACH_SLOW_SECOND * database_seconds) if database_seconds >= SLOW_SECONDS else 0

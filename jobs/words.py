@@ -123,12 +123,11 @@ label_lexemes = lru_cache(16384)(lexemes)
 
 @dataclass(frozen=True)
 class Query:
-    """Three tsqueries, each of which may be empty, and the number of words and phrases that they were made from."""
+    """Three tsqueries, each of which may be empty."""
 
     wanted: str
     unwanted: str
     any_wanted: str
-    terms: int
 
 
 def query(text: str) -> Query:
@@ -152,8 +151,7 @@ def query(text: str) -> Query:
             wanted.append([phrase])
         after_or = False
     groups = [f"({' | '.join(group)})" for group in wanted]
-    terms = len(unwanted) + sum(len(group) for group in wanted)
-    return Query(" & ".join(groups), " | ".join(unwanted), " | ".join(groups), terms)
+    return Query(" & ".join(groups), " | ".join(unwanted), " | ".join(groups))
 
 
 def phrase_query(text: str) -> str:

@@ -18,16 +18,17 @@ LEXEME = re.compile(r"'[^']+'")
 # The other ranks lie between these, since `ts_rank` is at most 1.
 WORST = 0
 BEST = 1002
-MOST_TERMS = 32
+MOST_WORDS = 32
 # No index finds the jobs that lack a word, so each of these is looked for in every description.
 MOST_EXCLUDED_WORDS = 16
 
 
 def check_size(text: str) -> None:
     query = words.query(text)
-    if query.terms > MOST_TERMS:
-        raise ValidationError(f"Give at most {MOST_TERMS} words and phrases, not {query.terms}.")
     excluded = len(LEXEME.findall(query.unwanted))
+    total = excluded + len(LEXEME.findall(query.wanted))
+    if total > MOST_WORDS:
+        raise ValidationError(f"Give at most {MOST_WORDS} words, counting those in phrases, not {total}.")
     if excluded > MOST_EXCLUDED_WORDS:
         raise ValidationError(
             f"Exclude at most {MOST_EXCLUDED_WORDS} words, counting those in phrases, not {excluded}."

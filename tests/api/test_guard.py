@@ -37,7 +37,8 @@ def test_any_origin_may_read_the_api_and_nobody_may_write(rig, client):
     assert [client.post(path).status_code for path in ("/", "/api/v1/jobs/")] == [405, 405]
 
 
-def test_a_client_over_the_limit_waits_and_others_do_not(rig, client, settings):
+def test_a_client_over_the_limit_waits_and_others_do_not(rig, client, settings, monkeypatch):
+    monkeypatch.setattr("api.prices.SLOW_SECONDS", 60)
     settings.LADDER_API_RATE = read_rate("2/min")
     answers = [client.get(path) for path in ("/", "/api/v1/jobs/", "/api/v1/jobs/", "/")]
 

@@ -17,7 +17,8 @@ SEARCHES = ("/api/v1/jobs/", "/api/v1/facets/", "/feeds/jobs.atom", "/feeds/dead
 @pytest.mark.parametrize(
     ("at_the_limit", "one_more", "words"),
     [
-        (" OR ".join("a" * 32), " b", "Give at most 32 words and phrases, not 33."),
+        (" OR ".join("a" * 32), " b", "Give at most 32 words, counting those in phrases, not 33."),
+        ("and/" * 32, "b", "Give at most 32 words, counting those in phrases, not 33."),
         ('-"a b" ' * 8, "-c", "Exclude at most 16 words, counting those in phrases, not 17."),
         ("-" + "a/" * 16, "b", "Exclude at most 16 words, counting those in phrases, not 17."),
     ],
@@ -81,11 +82,15 @@ def test_a_costly_route_counts_for_more(rig, client, monkeypatch, address, price
 
 
 def test_a_slow_request_pays_for_its_time(rig, client, monkeypatch):
-    monkeypatch.setattr(prices, "SLOW_SECONDS", 0.05)
     slow_down_facets(monkeypatch, 0.1)
 
     assert client.get("/api/v1/facets/").status_code == 200
-    assert Allowance.objects.get().used >= 1 + 2 * prices.EACH_SLOW_STRETCH
+    assert Allowance.objects.get().used >= 5
+
+
+@pytest.mark.parametrize(("seconds", "price"), [(0.09, 0), (0.1, 4), (0.18, 7), (0.5, 20), (5, 200)])
+def test_the_price_of_a_slow_request_is_in_proportion_to_its_time(seconds, price):
+    assert prices.surcharge(seconds) == price
 
 
 def test_a_route_that_costs_more_than_the_whole_allowance_can_still_be_read(rig, client, settings):
