@@ -1,6 +1,7 @@
 """Feeds damaged and oversized input to the parsers. It needs no database, and the same seed gives the same inputs."""
 
 import argparse
+import gc
 import itertools
 import resource
 import shutil
@@ -29,6 +30,7 @@ from scripts.fuzzing.mutations import mutate  # noqa: E402
 from scripts.fuzzing.targets import Target, all_targets  # noqa: E402
 
 MEMORY = 1500 * 2**20
+SLOW_RUNS = 3
 
 
 class TooSlow(BaseException):
@@ -52,6 +54,31 @@ def fault_of(target: Target, data: bytes) -> str:
     return ""
 
 
+def confirmed_fault_of(target: Target, data: bytes) -> str:
+    """A busy machine, or collecting earlier inputs' garbage, can slow one run. A slow input is slow every time."""
+    for _ in range(SLOW_RUNS):
+        fault = fault_of(target, data)
+        if not fault.startswith(TooSlow.__name__):
+            break
+        gc.collect()
+    return fault
+
+
+def load_tables(target: Target) -> None:
+    """Those that are loaded at first use must not count as slowness."""
+    for seed in target.seeds:
+        target.check(seed)
+
+
+def replay(name: str, target: Target, data: bytes) -> None:
+    """It runs to its end, so an error shows its traceback and a slow input its whole time."""
+    load_tables(target)
+    started = time.process_time()
+    target.check(data)
+    seconds = time.process_time() - started
+    print(f"{name}: {seconds:.2f} seconds of CPU time{', which is too slow' if seconds > options.slow else ''}")
+
+
 def is_ours(frame: traceback.FrameSummary) -> bool:
     in_project = Path(frame.filename).is_relative_to(Path(__file__).parents[2])
     return in_project and "site-packages" not in frame.filename and frame.name != interrupt.__name__
@@ -59,14 +86,13 @@ def is_ours(frame: traceback.FrameSummary) -> bool:
 
 def fuzz(name: str, target: Target) -> int:
     """Saves the first input for each fault, and gives the number of faults."""
-    for seed in target.seeds:  # Tables that are loaded at first use must not count as slowness.
-        target.check(seed)
+    load_tables(target)
     faults = set()
     ends_at = time.process_time() + options.seconds
     for number in itertools.count(1):
         chance = Random(f"{options.seed} {name} {number}")
         data = mutate(chance.choice(target.seeds), chance, options.size)
-        if (fault := fault_of(target, data)) and fault not in faults:
+        if (fault := confirmed_fault_of(target, data)) and fault not in faults:
             faults.add(fault)
             saved = home / f"{name}-{number}"
             saved.write_bytes(data)
@@ -84,8 +110,8 @@ chosen = {name: targets[name] for name in options.targets or targets}
 resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
 signal.signal(signal.SIGPROF, interrupt)
 if options.replay:
-    for target in chosen.values():
-        target.check(options.replay.read_bytes())
+    for name, target in chosen.items():
+        replay(name, target, options.replay.read_bytes())
 elif found := sum(fuzz(name, target) for name, target in chosen.items()):
     sys.exit(f"{found} fault(s). Their inputs are in {home}")
 shutil.rmtree(home)
