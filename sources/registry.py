@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
@@ -16,6 +16,7 @@ from django.utils.text import slugify
 
 from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.adapters.types import Board
+from sources.company_names import MAX_NAME, commonest_name, doubt_about, employer_name
 from sources.db import bulk
 from sources.errors import Refusal
 from sources.facts.addresses import letters_of
@@ -24,14 +25,6 @@ from sources.models import Company, Source
 from sources.plurals import counted
 from sources.text import text
 
-MAX_NAME = 200
-# What people and spreadsheets write where they have no name. Taken as one, it would join unrelated employers.
-PLACEHOLDERS = {
-    *("", "0", "na", "nan", "nil", "none", "null", "undefined", "unknown", "notavailable", "notapplicable", "blank"),
-    *("tba", "tbc", "tbd", "todo", "confidential", "various", "same", "sameasabove", "false"),
-}
-SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0_]+[!?]|N/[ADV]|NV)")
-NAMES_SHOWN = 5
 Identity = tuple[str, str]  # A vendor, and the key that every spelling of a token shares.
 
 
@@ -48,6 +41,10 @@ class Entry:
     company: str = ""
     vendor: str = ""  # For a board on the employer's own domain.
     problem: str = ""  # Why it is only reported, and not added.
+    origin: str = field(default="", compare=False)  # Where it stands in its file, such as "Row 4 (Acme)".
+    why_unnamed: str = field(
+        default="", compare=False
+    )  # Set if its file has cells that may be names, and were not used.
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ class Addition:
     source: Source | None = None
     problem: str = ""
     note: str = ""  # Why an approval of the whole list does not cover its source.
-    disagreement: str = ""  # Set if the rows of a new board name several companies.
+    disagreement: str = ""  # Why a new board's company may be the wrong one.
     approved: bool = False  # By the approval that came with it.
 
     @property
@@ -150,45 +147,52 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
     lock_name("add_sources")
     known = known_sources(board for _, board in boards)
     new_boards: dict[Identity, Board] = {}
-    names: dict[Identity, list[str]] = defaultdict(list)
+    names: dict[Identity, list[tuple[str, str]]] = defaultdict(list)
     for entry, board in boards:
         if (identity := identity_of(board)) not in known:
             new_boards.setdefault(identity, board)
-            names[identity].append(employer_name(entry.company))
+            names[identity].append((entry.url, employer_name(entry.company)))
     companies = Companies()
     new: dict[Identity, tuple[Board, Company]] = {}
     disagreements = {}
     for identity, board in new_boards.items():
-        name, disagreements[identity] = commonest_name(names[identity], board)
+        name, disagreements[identity] = commonest_name(names[identity], guess_name(board))
         new[identity] = board, company or companies.named(name, board)
     Company.objects.bulk_create(companies.new, batch_size=2000)
+    older = {one.pk for _, one in new.values()} - {one.pk for one in companies.new}
+    doubts = {} if company else doubts_about_names(new, older)
     known |= store(new, now)
+    said: set[str] = set()
 
     def addition(entry: Entry, board: Board) -> Addition:
         identity = identity_of(board)
         if new.pop(identity, None):
-            return Addition(entry, Result.ADDED, known[identity], disagreement=disagreements[identity])
+            why_unnamed = "" if entry.why_unnamed in said else entry.why_unnamed  # Once is enough for a whole file.
+            said.add(why_unnamed)
+            sentences = filter(None, [disagreements[identity], doubts.get(identity), why_unnamed])
+            return Addition(entry, Result.ADDED, known[identity], disagreement=" ".join(sentences))
         return Addition(entry, Result.ALREADY_KNOWN, known[identity])
 
     return [addition(entry, board) if isinstance(board, Board) else board for entry, board in read]
 
 
-def employer_name(written: str) -> str:
-    """Empty for a placeholder, such as "N/A" or "-"."""
-    name = text(written)
-    return "" if letters_of(name) in PLACEHOLDERS or SPREADSHEET_ERROR.fullmatch(name) else name
-
-
-def commonest_name(names: list[str], board: Board) -> tuple[str, str]:
-    """The name that most of a board's rows give, and a sentence if they disagree. In a tie, the token's own wins."""
-    spellings = {name.casefold(): name for name in reversed(names) if name}
-    if len(spellings) <= 1:
-        return next(iter(spellings.values()), ""), ""
-    counts = Counter(spellings[name.casefold()] for name in names if name)
-    guess = letters_of(guess_name(board))
-    ranked = sorted(counts, key=lambda name: (-counts[name], letters_of(name) != guess))
-    listed = ", ".join(f"{name[:MAX_NAME]} ({counts[name]})" for name in ranked[:NAMES_SHOWN])
-    return ranked[0], f"Its rows name {len(ranked)} companies: {listed}. The board takes {ranked[0][:MAX_NAME]}."
+def doubts_about_names(new: dict[Identity, tuple[Board, Company]], older: set[int]) -> dict[Identity, str]:
+    """For the first new board of each company that seems to join unrelated boards. `older` ones may have some."""
+    boards = defaultdict(list)
+    if older:
+        for company_id, *board in Source.objects.filter(company__any=older).values_list(
+            "company", "vendor", "token", "host"
+        ):
+            boards[company_id].append(Board(*board))
+    first: dict[Company, Identity] = {}
+    for identity, (new_board, company) in new.items():
+        boards[company.pk].append(new_board)
+        first.setdefault(company, identity)
+    return {
+        identity: doubt_about(company.name, [guess_name(one) for one in boards[company.pk]])
+        for company, identity in first.items()
+        if len(boards[company.pk]) > 1
+    }
 
 
 def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Identity, Source]:
@@ -206,13 +210,17 @@ def store(new: dict[Identity, tuple[Board, Company]], now: datetime) -> dict[Ide
 def read_entry(entry: Entry) -> Board | Addition:
     """Its board, or why it adds none."""
     if entry.problem:
-        return Addition(entry, Result.UNREADABLE, problem=entry.problem)
+        return unreadable(entry, entry.problem)
     try:
         return recognise(entry.url, entry.vendor)
     except UnreadableUrl as error:
-        return Addition(entry, Result.UNREADABLE, problem=str(error))
+        return unreadable(entry, str(error))
     except UnsupportedUrl as error:
         return Addition(entry, Result.UNSUPPORTED, problem=str(error))
+
+
+def unreadable(entry: Entry, problem: str) -> Addition:
+    return Addition(entry, Result.UNREADABLE, problem=f"{entry.origin}: {problem}" if entry.origin else problem)
 
 
 def known_sources(boards: Iterable[Board]) -> dict[Identity, Source]:

@@ -13,10 +13,10 @@ from identity.models import Move
 from jobs.models import Job, Member
 from ladder.pipeline.propagation import propagate_changes
 from scans.models import Occurrence
+from sources.company_names import MAX_NAME
 from sources.errors import Refusal
 from sources.locks import lock_company, lock_name
 from sources.models import Company, Source
-from sources.registry import MAX_NAME
 
 
 def find_company(slug: str) -> Company:

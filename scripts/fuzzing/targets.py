@@ -16,11 +16,12 @@ from scripts.fuzzing import seeds
 from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, links, recognise
 from sources.adapters.clues import board_on
 from sources.adapters.types import Board, BrokenResponse, Place, Posting
+from sources.company_names import employer_name
 from sources.errors import Refusal
 from sources.facts.description import private_tokens_of, public_html, public_label, public_text
 from sources.facts.sanitising import TAGS
 from sources.facts.summary import findings_of
-from sources.registry import employer_name, identity_of, read_entry
+from sources.registry import identity_of, read_entry
 from sources.source_list import read_source_list
 from sources.text import markup, text
 

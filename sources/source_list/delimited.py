@@ -43,7 +43,8 @@ def no_wider_than(header: Header, rows: Rows) -> Rows:
 
 def read_lines(content: str, columns: Columns) -> list[Entry]:
     lines = (line.strip(PADDING).strip('"') for line in io.StringIO(content, newline=None))
-    urls = list(islice((line for line in lines if line and not line.startswith("#")), MAX_ROWS + 1))
-    if urls and ("." not in urls[0] or any(mark in urls[0].partition("?")[0] for mark in DELIMITERS)):
+    listed = ((number, line) for number, line in enumerate(lines, 1) if line and not line.startswith("#"))
+    entries = [Entry(url, origin=f"Line {number}") for number, url in islice(listed, MAX_ROWS + 1)]
+    if entries and ("." not in entries[0].url or any(mark in entries[0].url.partition("?")[0] for mark in DELIMITERS)):
         raise columns.not_found()
-    return [Entry(url) for url in urls]
+    return entries

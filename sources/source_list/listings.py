@@ -1,6 +1,7 @@
 """A listings.json: a list of objects, each with a `url`."""
 
 import json
+from dataclasses import replace
 from itertools import chain
 
 from sources.errors import Refusal
@@ -23,7 +24,7 @@ def read_listings(content: str, columns: Columns) -> list[Entry]:
     if header is None:
         raise columns.not_found()
     rows = ([cell_of(listing.get(key)) for key in keys] for listing in listings)
-    return read_entries(header, chain([keys], rows), links={})
+    return read_entries(replace(header, row_number=0), rows, links={})
 
 
 def cell_of(value: object) -> str:

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 from sources.adapters import recognise
+from sources.company_names import NAMES_SHOWN
 from sources.errors import Refusal
-from sources.registry import Entry
+from sources.registry import Entry, Identity, identity_of
+from sources.text import text
 
 MAX_ROWS = 200_000
 # A title or a few notes may stand above the header.
 HEADER_WITHIN_ROWS = 30
+LONGEST_LABEL = 60
+WORDS_SEARCHED = 10
 # The first of each that a header holds is used.
 URL_HEADINGS = ("url", "careers url", "board url", "job url", "link", "careers link", "job link", "urls", "links")
 COMPANY_HEADINGS = ("company", "company name", "employer", "employer name", "organisation", "organization")
@@ -52,6 +56,8 @@ class Header:
     url: int
     company: int | None
     vendor: int | None
+    other_tables: frozenset[int] = frozenset()  # Their URL columns.
+    why_unnamed: str = ""
 
 
 def heading(cell: str) -> str:
@@ -83,14 +89,43 @@ def read_header(row_number: int, headings: list[str], url: str, columns: Columns
         url=headings.index(url),
         company=headings.index(company) if company else None,
         vendor=headings.index(VENDOR_HEADING) if VENDOR_HEADING in headings else None,
+        other_tables=other_tables(headings, headings.index(url)),
+        why_unnamed=""
+        if company
+        else why_unnamed([name for name in headings if name not in ("", url, VENDOR_HEADING)]),
     )
 
 
+def other_tables(headings: list[str], url: int) -> frozenset[int]:
+    """A column without a heading stands between two tables."""
+    tables = list(accumulate(int(not name) for name in headings))
+    found = (column for column, name in enumerate(headings) if name in URL_HEADINGS)
+    return frozenset(column for column in found if tables[column] != tables[url])
+
+
+def why_unnamed(unused: list[str]) -> str:
+    if not unused:
+        return ""
+    listed = ", ".join(repr(text(name)[:LONGEST_LABEL]) for name in unused[:NAMES_SHOWN])
+    return f"No column is headed 'company', so every name is guessed from its address. Not used: {listed}."
+
+
 def read_entries(header: Header, rows: Rows, links: Links) -> list[Entry]:
-    """It stops one past the limit on rows."""
-    below = islice(enumerate(rows, 1), header.row_number, None)
-    entries = (read_entry(header, row, number, links.get((number, header.url), "")) for number, row in below)
-    return list(islice(filter(None, entries), MAX_ROWS + 1))
+    """The table's rows, and then what stands round it and is only reported. It stops once past the limit on rows."""
+    entries = []
+    strays: dict[object, Entry] = {}
+    for number, row in enumerate(rows, 1):
+        link = links.get((number, header.url), "")
+        if number > header.row_number and (entry := read_entry(header, row, number, link)):
+            entries.append(entry)
+        for stray in strays_in(header, row, number, links):
+            strays.setdefault(board_in(stray.url) or stray.url, stray)
+        if max(len(entries), len(strays)) > MAX_ROWS:
+            break
+    if strays:
+        for entry in entries:
+            strays.pop(board_in(entry.url) or entry.url, None)
+    return [*entries, *strays.values()]
 
 
 def read_entry(header: Header, row: list[str], number: int, link: str) -> Entry | None:
@@ -100,11 +135,34 @@ def read_entry(header: Header, row: list[str], number: int, link: str) -> Entry 
     url = address_of(label, link)
     if not (url or company) or (not link and heading(label) == header.headings[header.url]):
         return None
-    if "\n" in url:
-        raise Refusal(f"Row {number} has several lines in its URL cell, or an unclosed quote.")
-    if "://" in company and header.company != header.url:
-        raise Refusal(f"Row {number} has an unclosed quote, or its cells are out of order.")
-    return Entry(url, company, value_at(row, header.vendor).lower())
+    problem = ""
+    if "\n" in url or holds_several_addresses(label):
+        url, problem = label, "Its URL cell holds several addresses or lines. Give each address a row of its own."
+    elif "://" in company and header.company != header.url:
+        problem = "Its company cell holds an address, where a name belongs."
+    elif not url:
+        problem = "Its URL cell is empty, or holds a formula whose address cannot be read."
+    shown = text(company or (label if label != url else ""))[:LONGEST_LABEL]
+    origin = f"Row {number} ({shown})" if shown else f"Row {number}"
+    return Entry(url, company, value_at(row, header.vendor).lower(), problem, origin, header.why_unnamed)
+
+
+def holds_several_addresses(cell: str) -> bool:
+    words = cell.split(maxsplit=WORDS_SEARCHED)
+    return len(words) > 1 and sum("://" in word or names_a_board(word) for word in words) > 1
+
+
+def strays_in(header: Header, row: list[str], number: int, links: Links) -> Iterator[Entry]:
+    """The boards outside the URL column, and every address in a second table."""
+    is_below = number > header.row_number
+    for column, cell in enumerate(row):
+        link = links.get((number, column), "")
+        if not (link or "." in cell) or (is_below and column == header.url):
+            continue
+        address = address_of(cell.strip(PADDING), link)
+        if (is_below and column in header.other_tables) or names_a_board(address):
+            problem = f"It is in column {column + 1}, outside the list that was read from column {header.url + 1}."
+            yield Entry(address, problem=problem, origin=f"Row {number}")
 
 
 def value_at(row: list[str], column: int | None) -> str:
@@ -118,8 +176,11 @@ def address_of(label: str, link: str) -> str:
 
 
 def names_a_board(cell: str) -> bool:
+    return board_in(cell) is not None
+
+
+def board_in(cell: str) -> Identity | None:
     try:
-        recognise(cell)
+        return identity_of(recognise(cell))
     except ValueError:
-        return False
-    return True
+        return None

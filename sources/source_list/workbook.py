@@ -3,19 +3,22 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from defusedxml.ElementTree import iterparse
 
 from sources.errors import Refusal
+from sources.plurals import counted
 from sources.registry import Entry
 from sources.source_list.table import (
     MAX_ROWS,
     Columns,
+    Header,
     Links,
     Rows,
     address_of,
@@ -31,10 +34,17 @@ LINK_FORMULA = re.compile(r'\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
+class Cell(NamedTuple):
+    row: int
+    column: int
+    content: str  # Its address, or else its words.
+
+
 @dataclass(frozen=True)
 class Sheet:
     title: str
     entries: list[Entry]
+    is_hidden: bool
     url_heading: str = ""
     is_list: bool = True  # Otherwise its entries are the boards that were found anywhere on it.
 
@@ -62,9 +72,12 @@ def read_workbook(data: bytes, columns: Columns) -> list[Entry]:
 
 
 def choose(sheets: list[Sheet], columns: Columns) -> Sheet:
-    lists = [sheet for sheet in sheets if sheet.is_list]
-    named = [sheet for sheet in lists if sheet.url_heading == columns.url_headings()[0]]
-    found = named or lists
+    """A hidden sheet is read only if no other has any address."""
+    visible = [sheet for sheet in sheets if sheet.entries and not sheet.is_hidden]
+    lists = [sheet for sheet in visible or sheets if sheet.is_list]
+    headed = [sheet for sheet in lists if sheet.url_heading]
+    named = [sheet for sheet in headed if sheet.url_heading == columns.url_headings()[0]]
+    found = named or headed or lists
     if not found:
         raise columns.not_found()
     if len(found) > 1:
@@ -74,23 +87,39 @@ def choose(sheets: list[Sheet], columns: Columns) -> Sheet:
 
 
 def read_sheet(sheet: Any, links: Links, columns: Columns) -> Sheet:
+    is_hidden = sheet.sheet_state != "visible"
     header, rows = find_header(rows_of(sheet), columns)
-    if header:
-        return Sheet(sheet.title, read_entries(header, rows, links), header.headings[header.url])
-    filled = list(islice(filled_cells(rows, links), MAX_ROWS + 1))
-    boards = [Entry(address) for _, address in filled if names_a_board(address)]
-    # Bare addresses stand in one column, with nothing beside them that might be their companies.
-    if boards and len({column for column, _ in filled}) == 1:
-        return Sheet(sheet.title, [Entry(address) for _, address in filled])
-    return Sheet(sheet.title, boards, is_list=False)
+    if header is None:
+        filled = list(islice(filled_cells(rows, links), 2 * MAX_ROWS))
+        boards = [cell for cell in filled if names_a_board(cell.content)]
+        header = header_of_bare_addresses(filled, boards)
+        if header is None:
+            entries = [Entry(cell.content, origin=f"Row {cell.row}") for cell in boards]
+            return Sheet(sheet.title, entries, is_hidden, is_list=False)
+        rows = rows_of(sheet)
+    return Sheet(sheet.title, read_entries(header, rows, links), is_hidden, header.headings[header.url])
 
 
-def filled_cells(rows: Rows, links: Links) -> Iterator[tuple[int, str]]:
-    """Each one's column, and its address or words."""
+def header_of_bare_addresses(filled: list[Cell], boards: list[Cell]) -> Header | None:
+    """They stand in one column. A few notes may be beside them, but more would be their companies."""
+    if not boards:
+        return None
+    [(column, _)] = Counter(cell.column for cell in boards).most_common(1)
+    beside = [cell for cell in filled if cell.column != column]
+    if 2 * len(beside) > len(filled) - len(beside):
+        return None
+    header = Header(0, [""] * (column + 1), url=column, company=None, vendor=None)
+    if beside:
+        unused = f"That leaves out {counted(len(beside), 'cell')}, from row {beside[0].row} on."
+        return replace(header, why_unnamed=f"The sheet has no header, so only column {column + 1} was read. {unused}")
+    return header
+
+
+def filled_cells(rows: Rows, links: Links) -> Iterator[Cell]:
     for number, row in enumerate(rows, 1):
         for column, cell in enumerate(row):
             if found := address_of(cell.strip(), links.get((number, column), "")):
-                yield column, found
+                yield Cell(number, column, found)
 
 
 def rows_of(sheet: Any) -> Rows:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from openpyxl import Workbook
 
 from sources import source_list
+from sources.company_names import employer_name
 from sources.errors import Refusal
 from sources.registry import Entry, add_sources
 from sources.source_list import Columns, read_source_list
@@ -17,7 +18,7 @@ def read(content, **columns):
     return read_source_list(io.BytesIO(content if isinstance(content, bytes) else content.encode()), Columns(**columns))
 
 
-def workbook(*sheets, links=()):
+def workbook(*sheets, links=(), hidden=()):
     book = Workbook()
     for rows in sheets:
         sheet = book.create_sheet()
@@ -25,6 +26,8 @@ def workbook(*sheets, links=()):
             sheet.append(row)
     for cell in links:
         sheet[cell].hyperlink = links[cell]
+    for title in hidden:
+        book[title].sheet_state = "hidden"
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -141,10 +144,16 @@ def test_a_board_on_another_sheet_is_reported(db, other):
     assert added.result == "added"
     assert left.entry.url == B
     assert left.source is None
-    assert left.problem == "It is on the sheet 'Sheet2', and only 'Sheet1' was read."
+    assert left.problem.endswith(": It is on the sheet 'Sheet2', and only 'Sheet1' was read.")
 
 
-@pytest.mark.parametrize("placeholder", ["N/A", "n.a.", "-", "—", "#N/A", "#REF!", "#NAME?", "?", "Unknown", "0"])
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        *("N/A", "n.a.", "-", "—", "#N/A", "#REF!", "#NAME?", "?", "Unknown", "0", "Not specified", "not listed"),
+        *("No name", "Unknown Company", "Company not found", "k.A.", "Loading...", "x", "Err:502", "Company"),
+    ],
+)
 def test_a_placeholder_is_no_company(db, placeholder):
     additions = add_sources([Entry(A, placeholder), Entry(B, placeholder)], timezone.now())
 
@@ -155,6 +164,7 @@ def test_a_placeholder_is_no_company(db, placeholder):
     ("names", "taken", "counts"),
     [
         (["Subsidiary", "", "", "", "Parent", "PARENT"], "Parent", "Parent (2), Subsidiary (1)"),
+        (["Sub", "Sub", "Big Inc", "Big, Inc.", "Big Inc."], "Big Inc", "Big Inc (3), Sub (2)"),
         (["Subsidiary", "A"], "A", "A (1), Subsidiary (1)"),
     ],
 )
@@ -169,6 +179,87 @@ def test_a_board_takes_its_commonest_name_and_the_disagreement_is_reported(db, n
 
 def test_a_long_import_still_shows_a_disagreement(rig, tmp_path):
     file = tmp_path / "boards.csv"
-    file.write_text(f"url,company\n{A},Subsidiary\n" + f"{A},Parent\n" * 60)
+    file.write_text(f"url,company\n{A},Subsidiary\n" + "".join(f"{A}/{number},Parent\n" for number in range(60)))
 
     assert "Parent (60), Subsidiary (1)" in rig.text("import_sources", file)
+
+
+def imported(content):
+    return add_sources(read(content), timezone.now())
+
+
+def test_a_repeated_url_counts_once_towards_a_name(db):
+    added, *_ = imported("url,company\n" + f"{A}/1,Sub\n" * 3 + f"{A}/2,Parent\n{A}/3,Parent\n")
+
+    assert added.source.company.name == "Parent"
+
+
+@pytest.mark.parametrize("name", ["X", "Nokia", "Notion", "Unknown Worlds", "The Company Store"])
+def test_a_name_that_is_like_a_placeholder_is_kept(name):
+    assert employer_name(name) == name
+
+
+@pytest.mark.parametrize(
+    ("name", "tokens", "is_reported"),
+    [
+        ("Ask Finance", ["acme", "globex"], True),
+        ("X", ["acme", "globex"], True),
+        ("X", ["x", "acme"], False),
+        ("Acme, Inc.", ["acme", "acme-labs", "joinacmeinc"], False),
+        ("Holding", ["acme", "joinacme"], False),
+    ],
+)
+def test_a_name_that_joins_unlike_boards_is_reported(db, name, tokens, is_reported):
+    added, *_ = imported("url,company\n" + "".join(f'jobs.lever.co/{token},"{name}"\n' for token in tokens))
+
+    assert ("look like different employers" in added.remark) == is_reported
+
+
+def test_a_name_that_joins_a_board_of_an_earlier_import_is_reported(db):
+    imported("url,company\njobs.lever.co/acme,Ask Finance\n")
+
+    [added] = imported("url,company\njobs.lever.co/globex,Ask Finance\n")
+
+    assert 'The name "Ask Finance" joins 2 boards' in added.remark
+
+
+@pytest.mark.parametrize(
+    ("row", "problem"),
+    [
+        (["Source: https://x.example"], "Row 3 (Source: https://x.example): Its company cell holds an address"),
+        (["Two", f"{B}\n{B}2"], "Row 3 (Two): Its URL cell holds several addresses"),
+        (["Two", f"{B}, {B}2"], "Row 3 (Two): Its URL cell holds several addresses"),
+        (["Two", "=HYPERLINK(E4)"], "Row 3 (Two): Its URL cell is empty"),
+        ([None, "see wiki"], "Row 3: This is not a web address."),
+        ([None, None, None, "Two", B], "Row 3: It is in column 5, outside the list"),
+        ([None, None, None, "Two", "two.example/careers"], "Row 3: It is in column 5, outside the list"),
+        ([None, None, B], "Row 3: It is in column 3, outside the list"),
+    ],
+)
+def test_a_row_that_cannot_be_used_is_reported_and_the_rest_is_added(db, row, problem):
+    added, left = imported(workbook([["Company", "URL", None, "Employer", "Link"], ["One", A, f"{A}/5"], row]))
+
+    assert added.result == "added"
+    assert left.problem.startswith(problem)
+
+
+@pytest.mark.parametrize(
+    ("rows", "remark"),
+    [
+        ([["Firm", "URL"], ["One", A], ["Two", B]], "Not used: 'firm'."),
+        ([[A, None, "Check these monthly"], [B]], "That leaves out 1 cell, from row 1 on."),
+    ],
+)
+def test_cells_that_may_be_companies_and_were_not_used_are_reported_once(db, rows, remark):
+    first, second = imported(workbook(rows))
+
+    assert remark in first.remark
+    assert second.result == "added"
+    assert second.remark == ""
+
+
+def test_a_visible_sheet_comes_before_a_hidden_one():
+    used, left = read(workbook([["url"], [B]], [["Link"], [A]], hidden=["Sheet1"]))
+
+    assert used == Entry(A)
+    assert left.problem == "It is on the sheet 'Sheet1', and only 'Sheet2' was read."
