@@ -43,6 +43,9 @@ RAW_TEXT_ENDS = {
     for name in ("script", "style", "title", "textarea", "xmp", "iframe", "noembed", "noframes")
 }
 
+# An image or a font that is written into an attribute or a style.
+INLINE_FILE = re.compile(r"""data:(?<=["'(=]data:)[^\s,"'<>]{0,100}+,[^"'<>)]*+""")
+
 FORMATTING = {"a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
 INLINE = FORMATTING | {"span", "sub", "sup"}
 VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
@@ -71,6 +74,11 @@ def bounded(html: str, limits: Limits) -> str:
         tally.add(token)
         parts.append(token.html)
     return "".join(parts)
+
+
+def cut_to_size(description: str) -> str:
+    """Inline files go first, since they are never shown. One character too many shows that words may be missing."""
+    return INLINE_FILE.sub("data:,", description)[: DESCRIPTION.characters + 1]
 
 
 def check(found: int, limit: int, what: str) -> None:

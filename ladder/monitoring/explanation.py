@@ -16,9 +16,9 @@ from ladder.monitoring.job_history import Event, SeenPosting, history
 from scans.models import Occurrence, Revision, Verification
 from scans.models.occurrence import last_sighting
 from scans.verdict import STRIKES_TO_EXPIRE
-from sources.adapters.types import MAX_PLACES
 from sources.facts.level import Level
 from sources.facts.pay import Pay
+from sources.facts.places.locations import Location, may_be_cut_short
 from sources.facts.sanitising import why_plain
 from sources.text import MAX_TEXT
 
@@ -157,8 +157,9 @@ def limits_met(job: Job) -> Iterator[str]:
         yield "It is not published: its title shows nothing."
     if not job.apply_to:
         yield f"It has no apply link: the board gave no web address of under {MAX_TEXT:,} characters."
-    if len(job.facts["locations"]) >= MAX_PLACES:
-        yield f"Only the first {MAX_PLACES} places of a posting are shown."
+    locations = [Location(**place) for place in job.facts["locations"]]
+    if may_be_cut_short(locations):
+        yield f"Only the first {len(locations)} places of a posting are shown."
     description = Revision.objects.filter(pk=job.description_id or 0).values_list("description", flat=True).first()
     if reason := why_plain(description or ""):
         yield reason

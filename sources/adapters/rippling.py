@@ -1,6 +1,7 @@
 """Rippling: a bare array with a row for each place of a posting, and a detail for each posting."""
 
 import re
+from dataclasses import replace
 from urllib.parse import quote
 
 from sources.adapters import values
@@ -13,7 +14,9 @@ from sources.adapters.values import Json, mapping, mappings
 from sources.text import markup, text
 
 HOST = re.compile(r"ats(?:\.\w+)?\.rippling\.com")
-LOCALE = re.compile(r"[a-z]{2}-[A-Za-z0-9]{2,3}")
+LOCALE = re.compile(r"[a-z]{2}(?:-[A-Za-z0-9]{2,3})?")
+# Alone in an address, one of these is the site's language. A board of that name is added by its `/jobs` address.
+LANGUAGES = {"da", "de", "en", "es", "fi", "fr", "it", "ja", "ko", "nb", "nl", "no", "pl", "pt", "sv", "zh"}
 
 
 class Rippling(OnePage):
@@ -28,7 +31,9 @@ class Rippling(OnePage):
             name = address.after("api", "v2", "board") or address.board_name(may_follow=("embed",))
             # Some locales look like names, but a board's name is followed by `jobs` or by nothing.
             if LOCALE.fullmatch(name) and address.after(name) not in ("", "jobs"):
-                name = address.after(name)
+                name = replace(address, path=address.path[1:]).board_name(may_follow=("embed",))
+            elif name in LANGUAGES and address.path == (name,):
+                return None
         return Board(self.vendor, name) if name and "/" not in name else None
 
     def careers_url(self, board: Board) -> str:

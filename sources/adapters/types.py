@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from sources.digests import digest
-from sources.html_limits import DESCRIPTION
+from sources.html_limits import DESCRIPTION, cut_to_size
 from sources.text import MAX_TEXT
 
 MAX_PLACES = 200
@@ -89,8 +89,8 @@ class Posting(Struct, frozen=True, omit_defaults=True):
             force_setattr(self, "url", "")
         if len(self.places) > MAX_PLACES:
             force_setattr(self, "places", self.places[:MAX_PLACES])
-        if len(self.description) > DESCRIPTION.characters:  # One character more shows that it was too long.
-            force_setattr(self, "description", self.description[: DESCRIPTION.characters + 1])
+        if len(self.description) > DESCRIPTION.characters:
+            force_setattr(self, "description", cut_to_size(self.description))
 
 
 class Row(Struct, array_like=True):

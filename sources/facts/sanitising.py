@@ -34,6 +34,8 @@ def why_plain(description: str) -> str:
     try:
         within_limits(description)
     except TooComplex as error:
+        if not plain_text(description):
+            return f"Its description is empty, because it {error} and the part that was read holds no words."
         return f"Its description is shown as plain text, up to {MAX_PLAIN_TEXT:,} characters, because it {error}."
     return ""
 

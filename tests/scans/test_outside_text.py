@@ -105,6 +105,15 @@ def test_a_posting_has_a_limit_on_places():
     assert len(facts_of(many).locations) == MAX_PLACES
 
 
+def test_long_places_are_cut_and_have_a_limit_on_their_total():
+    long = Posting(places=tuple(Place(f"{number} " + "x" * 990) for number in range(MAX_PLACES)))
+
+    locations = facts_of(long).locations
+
+    assert {len(location.text) for location in locations} == {200}
+    assert len(locations) == 100
+
+
 @pytest.mark.parametrize(
     ("vendor", "start", "row", "end", "limit"),
     [

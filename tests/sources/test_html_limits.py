@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from sources.adapters import documents, schema_org
-from sources.adapters.types import Incomplete
+from sources.adapters.types import Incomplete, Posting
 from sources.facts.description import public_html
 from sources.facts.sanitising import CLEANER, MAX_PLAIN_TEXT, why_plain
 from sources.html_limits import DESCRIPTION, bounded
@@ -59,6 +59,18 @@ def test_a_description_past_a_limit_is_plain_text_and_says_why(limit):
 
     assert public_html(description).startswith("<p>Join us at [address removed]</p><p>1 &lt; 2</p>")
     assert why_plain(description).endswith(f"because it has more than {limit}.")
+
+
+@pytest.mark.parametrize("image", ['<img src="{}">', "<img src={}>", "<style>p {{background: url({})}}</style>"])
+def test_a_large_inline_image_does_not_push_the_words_out(image):
+    posting = Posting(description=image.format("data:image/png;base64," + "iVB+/\n" * 50_000) + "<p>Join us</p>")
+
+    assert public_html(posting.description) == "<p>Join us</p>"
+    assert why_plain(posting.description) == ""
+
+
+def test_a_description_that_was_cut_before_its_first_word_is_said_to_be_empty():
+    assert why_plain("<!--" + "x" * 300_000 + "-->Join us").startswith("Its description is empty, because")
 
 
 def test_plain_text_has_a_limit_too():

@@ -12,6 +12,8 @@ SHARED_HOSTS = [
     "apply.workable.com",
     "jobs.jobvite.com",
     "ats.rippling.com",
+    "ats.rippling.com/fr",
+    "ats.rippling.com/fr/",
 ]
 
 
@@ -40,6 +42,10 @@ SHARED_HOSTS = [
         ("https://acme.wd103.myworkdayjobs.com/ab/job/Leeds/Intern_R1", "workday:acme/wd103/ab"),
         ("https://acme.wd5.myworkdayjobs.com/ab", "workday:acme/wd5/ab"),
         ("https://ats.rippling.com/api/v2/board/acme/jobs?page=0", "rippling:acme"),
+        ("https://ats.rippling.com/fr/acme/jobs", "rippling:acme"),
+        ("https://ats.rippling.com/fr/embed/acme/jobs", "rippling:acme"),
+        ("https://ats.rippling.com/fr/jobs", "rippling:fr"),
+        ("https://ats.rippling.com/qz", "rippling:qz"),
         ("https://ats.rippling.com/en-GB/acme/jobs", "rippling:acme"),
         ("https://ats.rippling.com/es-419/embed/acme/jobs", "rippling:acme"),
         ("https://jobs.jobvite.com/careers/acme/jobs", "jobvite:acme"),

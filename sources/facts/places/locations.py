@@ -1,5 +1,6 @@
 """A posting's locations, from the vendor's address fields and the text beside them."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
@@ -12,6 +13,8 @@ from sources.facts.places.gazetteer import Spot, gazetteer, key_of
 from sources.facts.places.resolve import METROPOLIS, spots_in
 
 RULE = Rule("locations", 2)
+LONGEST_PLACE = 200
+MAX_PLACE_CHARACTERS = 20_000  # In all the places of one posting.
 NOWHERE = Spot("", "", "", 0)
 
 
@@ -25,10 +28,30 @@ class Location(Struct, frozen=True):
 @lru_cache(8192)
 def locations_of(places: tuple[Place, ...]) -> Finding[tuple[Location, ...]] | None:
     named = (location for place in places for location in resolved(place))
-    locations = tuple(dict.fromkeys(islice(named, MAX_PLACES)))  # One text can name many.
+    locations = within_total(dict.fromkeys(islice(named, MAX_PLACES)))  # One text can name many.
     if not locations:
         return None
     return RULE.found(locations, "places", "; ".join(map(as_given, places)))
+
+
+def within_total(locations: Iterable[Location]) -> tuple[Location, ...]:
+    """Up to the one that reaches the limit, so that the total shows whether any may be missing."""
+    kept = []
+    total = 0
+    for location in locations:
+        kept.append(location)
+        total += characters_in(location)
+        if total >= MAX_PLACE_CHARACTERS:
+            break
+    return tuple(kept)
+
+
+def characters_in(location: Location) -> int:
+    return len(location.text) + len(location.city or "") + len(location.region or "")
+
+
+def may_be_cut_short(locations: list[Location]) -> bool:
+    return len(locations) >= MAX_PLACES or sum(map(characters_in, locations)) >= MAX_PLACE_CHARACTERS
 
 
 def as_given(place: Place) -> str:
@@ -44,7 +67,12 @@ def resolved(place: Place) -> tuple[Location, ...]:
     spots = spots_in(text, address.country)
     if len(spots) <= 1:
         spots = [reconciled(spots[0] if spots else NOWHERE, address, text)]
-    return tuple(Location(text, spot.city or None, spot.region or None, spot.country or None) for spot in spots if text)
+    return tuple(location_of(text, spot) for spot in spots if text)
+
+
+def location_of(text: str, spot: Spot) -> Location:
+    text, city, region = (part[:LONGEST_PLACE].rstrip() for part in (text, spot.city, spot.region))
+    return Location(text, city or None, region or None, spot.country or None)
 
 
 def reconciled(named: Spot, address: Spot, text: str) -> Spot:
