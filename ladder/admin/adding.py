@@ -17,11 +17,11 @@ from ladder.admin.source_actions import private_ones
 from ladder.impact.wording import Report, Tone
 from scans.claim import FETCHING_IS_OFF, fetching_is_on
 from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
+from sources.company_names import MAX_NAME
 from sources.errors import Refusal
 from sources.models import Source
 from sources.policy import Signing
 from sources.registry import (
-    MAX_NAME,
     Addition,
     Entry,
     Result,

@@ -1,19 +1,16 @@
 """Feeds damaged and oversized input to the parsers. It needs no database, and the same seed gives the same inputs."""
 
 import argparse
-import gc
 import itertools
 import resource
 import shutil
-import signal
 import sys
 import time
-import traceback
 from pathlib import Path
 from random import Random
-from typing import NoReturn
 
 from scripts import sandbox
+from scripts.fuzzing.faults import confirmed_fault_of
 
 parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
 parser.add_argument("targets", nargs="*", metavar="TARGET", help="a vendor, or a name that a run prints; all if none")
@@ -30,38 +27,6 @@ from scripts.fuzzing.mutations import mutate  # noqa: E402
 from scripts.fuzzing.targets import Target, all_targets  # noqa: E402
 
 MEMORY = 1500 * 2**20
-SLOW_RUNS = 3
-
-
-class TooSlow(BaseException):
-    """No parser's `except Exception` may swallow it."""
-
-
-def interrupt(*_: object) -> NoReturn:
-    raise TooSlow
-
-
-def fault_of(target: Target, data: bytes) -> str:
-    """The kind of error and the last line of Ladder's that it came through, or nothing."""
-    try:
-        signal.setitimer(signal.ITIMER_PROF, options.slow)
-        target.check(data)
-    except (Exception, TooSlow) as error:
-        ours = [frame for frame in traceback.extract_tb(error.__traceback__) if is_ours(frame)]
-        return f"{type(error).__name__} at {ours[-1].filename}:{ours[-1].lineno}"
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-    return ""
-
-
-def confirmed_fault_of(target: Target, data: bytes) -> str:
-    """A busy machine, or collecting earlier inputs' garbage, can slow one run. A slow input is slow every time."""
-    for _ in range(SLOW_RUNS):
-        fault = fault_of(target, data)
-        if not fault.startswith(TooSlow.__name__):
-            break
-        gc.collect()
-    return fault
 
 
 def load_tables(target: Target) -> None:
@@ -79,11 +44,6 @@ def replay(name: str, target: Target, data: bytes) -> None:
     print(f"{name}: {seconds:.2f} seconds of CPU time{', which is too slow' if seconds > options.slow else ''}")
 
 
-def is_ours(frame: traceback.FrameSummary) -> bool:
-    in_project = Path(frame.filename).is_relative_to(Path(__file__).parents[2])
-    return in_project and "site-packages" not in frame.filename and frame.name != interrupt.__name__
-
-
 def fuzz(name: str, target: Target) -> int:
     """Saves the first input for each fault, and gives the number of faults."""
     load_tables(target)
@@ -92,7 +52,7 @@ def fuzz(name: str, target: Target) -> int:
     for number in itertools.count(1):
         chance = Random(f"{options.seed} {name} {number}")
         data = mutate(chance.choice(target.seeds), chance, options.size)
-        if (fault := confirmed_fault_of(target, data)) and fault not in faults:
+        if (fault := confirmed_fault_of(target.check, data, options.slow)) and fault not in faults:
             faults.add(fault)
             saved = home / f"{name}-{number}"
             saved.write_bytes(data)
@@ -108,7 +68,6 @@ if unknown := set(options.targets) - targets.keys():
     parser.error(f"no target is named {min(unknown)}. There are: {', '.join(targets)}")
 chosen = {name: targets[name] for name in options.targets or targets}
 resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-signal.signal(signal.SIGPROF, interrupt)
 if options.replay:
     for name, target in chosen.items():
         replay(name, target, options.replay.read_bytes())

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from scripts.fuzzing.faults import confirmed_fault_of
 from scripts.fuzzing.mutations import mutate
 from scripts.fuzzing.targets import all_targets
 from sources.adapters import ADAPTERS
@@ -23,3 +24,15 @@ def test_damaged_input_is_read_or_refused(targets, name):
 
     for _ in range(INPUTS):
         targets[name].check(mutate(chance.choice(targets[name].seeds), chance, largest=2000))
+
+
+@pytest.mark.parametrize(("slow_runs", "is_reported"), [(1, False), (3, True)])
+def test_an_input_is_reported_as_slow_only_if_it_is_slow_every_time(slow_runs, is_reported):
+    runs = []
+
+    def check(data):
+        runs.append(data)
+        while len(runs) <= slow_runs:
+            pass
+
+    assert confirmed_fault_of(check, b"", seconds=0.02).startswith("TooSlow") == is_reported
