@@ -11,6 +11,7 @@ from sources.models import Source
 FEWEST_BOARDS = 5
 SMALLEST_SHARE = 0.2
 USUAL_END = timedelta(days=3)
+PASSING_FAILURES = 3  # A board that failed no more often than this was not down.
 
 
 def note_healthy(source: Source) -> None:
@@ -117,12 +118,13 @@ def are_most_boards(incident: Incident, members: QuerySet[Affected]) -> bool:
 
 
 def let_answering_boards_go(incident: Incident) -> None:
-    """In an old incident of boards that fail, one that has answered all along only lost some jobs at the same time."""
+    """In an old incident of boards that fail, one that was never down only lost some jobs at the same time."""
     since = incident.opened_at - settings.LADDER_INCIDENT_WINDOW
-    failures = Scan.objects.filter(source=OuterRef("source"), started_at__gte=since, state=Scan.State.FAILED)
+    failures = Scan.objects.filter(source__vendor=incident.vendor, started_at__gte=since, state=Scan.State.FAILED)
+    were_down = failures.values("source").annotate(count=Count("pk")).filter(count__gt=PASSING_FAILURES)
     still_bad = incident.affected.filter(recovered=False)
     if are_most_boards(incident, still_bad.filter(source__consecutive_failures__gt=0)):
-        still_bad.filter(source__consecutive_failures=0).exclude(Exists(failures)).delete()
+        still_bad.filter(source__consecutive_failures=0).exclude(source__in=were_down.values("source")).delete()
 
 
 def progress(incident: Incident) -> tuple[int, int]:

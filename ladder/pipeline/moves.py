@@ -44,7 +44,8 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
     [addition] = add_sources([Entry(url, vendor=vendor_at(url))], now, old.company)
     new = addition.source
     if new is None:
-        raise Refusal(f"Ladder cannot move to “{url}”. {addition.problem}")
+        own_site = "A board on the employer's own domain must be added as a source first."
+        raise Refusal(f"Ladder cannot move to “{url}”. {addition.problem} {own_site}")
     if new == old:
         raise Refusal(f"{new} is this very board.")
     if new.company_id != old.company_id:

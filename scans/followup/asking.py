@@ -37,6 +37,7 @@ class Asker:
         self.gateway = gateway
         self.recorder = recorder
         self.now = timezone.now()
+        self.shown: dict[str, Detail] = {}  # The pages that this scan has been given.
         self.can_ask = can_ask(source)
         self.host = next(self.adapter.walk(self.board)).host
 
@@ -50,6 +51,8 @@ class Asker:
         failures = 0
         for posting_id, ref in wanted[:allowed]:
             answer = self.ask_everywhere(posting_id, ref, purpose)
+            if isinstance(answer, Detail):
+                self.shown[posting_id] = answer
             yield posting_id, answer
             # Presence comes from the list, so "gone" in place of a description is only a failed request.
             is_definite = isinstance(answer, Detail) or (answer is CheckResult.GONE and purpose == CHECK)
@@ -108,9 +111,8 @@ class Asker:
         unconfirmed = self.reading.answered(CheckResult.UNCONFIRMED)
         if not unconfirmed:
             return
-        shown = self.reading.answered(CheckResult.STILL_THERE) | self.reading.answered(CheckResult.STALE)
-        # A later job may be the very page that a broken site serves for every address.
-        if any(key == page_id(key) for key in shown) or self.finds_a_live_posting(controls, is_live):
+        has_shown_one = any(is_live(key, page) for key, page in self.shown.items())
+        if has_shown_one or self.finds_a_live_posting(controls, is_live):
             self.reading.checks.update(dict.fromkeys(unconfirmed, CheckResult.GONE))
 
     def finds_a_live_posting(self, controls: list[Row], is_live: Callable[[str, Detail], bool]) -> bool:

@@ -54,12 +54,12 @@ def check_missing(asker: Asker, stored: dict[str, StoredPosting], held: HeldPost
         missing = [one for one in missing if one.external_id in held.ids]
     wanted = [(one.external_id, one.ref) for one in in_turn(missing, held, asker.now)]
     check(asker, wanted, settings.LADDER_CHECK_BUDGET)
-    if reading.checks:
+    if len(reading.answered(CheckResult.STILL_THERE)) * 2 > len(reading.checks):
         stage_those_waiting(reading, missing, asker.now)
 
 
 def stage_those_waiting(reading: Reading, missing: list[StoredPosting], now: datetime) -> None:
-    """With many to ask for and few scans, the backstop could take a live posting before its turn came."""
+    """Most of those asked for are live. With few scans, the backstop could take the others before their turn."""
     long_ago = now - backstop.window() / 2
     for one in missing:
         is_waiting = one.external_id not in reading.checks and not one.unanswered_at

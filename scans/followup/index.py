@@ -37,7 +37,7 @@ class IndexCheck:
         self.now = asker.now
         self.stored = stored
         self.held = held
-        self.later_titles: set[str] = set()  # Of the later jobs that this scan has found.
+        self.replacing_titles: set[str] = set()  # Of the jobs that this scan has found at another job's address.
         self.list_later_jobs()
         # The rows that only name a page. A row with a title speaks for itself.
         self.links = {key: row for key, row in self.reading.listed.items() if not row.title}
@@ -51,8 +51,14 @@ class IndexCheck:
         self.widen_sample()
         self.look_for_returns(self.held.ids - self.reading.checks.keys(), self.note_open)
         self.look_for_returns(self.closed.keys(), self.note_closed)
-        controls = [row for key, row in self.reading.listed.items() if self.is_published(key) and key == page_id(key)]
-        self.asker.confirm_gone(controls, lambda key, page: not self.shows_another_job(key, self.stored[key].id, page))
+        controls = [row for key, row in self.reading.listed.items() if self.is_published(key)]
+        self.asker.confirm_gone(controls, self.is_live)
+
+    def is_live(self, key: str, page: Detail) -> bool:
+        """A page that has replaced others may be one that a broken site serves at every address, new ones included."""
+        if not self.is_published(key) or page.posting.title in self.replacing_titles:
+            return False
+        return not self.shows_another_job(key, self.stored[key].id, page)
 
     def list_later_jobs(self) -> None:
         """A later job at a reused address is named by the index for as long as that address is."""
@@ -102,7 +108,9 @@ class IndexCheck:
         gone = sum(self.reading.checks[key] is CheckResult.UNCONFIRMED for key in self.reading.sampled)
         lacking = max(SMALLEST_SAMPLE, gone * SAMPLED_FOR_EACH_GONE) - len(self.reading.sampled)
         if gone and lacking > 0:
-            self.check_open(self.trusted()[:lacking])
+            others = self.trusted()
+            random.shuffle(others)  # Jobs of one age are often filled together.
+            self.check_open(others[:lacking])
 
     def check_open(self, postings: list[StoredPosting]) -> None:
         wanted = [(one.external_id, self.links.get(one.external_id, one).ref) for one in postings]
@@ -134,6 +142,7 @@ class IndexCheck:
             return CheckResult.UNCONFIRMED if page is CheckResult.GONE else page
         if self.shows_another_job(key, occurrence_id, page):
             self.list_later_job(key, page)
+            self.replacing_titles.add(page.posting.title)
             return CheckResult.UNCONFIRMED
         if key in self.links:
             return CheckResult.STALE if self.is_past(page.posting.deadline, LONG_PAST) else CheckResult.STILL_THERE
@@ -155,9 +164,8 @@ class IndexCheck:
         title = page.posting.title
         first_job = [self.closed[page_id(key)]] if page_id(key) in self.closed else []
         known = last_wording([*first_job, *(one.id for one in self.stored.values())])
-        taken = {wording.title for wording in known.values()} | self.later_titles
+        taken = {wording.title for wording in known.values()} | self.replacing_titles
         if title not in taken and not self.is_past(page.posting.deadline, LONG_PAST):
-            self.later_titles.add(title)
             self.show(replace(self.links[key], id=f"{page_id(key)}#{digest(title)}"), page)
 
     def look_for_returns(self, keys: Set[str], note: Callable[[str, Detail | CheckResult], CheckResult]) -> None:

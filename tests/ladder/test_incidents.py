@@ -256,7 +256,8 @@ def test_a_board_that_lost_jobs_as_its_neighbours_died_is_let_go_after_three_day
     healthy, *dead = [rig.watch("ashby", 10) for _ in range(6)]
     sweep(rig, dead, "not_found")
     healthy.take_down(4)
-    sweep(rig, [], None, rounds=3)
+    sweep(rig, [healthy], "server_error")
+    sweep(rig, [healthy], None, rounds=2)
     assert len(healthy.ids()) == 10
 
     rig.wait(days=3)

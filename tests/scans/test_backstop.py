@@ -230,3 +230,17 @@ def test_live_postings_that_wait_their_turn_for_a_check_are_not_aged_out(rig, se
     for _ in range(14):
         rig.wait(days=7)
         assert rig.run("scan")["aged_out"] == 0
+
+
+@pytest.mark.parametrize("fault", [None, "details_fail"])
+def test_dead_postings_that_wait_their_turn_for_a_check_are_aged_out(rig, settings, fault):
+    settings.LADDER_CHECK_BUDGET = 1
+    watched = rig.watch(jobs=20)
+    watched.take_down(15)
+    watched.break_with(fault)
+
+    for _ in range(5):
+        rig.wait(days=7)
+        rig.run("scan")
+
+    assert len(watched.ids()) == 5

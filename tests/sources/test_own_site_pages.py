@@ -197,6 +197,9 @@ def test_one_fallback_page_at_every_address_closes_nothing_and_is_listed_once(ri
 
     assert watched.ids("expired") == set()
     assert rig.titles().count("General Application") == 1
+    watched.board.add()  # Its address shows the fallback too, and is no sign of life.
+    run_every(rig, 6, hours=25)
+    assert watched.ids("expired") == set()
 
 
 def test_a_page_that_shows_its_first_job_again_lists_it_once(rig):
