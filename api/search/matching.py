@@ -1,5 +1,6 @@
 """Matching and ranking documents by their words and tags."""
 
+import math
 import re
 from collections.abc import Iterable
 from datetime import datetime
@@ -15,6 +16,7 @@ from api.search.sql import Condition
 from jobs import words
 
 LEXEME = re.compile(r"'[^']+'")
+UNSPACED_LEXEME = re.compile(rf"'[{words.UNSPACED}]'")
 # The other ranks lie between these, since `ts_rank` is at most 1.
 WORST = 0
 BEST = 1002
@@ -25,14 +27,20 @@ MOST_EXCLUDED_WORDS = 16
 
 def check_size(text: str) -> None:
     query = words.query(text)
-    excluded = len(LEXEME.findall(query.unwanted))
-    total = excluded + len(LEXEME.findall(query.wanted))
+    excluded = count_words(query.unwanted)
+    total = excluded + count_words(query.wanted)
     if total > MOST_WORDS:
         raise ValidationError(f"Give at most {MOST_WORDS} words, counting those in phrases, not {total}.")
     if excluded > MOST_EXCLUDED_WORDS:
         raise ValidationError(
             f"Exclude at most {MOST_EXCLUDED_WORDS} words, counting those in phrases, not {excluded}."
         )
+
+
+def count_words(query: str) -> int:
+    """In a script without spaces each character is a token, and about three of them make a word."""
+    characters = len(UNSPACED_LEXEME.findall(query))
+    return len(LEXEME.findall(query)) - characters + math.ceil(characters / 3)
 
 
 def tsquery(text: str) -> Cast:

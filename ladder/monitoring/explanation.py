@@ -159,7 +159,7 @@ def limits_met(job: Job) -> Iterator[str]:
         yield f"It has no apply link: the board gave no web address of under {MAX_TEXT:,} characters."
     locations = [Location(**place) for place in job.facts["locations"]]
     if may_be_cut_short(locations):
-        yield f"Only the first {len(locations)} places of a posting are shown."
+        yield f"It has {len(locations)} places, which reaches the limit. Any more that the board gave are left out."
     description = Revision.objects.filter(pk=job.description_id or 0).values_list("description", flat=True).first()
     if reason := why_plain(description or ""):
         yield reason

@@ -159,7 +159,7 @@ def strays_in(header: Header, row: list[str], number: int, links: Links) -> Iter
         link = links.get((number, column), "")
         if not (link or "." in cell) or (is_below and column == header.url):
             continue
-        address = address_of(cell.strip(PADDING), link)
+        address = board_within(address_of(cell.strip(PADDING), link))
         if (is_below and column in header.other_tables) or names_a_board(address):
             problem = f"It is in column {column + 1}, outside the list that was read from column {header.url + 1}."
             yield Entry(address, problem=problem, origin=f"Row {number}")
@@ -173,6 +173,13 @@ def value_at(row: list[str], column: int | None) -> str:
 def address_of(label: str, link: str) -> str:
     """A cell that shows a board's address means that one. Typing over a cell leaves its old link behind."""
     return link if link and not names_a_board(label) else label
+
+
+def board_within(note: str) -> str:
+    """The first word of a note that names a board, else the whole note."""
+    if " " not in note or names_a_board(note):
+        return note
+    return next((word for word in note.split() if names_a_board(word)), note)
 
 
 def names_a_board(cell: str) -> bool:

@@ -22,6 +22,7 @@ from sources.source_list.table import (
     Links,
     Rows,
     address_of,
+    board_within,
     find_header,
     names_a_board,
     read_entries,
@@ -94,7 +95,8 @@ def read_sheet(sheet: Any, links: Links, columns: Columns) -> Sheet:
         boards = [cell for cell in filled if names_a_board(cell.content)]
         header = header_of_bare_addresses(filled, boards)
         if header is None:
-            entries = [Entry(cell.content, origin=f"Row {cell.row}") for cell in boards]
+            mentioned = [(board_within(cell.content), cell.row) for cell in filled]
+            entries = [Entry(address, origin=f"Row {row}") for address, row in mentioned if names_a_board(address)]
             return Sheet(sheet.title, entries, is_hidden, is_list=False)
         rows = rows_of(sheet)
     return Sheet(sheet.title, read_entries(header, rows, links), is_hidden, header.headings[header.url])

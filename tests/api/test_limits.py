@@ -18,6 +18,7 @@ SEARCHES = ("/api/v1/jobs/", "/api/v1/facets/", "/feeds/jobs.atom", "/feeds/dead
     ("at_the_limit", "one_more", "words"),
     [
         (" OR ".join("a" * 32), " b", "Give at most 32 words, counting those in phrases, not 33."),
+        ("東" * 96, "京", "Give at most 32 words, counting those in phrases, not 33."),
         ("and/" * 32, "b", "Give at most 32 words, counting those in phrases, not 33."),
         ('-"a b" ' * 8, "-c", "Exclude at most 16 words, counting those in phrases, not 17."),
         ("-" + "a/" * 16, "b", "Exclude at most 16 words, counting those in phrases, not 17."),
