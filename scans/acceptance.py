@@ -6,11 +6,11 @@ from datetime import datetime
 from scans import decisions, holds, quarantines
 from scans.claim import overtake
 from scans.commit import Effects, commit_scan
-from scans.evidence import absent_from, replacements
+from scans.evidence import absent_from, active_in, replacements
 from scans.models import Occurrence, Quarantine, Scan
 from scans.replay import reading_of
 from scans.stored_postings import open_postings
-from scans.verdict import Held
+from scans.verdict import Held, held_in_words
 from sources.models import Source
 
 UNDONE = "The acceptance of a quarantined scan was undone."
@@ -44,11 +44,15 @@ def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tu
     overtake(source, now)
     scan = Scan.objects.create(source=source, generation=source.generation, started_at=now)
     effects = commit_scan(scan, source, reading, now, believed=True)
+    after = open_postings(source.pk)
+    if scan.reason == "mass_expiry":
+        # The replaced postings were closed first, so the scan counted neither them nor their successors.
+        scan.message = source.last_error = held_in_words(scan.held, len(active_in(after)))
+        source.save(update_fields=["last_error"])
     scan.message = f"{by} accepted scan {quarantine.scan_id}. {scan.message}".strip()
     scan.save()
     effects.touched |= closed
 
-    after = open_postings(source.pk)
     acceptance = Acceptance(
         quarantined_scan=quarantine.scan_id,
         scan=scan.pk,
@@ -76,6 +80,7 @@ def take_back(source: Source, acceptance: Acceptance, accepted_at: datetime, by:
     restore_hold(source, acceptance.held_before, accepted_at, now)
     source.employer = acceptance.employer_before
     source.start_failing(now)
+    source.last_error = quarantined.message
     source.save()
     if quarantines.current_quarantine(source) is None:
         quarantines.place_quarantine(source, quarantined, now)

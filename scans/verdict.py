@@ -61,11 +61,15 @@ def judge(evidence: Evidence, hold: Held | None) -> Verdict:
     if continued or trips_breaker(evidence):
         held = continued or Held(evidence.missing, from_checks=bool(evidence.doubt))
         reason = "empty_board" if evidence.empty else "mass_expiry"
-        message = f"{len(held.missing)} of {len(evidence.active)} open postings are missing, and are held."
+        message = held_in_words(len(held.missing), len(evidence.active))
         return Verdict("quarantined", reason, message, held, hold_is_new=continued is None)
     if evidence.doubt:
         return Verdict("committed", "unproven", evidence.doubt)
     return Verdict("committed")
+
+
+def held_in_words(missing: int, active: int) -> str:
+    return f"{missing} of {active} open postings are missing, and are held."
 
 
 def trips_breaker(evidence: Evidence) -> bool:

@@ -18,16 +18,19 @@ def with_causes(sources: QuerySet[Source]) -> QuerySet[Any]:
     return sources.annotate(
         last_state=Subquery(latest.values("state")),
         last_reason=Subquery(latest.values("reason")),
-        in_doubt=Exists(Hold.objects.filter(**still_open)) | Exists(Quarantine.objects.filter(**still_open)),
+        has_hold=Exists(Hold.objects.filter(**still_open)),
+        has_quarantine=Exists(Quarantine.objects.filter(**still_open)),
     )
 
 
 def present_error(source: Any, now: datetime) -> str:
     """Empty once a scan has succeeded, or a person has removed the cause, though no scan has run since."""
-    if not source.is_failing or source.status == Source.Status.RETIRED or source.last_state == Scan.State.COMMITTED:
+    if not source.is_failing or source.status == Source.Status.RETIRED:
         return ""
+    if source.last_state == Scan.State.COMMITTED:  # Undoing an accepted scan brings its quarantine back.
+        return str(source.last_error) if source.has_quarantine else ""
     if source.last_state == Scan.State.QUARANTINED:
-        return str(source.last_error) if source.in_doubt else ""
+        return str(source.last_error) if source.has_hold or source.has_quarantine else ""
     is_mended = {
         "no_acquisition": source.may("fetch", now),
         "robots": source.may("ignore_robots", now),

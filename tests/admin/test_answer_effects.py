@@ -327,3 +327,30 @@ def test_an_overruled_answer_is_undone_only_after_the_one_that_overruled_it(rig,
 
     assert f'<a href="{page_of(third_copy)}">' in message_of(page)
     assert len(rig.jobs()) == 1
+
+
+def trouble_of(source):
+    return logged_in("viewer").get(page_of(source)).context["error"]
+
+
+def test_a_hold_that_an_acceptance_opens_counts_the_whole_board_and_goes_with_its_undo(rig):
+    task = rotated_and_halved(rig)
+
+    rig.run("review", "resolve", task.pk, "accept")
+    assert trouble_of(task.source) == "5 of 11 open postings are missing, and are held."
+
+    decide_truthfully(rig, task, "undo")
+    assert trouble_of(task.source) == task.summary
+
+
+def test_a_source_says_why_it_is_in_error_after_an_acceptance_is_undone(rig):
+    watched = rig.watch(jobs=4)
+    rotate(watched)
+    watched.scan()
+    [task] = rig.tasks()
+    rig.run("review", "resolve", task.pk, "accept")
+    assert trouble_of(task.source) == ""
+
+    decide_truthfully(rig, task, "undo")
+
+    assert trouble_of(task.source) == task.summary
