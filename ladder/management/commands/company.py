@@ -4,6 +4,8 @@ from typing import Any
 from django.db.models import Count
 
 from ladder.actions import on_companies
+from ladder.impact.measuring import measure
+from ladder.impact.wording import in_words
 from ladder.management.base import LadderCommand, add_signer, short_text, table
 from sources.errors import Refusal
 from sources.models import Company
@@ -30,12 +32,12 @@ class Command(LadderCommand):
                 self.report({"companies": rows}, table(["slug", "name", "sources"], (list(r.values()) for r in rows)))
                 return
             case "rename", [slug, name], None:
-                company = on_companies.rename(slug, name)
+                company, impact = measure(lambda: on_companies.rename(slug, name))
             case "merge", [_, *_] as slugs, str(into):
-                company = on_companies.merge(slugs, into, options["by"])
+                company, impact = measure(lambda: on_companies.merge(slugs, into, options["by"]))
             case "assign", [slug, *names], None if names:
-                company = on_companies.assign(slug, find_sources(names), options["by"])
+                company, impact = measure(lambda: on_companies.assign(slug, find_sources(names), options["by"]))
             case verb, _, _:
                 raise Refusal(f"Write `ladder company {verb} {USAGE[verb]}`.")
         line = f"{company.name} ({company.slug}) has {counted(company.sources.count(), 'source')}."
-        self.report({"slug": company.slug, "name": company.name}, [line])
+        self.report({"slug": company.slug, "name": company.name}, [line, in_words(impact)])

@@ -4,6 +4,8 @@ from typing import Any
 from django.utils import timezone
 
 from ladder.actions import on_jobs
+from ladder.impact.measuring import measure
+from ladder.impact.wording import in_words
 from ladder.management.base import LadderCommand, add_signer, how_to_approve
 from ladder.pipeline import moves
 from sources.errors import Refusal
@@ -24,11 +26,11 @@ class Command(LadderCommand):
             raise Refusal("Give either --to URL or --undo.")
         [source] = find_sources([options["source"]])
         if options["undo"]:
-            on_jobs.undo_move(source, options["by"])
+            _, impact = measure(lambda: on_jobs.undo_move(source, options["by"]))
             outcome = f"{source} is back, with the jobs that it had."
         else:
-            move = on_jobs.move(source, options["to"], options["by"])
+            move, impact = measure(lambda: on_jobs.move(source, options["to"], options["by"]))
             outcome = moves.move_in_words(move, timezone.now())
             if not move.new.may("publish", timezone.now()):
                 outcome = how_to_approve(move.new, outcome)
-        self.report({"outcome": outcome}, [outcome])
+        self.report({"outcome": outcome}, [outcome, in_words(impact)])

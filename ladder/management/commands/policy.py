@@ -5,6 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from ladder.actions.on_sources import decide_policy
+from ladder.impact.measuring import measure
+from ladder.impact.wording import in_words
 from ladder.management.base import LadderCommand, add_signer, how_to_approve, long_text
 from sources import policy
 from sources.adapters import ADAPTERS
@@ -39,7 +41,7 @@ class Command(LadderCommand):
         waiting = waiting_for_own_decision(chosen) if approves_in_bulk else {}
         sources = {source.pk: source.name for source in chosen if source.pk not in waiting}
         signing = policy.Signing(options["by"], options["reason"], timezone.now(), timedelta(options["days"]))
-        recorded = decide_policy(list(sources), rule, signing)
+        recorded, impact = measure(lambda: decide_policy(list(sources), rule, signing))
         decisions = [
             {
                 "source": sources[one.source_id],
@@ -53,6 +55,7 @@ class Command(LadderCommand):
         lines = [f"Recorded {counted(len(recorded), 'decision')} for {counted(decided, 'source')}."]
         if decided < len(sources):
             lines.append(f"{counted(len(sources) - decided, 'source')} had no permission to {options['verb']}.")
+        lines.append(in_words(impact))
         left_out = [source.name for source in chosen if source.pk in waiting]
         lines += [how_to_approve(source, waiting[source.pk]) for source in chosen if source.pk in waiting]
         self.report({"decisions": decisions, "awaiting_decision": left_out}, lines)
