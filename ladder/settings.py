@@ -151,7 +151,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "libraries": {"workers": "ladder.admin.workers"},
+            "libraries": {"durations": "ladder.admin.durations", "workers": "ladder.admin.workers"},
         },
     }
 ]

@@ -19,15 +19,22 @@ def ask(
     question: str,
     change: Callable[[], object],
     effects: Sequence[str] = (),
+    *,
+    quoted: bool = False,
 ) -> HttpResponse | None:
-    """The page that shows what `change` will do, and posts the same form again. None once the user has confirmed."""
+    """The page that shows what `change` will do, and posts the same form again. None once the user has confirmed.
+
+    With `quoted`, the page also shows the words that `change` returns.
+    """
     if "confirmed" in request.POST:
         return None
     try:
-        _, impact = preview(change)
+        said, impact = preview(change)
     except Refusal as refusal:
         messages.warning(request, str(refusal))
         return back_to(record)
+    if quoted:
+        effects = [*effects, str(said)]
     return pages.page(
         request,
         "admin/confirm.html",

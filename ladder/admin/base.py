@@ -15,6 +15,7 @@ from django.db.models import Model, QuerySet
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
@@ -24,6 +25,7 @@ from ladder.impact.measuring import measure, preview
 from ladder.impact.wording import Report, Tone, in_words
 from sources.digests import digest
 from sources.errors import Refusal
+from sources.models import Source
 from sources.text import markup
 
 # A bulk action decides its tasks or jobs one by one while the reviewer waits, so it takes no more than this.
@@ -211,6 +213,12 @@ def list_of(model: type[Model], **filters: object) -> str:
 
 def link(url: str, label: object) -> str:
     return format_html('<a href="{}">{}</a>', url, label)
+
+
+def source_link(source: Source) -> str:
+    """With the label of a permission that it lacks. A list prefetches its `decisions`."""
+    restriction = render_to_string("admin/parts/restriction.html", {"source": source})
+    return format_html("{} {}", link(page_of(source), source), restriction)
 
 
 def badge(state: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +13,7 @@ from jobs.models import Job
 from ladder.actions import on_companies
 from ladder.admin.asking import ask
 from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, link, list_of, posted
+from sources.errors import Refusal
 from sources.models import Company, Source
 from sources.registry import find_sources
 from sources.text import text
@@ -52,7 +53,11 @@ class CompanyAdmin(ReadOnlyAdmin):
         verb = VERBS.get(posted(request, "action"))
         if verb is None or not self.has_operate_permission(request):
             raise PermissionDenied
-        question, effect, change = verb(company, text(posted(request, "value")), request.user.get_username())
+        try:
+            question, effect, change = verb(company, text(posted(request, "value")), request.user.get_username())
+        except Refusal as refusal:
+            messages.warning(request, str(refusal))
+            return back_to(company)
         if asking := ask(self, request, company, question, change, [effect]):
             return asking
         attempt(request, change)
@@ -70,9 +75,11 @@ def rename(company: Company, name: str, by: str) -> Proposal:
     return f"Rename {company} to {name}?", "Its present public address will keep working.", change
 
 
-def merge(company: Company, other: str, by: str) -> Proposal:
+def merge(company: Company, name: str, by: str) -> Proposal:
+    other = on_companies.company_called(name)
+
     def change() -> str:
-        survivor = on_companies.merge([company.slug], on_companies.company_called(other).slug, by)
+        survivor = on_companies.merge([company.slug], other.slug, by)
         return f"{company} is now part of {survivor}."
 
     effect = f"Its sources and jobs will appear under {other}, and jobs that both list will merge."

@@ -11,6 +11,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 
 from api.search.publication import published
+from identity.models import IdentityDecision
 from jobs.merger import HIDDEN
 from jobs.models import Job
 from ladder.actions import on_jobs
@@ -30,6 +31,7 @@ from sources.models import Source
 from sources.text import text
 
 OTHER_LABELS = {"description_html": "Description", "apply_url": "Apply link", HIDDEN: "Hidden"}
+FIELD_LABELS = corrections.LABELS | OTHER_LABELS
 QUESTIONS = {"merge": "Merge these jobs?", "split": "Split this job?", "undo": "Undo this decision?"}
 
 
@@ -84,10 +86,21 @@ class JobPage(ReadOnlyAdmin):
             return carry_out(verb, arguments, request.user.get_username(), posted(request, "note"))
 
         question = QUESTIONS.get(verb)
-        if question and (asking := ask(self, request, job, question, change, cautions(verb, arguments))):
+        about = decision_in_words(subject) if verb == "undo" else cautions(verb, arguments)
+        if question and (asking := ask(self, request, job, question, change, about)):
             return asking
         attempt(request, change)
         return back_to(on_jobs.find_member(str(job.pk)).job)
+
+
+def decision_in_words(decision_id: str) -> list[str]:
+    """Which decision an undo is about. Empty if there is none, which the change itself says."""
+    decision = IdentityDecision.objects.filter(pk=decision_id).first() if decision_id.isdecimal() else None
+    if decision is None:
+        return []
+    postings = " and ".join(f"{one.source} {one}" for one in (decision.left, decision.right))
+    verdict = "one job" if decision.verdict == decision.Verdict.SAME else decision.verdict
+    return [f"In decision {decision.pk}, {decision.by} judged the postings {postings} to be {verdict}."]
 
 
 def cautions(verb: str, arguments: list[str]) -> list[str]:
@@ -105,7 +118,7 @@ def cautions(verb: str, arguments: list[str]) -> list[str]:
 def field_rows(story: Explanation) -> list[dict[str, object]]:
     """The story's fields under their labels, with a row for each unknown one, so that it can be corrected too."""
     rows = []
-    for field, label in (corrections.LABELS | OTHER_LABELS).items():
+    for field, label in FIELD_LABELS.items():
         correctable = field in corrections.LABELS
         entries = [entry for entry in story["fields"] if entry["field"] == field]
         if correctable and not entries:

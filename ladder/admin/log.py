@@ -10,8 +10,11 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from identity.models import IdentityDecision
+from jobs.merger import HIDDEN
 from jobs.models import Override
 from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, choice_filter, link, page_of
+from ladder.admin.job_page import FIELD_LABELS
+from ladder.monitoring.explanation import value_in_words
 from ladder.reviews.models import ReviewDecision
 from ladder.reviews.records import LADDER
 from scans.models import Occurrence
@@ -63,7 +66,9 @@ def employer_link(source: Source) -> str:
 
 
 def job_link(posting: Occurrence) -> str:
-    return link(page_of(posting.member.job), posting.member.job.title)
+    """The posting is named too, because a merge since may have put it into a job with another title."""
+    job = posting.member.job
+    return format_html("{}<br><small>posting {}</small>", link(page_of(job), job.title), posting.external_id)
 
 
 class ReviewDecisionAdmin(LogAdmin):
@@ -147,7 +152,7 @@ class IdentityDecisionAdmin(LogAdmin):
 
 class OverrideAdmin(LogAdmin):
     title = "Corrections"
-    list_display = ["at", "by", "employer", "job", "field", "says", "note"]
+    list_display = ["at", "by", "employer", "job", "label", "says", "note"]
     list_filter = [PersonFilter]
     prefetched = ["occurrence__member__job", "occurrence__source__company"]
     search_fields = [
@@ -164,5 +169,13 @@ class OverrideAdmin(LogAdmin):
     def job(self, override: Override) -> str:
         return job_link(override.occurrence)
 
+    @admin.display(description="Field")
+    def label(self, override: Override) -> str:
+        return FIELD_LABELS.get(override.field, override.field)
+
     def says(self, override: Override) -> str:
-        return "withdrawn" if override.withdrawn else str(override.value)
+        if override.withdrawn:
+            return "Withdrawn"
+        if override.field == HIDDEN:
+            return "Yes" if override.occurrence.member.job.hidden else "Yes, but its job is not hidden now"
+        return value_in_words(override.field, override.value)

@@ -2,13 +2,13 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
 from jobs.models import Job
-from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, link, page_of
+from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, page_of, source_link
 from ladder.admin.charts import Bar, chart
 from scans.models import Body, Scan
 from sources.models import Source
@@ -35,9 +35,12 @@ class ScanAdmin(ReadOnlyAdmin):
     sortable_by = ()
     record_template = "admin/scan.html"
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Scan]:
+        return super().get_queryset(request).prefetch_related("source__decisions")
+
     @admin.display(description="Source")
     def board(self, scan: Scan) -> str:
-        return link(page_of(scan.source), scan.source)
+        return source_link(scan.source)
 
     @admin.display(description="State")
     def outcome(self, scan: Scan) -> str:

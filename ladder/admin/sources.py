@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path
 from django.utils import timezone
-from django.utils.timesince import timesince
 
 from jobs.models import Job
 from ladder.actions import on_jobs
 from ladder.admin import adding, dashboard
 from ladder.admin.asking import ask
 from ladder.admin.base import attempt, back_to, choice_filter, field_filter, list_of, posted
+from ladder.admin.durations import time_since
 from ladder.admin.next_steps import next_step
 from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
@@ -28,10 +28,7 @@ from sources.models import PolicyDecision, Source
 from sources.text import text
 
 SCANS_SHOWN = 10
-MOVING = (
-    "This board is retired. Jobs that the new board also lists keep their ids and ages,"
-    " and the others close once it has been scanned."
-)
+MOVING = "This board is retired. Jobs that the new board also lists keep their ids and ages."
 VENDOR = field_filter("vendor", {name: name for name in sorted(ADAPTERS)})
 
 
@@ -126,7 +123,7 @@ class SourceAdmin(SourceActions):
     @admin.display(description="Last success", ordering="last_success_at")
     def last_success(self, source: Source) -> str:
         at = source.last_success_at
-        return f"{timesince(at, timezone.now(), depth=1)} ago" if at else "Never"
+        return f"{time_since(at)} ago" if at else "Never"
 
     @admin.display(description="Trouble")
     def problem(self, source: Source) -> str:
@@ -181,8 +178,14 @@ class SourceAdmin(SourceActions):
                 return f"Undid the move away from {source}."
             return moves.move_in_words(on_jobs.move(source, address, by), timezone.now())
 
-        question = f"Undo the move away from {source}?" if is_undo else f"Move {source} to {address}?"
-        if asking := ask(self, request, source, question, change, [] if is_undo else [MOVING]):
+        def what_follows() -> str:
+            return moves.what_follows(on_jobs.move(source, address, by), timezone.now())
+
+        if is_undo:
+            asking = ask(self, request, source, f"Undo the move away from {source}?", change)
+        else:
+            asking = ask(self, request, source, f"Move {source} to {address}?", what_follows, [MOVING], quoted=True)
+        if asking:
             return asking
         attempt(request, change)
         return back_to(source)

@@ -82,8 +82,11 @@ def apply_all(request: HttpRequest, action: str) -> None:
     results = bulk.carry_out(tasks, deciding(request, action, shown))
     tell_refusals(request, results)
     if results.decided:
-        done = counted(len(results.decided), "task")
-        words = f"Undid the answer to {done}." if action == ReviewDecision.UNDO else f"Answered {done} with “{action}”."
+        done = len(results.decided)
+        if action == ReviewDecision.UNDO:
+            words = f"Undid {counted(done, 'answer')}."
+        else:
+            words = f"Answered {counted(done, 'task')} with “{action}”."
         tell(request, Report(f"{words} {in_words(results.impact)}", Tone.WARNING if results.refused else Tone.SUCCESS))
     elif not results.refused:
         tell(request, Report("No task was named, so nothing was done.", Tone.NOTHING_CHANGED))

@@ -7,13 +7,12 @@ from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
-from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.timesince import timesince
 
 from ladder.actions.scan_now import scan_now
 from ladder.admin import task_actions, task_context
-from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, badge, choice_filter, list_of, posted
+from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, badge, choice_filter, list_of, posted, source_link
+from ladder.admin.durations import time_since
 from ladder.admin.task_form import Draft, forecasts, give_answer, refusal_in_words
 from ladder.answers import decide
 from ladder.impact.wording import Report, Tone
@@ -54,7 +53,7 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
     title = "Queue"
     introduction = "Tasks with the most early-career jobs at stake come first."
     change_list_template = "admin/tasks/queue.html"
-    list_display = ["task", "source", "summary", "stake", "state"]
+    list_display = ["task", "board", "summary", "stake", "state"]
     list_filter = [SHOW, "kind"]
     list_select_related = ["source"]
     search_fields = ["source__company__name", "source__token", "summary"]
@@ -64,7 +63,8 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ReviewTask]:
         newest = ReviewDecision.objects.only("task", "action", "by", "at").order_by("-pk")[:1]
-        return super().get_queryset(request).prefetch_related(Prefetch("decisions", newest, to_attr="newest"))
+        tasks = super().get_queryset(request)
+        return tasks.prefetch_related(Prefetch("decisions", newest, to_attr="newest"), "source__decisions")
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return after_an_answer(request)
@@ -73,10 +73,14 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
     def task(self, task: ReviewTask) -> str:
         return str(task)
 
+    @admin.display(description="Source", ordering="source")
+    def board(self, task: ReviewTask) -> str:
+        return source_link(task.source) if task.source else "Several"
+
     @admin.display(description="State", ordering="opened_at")
     def state(self, task: Any) -> str:
         if not task.closed_at:
-            return f"waiting {timesince(task.opened_at, timezone.now(), depth=1)}"
+            return f"waiting {time_since(task.opened_at)}"
         if not task.newest:
             return badge("closed")
         [closing] = task.newest
