@@ -122,11 +122,11 @@ def test_moving_on_from_a_mistyped_board_takes_the_first_move_along(rig, emptied
 
 
 def test_a_move_under_way_keeps_its_boards_in_one_company(rig, emptied):
-    rig.watch(company="Other")
+    rig.watch(company="Globex")
     move(rig)
 
     with pytest.raises(Refusal, match="is moving to"):
-        rig.run("company", "assign", "other", "ashby:acme-new")
+        rig.run("company", "assign", "globex", "ashby:acme-new")
 
 
 def test_undoing_a_move_to_a_paused_board_pauses_it_again(rig):
@@ -206,10 +206,10 @@ def test_merging_companies_merges_their_duplicates_and_assigning_undoes_it(rig):
 
 
 def test_a_rename_onto_another_companys_slug_is_refused(rig):
-    rig.watch(company="Acme"), rig.watch(company="Other")
+    rig.watch(company="Acme"), rig.watch(company="Globex")
 
     with pytest.raises(Refusal, match="merge them instead"):
-        rig.run("company", "rename", "other", "ACME")
+        rig.run("company", "rename", "globex", "ACME")
 
 
 def test_a_move_to_a_board_that_no_scan_can_prove_ends_after_two_days(rig, emptied):
