@@ -10,6 +10,8 @@ SHORTEST = timedelta(hours=1)
 LONGEST = timedelta(hours=12)
 FIRST_RETRY = timedelta(minutes=30)
 LONGEST_RETRY = timedelta(days=1)
+LONGEST_EARLY_RETRY = timedelta(hours=3)
+SHORT_OUTAGE = timedelta(days=3)
 # A board that is read in this many list requests is not worth scanning less often.
 CHEAP_REQUESTS = 3
 
@@ -44,9 +46,16 @@ def note_unapplied(source: Source, message: str, now: datetime) -> None:
 def note_failure(source: Source, message: str, now: datetime, *, in_incident: bool) -> None:
     source.consecutive_failures += 1
     note_error(source, message, now)
-    # An incident ends when its boards are seen to recover, so they must not drift a day away.
-    longest = SHORTEST if in_incident else LONGEST_RETRY
-    due_after(source, min(FIRST_RETRY * 2 ** min(source.consecutive_failures - 1, 10), longest), now)
+    wait = FIRST_RETRY * 2 ** min(source.consecutive_failures - 1, 10)
+    due_after(source, min(wait, longest_retry(source, now, in_incident=in_incident)), now)
+
+
+def longest_retry(source: Source, now: datetime, *, in_incident: bool) -> timedelta:
+    if in_incident:  # It ends when its boards are seen to recover.
+        return SHORTEST
+    # Most outages are short, and every hour of waiting after one keeps dead jobs listed and new ones back.
+    worked_lately = source.last_success_at and now - source.last_success_at < SHORT_OUTAGE
+    return LONGEST_EARLY_RETRY if worked_lately else LONGEST_RETRY
 
 
 def note_refusal(source: Source, message: str, now: datetime) -> None:

@@ -1,6 +1,6 @@
 """Asking the vendor for one posting, and what its answer proves."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from django.utils import timezone
 
@@ -38,6 +38,7 @@ class Asker:
         self.recorder = recorder
         self.now = timezone.now()
         self.shown: dict[str, Detail] = {}  # The pages that this scan has been given.
+        self.has_asked_for_controls = False
         self.can_ask = can_ask(source)
         self.host = next(self.adapter.walk(self.board)).host
 
@@ -106,8 +107,11 @@ class Asker:
             return CheckResult.NOT_SHOWN
         return Detail(posting, self.recorder.snapshot_id, self.now)
 
-    def confirm_gone(self, controls: list[Row], is_live: Callable[[str, Detail], bool]) -> None:
-        """A broken service can call everything gone. So that counts only if it shows a live posting too."""
+    def confirm_gone(self, controls: Iterable[Row], is_live: Callable[[str, Detail], bool]) -> None:
+        """A broken service can call everything gone. So that counts only if it shows a live posting too.
+
+        Call it after each answer: a vendor that throttles may end the checks at any point.
+        """
         unconfirmed = self.reading.answered(CheckResult.UNCONFIRMED)
         if not unconfirmed:
             return
@@ -115,12 +119,17 @@ class Asker:
         if has_shown_one or self.finds_a_live_posting(controls, is_live):
             self.reading.checks.update(dict.fromkeys(unconfirmed, CheckResult.GONE))
 
-    def finds_a_live_posting(self, controls: list[Row], is_live: Callable[[str, Detail], bool]) -> bool:
+    def finds_a_live_posting(self, controls: Iterable[Row], is_live: Callable[[str, Detail], bool]) -> bool:
+        if self.has_asked_for_controls:
+            return False
+        self.has_asked_for_controls = True
+        rows = list(controls)
         # Each scan starts further on, so that a few odd postings block nothing.
-        start = self.source.generation * CONTROLS_TRIED % max(1, len(controls))
-        for control in (controls[start:] + controls[:start])[:CONTROLS_TRIED]:
+        start = self.source.generation * CONTROLS_TRIED % max(1, len(rows))
+        for control in (rows[start:] + rows[:start])[:CONTROLS_TRIED]:
             page = self.ask(control.id, control.ref, CHECK)
             if isinstance(page, Detail) and is_live(control.id, page):
+                self.shown[control.id] = page
                 return True
         return False
 

@@ -54,15 +54,23 @@ def check_missing(asker: Asker, stored: dict[str, StoredPosting], held: HeldPost
         missing = [one for one in missing if one.external_id in held.ids]
     wanted = [(one.external_id, one.ref) for one in in_turn(missing, held, asker.now)]
     check(asker, wanted, settings.LADDER_CHECK_BUDGET)
-    if len(reading.answered(CheckResult.STILL_THERE)) * 2 > len(reading.checks):
+    if others_may_be_live(reading):
         stage_those_waiting(reading, missing, asker.now)
 
 
+def others_may_be_live(reading: Reading) -> bool:
+    """An unproven list says nothing against them. A proven one does, unless the checks mostly contradict it."""
+    still_there = reading.answered(CheckResult.STILL_THERE)
+    if reading.board_list.doubt:
+        return bool(still_there or reading.answered(CheckResult.GONE))
+    return len(still_there) * 2 > len(reading.checks)
+
+
 def stage_those_waiting(reading: Reading, missing: list[StoredPosting], now: datetime) -> None:
-    """Most of those asked for are live. With few scans, the backstop could take the others before their turn."""
+    """With many to ask for and few scans, the backstop could take a live posting before its turn came."""
     long_ago = now - backstop.window() / 2
     for one in missing:
-        is_waiting = one.external_id not in reading.checks and not one.unanswered_at
+        is_waiting = one.external_id not in reading.checks and not (one.unanswered_at or one.strikes)
         if is_waiting and (one.last_seen_at or long_ago) <= long_ago:
             reading.staged_ids.add(one.external_id)
 
@@ -75,7 +83,7 @@ def check(asker: Asker, wanted: list[Wanted], budget: int) -> None:
             asker.reading.checks[posting_id] = (
                 CheckResult.UNCONFIRMED if answer is CheckResult.GONE else CheckResult.NONE
             )
-    asker.confirm_gone(list(asker.reading.listed.values()), is_live=lambda posting_id, page: True)
+        asker.confirm_gone(asker.reading.listed.values(), is_live=lambda posting_id, page: True)
 
 
 def in_turn(postings: Iterable[StoredPosting], held: HeldPostings, now: datetime) -> list[StoredPosting]:

@@ -51,8 +51,6 @@ class IndexCheck:
         self.widen_sample()
         self.look_for_returns(self.held.ids - self.reading.checks.keys(), self.note_open)
         self.look_for_returns(self.closed.keys(), self.note_closed)
-        controls = [row for key, row in self.reading.listed.items() if self.is_published(key)]
-        self.asker.confirm_gone(controls, self.is_live)
 
     def is_live(self, key: str, page: Detail) -> bool:
         """A page that has replaced others may be one that a broken site serves at every address, new ones included."""
@@ -105,7 +103,7 @@ class IndexCheck:
 
     def widen_sample(self) -> None:
         """Pages that are gone may be the few that were due, or the first of many. Reading some others tells which."""
-        gone = sum(self.reading.checks[key] is CheckResult.UNCONFIRMED for key in self.reading.sampled)
+        gone = sum(self.reading.checks[key] is not CheckResult.STILL_THERE for key in self.reading.sampled)
         lacking = max(SMALLEST_SAMPLE, gone * SAMPLED_FOR_EACH_GONE) - len(self.reading.sampled)
         if gone and lacking > 0:
             others = self.trusted()
@@ -129,6 +127,8 @@ class IndexCheck:
                 self.reading.set_aside(self.links[key])
         if was_trusted and answer in (CheckResult.STILL_THERE, CheckResult.UNCONFIRMED):
             self.reading.sampled.add(key)
+        controls = (row for other, row in self.reading.listed.items() if self.is_published(other))
+        self.asker.confirm_gone(controls, self.is_live)
         return answer
 
     def note_closed(self, key: str, page: Detail | CheckResult) -> CheckResult:

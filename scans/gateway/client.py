@@ -113,7 +113,8 @@ class Gateway:
                 errors += 1
             else:
                 # robots.txt may be served whatever the limit, so it shows nothing.
-                if reply.status in (200, 304) and purpose != Purpose.ROBOTS:
+                is_answer = reply.status in (200, 304) or self.adapter.is_gone(reply.status, reply.body)
+                if is_answer and purpose != Purpose.ROBOTS:
                     self.has_answered = True
                     if state.refusals or refusals:
                         throttle.note_answer(group)

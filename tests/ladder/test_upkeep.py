@@ -39,13 +39,14 @@ def test_a_dead_board_backs_off_to_a_day_asks_once_and_recovers_by_itself(rig):
     watched = rig.watch(jobs=3)
     watched.break_with("not_found")
     waits = []
-    for _ in range(24):
+    for _ in range(36):
         rig.wait(hours=hours_to_next(watched))
         assert len(rig.run("scan", "--due")["scans"]) == 1
         waits.append(hours_to_next(watched))
 
-    assert [wait <= most for wait, most in zip(waits, [0.5, 1, 2, 4, 8, 16], strict=False)] == [True] * 6
-    assert all(20 < wait <= 24 for wait in waits[6:])
+    assert [wait <= most for wait, most in zip(waits, [0.5, 1, 2, 3, 3, 3], strict=False)] == [True] * 6
+    assert 71 < sum(wait for wait in waits if wait <= 3) < 76  # For three days.
+    assert all(20 < wait <= 24 for wait in waits[-4:])
     assert [task.kind for task in watched.source.tasks.all()] == ["source_unreachable"]
     watched.mend()
     watched.scan()

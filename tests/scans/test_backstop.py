@@ -244,3 +244,16 @@ def test_dead_postings_that_wait_their_turn_for_a_check_are_aged_out(rig, settin
         rig.run("scan")
 
     assert len(watched.ids()) == 5
+
+
+def test_live_postings_behind_dead_ones_in_the_line_for_a_check_are_not_aged_out(rig, settings):
+    settings.LADDER_CHECK_BUDGET = 2
+    watched = rig.watch(jobs=30)
+    watched.take_down(6)
+    watched.break_with(faults.with_rows(lambda rows: rows[:-6]))
+
+    for _ in range(7):
+        rig.wait(days=7)
+        rig.run("scan")
+
+    assert {job.id for job in watched.board.live} <= watched.ids()

@@ -1,5 +1,7 @@
 """With nobody at the desk, a hold ends on the vendor's own word about each posting."""
 
+from datetime import timedelta
+
 import pytest
 
 from ladder.reviews.models import ReviewDecision
@@ -206,3 +208,34 @@ def test_on_an_unproven_scan_the_breaker_counts_among_the_postings_that_were_che
 
     assert scan.reason == "mass_expiry"
     assert scan.held == 10
+
+
+def test_checks_that_the_vendor_cuts_short_still_count(rig):
+    watched = lose_five_of_eight(rig)
+    stop = Answer(429, headers={"Retry-After": "600"})
+    watched.break_with(lambda board, call, answer: stop if call.posting == watched.gone[-1].id else answer)
+
+    watched.scan()
+
+    assert list(HeldCheck.objects.values_list("answer", flat=True)) == ["gone"] * 4
+
+
+def test_passing_403s_among_many_gone_postings_do_not_add_up_to_a_pause(rig, real_pace):
+    watched = rig.watch("eightfold", 50)
+    rig.simulator.give(watched.board, "passing_403s")
+    watched.take_down(35)
+
+    scan_daily(rig, watched, 5)
+
+    assert len(watched.ids()) == 15
+
+
+@pytest.mark.parametrize(("days_down", "hours"), [(2, 3), (4, 24)])
+def test_a_board_that_worked_lately_is_not_left_for_a_day(rig, days_down, hours):
+    watched = rig.watch(jobs=1)
+    watched.break_with("server_error")
+    rig.wait(days=days_down)
+
+    scan = watched.scan(times=8)
+
+    assert hours * 0.85 <= (watched.source.next_scan_at - scan.finished_at) / timedelta(hours=1) <= hours
