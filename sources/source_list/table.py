@@ -179,7 +179,8 @@ def board_within(note: str) -> str:
     """The first word of a note that names a board, else the whole note."""
     if " " not in note or names_a_board(note):
         return note
-    return next((word for word in note.split() if names_a_board(word)), note)
+    words = (word.strip("()<>[].,;:!?") for word in note.split())
+    return next(filter(names_a_board, words), note)
 
 
 def names_a_board(cell: str) -> bool:

@@ -233,7 +233,7 @@ def test_a_name_that_joins_a_board_of_an_earlier_import_is_reported(db):
         ([None, "see wiki"], "Row 3: This is not a web address."),
         ([None, None, None, "Two", B], "Row 3: It is in column 5, outside the list"),
         ([None, None, None, "Two", "two.example/careers"], "Row 3: It is in column 5, outside the list"),
-        ([None, None, f"see also {B}"], "Row 3: It is in column 3, outside the list"),
+        ([None, None, f"(see also {B}), thanks"], "Row 3: It is in column 3, outside the list"),
         ([None, None, B], "Row 3: It is in column 3, outside the list"),
     ],
 )
