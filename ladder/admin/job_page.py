@@ -13,7 +13,7 @@ from django.utils import timezone
 from api.search.publication import published
 from identity.models import IdentityDecision
 from jobs.merger import HIDDEN
-from jobs.models import Job
+from jobs.models import Job, Override
 from ladder.actions import on_jobs
 from ladder.actions.job_verbs import carry_out
 from ladder.admin import corrections, searching
@@ -110,6 +110,9 @@ def cautions(verb: str, arguments: list[str]) -> list[str]:
         with suppress(Refusal):  # The change itself says so.
             jobs.append(on_jobs.find_member(job_id).job)
     lines = [f"“{job.title}” at {job.company}{' is hidden' if job.hidden else ''}." for job in jobs]
+    corrected = Override.objects.in_force().filter(occurrence__member__job__in=jobs).exclude(field=HIDDEN)
+    if verb == "merge" and corrected.exists():
+        lines.append("A correction to any of them applies to the merged job, and may change its level.")
     if any(job.hidden for job in jobs):
         lines.append("A merged job is hidden if the older one is." if verb == "merge" else "Each part stays hidden.")
     return lines

@@ -116,7 +116,8 @@ class PolicyDecisionAdmin(LogAdmin):
     @admin.display(description="Says")
     def says(self, decision: PolicyDecision) -> str:
         if not decision.allowed:
-            return badge("revoked")
+            # An approval that allows fetching alone also records a "no" to publishing.
+            return badge("withheld" if decision.kind == decision.Kind.REDISTRIBUTION else "revoked")
         if decision.expires_at and decision.expires_at <= timezone.now():
             return badge("lapsed")
         if decision.kind == decision.Kind.REDISTRIBUTION and not (decision.descriptions and decision.apply):

@@ -8,6 +8,7 @@ from django.db.models import QuerySet, Value
 from django.db.models.functions import Concat
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.utils import timezone
 
 from ladder.actions import on_sources
 from ladder.actions.scan_now import scan_now
@@ -127,7 +128,9 @@ class SourceActions(ReadOnlyAdmin):
 
         if self.are_too_many(request, sources):
             return None
-        effect = "Scanning starts again, and what a retirement closed reopens."
+        effect = "What a retirement closed reopens, and each source that may be fetched is scanned again."
+        if barred := [source.name for source in sources if not source.may("fetch", timezone.now())]:
+            effect += f" Not scanned until approved: {', '.join(barred)}."
         if moved := [source.name for source in sources if not source.is_enabled and current_move(source)]:
             effect += f" A source that has moved is left out: {', '.join(moved)}."
         return self.after_asking(request, sources, "Resume", effect, change)

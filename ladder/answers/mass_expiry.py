@@ -12,6 +12,8 @@ from scans.models import Hold
 from sources.errors import Refusal
 from sources.plurals import counted
 
+STAY_KEPT = "Direct checks no longer close what an undo reopened: only a person or the age backstop does."
+
 
 class ConfirmEffect(Struct):
     expired: list[int]  # Occurrence ids.
@@ -43,7 +45,8 @@ def undo_confirm(locked: LockedTask, decision: ReviewDecision) -> Outcome:
         raise Refusal("There is nothing to undo. Every posting that this closed has been listed again since.")
     decisions.hold_again(locked.source, reopened, locked.now)
     locked.changed |= reopened
-    return Outcome(f"Reopened and held {counted(len(reopened), 'posting')} of {locked.source}.")
+    done = f"Reopened and held {counted(len(reopened), 'posting')} of {locked.source}."
+    return Outcome(f"{done} {STAY_KEPT}")
 
 
 def keep(locked: LockedTask) -> Outcome:
@@ -59,7 +62,10 @@ def undo_keep(locked: LockedTask, decision: ReviewDecision) -> Outcome:
     if hold.pk != effect.hold:
         raise Refusal("The postings that were kept are no longer held, so there is nothing to undo.")
     decisions.withdraw_keep(locked.source, hold, effect.kept_before, locked.now)
-    return Outcome(f"Withdrew the decision to keep the missing postings of {locked.source} open.")
+    done = f"Withdrew the decision to keep the missing postings of {locked.source} open."
+    if still_kept := set(hold.kept).intersection(hold.held):
+        return Outcome(f"{done} An earlier answer or undo still keeps {counted(len(still_kept), 'posting')}.")
+    return Outcome(done)
 
 
 ANSWERS = {

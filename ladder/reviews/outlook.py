@@ -23,7 +23,7 @@ def fate(source: Source, answer: str | None, *, is_kept: bool) -> str:
     if answer == Answer.STILL_THERE:
         return "still there, says the vendor. They stay open while it says so, unless a person confirms."
     if is_kept:
-        return "kept by a person. They stay open until a person confirms, or the age backstop takes them."
+        return "kept or reopened by a person. They stay open until a person confirms, or the age backstop takes them."
     if not source.is_enabled:
         return "not checked, because the source is not scanned. They wait for a person or the age backstop."
     if answer in held_checks.CALLED_GONE:

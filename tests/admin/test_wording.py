@@ -8,8 +8,10 @@ from identity.models import IdentityDecision
 from jobs.models import Job
 from ladder.admin.base import list_of, page_of
 from ladder.admin.durations import time_since
+from ladder.admin.job_page import cautions
 from ladder.reviews.models import ReviewTask
 from scans.models import Scan
+from sources.models import PolicyDecision, Source
 from tests.admin.conftest import logged_in
 from tests.admin.test_actions import SOURCES
 from tests.factories import ReviewTaskFactory, SourceFactory
@@ -88,3 +90,45 @@ def test_commands_print_their_effect_on_the_public_site(rig):
     assert "2 jobs (1 early-career) left the public site." in rig.text(
         "policy", "revoke", source.name, "--reason", "Asked to"
     )
+
+
+def test_undoing_a_confirmation_says_that_checks_no_longer_close_the_postings(rig):
+    watched = rig.watch(jobs=5)
+    watched.take_down(4)
+    watched.scan()
+    [task] = rig.tasks()
+    rig.run("review", "resolve", task.pk, "confirm")
+
+    assert "Direct checks no longer close" in rig.run("review", "undo", task.pk)["outcome"]
+    rig.run("review", "resolve", task.pk, "keep")
+    assert "still keeps 4 postings" in rig.run("review", "undo", task.pk)["outcome"]
+
+
+def test_resuming_a_revoked_source_promises_no_scan(rig):
+    watched = rig.watch(jobs=1)
+    rig.run("policy", "revoke", "--all", "--reason", "They asked.")
+    Source.objects.update(status=Source.Status.PAUSED)
+
+    page = logged_in("operator").post(list_of(Source), {"action": "resume", "_selected_action": watched.source_id})
+
+    assert f"Not scanned until approved: {watched.name}." in page.text
+
+
+def test_the_log_does_not_call_an_approval_without_publishing_a_revocation(rig):
+    rig.watch(approve=False)
+    rig.run("policy", "approve", "--all", "--no-publish", "--reason", "Fetching only.")
+
+    page = logged_in("viewer").get(list_of(PolicyDecision))
+
+    assert ">withheld<" in page.text
+    assert ">revoked<" not in page.text
+
+
+def test_a_merge_warns_that_corrections_carry_over(rig):
+    rig.watch(jobs=2)
+    ids = [job["id"] for job in rig.jobs()]
+    assert not any("correction" in line for line in cautions("merge", ids))
+
+    rig.run("job", "set", ids[1], "level", "new_grad")
+
+    assert any("correction" in line for line in cautions("merge", ids))
