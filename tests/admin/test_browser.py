@@ -71,6 +71,7 @@ def test_a_reviewer_resolves_and_undoes_each_kind_of_task_and_a_viewer_cannot(sh
     with page.expect_navigation():
         page.keyboard.press("u")
 
+    page.add_init_script("addEventListener('load', () => document.getAnimations().forEach(a => a.finish()))")
     page.reload()
     page.fill("[name=to]", "jobs.lever.co/elsewhere")
     press(page, "Enter")

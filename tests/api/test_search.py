@@ -262,7 +262,8 @@ def test_extreme_values_are_answered_or_refused(rig, client, varied):
         (200, {"min_pay": "1e-999999", "currency": "USD"}),
         (400, {"min_pay": "1e999999", "currency": "USD"}),
         (400, {"min_pay": "1"}),
-        (200, {"q": "ﷺ" * 200, "ordering": "relevance"}),
+        (200, {"q": "ﷺ" * 10, "ordering": "relevance"}),
+        (400, {"q": "ﷺ" * 200, "ordering": "relevance"}),  # Each is four words.
         (200, {"q": "-a", "ordering": "relevance"}),
         (200, {"cursor": cursor("0001-01-01T00:00:00Z"), "q": "a", "ordering": "newest"}),
         (400, {"cursor": cursor("2027-01-01T00:00:00")}),
