@@ -27,7 +27,9 @@ class Acceptance:
     opened: list[int]
     undescribed: list[int]
     successors: list[tuple[int, int]]  # A posting whose id rotated, and the one that took its place.
-    held_before: list[int] = field(default_factory=list)  # Version 0.1.0 did not record it.
+    # Version 0.1.0 did not record these two.
+    held_before: list[int] = field(default_factory=list)
+    last_success_before: datetime | None = None
 
 
 def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tuple[Acceptance, Effects]:
@@ -41,6 +43,7 @@ def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tu
     closed = decisions.expire(source, replaced, f"A scan was accepted. {quarantine.scan.message}", by, now)
 
     employer_before = source.employer
+    last_success_before = source.last_success_at
     overtake(source, now)
     scan = Scan.objects.create(source=source, generation=source.generation, started_at=now)
     effects = commit_scan(scan, source, reading, now, believed=True)
@@ -62,6 +65,7 @@ def accept(source: Source, quarantine: Quarantine, by: str, now: datetime) -> tu
         undescribed=[one.id for key, one in after.items() if key in before and before[key].described > one.described],
         successors=[(before[old].id, after[new].id) for old, new in pairs.items()],
         held_before=hold.held if hold else [],
+        last_success_before=last_success_before,
     )
     return acceptance, effects
 
@@ -79,6 +83,8 @@ def take_back(source: Source, acceptance: Acceptance, accepted_at: datetime, by:
     Occurrence.objects.filter(pk__any=acceptance.undescribed).update(described=True)
     restore_hold(source, acceptance.held_before, accepted_at, now)
     source.employer = acceptance.employer_before
+    if acceptance.last_success_before and source.last_success_at == accepted_at:
+        source.last_success_at = acceptance.last_success_before
     source.start_failing(now)
     source.last_error = quarantined.message
     source.save()

@@ -141,6 +141,7 @@ def test_an_acceptance_as_the_first_release_stored_it_is_shown_and_undone(rig):
     rig.run("review", "resolve", task.pk, "accept")
     stored = task.decisions.get()
     del stored.effect["scan"]["held_before"]
+    del stored.effect["scan"]["last_success_before"]
     stored.pk = None  # Decisions cannot be changed, so the older shape is added as the task's latest.
     stored.save()
 
@@ -174,6 +175,24 @@ def test_undoing_an_acceptance_restores_the_hold_that_it_ended(rig):
 
     assert len(watched.source.holds.get(ended_at=None).held) == 5
     assert_sound()
+
+
+@pytest.mark.parametrize("scanned_since", [False, True])
+def test_an_undone_acceptance_is_not_the_sources_last_success(rig, scanned_since):
+    watched = rig.watch(jobs=4)
+    change_employer(watched)
+    watched.scan()
+    [task] = rig.tasks()
+    last_real_success = watched.source.last_success_at
+    rig.run("review", "resolve", task.pk, "accept")
+    assert watched.source.last_success_at > last_real_success
+    if scanned_since:
+        watched.scan()
+        last_real_success = watched.source.last_success_at
+
+    rig.run("review", "undo", task.pk)
+
+    assert watched.source.last_success_at == last_real_success
 
 
 def test_a_bulk_answer_counts_a_job_that_only_all_its_tasks_together_close(rig):

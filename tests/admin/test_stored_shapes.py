@@ -42,5 +42,6 @@ def test_evidence_and_effects_keep_their_stored_shape(tasks):
             "undescribed": "list",
             "successors": "list",
             "held_before": "list",
+            "last_success_before": "str",
         },
     }
