@@ -1,15 +1,18 @@
 """Making the servers ready for a command."""
 
+import pkgutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import redis
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 from ladder.services.postgres import Postgres
 from ladder.services.programs import OLDEST_VERSION
@@ -62,9 +65,19 @@ def check_external_database() -> None:
 
 def pending_migrations() -> bool:
     """Whether the database is behind this Ladder. One that is ahead of it is refused."""
+    if set(MigrationRecorder(connection).applied_migrations()) == shipped_migrations():
+        return False  # Every command asks, and names are much quicker to compare than migrations are to load.
     executor = MigrationExecutor(connection)
     refuse_newer("The database", executor.loader.applied_migrations, executor.loader)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def shipped_migrations() -> set[tuple[str, str]]:
+    return {
+        (app.label, module.name)
+        for app in apps.get_app_configs()
+        for module in pkgutil.iter_modules([f"{app.path}/migrations"])
+    }
 
 
 def ensure_redis() -> None:
