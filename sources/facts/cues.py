@@ -17,6 +17,7 @@ class Topic(Enum):
     DEADLINE = auto()
     WORK_MODE = auto()
     PAY = auto()
+    GRADUATION = auto()
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and runs for every cue found.
 
@@ -59,6 +60,7 @@ CUES = {
         "#li-|hybrid|fully remote|100% remote|is remote|a remote|remote position|remote role|: remote|on-site"
         "|onsite|in-office|in-person|days a week|days per week|days/week|télétravail"
     ),
+    Topic.GRADUATION: listed("graduating|graduation|class of"),
     Topic.PAY: [
         *("$", "€", "£", "₹", "¥", "&euro;", "&pound;", "&#36;", "&#8364;", "zł", "rs. ", "lpa"),
         *(

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from sources.adapters.types import Posting
 from sources.facts.deadline import deadline_of
 from sources.facts.degrees import Degree, degrees_of
+from sources.facts.experience import experience_years_of
 from sources.facts.finding import Finding, Rule
+from sources.facts.graduation import graduation_years_of
 from sources.facts.labels import label_of
 from sources.facts.level import EARLY_CAREER, Level, level_of
 from sources.facts.pay import Pay, pay_of, yearly
@@ -38,7 +40,7 @@ __all__ = [
 ]
 
 # Raise it with any rule's own version: each source's jobs are then derived again at its next scan.
-RULES_VERSION = 4
+RULES_VERSION = 5
 
 POSTED_AT = Rule("posted_at.vendor", 1)
 
@@ -57,6 +59,8 @@ class Facts(Struct, frozen=True, kw_only=True):
     sponsorship: Sponsorship | None = None
     deadline: date | None = None
     posted_at: datetime | None = None
+    graduation_years: tuple[int, ...] = ()
+    experience_years: int | None = None  # 0 where the employer says that none is needed.
 
 
 def facts_of(posting: Posting) -> Facts:
@@ -78,6 +82,8 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
         # The seasons in other postings are about launches and company history.
         "terms": terms_of(posting.title, text if level in EARLY_CAREER else None),
         "degrees": degrees_of(posting.title, text),
+        "graduation_years": graduation_years_of(text),
+        "experience_years": experience_years_of(text),
         "department": label_of("department", posting.department),
         "employment_type": label_of("employment_type", posting.employment_type),
         "locations": locations,

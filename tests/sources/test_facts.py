@@ -22,7 +22,7 @@ FULL = Posting(
     places=(Place("Toronto, ON (Hybrid)"),),
     posted_at=datetime(2026, 12, 1, tzinfo=UTC),
     description="<p>We make lenses. We sponsor visas.</p><ul><li>Pursuing a PhD</li><li>Pay: $30/hour</li></ul>"
-    "<p>Apply by January 15.</p>",
+    "<p>Apply by January 15.</p><li>Graduating in 2028</li><li>1+ years of experience</li>",
 )
 
 
