@@ -2,7 +2,7 @@
 
 from sources.facts.places.naming import country_name
 
-FILTERS_OF_CODES = ("level", "program", "degree", "work_mode", "sponsorship")
+FILTERS_OF_CODES = ("level", "program", "degree", "work_mode", "sponsorship", "category")
 # Any other code is spelt out as it stands.
 LABELS = {
     "co_op": "Co-op",
@@ -15,6 +15,10 @@ LABELS = {
     "offered": "Sponsors visas",
     "not_offered": "No visa sponsorship",
     "citizens_only": "Citizens only",
+    "data": "Data and AI",
+    "it": "IT",
+    "quant": "Quant and trading",
+    "people": "People and HR",
     "unknown": "Not stated",
 }
 

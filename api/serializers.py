@@ -12,7 +12,7 @@ from rest_framework import serializers
 from api import changes
 from api.search import facets
 from sources.facts.pay import PERIODS
-from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
+from sources.facts.summary import WORK_MODES, Category, Degree, Level, Program, Sponsorship
 
 Serializer = serializers.Serializer[Any]
 
@@ -77,6 +77,14 @@ class JobSerializer(Serializer):
     url = AddressField(source="path")
     apply_url = AddressField(
         source="apply_path", allow_null=True, help_text="A redirect to the employer, where permitted."
+    )
+    # New fields go last, so that the CSV's columns keep their places.
+    categories = serializers.ListField(
+        source="facts.categories", child=CodeField(Category), help_text="At most two, the likelier first."
+    )
+    graduation_years = serializers.ListField(source="facts.graduation_years", child=serializers.IntegerField())
+    experience_years = serializers.IntegerField(
+        source="facts.experience_years", allow_null=True, help_text="The fewest years that it requires."
     )
 
 

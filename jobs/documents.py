@@ -158,10 +158,13 @@ def facets_of(facts: Facts, company_id: int) -> list[str]:
         ("work_mode", facts.work_mode),
         ("sponsorship", facts.sponsorship),
         ("currency", facts.pay.currency if facts.pay else None),
+        ("experience", facts.experience_years),
     ]
+    values += [("category", category) for category in facts.categories]
+    values += [("graduation_year", year) for year in facts.graduation_years]
     values += [("term", term) for term in facts.terms]
     values += [("degree", degree) for degree in facts.degrees]
     for place in facts.locations:
         values += [("country", place.country), ("region", place.region), ("city", place.city)]
     # A comma would split the value when it comes back as a filter.
-    return sorted({f"{name}:{value}".replace(",", "") for name, value in values if value})
+    return sorted({f"{name}:{value}".replace(",", "") for name, value in values if value not in (None, "")})

@@ -10,6 +10,7 @@ import pycountry
 from sources.adapters.types import MAX_PLACES
 from sources.errors import Refusal
 from sources.facts.addresses import label_without_addresses
+from sources.facts.categories.names import MAX_CATEGORIES, Category
 from sources.facts.pay import MAX_AMOUNT, PERIODS, whole
 from sources.facts.places.naming import country_name
 from sources.facts.summary import WORK_MODES, Degree, Facts, Level, Location, Pay, Program, Sponsorship, term_named
@@ -21,22 +22,36 @@ CHOICES: dict[str, Iterable[str]] = {
     "level": Level,
     "program": Program,
     "degrees": Degree,
+    "categories": Category,
     "sponsorship": Sponsorship,
     "work_mode": WORK_MODES,
 }
 YEARS = range(2000, 2100)
+MAX_EXPERIENCE_YEARS = 50
 
 
 def read_value(field: str, typed: str) -> Any:
     """A value as a person types it: `null`, plain words, a list with commas, or JSON for places and pay."""
     if typed == "null":
         return msgspec.to_builtins(getattr(Facts(), field, None))
-    if field in ("terms", "degrees"):
-        return [part.strip() for part in typed.split(",") if part.strip()]
+    parts = [part.strip() for part in typed.split(",") if part.strip()]
+    if field in ("terms", "degrees", "categories"):
+        return parts
+    if field == "graduation_years":
+        return [whole_number(part, "Write graduation years in figures, with commas: 2027, 2028.") for part in parts]
+    if field == "experience_years":
+        return whole_number(typed, "Write the years of experience as one whole number, such as 2.")
     try:
         return msgspec.json.decode(typed) if field in ("locations", "pay") else typed
     except (msgspec.DecodeError, RecursionError):
         raise Refusal(f"Write {field} in JSON, as the API shows it.") from None
+
+
+def whole_number(typed: str, advice: str) -> int:
+    try:
+        return int(typed)
+    except ValueError:
+        raise Refusal(advice) from None
 
 
 def checked(field: str, value: Any) -> Any:
@@ -79,6 +94,25 @@ def checked_terms(names: tuple[str, ...]) -> tuple[str, ...]:
             raise Refusal(f"{name!r} is no term. Write terms as seasons with a year: Summer 2027, Fall 2027.")
         terms.append(term)
     return in_order(terms)
+
+
+def checked_categories(categories: tuple[Category, ...]) -> tuple[Category, ...]:
+    different = tuple(dict.fromkeys(categories))
+    if len(different) > MAX_CATEGORIES:
+        raise Refusal(f"A job has at most {MAX_CATEGORIES} categories.")
+    return different
+
+
+def checked_graduation_years(years: tuple[int, ...]) -> list[int]:
+    if any(year not in YEARS for year in years):
+        raise Refusal(f"A year of graduation must be from {YEARS[0]} to {YEARS[-1]}.")
+    return sorted(set(years))
+
+
+def checked_experience_years(years: int) -> int:
+    if not 0 <= years <= MAX_EXPERIENCE_YEARS:
+        raise Refusal(f"The years of experience must be from 0 to {MAX_EXPERIENCE_YEARS}.")
+    return years
 
 
 def checked_pay(pay: Pay) -> Pay:
@@ -128,6 +162,9 @@ RULES: dict[str, Callable[[Any], Any]] = {
     "title": checked_title,
     "terms": checked_terms,
     "degrees": lambda degrees: [degree for degree in Degree if degree in degrees],
+    "categories": checked_categories,
+    "graduation_years": checked_graduation_years,
+    "experience_years": checked_experience_years,
     "department": checked_label,
     "employment_type": checked_label,
     "locations": checked_locations,

@@ -27,6 +27,7 @@ CODED = {
     "level": "level",
     "program": "program",
     "degrees": "degree",
+    "categories": "category",
     "work_mode": "work_mode",
     "sponsorship": "sponsorship",
 }

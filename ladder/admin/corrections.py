@@ -20,6 +20,9 @@ LABELS = {
     "program": "Programme",
     "terms": "Terms",
     "degrees": "Degrees",
+    "categories": "Categories",
+    "graduation_years": "Graduation years",
+    "experience_years": "Years of experience",
     "department": "Department",
     "employment_type": "Employment type",
     "locations": "Locations",
@@ -85,6 +88,33 @@ class TermsForm(CorrectionForm):
         return read_value("terms", self.cleaned_data["value"])
 
 
+class CategoriesForm(CorrectionForm):
+    def inputs(self, present: Any) -> dict[str, forms.Field]:
+        self.initial = dict(zip(("first", "second"), present, strict=False))
+        choices = {str(code): label_of("category", code) for code in CHOICES["categories"]}
+        return {
+            "first": forms.ChoiceField(required=False, label="Category", choices=UNKNOWN | choices),
+            "second": forms.ChoiceField(required=False, label="Second category", choices={"": "None"} | choices),
+        }
+
+    def value(self) -> Any:
+        return [code for code in (self.cleaned_data["first"], self.cleaned_data["second"]) if code]
+
+
+class GraduationYearsForm(CorrectionForm):
+    def input(self, **options: Any) -> forms.Field:
+        options["initial"] = ", ".join(map(str, options["initial"]))
+        return forms.CharField(help_text=f"Such as 2027, 2028. {EMPTY_IS_UNKNOWN}", **options)
+
+    def value(self) -> Any:
+        return read_value("graduation_years", self.cleaned_data["value"])
+
+
+class ExperienceForm(CorrectionForm):
+    def input(self, **options: Any) -> forms.Field:
+        return forms.IntegerField(help_text=f"The fewest that it requires, or 0. {EMPTY_IS_UNKNOWN}", **options)
+
+
 class DeadlineForm(CorrectionForm):
     def input(self, **options: Any) -> forms.Field:
         return forms.DateField(widget=forms.DateInput({"type": "date"}), help_text=EMPTY_IS_UNKNOWN, **options)
@@ -140,6 +170,9 @@ FORMS: dict[str, type[CorrectionForm]] = {
     **dict.fromkeys(CHOICES, ChoiceForm),
     "degrees": DegreesForm,
     "terms": TermsForm,
+    "categories": CategoriesForm,
+    "graduation_years": GraduationYearsForm,
+    "experience_years": ExperienceForm,
     "deadline": DeadlineForm,
     "posted_at": PostedAtForm,
     "pay": PayForm,
@@ -149,7 +182,8 @@ FORMS: dict[str, type[CorrectionForm]] = {
 
 def correct(pages: ReadOnlyAdmin, request: HttpRequest, job: Job, field: str) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
-    form = FORMS.get(field, CorrectionForm)(data, field, job.facts[field])
+    present = job.facts.get(field, read_value(field, "null"))  # An older version may have stored the job without it.
+    form = FORMS.get(field, CorrectionForm)(data, field, present)
     name = LABELS[field].lower()
     if not form.is_valid():
         context = {"form": form, "job": job, "columns": PLACE_PARTS.values(), "back": page_of(job)}

@@ -106,12 +106,14 @@ def places_of(job: Job) -> str:
 
 
 def value_in_words(field: str, value: Any) -> str:
-    if not value:
+    if not value and value != 0:
         return "Not stated"
     if field == "pay":
         return pay_in_words(msgspec.convert(value, Pay)) or "Not stated"
     if field == "degrees":
         return ", ".join(label_of("degree", degree) for degree in value)
+    if field == "categories":
+        return ", ".join(label_of("category", category) for category in value)
     return label_of(field, value) if isinstance(value, str) else in_words(value)
 
 

@@ -7,6 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sources.adapters.types import Posting
+from sources.facts.categories.names import Category
+from sources.facts.categories.rule import categories_of
 from sources.facts.deadline import deadline_of
 from sources.facts.degrees import Degree, degrees_of
 from sources.facts.experience import experience_years_of
@@ -25,6 +27,7 @@ from sources.facts.work_mode import WORK_MODES, work_mode_of
 __all__ = [
     "RULES_VERSION",
     "WORK_MODES",
+    "Category",
     "Degree",
     "Facts",
     "Finding",
@@ -61,6 +64,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     posted_at: datetime | None = None
     graduation_years: tuple[int, ...] = ()
     experience_years: int | None = None  # 0 where the employer says that none is needed.
+    categories: tuple[Category, ...] = ()  # The likelier first.
 
 
 def facts_of(posting: Posting) -> Facts:
@@ -84,6 +88,7 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
         "degrees": degrees_of(posting.title, text),
         "graduation_years": graduation_years_of(text),
         "experience_years": experience_years_of(text),
+        "categories": categories_of(posting.title, posting.department),
         "department": label_of("department", posting.department),
         "employment_type": label_of("employment_type", posting.employment_type),
         "locations": locations,

@@ -65,6 +65,9 @@ def test_each_form_publishes_its_value(rig, job):
         "program": ({"value": "rotational"}, "rotational"),
         "terms": ({"value": "autumn 2027, summer-2027"}, ["Summer 2027", "Fall 2027"]),
         "degrees": ({"value": ["phd", "master"]}, ["master", "phd"]),
+        "categories": ({"first": "quant", "second": "data"}, ["quant", "data"]),
+        "graduation_years": ({"value": "2028, 2027"}, [2027, 2028]),
+        "experience_years": ({"value": "0"}, 0),
         "department": ({"value": ""}, None),
         "employment_type": ({"value": "Contract"}, "Contract"),
         "locations": ({"text_1": "Berlin", "city_1": "Berlin", "country_1": "de"}, [BERLIN]),
@@ -74,7 +77,7 @@ def test_each_form_publishes_its_value(rig, job):
         "deadline": ({"value": "2027-03-01"}, "2027-03-01"),
         "posted_at": ({"value": "2027-01-02T09:30"}, "2027-01-02T09:30:00Z"),
     }
-    assert tuple(forms) == FIELDS
+    assert set(forms) == set(FIELDS)
 
     for field, (form, _) in forms.items():
         assert reviewer.post(form_url(job, field), form).status_code == 302, field

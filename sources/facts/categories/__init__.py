@@ -1,0 +1,1 @@
+"""The field of work that a job is in."""
