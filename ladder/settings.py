@@ -150,6 +150,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "api.site_settings.for_templates",
             ],
             "libraries": {"durations": "ladder.admin.durations", "workers": "ladder.admin.workers"},
         },
