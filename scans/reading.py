@@ -28,6 +28,12 @@ class Detail:
     fetched_at: datetime
 
 
+@dataclass(frozen=True)
+class IndexShape:
+    size: int  # How many postings it names.
+    most_sitemaps: int  # The most that it has ever been read from.
+
+
 class CheckResult(StrEnum):
     """What a direct check of one posting came to."""
 
@@ -52,6 +58,9 @@ class Reading:
     # Of an index: pages that were read as a test of it, and pages in doubt that it names and that were not read.
     sampled: set[str] = field(default_factory=set)
     staged_ids: set[str] = field(default_factory=set)
+    # Of an index too: its shape, and the postings whose links it is believed to have dropped.
+    index: IndexShape | None = None
+    dropped: set[str] = field(default_factory=set)
     # The occurrences that each odd row could be, and the missing postings that none of them can be.
     odd_row_candidates: dict[str, list[int]] = field(default_factory=dict)
     ruled_out: set[str] = field(default_factory=set)

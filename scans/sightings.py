@@ -52,6 +52,9 @@ def apply_sightings(
     source.read_with = source.versions
     source.sighted_at = now
     source.odd_row_candidates = reading.odd_row_candidates
+    if reading.index:
+        source.index_size = reading.index.size
+        source.most_sitemaps = reading.index.most_sitemaps
     applied_pages.remember(source, reading.pages)
     return sighted
 
@@ -106,6 +109,7 @@ class Sightings:
             return replace(was, strikes=0, last_seen_at=None)
         # While listed, a posting uses its source's last scan time. When it goes missing, that time is copied to it.
         one = replace(was, last_seen_at=was.last_seen_at or self.source.sighted_at)
+        one.dropped_at = (was.dropped_at or self.now) if key in self.reading.dropped else None
         if answer in (CheckResult.STALE, CheckResult.NOT_SHOWN):
             one.detail_at = self.now
         if answer in (CheckResult.NONE, CheckResult.NOT_SHOWN, CheckResult.UNCONFIRMED):
@@ -115,7 +119,7 @@ class Sightings:
         return one
 
     def listed(self, row: Row, was: StoredPosting) -> StoredPosting:
-        one = replace(was, strikes=0, last_seen_at=None, ref=row.ref, described=row.described)
+        one = replace(was, strikes=0, last_seen_at=None, dropped_at=None, ref=row.ref, described=row.described)
         # A row that has lost its title is still a sighting, but no reason to forget what was known.
         if row.title and row.digest != one.row_digest:
             self.revisions.add_row(one, row, self.reading.posting(row), self.reading.pages[row.page].snapshot_id)

@@ -26,6 +26,7 @@ class StoredPosting(Struct):
     detail_digest: int | None = None
     detail_at: datetime | None = None
     unanswered_at: datetime | None = None
+    dropped_at: datetime | None = None
 
 
 def open_postings(source_id: int) -> dict[str, StoredPosting]:

@@ -83,9 +83,15 @@ def trips_breaker(evidence: Evidence) -> bool:
 def lost_too_many(evidence: Evidence, among: Set[int], weight: float = 1) -> bool:
     lost = evidence.missing & among
     first_strikes = len(lost - evidence.already_struck)
-    lost_most = len(among) >= SMALLEST_GUARDED_BOARD and len(lost) * 2 > len(among)
-    lost_many_at_once = first_strikes * weight >= LARGE_LOSS and first_strikes > len(among) * LARGE_LOSS_SHARE
-    return lost_most or lost_many_at_once
+    return is_most(len(lost), len(among)) or is_many_at_once(first_strikes, len(among), weight)
+
+
+def is_most(lost: int, among: int) -> bool:
+    return among >= SMALLEST_GUARDED_BOARD and lost * 2 > among
+
+
+def is_many_at_once(lost: int, among: int, weight: float = 1) -> bool:
+    return lost * weight >= LARGE_LOSS and lost > among * LARGE_LOSS_SHARE
 
 
 def continue_hold(hold: Held, evidence: Evidence) -> Held | None:

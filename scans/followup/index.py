@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from scans.followup.asking import CHECK, Asker, page_id
 from scans.followup.checks import NEVER, HeldPostings, in_turn
+from scans.followup.dropped_links import is_long_dropped, note_dropped
 from scans.likeness import is_another_job
 from scans.models import Occurrence
 from scans.reading import CheckResult, Detail
@@ -39,6 +40,8 @@ class IndexCheck:
         self.held = held
         self.replacing_titles: set[str] = set()  # Of the jobs that this scan has found at another job's address.
         self.list_later_jobs()
+        note_dropped(asker.source, self.reading, stored)
+        self.reading.work_pending |= bool(self.reading.dropped)
         # The rows that only name a page. A row with a title speaks for itself.
         self.links = {key: row for key, row in self.reading.listed.items() if not row.title}
         not_open = self.reading.listed.keys() - stored.keys()
@@ -89,7 +92,7 @@ class IndexCheck:
         due = [one for one in unseen if self.held.is_due(one.external_id, self.now)]
         in_doubt = in_turn([one for one in due if not is_stale(one)], self.held, self.now)
         stale = sorted(filter(is_stale, due), key=last_asked)
-        rested = [one for one in stale if self.now - last_asked(one) >= STALE_PAGE_RESTS]
+        rested = [one for one in stale if has_rested(one, self.now)]
         linked = [one for one in rested if one.external_id in self.links][: settings.LADDER_CHECK_BUDGET // 2]
         unlinked = [one for one in rested if one.external_id not in self.links]
         unread = [one for one in self.trusted() if self.now - (one.detail_at or NEVER) > INDEX_TRUSTED_FOR]
@@ -148,6 +151,9 @@ class IndexCheck:
             return CheckResult.STALE if self.is_past(page.posting.deadline, LONG_PAST) else CheckResult.STILL_THERE
         if self.is_past(page.posting.deadline, timedelta(days=1)):  # It has left the index too.
             return CheckResult.UNCONFIRMED
+        says_it_is_open = page.posting.deadline is not None
+        if key in self.reading.dropped and is_long_dropped(self.stored[key], self.now) and not says_it_is_open:
+            return CheckResult.UNCONFIRMED
         return CheckResult.STALE
 
     def shows_another_job(self, key: str, occurrence_id: int, page: Detail) -> bool:
@@ -198,6 +204,12 @@ def was_read_in_vain(one: StoredPosting) -> bool:
 
 def is_stale(one: StoredPosting) -> bool:
     return was_read_in_vain(one) and not one.strikes
+
+
+def has_rested(one: StoredPosting, now: datetime) -> bool:
+    """A rest ends early when the answer would begin to count."""
+    has_come_to_count = is_long_dropped(one, now) and not is_long_dropped(one, last_asked(one))
+    return has_come_to_count or now - last_asked(one) >= STALE_PAGE_RESTS
 
 
 def last_asked(one: StoredPosting) -> datetime:

@@ -48,6 +48,9 @@ class Occurrence(models.Model):
     unanswered_at = models.DateTimeField(
         null=True, blank=True, help_text="When a request for it last failed. Such postings wait their turn."
     )
+    dropped_at = models.DateTimeField(
+        null=True, blank=True, help_text="Since when its site's index, read whole, has had room for it and lacked it."
+    )
 
     objects = OccurrenceQuerySet.as_manager()
 

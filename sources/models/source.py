@@ -123,6 +123,8 @@ class Source(models.Model):
     odd_row_candidates = models.JSONField(
         default=dict, blank=True, help_text="For each row that has no id of its own, the occurrences that it could be."
     )
+    index_size = models.PositiveIntegerField(default=0, help_text="How many postings its site's index last named.")
+    most_sitemaps = models.PositiveIntegerField(default=0, help_text="The most that its site has had at once.")
     last_error = models.TextField(blank=True)
     last_error_at = models.DateTimeField(null=True, blank=True)
 

@@ -87,18 +87,102 @@ def test_pages_that_fail_for_weeks_close_nothing_that_the_sitemap_lists(rig):
     assert len(watched.ids()) == 5
 
 
-def test_a_page_that_left_the_sitemap_and_stays_up_leaves_by_the_backstop(rig):
-    watched = rig.watch("jsonld", 5)
+@pytest.fixture
+def keeps_pages(rig):
+    watched = rig.watch("jsonld", 6)
     watched.break_with(own_sites.pages_stay_up)
-    job = watched.board.live[0]
+    return watched
+
+
+def three_days_pass(rig):
+    run_every(rig, 1, hours=1)
+    run_every(rig, 2, hours=24)
+    run_every(rig, 3, hours=1)
+
+
+def test_a_page_that_left_the_sitemap_and_stays_up_gets_its_strikes_after_two_days(rig, keeps_pages):
+    job = keeps_pages.board.live[0]
     job.listed = False
 
-    run_every(rig, 14, days=2)
-    assert watched.ids("expired") == set()
-    run_every(rig, 2, days=2)
-    assert watched.ids("expired") == {job.id}
+    run_every(rig, 1, hours=1)
+    run_every(rig, 1, hours=47)
+    assert keeps_pages.strikes() == {}
+    run_every(rig, 3, hours=1)
+    assert keeps_pages.ids("expired") == {job.id}
     job.listed = True
-    assert watched.scan().reopened == 1
+    assert keeps_pages.scan().reopened == 1
+
+
+def test_a_link_that_came_back_has_its_two_days_anew(rig, keeps_pages):
+    job = keeps_pages.board.live[0]
+    for is_listed in (False, True, False):
+        job.listed = is_listed
+        run_every(rig, 2, hours=20)
+
+    assert keeps_pages.strikes() == {}
+
+
+def test_time_switched_off_does_not_count_against_a_page_that_stays_up(rig, keeps_pages):
+    keeps_pages.board.live[0].listed = False
+    rig.wait(days=10)
+
+    run_every(rig, 4, hours=1)
+
+    assert len(keeps_pages.ids()) == 6
+
+
+def test_a_job_that_a_newer_one_pushes_off_a_full_index_stays(rig, keeps_pages):
+    keeps_pages.board.live[0].listed = False
+    keeps_pages.board.add()
+
+    three_days_pass(rig)
+
+    assert len(keeps_pages.ids()) == 7
+
+
+def test_a_sitemap_that_loses_most_of_its_links_closes_no_page_that_is_up(rig, keeps_pages):
+    for job in keeps_pages.board.live[:4]:
+        job.listed = False
+
+    three_days_pass(rig)
+    three_days_pass(rig)
+
+    assert len(keeps_pages.ids()) == 6
+
+
+def test_a_large_loss_of_links_does_not_shelter_a_later_small_one(rig, keeps_pages):
+    *many, later, _ = keeps_pages.board.live
+    for job in many:
+        job.listed = False
+    run_every(rig, 2, hours=1)
+    later.listed = False
+
+    three_days_pass(rig)
+
+    assert keeps_pages.ids("expired") == {later.id}
+
+
+def test_links_that_went_with_a_sitemap_are_not_taken_for_dropped(rig, keeps_pages):
+    source = keeps_pages.source
+    assert source.most_sitemaps == 1
+    source.most_sitemaps = 2
+    source.save()
+    keeps_pages.board.live[0].listed = False
+
+    three_days_pass(rig)
+
+    assert len(keeps_pages.ids()) == 6
+
+
+def test_an_unlinked_page_that_gives_a_date_to_come_is_left_to_the_backstop(rig, keeps_pages):
+    job = keeps_pages.board.add(extra={"validThrough": f"{timezone.now() + timedelta(days=90):%Y-%m-%d}"})
+    keeps_pages.scan()
+    job.listed = False
+
+    three_days_pass(rig)
+    assert keeps_pages.ids("expired") == set()
+    run_every(rig, 10, days=3)
+    assert keeps_pages.ids("expired") == {job.id}
 
 
 def test_a_page_that_proves_nothing_is_not_asked_for_every_hour(rig):
@@ -232,7 +316,7 @@ def test_unlinked_pages_that_stay_up_do_not_use_up_the_checks(rig, settings):
     settings.LADDER_CHECK_BUDGET = 4
     watched = rig.watch("jsonld", 20)
     watched.break_with(own_sites.pages_stay_up)
-    for job in watched.board.live[:8]:
+    for job in watched.board.live[:11]:
         job.listed = False
     run_every(rig, 3, days=1)
     [gone] = watched.take_down(1)

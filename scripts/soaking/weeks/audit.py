@@ -77,7 +77,7 @@ class Audit:
 def groups_of(employer: Employer, life: Life, left_at: datetime) -> list[str]:
     groups = ["all removals"] + ([] if life.in_mass_removal else [ORDINARY])
     if employer.habit == "pages_stay_up":
-        return [*groups, "apart: the page stays up, so no check can say gone"]
+        groups.append(f"also counted: the page stays up, {'in a mass removal' if life.in_mass_removal else 'ordinary'}")
     if any(life.removed_at <= at <= left_at for at in employer.empty_at):
         return [*groups, "apart: the board fell to zero"]
     if employer.board.vendor in LIST_ONLY:
