@@ -34,7 +34,8 @@ def index(request: HttpRequest) -> HttpResponse:
 
 def of_jobs(request: HttpRequest, ending: str = "") -> HttpResponse:
     ids = publication.listing(timezone.now()).filter(job__id__endswith=ending).values_list("job", flat=True)
-    return xml(request, "urlset", "url", (f"/jobs/{pk}/" for pk in sorted(ids[:MOST_ADDRESSES])))
+    pages = [f"/jobs/{pk}/" for pk in sorted(ids[:MOST_ADDRESSES])]
+    return xml(request, "urlset", "url", pages or ["/"])  # The protocol allows no file without an address.
 
 
 def of_companies(request: HttpRequest) -> HttpResponse:

@@ -98,7 +98,9 @@ def test_a_divided_sitemap_holds_each_job_once(rig, client, monkeypatch):
     _, *files = addresses("/sitemap.xml")
 
     assert len(files) == 16
-    assert sorted(address for file in files for address in addresses(file)) == sorted(job["url"] for job in rig.jobs())
+    assert all(addresses(file) for file in files)  # An empty file would not be valid, so it names the front page.
+    listed = [address for file in files for address in addresses(file) if address != "http://testserver/"]
+    assert sorted(listed) == sorted(job["url"] for job in rig.jobs())
 
 
 def test_a_former_slug_leads_to_the_companys_page(rig, client):
