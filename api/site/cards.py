@@ -27,6 +27,8 @@ class Card:
         self.work_mode = formatting.work_mode(job)
         self.contract = formatting.contract(job)
         self.visas = job.facts.sponsorship and label_of("sponsorship", job.facts.sponsorship)
+        self.fields = [label_of("category", category) for category in job.facts.categories]
+        self.experience = experience(job.facts.experience_years)
         self.degrees = [label_of("degree", degree) for degree in job.facts.degrees]
 
         self.listed_at = job.listing_date
@@ -38,6 +40,12 @@ class Card:
         deadline = job.facts.deadline
         is_near = deadline is not None and deadline <= now.date() + timedelta(days=SOON_DAYS)
         self.closes_soon = is_near and not job.is_in_doubt(now)
+
+
+def experience(years: int | None) -> str | None:
+    if years is None:
+        return None
+    return f"{years}+ years" if years else "None needed"
 
 
 def age(moment: datetime, now: datetime) -> str:

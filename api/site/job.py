@@ -14,6 +14,7 @@ from api.search.paging import find_page
 from api.site.cards import Card
 from api.site.controls import EARLY_LEVELS
 from api.site.markup import job_posting
+from api.site.quotes import quotes_of
 
 OTHER_JOBS = 4
 
@@ -49,11 +50,13 @@ def show(request: HttpRequest, job: PublishedJob) -> HttpResponse:
     address = f"{origin_of(request)}{job.path}"
     description = job.description_html
     is_surely_open = job.is_open and not job.is_in_doubt(now)
+    headline = formatting.headline(job) if job.is_open else f"Closed: {formatting.headline(job)}"
+    summary = formatting.summary(job, now) or f"A job at {job.company.name}."
     context = {
         "job": Card(job, now),
         "description": description,
-        "headline": formatting.headline(job),
-        "summary": formatting.summary(job, now),
+        "quotes": quotes_of(job, description),
+        "preview": {"title": headline, "description": summary, "url": address},
         "others": [Card(other, now) for other in others_at_company(job)],
         "canonical": address if job.is_open else None,
         "markup": job_posting(job, description, address) if is_surely_open else None,

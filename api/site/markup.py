@@ -7,6 +7,8 @@ import msgspec
 
 from api import formatting
 from api.published import PublishedJob
+from api.site_settings import site_settings
+from sources.facts.sanitising import plain_text
 from sources.facts.summary import Level, Location, Pay
 
 # With these escaped, no text can end the script element or open a comment in it.
@@ -15,8 +17,11 @@ SCRIPT_SAFE = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"}
 EMPLOYMENT_TYPES = {"full": "FULL_TIME", "part": "PART_TIME", "cont": "CONTRACTOR", "temp": "TEMPORARY"}
 
 
-def job_posting(job: PublishedJob, description: str | None, address: str) -> str:
+def job_posting(job: PublishedJob, description: str | None, address: str) -> str | None:
+    """None unless the job has all that Google requires: a description, a date and a place with its country."""
     facts = job.facts
+    if not (description and plain_text(description) and job.listing_date and formatting.countries(job)):
+        return None
     is_remote = facts.work_mode == "remote"
     countries = [thing("Country", name=code) for code in formatting.countries(job)]
     posting = thing(
@@ -24,12 +29,12 @@ def job_posting(job: PublishedJob, description: str | None, address: str) -> str
         title=facts.title,
         description=description,
         url=address,
-        identifier=thing("PropertyValue", name="Ladder", value=job.id),
+        identifier=thing("PropertyValue", name=site_settings().name, value=job.id),
         hiringOrganization=thing("Organization", name=job.company.name),
-        datePosted=facts.posted_at or job.first_seen_at.date(),
+        datePosted=job.listing_date,
         validThrough=facts.deadline,
         employmentType=employment_type(job),
-        jobLocation=[place(location) for location in facts.locations if location.city or location.country],
+        jobLocation=[place(location) for location in facts.locations if location.country],
         jobLocationType="TELECOMMUTE" if is_remote else None,
         applicantLocationRequirements=countries if is_remote else None,
         baseSalary=salary(facts.pay),
