@@ -15,6 +15,7 @@ from rest_framework.exceptions import ValidationError
 
 from api.published import CompanyName
 from api.search.publication import listing, published
+from api.search.selections import UNKNOWN
 from jobs.models import SearchDocument
 from sources.facts.level import Level
 from sources.models import Company, PolicyDecision
@@ -76,12 +77,12 @@ def ids_by_slug(slugs: list[str]) -> dict[str, int]:
     return dict(ever_public().filter(slug__in=slugs)) if slugs else {}
 
 
-def ids_of(slugs: list[str]) -> list[int]:
+def ids_of(slugs: list[str]) -> dict[str, int]:
     """For the filter. One that was never public is refused in the same words as one that never existed."""
-    ids = ids_by_slug([slug.lower() for slug in slugs])
-    if unknown := [slug for slug in slugs if slug.lower() not in ids]:
+    ids = ids_by_slug(slugs)
+    if unknown := [slug for slug in slugs if slug not in ids and slug != UNKNOWN]:
         raise ValidationError({"company": [f"{slug[:60]!r} is no company's slug." for slug in unknown]})
-    return list(ids.values())
+    return ids
 
 
 def employers_by_id(ids: Collection[int]) -> dict[int, CompanyName]:

@@ -9,6 +9,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
 
 from api.search.filter_types import MOST_VALUES, AnyOfFilter
+from api.search.selections import MINUS, UNKNOWN
 from api.serializers import ProblemSerializer
 
 PROBLEMS_BY_PARAMETER = {"type": "object", "additionalProperties": {"type": "array", "items": {"type": "string"}}}
@@ -55,12 +56,21 @@ class FilterParameters(DjangoFilterExtension):  # type: ignore[no-untyped-call]
 def parameter_of(name: str, declared: Any) -> dict[str, Any]:
     parameter = {"in": "query", "name": name, "description": declared.label}
     if isinstance(declared, AnyOfFilter):
-        array = {"type": "array", "items": {"type": "string"} | enum_of(declared.choices), "maxItems": MOST_VALUES}
+        array = {
+            "type": "array",
+            "items": {"type": "string"} | enum_of(signed(declared.choices)),
+            "maxItems": MOST_VALUES,
+        }
         return parameter | {"schema": array, "style": "form", "explode": False}
     kind = TYPES.get(declared.field_class, {"type": "string"})
     bounds = {keyword: declared.extra[option] for option, keyword in BOUNDS.items() if option in declared.extra}
     choices = [value for value, _ in declared.extra.get("choices", [])]
     return parameter | {"schema": kind | bounds | enum_of(choices)}
+
+
+def signed(choices: list[str]) -> list[str]:
+    values = dict.fromkeys([*choices, UNKNOWN]) if choices else {}
+    return [f"{sign}{value}" for sign in ("", MINUS) for value in values]
 
 
 def enum_of(choices: list[str]) -> dict[str, Any]:

@@ -136,4 +136,8 @@ class ByFilterSerializer(Serializer):
 
 class FacetsSerializer(Serializer):
     total = serializers.IntegerField()
+    families = serializers.IntegerField(allow_null=True, help_text="With `group=family`, the number of results.")
     facets = ByFilterSerializer()
+    more = serializers.DictField(
+        child=serializers.IntegerField(), help_text="By filter, how many rarer values are not listed."
+    )

@@ -2,36 +2,24 @@
 
 import re
 import string
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from sources.digests import digest
+from sources.facts.roles import folded, words_of
 from sources.facts.summary import Location
 from sources.text import unescape
 
-WORD = re.compile(r"[^\s!-\"$-*,-/:-@\[-`{-~\u2010-\u2027\u3001-\u303f]+")  # Keeps the signs of C++ and C#.
 TAG = re.compile(rb"<[^<>]*+>")
 NOT_WORDS = (string.whitespace + string.punctuation).encode()
 LOWER = bytes(range(256)).lower()
 TYPOGRAPHY = re.compile(rb"\xe2\x80[\x80-\xbf]")  # Curly quotes, dashes and bullets.
 # Without a digit, or with only these, a requisition is something like "TBD", "See Opening ID", "000" or "1234".
 PLACEHOLDER = re.compile(r"\D*(?:(\d)\1*|0*123(?:4(?:56?)?)?)?")
-SEASON = re.compile(r"20\d\d|spring|summer|fall|autumn|winter|printemps|été|automne|hiver|sommer|verano")
-
-
-def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def title_key(title: str) -> int:
     """Only case and spacing are ignored. Sibling roles often differ in one word, or in punctuation alone."""
     return digest("".join(folded(title).split()))
-
-
-@lru_cache(maxsize=4096)
-def words_of(text: str) -> tuple[str, ...]:
-    return tuple(WORD.findall(folded(text)))
 
 
 def are_related(first: Iterable[str], second: Iterable[str]) -> bool:
@@ -65,10 +53,3 @@ def place_name(place: Location) -> tuple[object, ...]:
     if place.country:
         return place.country, place.region, place.city and folded(place.city)
     return words_of(place.text)
-
-
-def role_of(title: str, locations: Iterable[Location]) -> str:
-    """The title without its season and its own places."""
-    where = {word for place in locations for word in words_of(f"{place.text} {place.city or ''}")}
-    words = words_of(title)
-    return " ".join([word for word in words if word not in where and not SEASON.fullmatch(word)] or words)

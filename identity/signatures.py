@@ -11,6 +11,7 @@ from identity.models import Family, Signature
 from jobs.observations import Observation
 from sources.db import bulk
 from sources.digests import digest
+from sources.facts.roles import role_of, words_of
 
 COLUMNS = (
     *("occurrence", "occurrence__source__vendor", "occurrence__source__key", "occurrence__external_id"),
@@ -27,7 +28,7 @@ def store_signatures(observations: Iterable[Observation]) -> set[int]:
         posting = observation.posting
         places = observation.facts.locations
         company_id = observation.company_id
-        role = keys.role_of(posting.title, places)
+        role = role_of(posting.title, places)
         family_id = digest(company_id, role)
         families[family_id] = {"id": family_id, "company_id": company_id, "role": role}
         signatures.append(
@@ -36,7 +37,7 @@ def store_signatures(observations: Iterable[Observation]) -> set[int]:
                 "company_id": company_id,
                 "family_id": family_id,
                 "title": keys.title_key(posting.title),
-                "words": keys.words_of(posting.title),
+                "words": words_of(posting.title),
                 "places": keys.place_keys(places),
                 "requisition": keys.requisition_key(posting.requisition),
                 "text": keys.text_key(posting.description),

@@ -7,7 +7,7 @@ from uuid import UUID
 
 import msgspec
 
-from jobs import words
+from jobs import tags, words
 from jobs.models import Job, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
 from jobs.permits import Permits
@@ -18,6 +18,7 @@ from sources.digests import digest
 from sources.facts.description import private_tokens_in, private_tokens_of, public_label, public_text
 from sources.facts.level import EARLY_CAREER
 from sources.facts.places.naming import country_name
+from sources.facts.roles import role_of
 from sources.facts.summary import Facts, Location, yearly
 from sources.models import Company
 
@@ -87,7 +88,8 @@ def document_of(job: StoredColumns, company: str, description: str, private_toke
     text = order["heading"]
     if description:
         text = words.vector([*heading, (public_text(description, private_tokens, company), "")])
-    facets = facets_of(facts, job["company_id"])
+    facets = tags.facets_of(facts, job["company_id"])
+    points = tags.points_of(facts)
     pay = yearly(facts.pay) if facts.pay else None
     return {
         **{column: value for column, value in job.items() if column in COPIED},
@@ -95,7 +97,11 @@ def document_of(job: StoredColumns, company: str, description: str, private_toke
         "order_digest": digest(order),
         "words": f"{text} {words.level_word(job['level'])}",
         "facets": facets,
-        "tags": [words.tag(facet) for facet in facets],
+        "tags": tags.tags_of(facts, facets),
+        "latitudes": [point.latitude for point in points],
+        "longitudes": [point.longitude for point in points],
+        "family": digest(job["company_id"], job["level"], role_of(facts.title, facts.locations)),
+        "experience_years": facts.experience_years,
         "yearly_pay": (pay.max or pay.min) if pay else None,
         "private_tokens": private_tokens,
         "redacted": redacted,
@@ -148,23 +154,3 @@ def public_place(place: Location, private_tokens: list[str]) -> Location:
         region=place.region and public_label(place.region, private_tokens),
         country=place.country,
     )
-
-
-def facets_of(facts: Facts, company_id: int) -> list[str]:
-    values: list[tuple[str, object]] = [
-        ("company", company_id),
-        ("level", facts.level),
-        ("program", facts.program),
-        ("work_mode", facts.work_mode),
-        ("sponsorship", facts.sponsorship),
-        ("currency", facts.pay.currency if facts.pay else None),
-        ("experience", facts.experience_years),
-    ]
-    values += [("category", category) for category in facts.categories]
-    values += [("graduation_year", year) for year in facts.graduation_years]
-    values += [("term", term) for term in facts.terms]
-    values += [("degree", degree) for degree in facts.degrees]
-    for place in facts.locations:
-        values += [("country", place.country), ("region", place.region), ("city", place.city)]
-    # A comma would split the value when it comes back as a filter.
-    return sorted({f"{name}:{value}".replace(",", "") for name, value in values if value not in (None, "")})

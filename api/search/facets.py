@@ -3,22 +3,21 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import islice
 
 from django.core.cache import cache
 from django.db.models import Count, Func, TextField
 
-from api import companies
-from api.labels import label_of
-from api.search import matching, permission
+from api.search import permission
+from api.search.facet_values import FacetValue, facet_of
 from api.search.filters import JobFilterSet
 from api.search.publication import Documents
 
+__all__ = ["FacetValue"]
+
 NAMES = (
     *("level", "program", "term", "degree", "company", "country", "region", "city"),
-    *("work_mode", "sponsorship", "currency"),
+    *("work_mode", "sponsorship", "currency", "category", "graduation_year"),
 )
-MOST_VALUES = 50
 # Counting takes time in proportion to the matches, so the counts of many are used again for a while.
 MANY = 5000
 REUSED_SECONDS = 60
@@ -28,28 +27,25 @@ Counts = dict[str, dict[str, int]]
 
 
 @dataclass(frozen=True)
-class FacetValue:
-    value: str
-    label: str
-    count: int
-
-
-@dataclass(frozen=True)
 class Facets:
+    """All but the two totals are by filter."""
+
     total: int
     facets: dict[str, list[FacetValue]]
+    more: dict[str, int]  # How many rarer values are not listed.
+    chosen: dict[str, list[str]]  # As `facets` spells them, and with their minus signs.
+    families: int | None = None  # Under `group=family`.
 
 
 def count_facets(search: JobFilterSet) -> Facets:
     """A filter's own counts leave that filter out, so that each says what choosing it as well would add."""
     restrictions = permission.restrictions(search.now)
     matches = count(search, "", restrictions)
-    chosen = search.chosen | {"company": [str(pk) for pk in search.company_ids]}
-    facets = {}
+    facets = Facets(total_of(matches), {}, {}, {})
     for name in NAMES:
         counts = count(search, name, restrictions) if name in search.chosen else matches
-        facets[name] = commonest(name, counts.get(name, {}), chosen.get(name, []))
-    return Facets(total_of(matches), facets)
+        facets.facets[name], facets.more[name], facets.chosen[name] = facet_of(search, name, counts.get(name, {}))
+    return facets
 
 
 def total_of(counts: Counts) -> int:
@@ -63,7 +59,7 @@ def count(search: JobFilterSet, left_out: str, restrictions: str) -> Counts:
     key = f"facets:{digest}"
     counts: Counts | None = cache.get(key)
     if counts is None:
-        documents = search.without(left_out)
+        documents = search.without(*search.parameters_of(left_out))
         # Every page of the site counts all jobs by level, and a column is much quicker to count than the array.
         counts = by_level(documents) if left_out == "level" else by_facet(documents)
         counts = {name: commonest_first(values) for name, values in counts.items()}
@@ -87,21 +83,3 @@ def by_facet(documents: Documents) -> Counts:
         name, _, value = facet.partition(":")
         counts[name][value] = jobs
     return counts
-
-
-def commonest(name: str, counts: dict[str, int], chosen: list[str]) -> list[FacetValue]:
-    """The commonest values, and the chosen ones however rare."""
-    shown = list(islice(counts, MOST_VALUES))
-    if chosen:
-        rest = islice(counts, MOST_VALUES, None)
-        shown += [value for value in rest if any(matching.same_value(value, one) for one in chosen)]
-    if name == "company":
-        return company_values({int(pk): counts[pk] for pk in shown})
-    return [FacetValue(value, label_of(name, value), counts[value]) for value in shown]
-
-
-def company_values(counts: dict[int, int]) -> list[FacetValue]:
-    """Documents hold a company's id, and the filter takes its slug."""
-    employers = companies.employers_by_id(counts)
-    values = [FacetValue(employer.slug, employer.name, counts[pk]) for pk, employer in employers.items()]
-    return sorted(values, key=lambda company: (-company.count, company.value))

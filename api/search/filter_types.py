@@ -1,6 +1,8 @@
 """The kinds of filter that django-filter lacks, and the readers of their values."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Any
 
 import pycountry
@@ -9,6 +11,7 @@ from django_filters import rest_framework as filters
 
 from api.search import matching, parameters
 from api.search.publication import Documents
+from api.search.selections import UNKNOWN, selection_of, split_sign
 from sources.facts.places.naming import country_name
 from sources.facts.summary import term_named
 
@@ -27,11 +30,20 @@ class CommaSeparatedField(forms.CharField):
         parts = parameters.split(super().clean(value))
         if len(parts) > MOST_VALUES:
             raise forms.ValidationError(f"Give at most {MOST_VALUES} values.")
-        return [self.read(part) for part in parts]
+        return [self.read_signed(part) for part in parts]
+
+    def read_signed(self, part: str) -> str:
+        sign, value = split_sign(part)
+        if not value:
+            raise forms.ValidationError(f"{part!r} needs the value to leave out after it.")
+        return sign + (UNKNOWN if value.lower() == UNKNOWN else self.read(value))
 
 
 class AnyOfFilter(filters.Filter):  # type: ignore[misc]
-    """Values with commas between them. Without a `method`, it looks among the tags that bear the filter's name."""
+    """Values with commas between them, which `Selection` explains.
+
+    Without a `method`, it looks among the tags that bear the filter's name.
+    """
 
     field_class = CommaSeparatedField
 
@@ -44,7 +56,7 @@ class AnyOfFilter(filters.Filter):  # type: ignore[misc]
     def filter(self, documents: Documents, values: list[str]) -> Documents:
         if not values:
             return documents
-        return matching.with_tags(documents, self.field_name, values)
+        return documents.filter(selection_of(values).condition(partial(matching.has_tags, self.field_name)))
 
 
 class DaysFilter(filters.Filter):  # type: ignore[misc]
@@ -77,6 +89,12 @@ def read_term(value: str) -> str:
     if not (named := term_named(value)):
         raise forms.ValidationError(f"{value!r} is no term. Write one like summer-2027.")
     return named
+
+
+def read_year(value: str) -> str:
+    if not re.fullmatch(r"(19|20)[0-9]{2}", value):
+        raise forms.ValidationError(f"{value!r} is no year. Write one like 2027.")
+    return value
 
 
 def read_country(value: str) -> str:

@@ -8,24 +8,29 @@ written first: see "Adding a filter" in docs/architecture.md.
 from collections.abc import Collection
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
+from django.db.models import Q
 from django.http import QueryDict
 from django.utils import timezone
 from django_filters import rest_framework as filters
 from rest_framework.exceptions import ValidationError
 
 from api import companies
-from api.search import matching, parameters, publication, sightings
-from api.search.filter_types import AnyOfFilter, DaysFilter, Option, read_country, read_currency, read_term
+from api.search import matching, parameters, places, publication, sightings
+from api.search.filter_types import AnyOfFilter, DaysFilter, Option, read_country, read_currency, read_term, read_year
 from api.search.publication import NO_DEADLINE, UNDATED, Documents
+from api.search.selections import UNKNOWN, selection_of
 from api.search.strict import StrictFilterSet
 from sources.facts.pay import IN_A_YEAR, PERIODS
-from sources.facts.places.naming import stored_names
-from sources.facts.summary import WORK_MODES, Degree, Level, Program, Sponsorship
+from sources.facts.summary import WORK_MODES, Category, Degree, Level, Program, Sponsorship
 
 ORDERINGS = ("newest", "deadline", "relevance")
 LONGEST_QUERY = 200
+MOST_YEARS = 100
+# Parameters that make one filter together, by the name of the first.
+JOINT_FILTERS = {"currency": ("currency", "min_pay", "pay_period"), "near": ("near", "within_km")}
 
 
 class JobFilterSet(StrictFilterSet):
@@ -38,13 +43,33 @@ class JobFilterSet(StrictFilterSet):
         validators=[matching.check_size],
     )
     level = AnyOfFilter(label="The career stage.", choices=Level, method="by_level")
+    category = AnyOfFilter(label="The field of work.", choices=Category)
     program = AnyOfFilter(label="The kind of early-career role.", choices=Program)
     term = AnyOfFilter(label="A season and a year, such as summer-2027.", read=read_term)
     degree = AnyOfFilter(label="A degree that the posting names.", choices=Degree)
-    company = AnyOfFilter(label="A company's slug.", method="by_company")
+    graduation_year = AnyOfFilter(label="A year of graduation that the employer asks for.", read=read_year)
+    max_experience = filters.NumberFilter(
+        label="The most years of experience that it may require. A job that states none passes.",
+        method="by_experience",
+        min_value=0,
+        max_value=MOST_YEARS,
+    )
+    company = AnyOfFilter(label="A company's slug.", method="by_company", read=str.lower)
     country = AnyOfFilter(label="An ISO alpha-2 code.", read=read_country)
     region = AnyOfFilter(label="A state's or province's name or code.", method="by_place")
-    city = AnyOfFilter(label="A city's name.", method="by_place")
+    city = AnyOfFilter(label="A city's name, or one of several namesakes: London/Ontario/CA.", method="by_place")
+    near = filters.CharFilter(
+        label="A place as a person writes it, such as Oakland, CA.",
+        method="by_distance",
+        max_length=places.LONGEST_PLACE,
+        validators=[places.check_known],
+    )
+    within_km = filters.NumberFilter(
+        label=f"The radius around `near`. {places.DEFAULT_KM} by default.",
+        method="unchanged",
+        min_value=0,
+        max_value=places.MOST_KM,
+    )
     work_mode = AnyOfFilter(label="Where the work is done.", choices=WORK_MODES)
     sponsorship = AnyOfFilter(label="What the posting says of visas.", choices=Sponsorship)
     min_pay = filters.NumberFilter(
@@ -61,36 +86,60 @@ class JobFilterSet(StrictFilterSet):
         label="`newest` by default. `deadline` is soonest first, and doubtful ones last.", choices=ORDERINGS
     )
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, *args: Any, now: datetime | None = None, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.now = timezone.now()
+        self.now = now or timezone.now()
 
     def check(self) -> None:
         super().check()
-        if "min_pay" in self.chosen and len(self.chosen.get("currency", [])) != 1:
+        currencies = selection_of(self.chosen.get("currency", [])).wanted
+        if "min_pay" in self.chosen and len(set(currencies) - {UNKNOWN}) != 1:
             raise ValidationError({"currency": ["min_pay needs one currency, such as currency=USD."]})
-        self.company_ids = companies.ids_of(self.chosen.get("company", []))
+        if "within_km" in self.chosen and "near" not in self.chosen:
+            raise ValidationError({"near": ["within_km needs a place, such as near=Oakland, CA."]})
+        slugs = selection_of(self.chosen.get("company", []))
+        self.company_ids = companies.ids_of([*slugs.wanted, *slugs.unwanted])
+        # The place that `near` is taken to mean, and what else it can mean.
+        self.near, *self.namesakes = places.readings_of(self.chosen["near"]) if "near" in self.chosen else [None]
 
     @property
     def words(self) -> str:
         return str(self.chosen.get("q", ""))
 
+    def parameters_of(self, name: str) -> tuple[str, ...]:
+        return JOINT_FILTERS.get(name, (name,))
+
+    def unchanged(self, documents: Documents, name: str, value: object) -> Documents:
+        return documents
+
     def by_words(self, documents: Documents, name: str, text: str) -> Documents:
         return matching.with_words(documents, text, self.now)
 
     def by_level(self, documents: Documents, name: str, levels: list[str]) -> Documents:
-        return matching.at_levels(documents, levels, self.words)
+        return matching.at_levels(documents, selection_of(levels).among(Level), self.words)
 
     def by_company(self, documents: Documents, name: str, slugs: list[str]) -> Documents:
-        return documents.filter(company__any=self.company_ids)
+        return documents.filter(selection_of(slugs).condition(self.is_of_companies))
 
-    def by_place(self, documents: Documents, name: str, places: list[str]) -> Documents:
-        names = {stored for place in places for stored in stored_names(place, name)}
-        return matching.with_tags(documents, name, names)
+    def is_of_companies(self, slugs: list[str]) -> Q:
+        return Q(company__any=[self.company_ids[slug] for slug in slugs if slug in self.company_ids])
+
+    def by_place(self, documents: Documents, name: str, typed: list[str]) -> Documents:
+        return documents.filter(selection_of(typed).condition(partial(places.is_in_any, name)))
+
+    def by_distance(self, documents: Documents, name: str, text: str) -> Documents:
+        km = float(self.chosen.get("within_km", places.DEFAULT_KM))
+        return documents.filter(places.is_near(self.near, km))
+
+    def by_experience(self, documents: Documents, name: str, years: Decimal) -> Documents:
+        return documents.filter(Q(experience_years=None) | Q(experience_years__lte=int(years)))
 
     def by_pay(self, documents: Documents, name: str, amount: Decimal) -> Documents:
         period = self.chosen.get("pay_period", "year")
-        return documents.filter(yearly_pay__gte=float(amount * IN_A_YEAR[period]))
+        pays_enough = Q(yearly_pay__gte=float(amount * IN_A_YEAR[period]))
+        if UNKNOWN in self.chosen["currency"]:
+            pays_enough |= matching.has_tags("currency", [UNKNOWN])
+        return documents.filter(pays_enough)
 
     def by_posting_date(self, documents: Documents, name: str, moment: datetime) -> Documents:
         if moment <= UNDATED:
@@ -111,9 +160,15 @@ class JobFilterSet(StrictFilterSet):
         return sightings.seen_since(documents, moment)
 
 
-def search_for(query: QueryDict, *, also: Collection[str] = ()) -> JobFilterSet:
-    """A checked search of the listing, outside DRF's views. `also` names the caller's own parameters."""
+def search_for(
+    query: QueryDict, *, also: Collection[str] = (), queryset: Documents | None = None, now: datetime | None = None
+) -> JobFilterSet:
+    """The way from a query string to a checked search, whose `qs` holds the matches.
+
+    `also` names the caller's own parameters. The documents searched are the listing, unless `queryset` gives others.
+    """
+    now = now or timezone.now()
     parameters.refuse_unknown(query, (*JobFilterSet.base_filters, *also))
-    search = JobFilterSet(query, publication.listing(timezone.now()))
+    search = JobFilterSet(query, publication.listing(now) if queryset is None else queryset, now=now)
     search.check()
     return search

@@ -68,7 +68,7 @@ def with_words(documents: Documents, text: str, now: datetime) -> Documents:
 
 def at_levels(documents: Documents, levels: list[str], text: str) -> Documents:
     """Beside words, the level is asked of their index. Given its own, the planner would read every description."""
-    if not words.query(text).wanted:
+    if not (levels and words.query(text).wanted):
         return documents.filter(level__in=levels)
     return documents.filter(has_words("words", " | ".join(words.level_word(level) for level in levels)))
 
@@ -99,5 +99,9 @@ def same_value(one: str, other: str) -> bool:
     return words.tag(one) == words.tag(other)
 
 
-def with_tags(documents: Documents, name: str, values: Iterable[str]) -> Documents:
-    return documents.filter(tags__overlap=[words.tag(f"{name}:{value}") for value in values])
+def tag_of(name: str, value: str) -> str:
+    return words.tag(f"{name}:{value}")
+
+
+def has_tags(name: str, values: Iterable[str]) -> Q:
+    return Q(tags__overlap=[tag_of(name, value) for value in values])

@@ -39,11 +39,11 @@ class StrictFilterSet(filters.FilterSet):  # type: ignore[misc]
             problems.append(error if names_the_value else f"{self.data[name][:60]!r}: {error}")
         return problems
 
-    def without(self, left_out: str) -> QuerySet[Any, Any]:
-        """The matches of every filter but one."""
+    def without(self, *left_out: str) -> QuerySet[Any, Any]:
+        """The matches of every filter but these."""
         queryset: QuerySet[Any, Any] = self.queryset
         for name, value in self.chosen.items():
-            if name != left_out:
+            if name not in left_out:
                 queryset = self.filters[name].filter(queryset, value)
         return queryset
 

@@ -48,8 +48,12 @@ class SearchDocument(JobColumns):
     heading = SearchVectorField(help_text="Title, company, department and places: what relevance orders by.")
     order_digest = models.BigIntegerField(help_text="A digest of the three columns that order it.")
     words = SearchVectorField(help_text="The heading, the level, and an early-career job's description.")
-    facets = ArrayField(models.TextField(), help_text='What it is counted under, such as "city:Montréal".')
-    tags = ArrayField(models.TextField(), help_text="Its facets without case or accents, for filters.")
+    facets = ArrayField(models.TextField(), help_text='What it is counted under, such as "country:CA".')
+    tags = ArrayField(models.TextField(), help_text="Its facets without case or accents, and where it is, for filters.")
+    latitudes = ArrayField(models.FloatField(), db_default=[], help_text="Of the centres of its cities.")
+    longitudes = ArrayField(models.FloatField(), db_default=[])
+    family = models.BigIntegerField(null=True, help_text="A digest of its company, level and role.")
+    experience_years = models.IntegerField(null=True)
     yearly_pay = models.FloatField(null=True, help_text="The top of its range, over a full-time year.")
     private_tokens = ArrayField(models.TextField(), help_text="Its ids and board tokens, which no reader may see.")
     redacted = models.JSONField(help_text="The facts that held a private token, without it.")
@@ -63,6 +67,7 @@ class SearchDocument(JobColumns):
             # It holds all that counting by company and by level reads.
             models.Index(fields=["company"], include=["status", "level", "source_ids"], name="document_by_company"),
             models.Index(fields=["yearly_pay"], condition=LISTED & Q(yearly_pay__isnull=False), name="document_pay"),
+            models.Index(fields=["family"], condition=LISTED, name="document_family"),
             GinIndex(fields=["words"], condition=LISTED, name="document_words"),
             # Relevance ranks only the jobs with a word in their heading, not all with it in their description.
             GinIndex(fields=["heading"], condition=LISTED, name="document_heading"),

@@ -38,6 +38,8 @@ class City(msgspec.Struct, gc=False):
     countrycode: str
     population: int
     admin1code: str
+    latitude: float
+    longitude: float
     alternatenames: msgspec.Raw  # Most of the file, and needed for few cities.
 
 

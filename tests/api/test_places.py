@@ -1,0 +1,70 @@
+"""Cities and their namesakes, typed places, and the radius."""
+
+import pytest
+
+from sources.facts.places import atlas, distance
+from sources.facts.places.distance import Point
+
+PLACES = {
+    "sf": "San Francisco, CA",
+    "paloalto": "Palo Alto, CA",
+    "small": "Hanover, NH",
+    "two": "Sacramento, CA; New York, NY",
+    "uk": "London, UK",
+    "ontario": "London, ON",
+    "nowhere": "Anywhere",
+}
+
+
+@pytest.fixture
+def spread(rig):
+    watched = rig.watch()
+    for title, location in PLACES.items():
+        watched.board.add(title, location=location, description="")
+    watched.scan()
+
+
+def test_jobs_are_found_near_a_place_and_in_one_of_two_namesakes(rig, spread):
+    cases = [
+        ("paloalto sf", {"near": "San Francisco"}),
+        ("sf", {"near": "san francisco ca", "within_km": 0}),
+        ("sf", {"near": "Oakland, CA", "within_km": 20.5}),
+        ("paloalto sf two", {"near": "Oakland, CA", "within_km": 120}),
+        ("small", {"near": "Lebanon NH 03766", "within_km": 10}),
+        ("ontario small two", {"near": "Toronto", "within_km": 900}),
+        ("ontario paloalto sf small two uk", {"near": "Sydney", "within_km": 20000}),
+        ("paloalto sf two", {"near": "California"}),
+        ("uk", {"near": "london"}),
+        ("ontario", {"near": "London, Ontario"}),
+        ("ontario uk", {"city": "London"}),
+        ("ontario", {"city": "London ON"}),
+        ("uk", {"city": "London,-london/ontario/ca"}),
+    ]
+
+    assert [(" ".join(rig.titles(**query)), query) for _, query in cases] == cases
+
+
+def test_namesakes_are_counted_apart(rig, client, spread):
+    cities = client.get("/api/v1/facets/").json()["facets"]["city"]
+
+    labels = [one["label"] for one in cities]
+    assert {"London, Ontario, Canada", "London, England, United Kingdom", "Palo Alto"} <= set(labels)
+    assert [len(rig.jobs(city=one["value"])) for one in cities] == [1] * 8
+
+
+def test_a_place_that_cannot_be_found_is_refused_with_a_close_one(rig, client):
+    assert "San Francisco, California" in client.get("/api/v1/jobs/?near=San+Fracisco").json()["near"][0]
+    for query in ("near=Nowhereville, TX", "near=Paris, Germany", "within_km=5", "near=Paris&within_km=-1", "near=,"):
+        assert client.get(f"/api/v1/jobs/?{query}").status_code == 400
+
+
+@pytest.mark.parametrize("typed", ["lond", "new y", "wash", "springf", "germ", "Zür"])
+def test_each_place_that_is_offered_can_be_typed(typed):
+    offered = [place.label for place in atlas.places_starting(typed)[:10]]
+
+    assert offered
+    assert [atlas.places_named(label)[0].label for label in offered] == offered
+
+
+def test_the_grid_reaches_across_the_date_line():
+    assert set(distance.cells_of(Point(-16.8, -179.9))) & set(distance.cells_around(Point(-16.8, 179.9), 50))
