@@ -1,6 +1,7 @@
 """One job from several occurrences: which of them gives each fact."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -34,24 +35,39 @@ class JobMerger:
         """The occurrences whose value for this field is used.
 
         Places come from every contributor, the posting date is the earliest, and any other field comes from the
-        first contributor that has it.
+        first contributor that has it. A job is a vacancy if any contributor is one.
         """
         if field == "posted_at":
             dated = [member for member in self.known if member.facts.posted_at]
             return sorted(dated, key=attrgetter("facts.posted_at"))[:1]
         unknown = getattr(UNKNOWN, field)
         with_value = [member for member in self.contributors if getattr(member.facts, field) != unknown]
+        if field == "vacancy" and len(with_value) < len(self.contributors):
+            return []
         return with_value if field == "locations" else with_value[:1]
+
+    @property
+    def first_seen_at(self) -> datetime:
+        return self.members[0].first_seen_at
+
+    @property
+    def is_dated_late(self) -> bool:
+        """A job cannot have been posted after Ladder saw it, so such a date has been moved or is in the future."""
+        dates = [member.facts.posted_at for member in self.known if member.facts.posted_at]
+        return bool(dates) and min(dates) > self.first_seen_at
 
     @cached_property
     def facts(self) -> Facts:
         if len(self.known) == 1 and not self.overrides:
-            return self.known[0].facts
+            facts = self.known[0].facts
+            return replace(facts, posted_at=self.first_seen_at) if self.is_dated_late else facts
         chosen = {}
         for field in Facts.__struct_fields__:
             if contributors := self.contributors_to(field):
                 chosen[field] = getattr(contributors[0].facts, field)
         chosen["locations"] = self.merged_locations()
+        if self.is_dated_late:
+            chosen["posted_at"] = self.first_seen_at
         # Overrides are stored as JSON, so the other values are turned into JSON too, and all are read together.
         overridden = {field: value for field, value in self.overrides.items() if field != HIDDEN}
         return self.made_consistent(msgspec.convert(msgspec.to_builtins(chosen) | overridden, Facts))
@@ -93,7 +109,7 @@ class JobMerger:
             facts=self.facts,
             source_ids=sorted({member.source_id for member in self.members}),
             apply_to=self.apply_link_from.posting.url,
-            first_seen_at=oldest.first_seen_at,
+            first_seen_at=self.first_seen_at,
             backfill=oldest.backfill,
             description_id=described.description_id,
             digest=0,

@@ -28,12 +28,17 @@ CHOICES: dict[str, Iterable[str]] = {
 }
 YEARS = range(2000, 2100)
 MAX_EXPERIENCE_YEARS = 50
+YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def read_value(field: str, typed: str) -> Any:
     """A value as a person types it: `null`, plain words, a list with commas, or JSON for places and pay."""
     if typed == "null":
         return msgspec.to_builtins(getattr(Facts(), field, None))
+    if field == "vacancy":
+        if typed.lower() not in YES_OR_NO:
+            raise Refusal("That is no value for vacancy. It takes yes, no.")
+        return YES_OR_NO[typed.lower()]
     parts = [part.strip() for part in typed.split(",") if part.strip()]
     if field in ("terms", "degrees", "categories"):
         return parts

@@ -28,6 +28,8 @@ def hide(job: Job, by: str, note: str, now: datetime) -> None:
 
 def withdraw(job: Job, field: str, by: str, note: str, now: datetime) -> None:
     overrides = in_force(job, field)
+    if not overrides and field == HIDDEN and job.facts.get("vacancy") is False:
+        raise Refusal("This job is not hidden, but it counts as no vacancy. To list it, set its field vacancy to yes.")
     if not overrides:
         raise Refusal("This job is not hidden." if field == HIDDEN else f"This job has no override of {field!r}.")
     record_withdrawals(overrides, by, note, now)

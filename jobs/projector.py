@@ -82,9 +82,9 @@ def take_down_if_gone(job_id: UUID, now: datetime) -> None:
     old = document.values("status", "source_ids", *ORDER).first()
     if old is None:
         return
-    job = Job.objects.values("id", "status", "hidden", "merged_into_id").get(pk=job_id)
+    job = Job.objects.values("id", "status", "hidden", "merged_into_id", "facts__vacancy").get(pk=job_id)
     is_permitted = Permits(old["source_ids"], now).sources.issuperset(old["source_ids"])
-    if job["hidden"] or job["merged_into_id"] or not is_permitted:
+    if job["hidden"] or job["merged_into_id"] or job["facts__vacancy"] is False or not is_permitted:
         document.delete()
         status = None
     elif job["status"] != Job.Status.ACTIVE:
@@ -100,15 +100,23 @@ def take_down_if_gone(job_id: UUID, now: datetime) -> None:
 
 def rebuild() -> Iterator[int]:
     """Write every document again, a batch in each transaction, so that readers and the projector carry on."""
-    failing = attempts.set_aside().exclude(job=None).values("job")  # These have their own retries.
+    failing = attempts.set_aside().exclude(job=None).values("job")
     jobs = Job.objects.exclude(pk__in=failing).order_by("pk").values_list("pk", flat=True)
     job_ids = list(jobs[:BATCH])
     while job_ids:
-        with transaction.atomic():
-            lock_name("projector")
-            project_jobs(job_ids, timezone.now(), afresh=True)
+        rewrite(job_ids)
         yield len(job_ids)
         job_ids = list(jobs.filter(pk__gt=job_ids[-1])[:BATCH])
+
+
+def rewrite(job_ids: list[UUID]) -> None:
+    """Write these jobs' documents again, though the jobs have not changed."""
+    failing = set(attempts.set_aside().values_list("job", flat=True))  # These have their own retries.
+    for start in range(0, len(job_ids), BATCH):
+        batch = [job_id for job_id in job_ids[start : start + BATCH] if job_id not in failing]
+        with transaction.atomic():
+            lock_name("projector")
+            project_jobs(batch, timezone.now(), afresh=True)
 
 
 def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
@@ -150,7 +158,11 @@ def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, StoredColumn
     partly = [job["id"] for job in shown if job["id"] not in whole and not permitted.isdisjoint(job["source_ids"])]
     for job_id, merger in (mergers_for(partly, sources=permitted) if partly else {}).items():
         whole[job_id] = msgspec.to_builtins(merger.columns())
-    return {job_id: columns for job_id, columns in whole.items() if columns["facts"]["title"]}
+    return {job_id: columns for job_id, columns in whole.items() if is_a_titled_vacancy(columns["facts"])}
+
+
+def is_a_titled_vacancy(facts: dict[str, Any]) -> bool:
+    return bool(facts["title"]) and facts.get("vacancy") is not False
 
 
 def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime, *, returning: bool) -> Columns | None:

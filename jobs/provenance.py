@@ -15,9 +15,11 @@ from jobs.merger import HIDDEN, UNKNOWN, JobMerger
 from jobs.models import Job, Override
 from jobs.observations import Observation
 from scans.models import Revision
+from sources.facts.finding import Rule
 from sources.facts.summary import Facts, findings_of
 
 EXCERPT = 200
+FIRST_SEEN = Rule("posted_at.first_seen", 1)
 
 
 class Origin(TypedDict):
@@ -109,6 +111,8 @@ def readings_of(merger: JobMerger) -> Iterator[FieldReading]:
             continue  # One posting may name a programme that the level of an older one rules out.
         for member in merger.contributors_to(field):
             found = findings[member.occurrence_id][field]
+            if field == "posted_at" and merger.is_dated_late:
+                found = FIRST_SEEN.found(merger.first_seen_at, found.field, found.evidence)
             yield FieldReading(field, found.value, f"{found.rule}/{found.version}", member, found.field, found.evidence)
     described = merger.description_from
     if text := described.posting.description:

@@ -50,6 +50,8 @@ def apply_sightings(
     if source.read_with != source.versions:
         sighted.outdated = {one.id for one in before.values()}
     source.read_with = source.versions
+    if source.sighted_at is None:
+        source.renewed_with = source.versions
     source.sighted_at = now
     source.odd_row_candidates = reading.odd_row_candidates
     if reading.index:

@@ -4,6 +4,8 @@ from django.db import models
 from scans.models import Occurrence, Revision
 from sources.models import Company
 
+NO_VACANCY = models.Q(facts__vacancy=False)
+
 
 class JobColumns(models.Model):
     """A job as some of its occurrences show it."""
@@ -37,7 +39,10 @@ class Job(JobColumns):
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
 
     class Meta:
-        indexes = [models.Index(fields=["status", "id"], condition=~models.Q(status="active"), name="job_not_active")]
+        indexes = [
+            models.Index(fields=["status", "id"], condition=~models.Q(status="active"), name="job_not_active"),
+            models.Index(fields=["id"], condition=NO_VACANCY, name="job_no_vacancy"),
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -106,8 +106,10 @@ def in_words(one: Observation) -> dict[str, str]:
 
 def fact_in_words(name: str, value: object) -> str:
     match value:
-        case None:
+        case None | True:  # Nearly every posting is a vacancy, so only one that is not is worth a row.
             return ""
+        case False:
+            return "No"
         case tuple():
             return "; ".join(fact_in_words(name, item) for item in value)
         case Location():

@@ -31,6 +31,7 @@ LABELS = {
     "sponsorship": "Sponsorship",
     "deadline": "Deadline",
     "posted_at": "Date of posting",
+    "vacancy": "Vacancy",
 }
 UNKNOWN = {"": "Not stated"}
 EMPTY_IS_UNKNOWN = "Leave it empty if it is not known."
@@ -115,6 +116,17 @@ class ExperienceForm(CorrectionForm):
         return forms.IntegerField(help_text=f"The fewest that it requires, or 0. {EMPTY_IS_UNKNOWN}", **options)
 
 
+class VacancyForm(CorrectionForm):
+    def input(self, **options: Any) -> forms.Field:
+        choices = {"yes": "Yes: it may be listed", "no": "No: a talent pool, a general application or an event"}
+        return forms.ChoiceField(
+            label="Is it a vacancy?", initial="yes" if options["initial"] else "no", choices=choices
+        )
+
+    def value(self) -> Any:
+        return read_value("vacancy", self.cleaned_data["value"])
+
+
 class DeadlineForm(CorrectionForm):
     def input(self, **options: Any) -> forms.Field:
         return forms.DateField(widget=forms.DateInput({"type": "date"}), help_text=EMPTY_IS_UNKNOWN, **options)
@@ -173,6 +185,7 @@ FORMS: dict[str, type[CorrectionForm]] = {
     "categories": CategoriesForm,
     "graduation_years": GraduationYearsForm,
     "experience_years": ExperienceForm,
+    "vacancy": VacancyForm,
     "deadline": DeadlineForm,
     "posted_at": PostedAtForm,
     "pay": PayForm,

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from jobs.merger import HIDDEN
 from jobs.models import Change, Job, Member
+from jobs.models.job import NO_VACANCY
 from ladder.actions import on_jobs
 from ladder.admin import searching
 from ladder.admin.base import (
@@ -39,7 +40,13 @@ def hidden_among(jobs: QuerySet[Job]) -> QuerySet[Job]:
     return jobs.filter(hidden=True, pk__in=marked.values("job"))
 
 
-VISIBILITY = choice_filter("visibility", {HIDDEN: ("Hidden by a reviewer", hidden_among)})
+VISIBILITY = choice_filter(
+    "visibility",
+    {
+        HIDDEN: ("Hidden by a reviewer", hidden_among),
+        "no_vacancy": ("Not a vacancy", lambda jobs: jobs.filter(NO_VACANCY)),
+    },
+)
 
 
 class ChangedOn(admin.SimpleListFilter):
@@ -125,7 +132,10 @@ class JobAdmin(JobPage):
 
     @admin.display(description="Status")
     def state(self, job: Job) -> str:
-        return badge(HIDDEN if job.hidden else job.status)
+        if job.hidden:
+            return badge(HIDDEN)
+        is_listable = job.facts.get("vacancy") is not False or job.status != Job.Status.ACTIVE
+        return badge(job.status if is_listable else "not_a_vacancy")
 
     @admin.display(description="Level")
     def seniority(self, job: Job) -> str:

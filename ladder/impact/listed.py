@@ -30,8 +30,9 @@ def listed_next(job_ids: Collection[UUID], now: datetime) -> dict[UUID, Listed]:
     from jobs.projector import publishable  # Slow to import, and most commands change no job.
 
     columns = ("id", "title", "hidden", "merged_into_id", "source_ids", "status", "level", "digest")
-    # Of a job's facts, which are most of its bytes, the rule reads only the title.
-    jobs = [{**job, "facts": {"title": job["title"]}} for job in Job.objects.filter(pk__any=job_ids).values(*columns)]
+    # Of a job's facts, which are most of its bytes, the rule reads only these two.
+    rows = Job.objects.filter(pk__any=job_ids).values(*columns, "facts__vacancy")
+    jobs = [{**job, "facts": {"title": job["title"], "vacancy": job["facts__vacancy"]}} for job in rows]
     permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
     return {
         job_id: Listed(job["level"], (job["digest"], permits.digest(job["source_ids"])))

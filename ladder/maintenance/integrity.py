@@ -94,8 +94,9 @@ RULES = {
         SELECT job.id FROM jobs_job AS job LEFT JOIN jobs_searchdocument AS document ON document.job_id = job.id
         WHERE CASE
             WHEN job.hidden OR job.status = 'merged' THEN document.job_id IS NOT NULL
-            WHEN job.title <> '' AND {PERMITTED.format("job")} THEN
+            WHEN job.title <> '' AND job.facts -> 'vacancy' IS DISTINCT FROM 'false' AND {PERMITTED.format("job")} THEN
                 (job.digest, job.status, job.facts) IS DISTINCT FROM (document.digest, document.status, document.facts)
+            WHEN job.facts -> 'vacancy' = 'false' AND cardinality(job.source_ids) = 1 THEN document.job_id IS NOT NULL
             ELSE NOT {PERMITTED.format("document")}
         END AND NOT {WAITING}""",
     "A job has postings, or has merged into one that has": """
@@ -162,7 +163,7 @@ def verify() -> list[Check]:
 
 
 def jobs_that_differ() -> Iterator[object]:
-    # After an upgrade, a source's jobs follow the old rules until its next scan.
+    # After an upgrade, a source's jobs follow the old rules until they are renewed.
     scanned = Source.objects.filter(sighted_at__isnull=False).only("vendor", "read_with")
     outdated = [source.pk for source in scanned if source.read_with != source.versions]
     current = Job.objects.filter(status=Job.Status.ACTIVE).exclude(members__occurrence__source__any=outdated)

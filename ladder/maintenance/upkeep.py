@@ -1,7 +1,7 @@
 """Work that the passing of time makes due. Each step can run twice, or in two processes at once."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from ladder.maintenance import unanswered
 from ladder.monitoring import hourly_counts
-from ladder.pipeline import incident_watch
+from ladder.pipeline import incident_watch, renewal
 from ladder.pipeline.propagation import after_commit
 from ladder.reviews import stakes, unreachable
 from scans import backstop, incidents
 from scans.commit import Effects
-from sources.locks import lock_company
+from sources.locks import lock_across_transactions, lock_company
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +49,17 @@ def run_upkeep(*, try_due_first: bool) -> Sweep:
         unreachable.review(timezone.now())
     with sweep.step("Counting for the charts"):
         hourly_counts.update_counts()
+    return sweep
+
+
+def renew_outdated(after_each: Callable[[], object] = lambda: None) -> Sweep:
+    """Bring the jobs that an earlier version stored up to date, unless another process is doing that."""
+    sweep = Sweep()
+    with sweep.step("Renewing stored jobs"), lock_across_transactions("renewal", wait=False) as granted:
+        for company_id in renewal.outdated_companies() if granted else ():
+            with sweep.step(f"Renewing the stored jobs of company {company_id}"):
+                renewal.renew_company(company_id)
+            after_each()
     return sweep
 
 

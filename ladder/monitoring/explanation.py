@@ -106,6 +106,8 @@ def places_of(job: Job) -> str:
 
 
 def value_in_words(field: str, value: Any) -> str:
+    if field == "vacancy":
+        return "No" if value is False else "Yes"
     if not value and value != 0:
         return "Not stated"
     if field == "pay":
@@ -133,6 +135,8 @@ def why(job: Job, postings: list[SeenPosting]) -> str:
         words = f"Closed on {last.at:%Y-%m-%d %H:%M} UTC ({last.reason}). {last.evidence}" if last else "Closed."
     if job.hidden:
         return f"{words} A reviewer has hidden it."
+    if job.facts.get("vacancy") is False:
+        return f"{words} It is not published: it counts as no vacancy. If it is one, correct the field “vacancy”."
     if not any(one.source.may("publish", timezone.now()) for one in postings):
         return f"{words} It is not published: no source of it has a current redistribution decision."
     return words

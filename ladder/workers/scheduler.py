@@ -42,6 +42,7 @@ class Scheduler:
             Duty("Waking workers", tick, self.tick),
             Duty("Projecting", tick, lambda: project(wait=False)),
             Duty("Upkeep", tick * UPKEEP_EVERY_TICKS, self.run_upkeep),
+            Duty("Renewing stored jobs", 600, upkeep.renew_outdated),
             Duty("Retention", 600, self.prune),
         ]
 

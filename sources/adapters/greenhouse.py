@@ -10,17 +10,26 @@ from sources.adapters import documents, values
 from sources.adapters.addresses import Address
 from sources.adapters.base import Described, titled
 from sources.adapters.proof import prove, read_changed_rows
-from sources.adapters.types import Board, Page, Place, Posting, Request, Row, Walk
+from sources.adapters.types import Board, Page, PayRange, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, mappings
 from sources.text import text
 
 HOSTED = re.compile(r"(job-)?boards(\.eu)?\.greenhouse\.io")
 API = re.compile(r"(boards-)?api(\.eu)?\.greenhouse\.io")
 
+# Employers name their own fields. These are the usual names, in lower case and without spaces.
+OWN_FIELDS = {
+    "employment_type": ("employmenttype", "jobtype", "employeetype", "positiontype", "workersubtype", "contracttype"),
+    "seniority": ("experiencelevel", "senioritylevel", "seniority", "careerlevel"),
+    "workplace": ("workplacetype", "workplace", "locationtype", "workmodel", "workarrangement", "worklocationtype"),
+}
+NOT_A_LETTER = re.compile(r"[^a-z]")
+MAX_PAY_RANGES = 50
+
 
 class Greenhouse(Described):
     vendor = "greenhouse"
-    version = 1
+    version = 2
 
     def recognise(self, address: Address) -> Board | None:
         token = ""
@@ -62,7 +71,8 @@ def jobs_url(board: Board) -> str:
 def read_posting(job: Json) -> Posting:
     # `updated_at` is left out: it moves on internal edits, sometimes for a whole board at once.
     department = next(iter(mappings(job.get("departments"))), {})
-    pay = next(iter(mappings(job.get("pay_input_ranges"))), {})
+    ranges = read_pay_ranges(job)
+    own = read_own_fields(job)
     location = text(mapping(job.get("location")).get("name"))
     return Posting(
         title=text(job.get("title")),
@@ -71,8 +81,40 @@ def read_posting(job: Json) -> Posting:
         requisition=values.identifier(job.get("requisition_id")),
         department=text(department.get("name")),
         places=values.places(Place(part.strip()) for part in location.split(";")),
-        pay=values.pay(pay.get("min_cents"), pay.get("max_cents"), pay.get("currency_type"), per_unit=100),
+        offices=read_offices(job),
+        employment_type=own.get("employment_type", ""),
+        seniority=NOT_A_LETTER.sub("_", own.get("seniority", "").lower()),
+        workplace=own.get("workplace", ""),
+        pay=ranges[0].pay if ranges else None,
+        pay_ranges=ranges if len(ranges) > 1 or any(one.heading for one in ranges) else (),
         posted_at=values.moment(job.get("first_published")),
         deadline=values.day(job.get("application_deadline")),
         description=documents.unescaped(job.get("content")),
+        prospect="internal_job_id" in job and job["internal_job_id"] is None,
     )
+
+
+def read_offices(job: Json) -> tuple[Place, ...]:
+    """Without those, such as "East Coast", that only hold another of them."""
+    offices = mappings(job.get("offices"))
+    parents = {values.identifier(office.get("parent_id")) for office in offices} - {""}
+    own = [office for office in offices if values.identifier(office.get("id")) not in parents]
+    return values.places(Place(text(office.get("location")) or text(office.get("name"))) for office in own)
+
+
+def read_pay_ranges(job: Json) -> tuple[PayRange, ...]:
+    ranges = []
+    for given in mappings(job.get("pay_input_ranges"))[:MAX_PAY_RANGES]:
+        if pay := values.pay(given.get("min_cents"), given.get("max_cents"), given.get("currency_type"), per_unit=100):
+            ranges.append(PayRange(pay, text(given.get("title"))))
+    return tuple(ranges)
+
+
+def read_own_fields(job: Json) -> dict[str, str]:
+    """What the employer's custom fields say, by the field of `Posting` that each stands for."""
+    given = {}
+    for field in mappings(job.get("metadata")):
+        chosen = values.sequence(field.get("value")) or [field.get("value")]
+        if len(chosen) == 1 and text(chosen[0]):  # Several choices at once say nothing certain.
+            given[NOT_A_LETTER.sub("", text(field.get("name")).lower())] = text(chosen[0])
+    return {field: given[name] for field, names in OWN_FIELDS.items() for name in reversed(names) if name in given}

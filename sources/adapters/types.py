@@ -66,6 +66,11 @@ class Pay(Struct, frozen=True, omit_defaults=True):
     period: str = ""
 
 
+class PayRange(Struct, frozen=True):
+    pay: Pay
+    heading: str  # Such as "Zone 1" or "Monthly pay range".
+
+
 class Posting(Struct, frozen=True, omit_defaults=True):
     """What a vendor says of one posting, in the vendor's words. Nothing here moves by itself."""
 
@@ -82,6 +87,9 @@ class Posting(Struct, frozen=True, omit_defaults=True):
     posted_at: datetime | None = None
     deadline: date | None = None
     description: str = ""  # The employer's HTML, not yet safe to show.
+    offices: tuple[Place, ...] = ()  # Where the job is filed. They count only if its places name nowhere.
+    pay_ranges: tuple[PayRange, ...] = ()  # Where a vendor gives several, or says more of one than `pay` holds.
+    prospect: bool = False  # The vendor says that it only gathers applicants, for no job.
 
     def __post_init__(self) -> None:
         """Every posting passes here, whether an adapter made it or the database held it."""

@@ -17,11 +17,13 @@ from sources.facts.graduation import graduation_years_of
 from sources.facts.labels import label_of
 from sources.facts.level import EARLY_CAREER, Level, level_of
 from sources.facts.pay import Pay, pay_of, yearly
+from sources.facts.pay_ranges import with_one_range
 from sources.facts.places.locations import Location, locations_of
 from sources.facts.program import Program
 from sources.facts.sponsorship import Sponsorship, sponsorship_of
 from sources.facts.terms import term_named, terms_of
 from sources.facts.text import Text
+from sources.facts.vacancy import vacancy_of
 from sources.facts.work_mode import WORK_MODES, work_mode_of
 
 __all__ = [
@@ -42,7 +44,7 @@ __all__ = [
     "yearly",
 ]
 
-# Raise it with any rule's own version: each source's jobs are then derived again at its next scan.
+# Raise it with any rule's own version, or when search documents change. Stored jobs are then renewed.
 RULES_VERSION = 5
 
 POSTED_AT = Rule("posted_at.vendor", 1)
@@ -65,6 +67,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     graduation_years: tuple[int, ...] = ()
     experience_years: int | None = None  # 0 where the employer says that none is needed.
     categories: tuple[Category, ...] = ()  # The likelier first.
+    vacancy: bool = True  # If not, as for a talent pool or an event, the job is not published.
 
 
 def facts_of(posting: Posting) -> Facts:
@@ -76,7 +79,7 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
     text = Text(posting.description)
     found = level_of(posting, text)
     level, program = found.value if found else (Level.UNKNOWN, None)
-    locations = locations_of(posting.places)
+    locations = locations_of(posting.places, posting.offices)
     countries = tuple(place.country for place in locations.value if place.country) if locations else ()
     posted_at = posting.posted_at
     findings: dict[str, Finding[Any] | None] = {
@@ -89,11 +92,12 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
         "graduation_years": graduation_years_of(text),
         "experience_years": experience_years_of(text),
         "categories": categories_of(posting.title, posting.department),
+        "vacancy": vacancy_of(posting),
         "department": label_of("department", posting.department),
         "employment_type": label_of("employment_type", posting.employment_type),
         "locations": locations,
         "work_mode": work_mode_of(posting, text),
-        "pay": pay_of(posting, text, countries),
+        "pay": pay_of(with_one_range(posting, countries), text, countries),
         "sponsorship": sponsorship_of(posting.title, text),
         "deadline": deadline_of(posting, text, countries),
         "posted_at": POSTED_AT.found(posted_at, "posted_at", posted_at.isoformat()) if posted_at else None,

@@ -103,6 +103,9 @@ class Source(models.Model):
         null=True, blank=True, help_text="The last sighting of every posting that has no time of its own."
     )
     read_with = models.CharField(max_length=30, blank=True, help_text="Adapter and rule versions last applied.")
+    renewed_with = models.CharField(
+        max_length=30, blank=True, help_text="The versions that all its jobs and their search documents follow."
+    )
     verified = models.BooleanField(default=False, help_text="The board is known to exist.")
     employer = models.TextField(blank=True, help_text="The name that the board last gave, if it gives one.")
     healthy = models.BooleanField(default=False, help_text="Its last scan committed, and lost little.")

@@ -61,8 +61,11 @@ def test_a_released_database_is_restored_migrated_verified_and_rescanned(install
     assert sum(scan["new"] + scan["expired"] + scan["reopened"] for scan in scans.values()) == 0
     assert scans["workday:steady/wd5/Careers"]["struck"] == 1
     assert {job["id"]: job["title"] for job in listing(site)} == {job["id"]: job["title"] for job in shown["jobs"]}
-    later = get(f"/api/v1/changes/?cursor={shown['changes']['cursor']}").json()["results"]
+    later = get(f"/api/v1/changes/?page_size=500&cursor={shown['changes']['cursor']}").json()["results"]
     assert {change["kind"] for change in later} <= {"updated"}
+    # The scans of two of these boards were not applied, and their jobs have gained the newer facts all the same.
+    assert {tuple(job["categories"]) for job in listing(site) if job["department"]} == {("engineering",)}
+    assert {change["job"]["id"] for change in later if change["job"]} == {job["id"] for job in shown["jobs"]}
     merged = [get(f"/api/v1/jobs/{shown['ids'][f'{vendor} Acme Intern 0']}/") for vendor in ("Greenhouse", "Lever")]
     assert sorted(response.status_code for response in merged) == [200, 301]
 

@@ -16,6 +16,7 @@ from ladder.maintenance import upkeep
 from ladder.management.base import LadderCommand, progress_bar, table
 from ladder.monitoring import notifications
 from ladder.monitoring.suspension import SUSPENDED, workers_are_suspended
+from ladder.pipeline import renewal
 from ladder.pipeline.scanning import Summary
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_redis
@@ -68,6 +69,7 @@ class Command(LadderCommand):
         project()
         sweep = upkeep.run_upkeep(try_due_first=True)
         project()
+        sweep.errors += renew()
         notifications.send_pending(patient=False)
         errors = [f"{result.source}: {result.error}" for result in results if result.error] + sweep.errors
         document = {"scans": scans, "aged_out": sweep.expired, "errors": errors}
@@ -76,6 +78,15 @@ class Command(LadderCommand):
             self.fail(errors[0])
         if scans and all(scan["state"] == Scan.State.REFUSED for scan in scans):
             self.fail(f"Every scan was refused. {message_of(scans[0])}")
+
+
+def renew() -> list[str]:
+    """After an upgrade, an installation that has no scheduler renews its stored jobs here. Returns the errors."""
+    outdated = renewal.outdated_companies()
+    if not outdated:
+        return []
+    with progress_bar(len(outdated), "company") as advance:
+        return upkeep.renew_outdated(advance).errors
 
 
 def message_of(scan: Summary) -> str:

@@ -10,9 +10,11 @@ from sources.adapters.types import MAX_PLACES, Place
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.places.gazetteer import Spot, gazetteer, key_of
+from sources.facts.places.names import NO_WHERE
 from sources.facts.places.resolve import METROPOLIS, spots_in
 
-RULE = Rule("locations", 2)
+RULE = Rule("locations", 3)
+OFFICES = Rule("locations.offices", 1)
 LONGEST_PLACE = 200
 MAX_PLACE_CHARACTERS = 20_000  # In all the places of one posting.
 NOWHERE = Spot("", "", "", 0)
@@ -26,12 +28,26 @@ class Location(Struct, frozen=True):
 
 
 @lru_cache(8192)
-def locations_of(places: tuple[Place, ...]) -> Finding[tuple[Location, ...]] | None:
+def locations_of(places: tuple[Place, ...], offices: tuple[Place, ...] = ()) -> Finding[tuple[Location, ...]] | None:
+    if offices and (found := from_offices(places, offices)):
+        return found
     named = (location for place in places for location in resolved(place))
     locations = within_total(dict.fromkeys(islice(named, MAX_PLACES)))  # One text can name many.
     if not locations:
         return None
     return RULE.found(locations, "places", "; ".join(map(as_given, places)))
+
+
+def from_offices(places: tuple[Place, ...], offices: tuple[Place, ...]) -> Finding[tuple[Location, ...]] | None:
+    """The offices stand in for places that say only "Hybrid" or "Multiple Locations"."""
+    stated = [word for place in places for word in key_of(clean(place.text)).split()]
+    if not NO_WHERE.issuperset(stated):
+        return None
+    named = islice((one for office in offices for one in resolved(office) if one.country), MAX_PLACES)
+    if "remote" in stated and len(stated) == 1:  # The work is not done at the office, so only its country tells.
+        named = islice((Location(clean(places[0].text), None, None, one.country) for one in named), MAX_PLACES)
+    locations = within_total(dict.fromkeys(named))
+    return OFFICES.found(locations, "offices", "; ".join(map(as_given, offices))) if locations else None
 
 
 def within_total(locations: Iterable[Location]) -> tuple[Location, ...]:

@@ -65,6 +65,14 @@ NOT_PLACES = frozenset(
     )
 )
 
+# A location of these words alone leaves open where the job is. "Worldwide" and "Europe" do not.
+NO_WHERE = frozenset(
+    listed(
+        "hybrid|remote|onsite|on|site|in|office|offices|person|based|hq|headquarters|flexible|multiple|various|several"
+        "|location|locations|any|all|other|see|description|n|a|na|tbd|tba|or|and|work|working|only|days|week"
+    )
+)
+
 # The employers on these boards hire mostly in these countries, so "Valencia" alone is the one in Spain.
 LIKELIHOOD = {"US": 6} | dict.fromkeys(listed("CA|GB|IE|FR|DE|NL|BE|CH|AT|ES|PT|IT|SE|DK|NO|FI|PL|AU|NZ|IN|IL"), 4)
 CAPITAL = 4  # The likelihood of any other country's capital.

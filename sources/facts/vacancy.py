@@ -1,0 +1,124 @@
+"""Postings that offer no job: talent pools, general applications and events.
+
+Taking a real job out of the listing is the worse mistake, so "Talent Community Manager" stays.
+"""
+
+from functools import lru_cache
+
+from sources.adapters.types import Posting
+from sources.facts.finding import Finding, Rule
+from sources.facts.labels import clean
+from sources.facts.words import Pattern, fold, words
+
+PROSPECT = Rule("vacancy.prospect_post", 1)
+POOL = Rule("vacancy.talent_pool", 1)
+GENERAL = Rule("vacancy.general_application", 1)
+EVENT = Rule("vacancy.event", 1)
+
+PART = Pattern(r"(?:(?! - )[^,:;|()\[\]])+")
+OPENINGS = r"(?:opportunit(?:y|ies)|openings?|roles?|positions?|vacanc(?:y|ies)|jobs|internships)"
+POOLS = words(
+    r"(?:talent|candidate|applicant|bewerber|resume|cv)[ -]?(?:pool|bank)s?",
+    r"talent[ -]?(?:community|network|pipeline|database)",
+    r"(?:early careers?|students?|campus|careers?) (?:community|network) (?:sign[ -]?up|form|registration)",
+    r"(?:resume|cv) (?:drop|book|collection|submission)",
+    rf"future (?:(?!of )[\w&/]+ ){{0,3}}{OPENINGS}|future (?:consideration|hiring|interest)",
+    r"pipeline (?:req|requisition|posting|only)",
+    r"expressions? of interest|(?:express|register|submit|share) (?:your )?interest",
+    r"(?:early|general) interest|interest form",
+    r"(?:stay|keep) (?:connected|in touch)|get notified",
+    r"vivier(?: de)? (?:talents?|candidat\w*)|cvtheque|(?:banque|bassin) de (?:candidat\w*|talents?)",
+    r"(?:banco|bolsa|comunidad|base) de talentos?|futuras (?:oportunidades|vacantes)",
+    r"opportunites futures|futures opportunites",
+)
+GENERAL_APPLICATIONS = words(
+    r"(?:general|generic|open|spontaneous|speculative|unsolicited|initiative) "
+    r"(?:(?:job|employment|internship|intern) )?applications?"
+    r"(?! (?:security|support|development|services?|software|platform|deadline|period|until|window))",
+    r"general (?:submissions?|inquir(?:y|ies)|enquir(?:y|ies)|consideration|opportunities)",
+    r"(?:don'?t|do not|didn'?t|did not|can'?t|cannot|couldn'?t|not) (?:see|find|seeing|finding) "
+    r"(?:an?|the|your|what|any\w*|something)",
+    r"(?:submit|send|share|drop|upload|leave) (?:us )?your (?:resume|cv)",
+    r"(?:create|design|pitch|write|build|propose) your (?:own|dream) (?:role|job|position)",
+    r"no (?:suitable|matching|open) (?:role|job|position)s?",
+    r"(?:initiativ|spontan|blind)[ -]?bewerbung(?:en)?|initiativ$|nichts passendes",
+    r"candidatures? (?:spontanees?|libres?|ouvertes?)|autocandidatura",
+    r"(?:candidatura|postulacion|solicitud) (?:espontanea|spontanea|abierta|libre)",
+    r"(?:open|spontane) sollicitaties?|spontanansokan|oppen ansokan|uopfordret ansogning|apen soknad|avoin hakemus",
+)
+EVENTS = words(
+    r"(?:info|information|informational|q&a) ?(?:session|evening|night|webinar)",
+    r"(?:careers?|job|internship|graduate|recruit\w+|hiring) (?:fair|expo|day|night|evening)",
+    r"(?:hiring|recruit\w+|networking|campus|careers?|virtual|insight|student|diversity) event",
+    r"(?:insight|discovery|taster|open) (?:day|evening)|open house|networking (?:night|evening|reception|session)",
+    r"coffee chats?|meet (?:and|&) greet|tech talk|(?:resume|cv|interview) workshop",
+    r"event (?:registration|sign[ -]?up)|rsvp",
+    r"karriere(?:tag|messe)|jobmesse|bewerbertag|info(?:tag|abend|veranstaltung)|tag der offenen tur",
+    r"job ?dating|portes ouvertes|feria de empleo|puertas abiertas",
+)
+# These are also what a job can be about, as in "Marketing Intern, Webinar".
+EVENTS_OR_SUBJECTS = words(r"webinar|hackathon|datathon|meet-?up|(?:case|trading|coding) competition")
+RANK = r"(?:manager|director|head|lead|coordinator|specialist|partner|recruiter|sourcer|officer|administrator|vp)"
+ROLE = words(
+    rf"(?:{RANK}|engineer|developer|programmer|analyst|scientist|researcher|designer|architect|consultant|technician"
+    r"|assistant|associate|representative|executive|advisor|planner|producer|host|ambassador|organi[sz]er|supervisor"
+    r"|staff|intern|co-?op|trainee|apprentice|nurse)s?"
+)
+# Unlike a role, these can follow the name of a pool: "Talentpool Praktikum".
+OTHER_JOB_WORDS = words(r"internships?|stagiaire|stage|alternan\w+|praktik\w+|werkstudent\w*|responsable|chargee?")
+# What is left of "Senior Director, Talent Community" without the pool.
+ONLY_A_RANK = Pattern(
+    rf"\W*(?:(?:senior|sr|associate|assistant|program|programme|project)\W+)*{RANK}(?: of| du| de)?\W*$"
+)
+LONGEST_TITLE = 300
+
+
+def vacancy_of(posting: Posting) -> Finding[bool] | None:
+    """Found only for a posting that is no vacancy."""
+    if posting.prospect:
+        return PROSPECT.found(False, "prospect", "The board has no job behind this post.")
+    if rule := rule_for_title(posting.title):
+        return rule.found(False, "title", clean(posting.title))
+    if rule := rule_for_department(posting.department):
+        return rule.found(False, "department", clean(posting.department))
+    return None
+
+
+@lru_cache(16384)
+def rule_for_title(written: str) -> Rule | None:
+    title = fold(clean(written)[:LONGEST_TITLE])
+    for rule, pattern in ((POOL, POOLS), (GENERAL, GENERAL_APPLICATIONS)):
+        found = pattern.search(title)
+        if found and not is_someones_work(title, *found.span()):
+            return rule
+    if found := EVENTS.search(title):
+        # "Software Intern - Career Fair" is a job that is offered at the event.
+        other_parts = [part[0] for part in PART.finditer(title) if not part.start() <= found.start() < part.end()]
+        names_a_job = any(ROLE.search(part) or OTHER_JOB_WORDS.search(part) for part in other_parts)
+        is_announced = found.start() == 0 and not title[found.end() :].lstrip()[:1].isalpha()
+        if (is_announced or not names_a_job) and not is_someones_work(title, *found.span()):
+            return EVENT
+    if EVENTS_OR_SUBJECTS.search(title) and not ROLE.search(title) and not OTHER_JOB_WORDS.search(title):
+        return EVENT
+    return None
+
+
+def is_someones_work(title: str, start: int, end: int) -> bool:
+    """Whether these words only say what a role looks after."""
+    rest_of_part = PART.match(title, end)
+    next_words = " ".join(rest_of_part[0].split()[:2]) if rest_of_part else ""
+    role = ROLE.search(next_words)
+    is_before_a_role = role and not role[0].endswith("s") and not next_words.startswith(("for", "in ", "as ", "/", "-"))
+    is_a_question = "?" in title
+    return bool(is_before_a_role and not is_a_question) or bool(ONLY_A_RANK.match(title[:start] + title[end:]))
+
+
+@lru_cache(4096)
+def rule_for_department(written: str) -> Rule | None:
+    """A team can be called "Talent Community", so only a department's whole name counts, and not that one."""
+    department = fold(clean(written))
+    for rule, pattern in ((POOL, POOLS), (GENERAL, GENERAL_APPLICATIONS)):
+        found = pattern.match(department)
+        if found and found.end() == len(department) and not department.endswith(("community", "network", "pipeline")):
+            return rule
+    return None
