@@ -8,7 +8,7 @@ from scans import holds, quarantines
 from scans.believability import Comparison, pair_up
 from scans.models import Occurrence
 from scans.reading import CheckResult, Reading
-from scans.stored_postings import StoredPosting
+from scans.stored_postings import StoredPosting, was_read_in_vain
 from scans.verdict import Evidence
 from sources.models import Source
 
@@ -37,6 +37,7 @@ def gather(reading: Reading, before: dict[str, StoredPosting], source: Source, n
         unconfirmed=ids(unconfirmed),
         sampled=ids(reading.sampled),
         long_unseen={one.id for one in missing if now - (one.last_seen_at or source.sighted_at or now) > SUDDEN_WITHIN},
+        long_doubted={one.id for one in missing if was_read_in_vain(one) and source.adapter.list_may_lag},
         empty=reading.is_empty,
         empty_is_ambiguous=source.adapter.empty_is_ambiguous,
         doubt=reading.board_list.doubt,

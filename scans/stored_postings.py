@@ -29,6 +29,11 @@ class StoredPosting(Struct):
     dropped_at: datetime | None = None
 
 
+def was_read_in_vain(one: StoredPosting) -> bool:
+    """Its page has been read since its last sighting, and did not show that it is open."""
+    return bool(one.last_seen_at and one.detail_at and one.detail_at > one.last_seen_at)
+
+
 def open_postings(source_id: int) -> dict[str, StoredPosting]:
     return {row[1]: StoredPosting(*row) for row in open_rows(source_id)}
 

@@ -20,6 +20,7 @@ class Evidence:
     # Those that an index names, and whose own pages this scan read as a test of that index.
     sampled: Set[int] = frozenset()
     long_unseen: Set[int] = frozenset()  # Those of the absent that no scan has seen for days.
+    long_doubted: Set[int] = frozenset()  # Those that an index had stopped vouching for before this scan.
     empty: bool = False
     empty_is_ambiguous: bool = False
     doubt: str = ""
@@ -42,7 +43,7 @@ class Evidence:
 class Held:
     missing: Set[int]
     returned: Set[int] = frozenset()
-    joined: Set[int] = frozenset()  # Those of the missing that went after the breaker had tripped.
+    joined: Set[int] = frozenset()  # Those of the missing whose loss is not the one that tripped the breaker.
     from_checks: bool = False  # Direct checks tripped the breaker, so direct checks can also end the hold.
 
 
@@ -59,13 +60,20 @@ class Verdict:
 def judge(evidence: Evidence, hold: Held | None) -> Verdict:
     continued = continue_hold(hold, evidence) if hold else None
     if continued or trips_breaker(evidence):
-        held = continued or Held(evidence.missing, from_checks=bool(evidence.doubt))
+        held = continued or new_hold(evidence)
         reason = "empty_board" if evidence.empty else "mass_expiry"
         message = held_in_words(len(held.missing), len(evidence.active))
         return Verdict("quarantined", reason, message, held, hold_is_new=continued is None)
     if evidence.doubt:
         return Verdict("committed", "unproven", evidence.doubt)
     return Verdict("committed")
+
+
+def new_hold(evidence: Evidence) -> Held:
+    """Postings that were in doubt already will not return when a passing fault ends, and must not prolong its hold."""
+    has_fresh_losses = bool(evidence.missing - evidence.long_doubted)
+    joined = evidence.long_doubted if has_fresh_losses else frozenset()
+    return Held(evidence.missing, joined=joined, from_checks=bool(evidence.doubt))
 
 
 def held_in_words(missing: int, active: int) -> str:

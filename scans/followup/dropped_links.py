@@ -4,6 +4,7 @@ Some sites never take a page down, so the index is the only sign that a job has 
 sitemap for a while, or show only the newest few jobs, and then the pages that it lacks are live.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
@@ -26,16 +27,19 @@ def note_dropped(source: Source, reading: Reading, stored: dict[str, StoredPosti
     has_lost_a_sitemap = sitemaps < source.most_sitemaps
     # An index that shows only so many jobs keeps its size as it pushes one out.
     may_be_full = reading.index.size == source.index_size
-    if reading.listed and not has_lost_a_sitemap and not may_be_full:
-        reading.dropped.update(in_small_losses(unlinked, among=len(published)))
+    if unlinked and reading.listed and not has_lost_a_sitemap and not may_be_full:
+        reading.dropped.update(in_small_losses(source, unlinked))
 
 
-def in_small_losses(unlinked: list[StoredPosting], among: int) -> Iterator[str]:
-    """The index's word alone is never enough for a loss that would trip the breaker."""
+def in_small_losses(source: Source, unlinked: list[StoredPosting]) -> Iterator[str]:
+    """The index's word alone is never enough for a loss that would trip the breaker, and later jobs dilute none."""
     losses = defaultdict(list)
     for one in unlinked:
-        losses[one.last_seen_at].append(one.external_id)
-    for keys in losses.values():
+        losses[one.last_seen_at or source.sighted_at].append(one.external_id)
+    published = source.occurrences.filter(status=Occurrence.Status.ACTIVE)
+    found_at = sorted(published.values_list("first_seen_at", flat=True))
+    for seen_at, keys in losses.items():
+        among = bisect_right(found_at, seen_at) if seen_at else 0
         if not is_most(len(keys), among) and not is_many_at_once(len(keys), among):
             yield from keys
 

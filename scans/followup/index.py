@@ -17,7 +17,7 @@ from scans.followup.dropped_links import is_long_dropped, note_dropped
 from scans.likeness import is_another_job
 from scans.models import Occurrence
 from scans.reading import CheckResult, Detail
-from scans.stored_postings import StoredPosting, last_wording
+from scans.stored_postings import StoredPosting, last_wording, was_read_in_vain
 from sources.adapters.types import Row
 from sources.digests import digest
 
@@ -152,9 +152,12 @@ class IndexCheck:
         if self.is_past(page.posting.deadline, timedelta(days=1)):  # It has left the index too.
             return CheckResult.UNCONFIRMED
         says_it_is_open = page.posting.deadline is not None
-        if key in self.reading.dropped and is_long_dropped(self.stored[key], self.now) and not says_it_is_open:
-            return CheckResult.UNCONFIRMED
-        return CheckResult.STALE
+        return CheckResult.UNCONFIRMED if self.dropped_link_counts(key) and not says_it_is_open else CheckResult.STALE
+
+    def dropped_link_counts(self, key: str) -> bool:
+        """Not while it is held: the list's word alone never ends a hold."""
+        is_dropped = key in self.reading.dropped and key not in self.held.ids
+        return is_dropped and is_long_dropped(self.stored[key], self.now)
 
     def shows_another_job(self, key: str, occurrence_id: int, page: Detail) -> bool:
         one = self.stored.get(key)
@@ -195,11 +198,6 @@ class IndexCheck:
 
     def is_past(self, deadline: date | None, by: timedelta) -> bool:
         return deadline is not None and deadline < (self.now - by).date()
-
-
-def was_read_in_vain(one: StoredPosting) -> bool:
-    """Its page has been read since its last sighting, and did not show that it is open."""
-    return bool(one.last_seen_at and one.detail_at and one.detail_at > one.last_seen_at)
 
 
 def is_stale(one: StoredPosting) -> bool:

@@ -162,6 +162,40 @@ def test_a_large_loss_of_links_does_not_shelter_a_later_small_one(rig, keeps_pag
     assert keeps_pages.ids("expired") == {later.id}
 
 
+def test_new_jobs_do_not_dilute_a_large_loss_of_links(rig, keeps_pages):
+    for job in keeps_pages.board.live[:4]:
+        job.listed = False
+    run_every(rig, 2, hours=1)
+    keeps_pages.board.fill(10)
+
+    three_days_pass(rig)
+
+    assert len(keeps_pages.ids()) == 16
+
+
+def test_links_that_drain_away_trip_the_breaker_and_stay_held(rig, keeps_pages):
+    for job in keeps_pages.board.live[:4]:
+        job.listed = False
+        run_every(rig, 1, minutes=10)
+
+    three_days_pass(rig)
+    three_days_pass(rig)
+
+    assert [task.kind for task in rig.tasks()] == ["mass_expiry_suspected"]
+    assert len(keeps_pages.ids()) == 6
+
+
+def test_pages_unlinked_earlier_do_not_prolong_the_hold_of_a_passing_fault(rig, keeps_pages):
+    for job in keeps_pages.board.live[:4]:
+        job.listed = False
+    run_every(rig, 2, hours=1)
+    keeps_pages.break_with("says_empty")
+    assert run_every(rig, 1, hours=1)["state"] == "quarantined"
+    keeps_pages.break_with(own_sites.pages_stay_up)
+
+    assert run_every(rig, 2, hours=1)["state"] == "committed"
+
+
 def test_links_that_went_with_a_sitemap_are_not_taken_for_dropped(rig, keeps_pages):
     source = keeps_pages.source
     assert source.most_sitemaps == 1
