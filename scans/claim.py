@@ -117,7 +117,11 @@ def require_permission(source: Source, now: datetime, mode: Callable[[], str] = 
     require_fetching()
     if not source.may("fetch", now):
         raise no_acquisition()
-    if (marked := mode()) != wanted_mode():
+    require_mode(mode())
+
+
+def require_mode(marked: str) -> None:
+    if marked != wanted_mode():
         raise Forbidden(
             "wrong_database",
             f"This database holds {marked} scans. Use another LADDER_HOME or DATABASE_URL for {wanted_mode()} ones.",

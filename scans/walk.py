@@ -9,7 +9,7 @@ import msgspec
 from django.conf import settings
 
 from scans.followup import follow_up
-from scans.gateway.client import Forbidden
+from scans.gateway.client import Forbidden, Postponed
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan, Snapshot
 from scans.reading import FetchedPage, Reading
@@ -63,10 +63,10 @@ def doubted_if_interrupted(board_list: BoardList, pages: list[FetchedPage]) -> B
 
 
 class Walker:
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, recorder: Recorder | None = None) -> None:
         self.source = scan.source
         self.adapter = self.source.adapter
-        self.recorder = Recorder(scan)
+        self.recorder = recorder or Recorder(scan)
         self.gateway = self.recorder.gateway()
         self.pages: list[FetchedPage] = []
         self.linked: frozenset[str] = frozenset()
@@ -90,6 +90,14 @@ class Walker:
         """The posting ids on the pages read so far."""
         rows = (row for fetched in self.pages for row in fetched.page.rows)
         return self.linked | {row.id for row in rows if not row.unlisted and not row.names}
+
+    def state_after(self, error: Forbidden | BrokenResponse) -> Scan.State:
+        """What a scan is called when this error has ended its walk."""
+        if isinstance(error, Postponed):
+            return Scan.State.REFUSED
+        if isinstance(error, Forbidden):
+            return Scan.State.PARTIAL if self.pages else Scan.State.REFUSED
+        return Scan.State.PARTIAL if self.seen() or isinstance(error, Incomplete) else Scan.State.FAILED
 
     def require_public(self) -> None:
         if url := self.adapter.public_url(self.source.board):

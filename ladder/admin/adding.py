@@ -104,7 +104,8 @@ def report_on(additions: list[Addition], words: str) -> Report:
 
 
 def add_one(pages: ReadOnlyAdmin, request: HttpRequest) -> HttpResponse:
-    form = AddForm(request.POST or None, label_suffix="")
+    tried = {name: request.GET.get(name) for name in ("url", "vendor")}
+    form = AddForm(request.POST or None, initial=tried, label_suffix="")
     if form.is_valid():
         given = form.cleaned_data
         entry = Entry(given["url"], given["company"], given["vendor"])

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
@@ -8,13 +9,21 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
 from jobs.models import Job
-from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, page_of, source_link
+from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, choice_filter, page_of, source_link
 from ladder.admin.charts import Bar, chart
 from scans.models import Body, Scan
+from sources.adapters import ADAPTERS
 from sources.models import Source
 
 SCANS_CHARTED = 48
 JOBS_SHOWN = 50
+
+
+def of_vendor(name: str) -> Callable[[Any], Any]:
+    return lambda scans: scans.filter(source__vendor=name)
+
+
+VENDOR = choice_filter("vendor", {name: (name, of_vendor(name)) for name in sorted(ADAPTERS)})
 
 
 def size_chart(source: Source) -> dict[str, Any]:
@@ -29,7 +38,7 @@ def size_chart(source: Source) -> dict[str, Any]:
 class ScanAdmin(ReadOnlyAdmin):
     paginator = BoundedPaginator
     list_display = ["started_at", "board", "outcome", "seen", "new", "struck", "expired", "message"]
-    list_filter = ["state"]
+    list_filter = ["state", VENDOR]
     list_select_related = ["source"]
     ordering = ["-pk"]
     sortable_by = ()

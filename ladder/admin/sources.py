@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -18,6 +19,8 @@ from ladder.admin.durations import time_since
 from ladder.admin.next_steps import next_step
 from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
+from ladder.admin.trying import try_board
+from ladder.admin.vendors import vendor_page
 from ladder.monitoring.source_errors import present_error, with_causes
 from ladder.pipeline import moves
 from ladder.reviews.models import ReviewTask
@@ -160,6 +163,8 @@ class SourceAdmin(SourceActions):
     def get_urls(self) -> list[URLPattern]:
         return [
             path("import/", self.admin_site.admin_view(self.import_view), name="upload"),
+            path("try/", self.admin_site.admin_view(partial(try_board, self)), name="try_board"),
+            path("vendors/", self.admin_site.admin_view(partial(vendor_page, self)), name="vendors"),
             self.decision_route("int", "move_source", self.move),
             *super().get_urls(),
         ]

@@ -10,13 +10,13 @@ from ladder.pipeline import incident_watch, moves
 from ladder.pipeline.propagation import after_commit
 from scans.claim import abandon, claim
 from scans.commit import commit_scan, fail_scan
-from scans.gateway.client import Forbidden, Postponed
+from scans.gateway.client import Forbidden
 from scans.gateway.waiting import Stopped
 from scans.models import Scan
 from scans.reading import Reading
 from scans.recorder import Overtaken
 from scans.walk import Walker
-from sources.adapters.types import BrokenResponse, Incomplete
+from sources.adapters.types import BrokenResponse
 from sources.locks import lock_source
 from sources.models import Source
 from sources.text import text
@@ -72,14 +72,8 @@ def walk(scan: Scan) -> Reading | None:
     walker = Walker(scan)
     try:
         return walker.read()
-    except Postponed as wait:
-        fail(scan, State.REFUSED, wait.reason, str(wait), walker.seen())
-    except Forbidden as refusal:
-        state = State.PARTIAL if walker.pages else State.REFUSED
-        fail(scan, state, refusal.reason, str(refusal), walker.seen())
-    except BrokenResponse as error:
-        state = State.PARTIAL if walker.seen() or isinstance(error, Incomplete) else State.FAILED
-        fail(scan, state, error.reason, str(error), walker.seen())
+    except (Forbidden, BrokenResponse) as error:
+        fail(scan, walker.state_after(error), error.reason, str(error), walker.seen())
     except Overtaken:
         fail(scan, State.STALE, "overtaken", "")
     return None

@@ -14,9 +14,20 @@ CASES = sorted((settings.LADDER_ASSETS / "fixtures/adapters").glob("*/*"))
 
 @pytest.mark.parametrize("case", CASES, ids=[f"{case.parent.name}/{case.name}" for case in CASES])
 def test_a_case_gives_its_expected_fields(case):
-    adapter = ADAPTERS[case.parent.name]
-    token = "acme/wd5/Careers" if adapter.vendor == "workday" or "older" in case.name else "acme"
-    board = Board(adapter.vendor, token, "acme.wd5.myworkdayjobs.com")
+    check_case(case)
+
+
+def board_of(case):
+    if (case / "exchange.json").exists():  # `try_source --save` wrote it.
+        return Board(**json.loads((case / "exchange.json").read_bytes())["board"])
+    vendor = case.parent.name
+    token = "acme/wd5/Careers" if vendor == "workday" or "older" in case.name else "acme"
+    return Board(vendor, token, "acme.wd5.myworkdayjobs.com")
+
+
+def check_case(case):
+    board = board_of(case)
+    adapter = ADAPTERS[board.vendor]
     expected = json.loads((case / "expected.json").read_bytes())
 
     if page := next(case.glob("page.*"), None):

@@ -35,11 +35,15 @@ document.addEventListener("submit", (event) => {
   else postedAt = event.timeStamp;
 });
 
-for (const link of document.querySelectorAll("nav.places a, nav.tabs a")) {
+function leadsHere(link) {
   const isDesk = link.pathname === "/admin/";
-  if (isDesk ? location.pathname === link.pathname : location.pathname.startsWith(link.pathname)) {
-    link.setAttribute("aria-current", "page");
-  }
+  return isDesk ? location.pathname === link.pathname : location.pathname.startsWith(link.pathname);
+}
+
+for (const nav of document.querySelectorAll("nav.places, nav.tabs")) {
+  const links = [...nav.querySelectorAll("a")].filter(leadsHere);
+  const [nearest] = links.sort((one, other) => other.pathname.length - one.pathname.length);
+  nearest?.setAttribute("aria-current", "page");
 }
 
 // On a phone, a table's rows become blocks, and each cell shows its column's name.
