@@ -4,12 +4,16 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Max, QuerySet
+from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
 from api.published import PublishedJob
+from api.search import lasting
+from api.search.filters import JobFilterSet
 from api.search.publication import open_jobs
 from api.search.reorderings import newest_change
 from jobs.models import Change
@@ -17,6 +21,9 @@ from jobs.models import Change
 KINDS = Change.Kind.values
 # A restore raises the feed's numbers by at least this much, so that none is given out twice.
 LEAP = 10**8
+COLUMNS = ("pk", "kind", "job_id", "at", "backfill", "merged_into_id")
+# A filtered page looks at no more entries than these, so it can be short, or empty, and still have more behind it.
+LOOKED_AT = 2000
 
 
 @dataclass(frozen=True)
@@ -45,22 +52,42 @@ def last_changed(job_ids: Collection[UUID]) -> dict[UUID, datetime]:
     return dict(Change.objects.filter(job__any=job_ids).values_list("job").annotate(Max("at")))
 
 
-def read_page(changes: QuerySet[Change], cursor: str, size: int, now: datetime) -> FeedPage:
+def read_page(changes: QuerySet[Change], search: JobFilterSet, cursor: str, size: int) -> FeedPage:
     if cursor == "latest":
         return FeedPage([], newest_change(), has_more=False)
     start = read_cursor(cursor)
-    later = changes.filter(pk__gt=start).values_list("pk", "kind", "job_id", "at", "backfill", "merged_into_id")
-    rows = list(later[: size + 1])
-    has_more = len(rows) > size
-    rows = rows[:size]
+    is_filtered = bool(search.chosen.keys() - {"ordering"})
+    most = LOOKED_AT if is_filtered else size
+    later = changes.filter(pk__gt=start).values_list(*COLUMNS, named=True)
+    rows = list(later[: most + 1])
+    looked_at = rows[:most]
     # Jobs are read after their entries, so a job is never older than the entry that carries it.
-    job_ids = {job_id for _, _, job_id, *_ in rows}
-    jobs = {job.id: job for job in open_jobs(job_ids, now)}
-    entries = [
-        FeedEntry(number, kind, job_id, at, backfill, merged_into, jobs.get(job_id))
-        for number, kind, job_id, at, backfill, merged_into in rows
-    ]
-    return FeedPage(entries, entries[-1].number if entries else start, has_more)
+    wanted = {row.job_id for row in looked_at}
+    if is_filtered:
+        wanted = set(search.qs.filter(job__any=wanted).values_list("job", flat=True))
+    # No mirror holds a job before it has opened. Any later entry may be the one that takes it out of the search.
+    shown = [row for row in looked_at if not is_filtered or row.job_id in wanted or row.kind != Change.Kind.OPENED]
+    if len(shown) > size:
+        shown = shown[:size]
+        looked_at = shown
+    jobs = {job.id: job for job in open_jobs({row.job_id for row in shown} & wanted, search.now)}
+    entries = [entry_of(row, jobs.get(row.job_id), is_filtered=is_filtered) for row in shown]
+    end = looked_at[-1].pk if looked_at else start
+    return FeedPage(entries, end, has_more=bool(rows) and rows[-1].pk > end)
+
+
+def entry_of(row: Any, job: PublishedJob | None, *, is_filtered: bool) -> FeedEntry:
+    has_left_the_search = is_filtered and job is None and row.kind in (Change.Kind.UPDATED, Change.Kind.REOPENED)
+    kind = Change.Kind.REMOVED.value if has_left_the_search else row.kind
+    return FeedEntry(row.pk, kind, row.job_id, row.at, row.backfill, row.merged_into_id, job)
+
+
+def check_filters(query: QueryDict) -> None:
+    """Refuse a search whose matches can change without an entry in the feed."""
+    lasting.refuse_passing(query)
+    if merged := lasting.merged_slugs(lasting.slugs_in(query)):
+        words = "{!r} has merged into {!r}. Start again with that slug, and no cursor."
+        raise ValidationError({"company": [words.format(*slugs) for slugs in merged]})
 
 
 def read_cursor(cursor: str) -> int:

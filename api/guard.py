@@ -12,6 +12,7 @@ from django.views.decorators.http import conditional_page
 
 from api import time_limit
 from api.limits import charge_for_time, seconds_to_wait
+from api.site_settings import allowing_logo
 
 View = Callable[..., HttpResponse]
 POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
@@ -33,6 +34,7 @@ def public(view: View) -> View:
         # A cache must ask each time, or it would go on showing a job whose permission was revoked.
         response.setdefault("Cache-Control", "no-cache")
         response.setdefault("Content-Security-Policy", POLICY)
+        response["Content-Security-Policy"] = allowing_logo(response["Content-Security-Policy"], request)
         return response
 
     return csrf_exempt(gzip_page(conditional_page(guarded)))

@@ -63,7 +63,7 @@ class ChangePagination(KeysetPagination):
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         query = request.query_params
-        self.page = changes.read_page(queryset, query.get("cursor", ""), parameters.page_size(query), timezone.now())
+        self.page = changes.read_page(queryset, view.search, query.get("cursor", ""), parameters.page_size(query))
         return self.page.entries
 
     def get_paginated_response(self, data: Any) -> Response:

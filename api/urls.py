@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from api import feeds, views
 from api.guard import public
-from api.site import employers, job, listing, sitemap
+from api.site import embed, employers, job, listing, own, sitemap
 
 urlpatterns = [
     path("", public(listing.jobs), name="jobs"),
@@ -10,6 +10,10 @@ urlpatterns = [
     path("jobs/<str:job_id>/apply/", public(job.apply), name="apply"),
     path("companies/", public(employers.index), name="companies"),
     path("companies/<str:slug>/", public(employers.page), name="company"),
+    path("about/", public(own.about), name="about"),
+    path("logo", public(own.logo), name="logo"),
+    path("colours.css", public(own.colours), name="colours"),
+    path("embed/", public(embed.page), name="embed"),
     path("robots.txt", public(sitemap.robots)),
     path("sitemap.xml", public(sitemap.index)),
     path("sitemap-companies.xml", public(sitemap.of_companies)),

@@ -96,12 +96,16 @@ class JobDetail(Endpoint):
 
 
 @operation("listChanges", {200: serializers.ChangeSerializer(many=True)})
-class ChangeList(FilteredEndpoint, generics.ListAPIView[Any]):
+class ChangeList(SearchEndpoint, generics.ListAPIView[Any]):
     """What has changed, oldest first. Store each `job`, or drop the `id` if that is null. Cursors never expire."""
 
-    queryset = changes.feed()
     serializer_class = serializers.ChangeSerializer
     pagination_class = pagination.ChangePagination
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        super().filter_queryset(queryset)  # This checks the search, and leaves it on the view.
+        changes.check_filters(self.request.query_params)
+        return changes.feed()
 
 
 @operation("listCompanies", {200: serializers.CompanySerializer(many=True)})

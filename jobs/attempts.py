@@ -52,8 +52,9 @@ def begin_alone(event_id: int, job_id: UUID | None, source_id: int | None, now: 
     event = OutboxEvent.objects.filter(pk=event_id)
     alike = OutboxEvent.objects.filter(job=job_id) if job_id else event
     number = alike.aggregate(most=Max("attempts"))["most"] + 1
+    is_widening = alike.filter(is_widening=True).exists()
     alike.exclude(pk=event_id).delete()
-    event.update(attempts=number, error="")
+    event.update(attempts=number, error="", is_widening=is_widening)
     if number >= SET_ASIDE_AFTER:
         event.update(due_at=now + FIRST_WAIT * 2 ** min(number - SET_ASIDE_AFTER, MOST_DOUBLINGS))
     return Attempt([event_id], [job_id] if job_id else [], [source_id] if source_id else [], number)

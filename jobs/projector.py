@@ -1,7 +1,7 @@
 """Writing the search documents and the change feed. Nothing else does, apart from retention's pruning."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -14,18 +14,30 @@ from jobs import attempts, outbox
 from jobs.attempts import SET_ASIDE_AFTER, Attempt
 from jobs.canonical import mergers_for
 from jobs.documents import COPIED, Columns, documents_of
-from jobs.models import Change, Job, Member, OutboxEvent, SearchDocument
+from jobs.models import Change, Job, Member, OutboxEvent, Scope, SearchDocument
 from jobs.outbox import Touched
 from jobs.permits import Permits
 from jobs.rows import StoredColumns
+from jobs.scope import at_levels_of, outside, stored_scope
 from sources.db import bulk
+from sources.db.statements import array, run
 from sources.locks import lock_across_transactions, lock_name
 
 # Whoever waits for the projector's lock gets it after the batch in hand, so a batch must be short.
 BATCH = 500
+WRITTEN_AT_ONCE = 20_000
 READ = ("id", "hidden", "merged_into_id", *COPIED)
 NOTICED = ("digest", "permit", "redacted")
 ORDER = ("listed_at", "due_on", "heading")
+WITHDRAW = f"""
+    WITH gone AS (
+        DELETE FROM jobs_searchdocument WHERE job_id = ANY(%s::uuid[]) RETURNING job_id, status, {", ".join(ORDER)}
+    ), entries AS (
+        INSERT INTO jobs_change (job_id, kind, at, backfill, {", ".join(ORDER)})
+        SELECT job_id, 'removed', %s, false, {", ".join(ORDER)} FROM gone WHERE status = 'active'
+    )
+    SELECT count(*) FROM gone WHERE status = 'active'
+"""
 log = logging.getLogger(__name__)
 
 
@@ -126,7 +138,8 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
     )
     before: dict[UUID, Columns] = {document["job"]: document for document in published}
     permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
-    job_columns = publishable(jobs, permits.sources)
+    scope = stored_scope()
+    job_columns = at_levels_of(scope, publishable(jobs, permits.sources))
     stale = {
         job_id: columns
         for job_id, columns in job_columns.items()
@@ -134,11 +147,13 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
         or not (old := before.get(job_id))
         or (old["digest"], old["permit"]) != (columns["digest"], permits.digest(columns["source_ids"]))
     }
-    documents, withdrawn = documents_of(stale, permits), before.keys() - job_columns.keys()
-    # One that was withdrawn or merged, and is back, is no news.
-    returning = set(Change.objects.filter(job__any=documents.keys() - before.keys()).values_list("job", flat=True))
+    documents = documents_of(stale, permits)
+    for job_id in outside(scope, documents, before):
+        del documents[job_id], job_columns[job_id]
+    withdrawn = before.keys() - job_columns.keys()
+    arrivals = Arrivals(documents.keys() - before.keys())
     changes = [
-        change_of(job, before.get(job["id"]), documents.get(job["id"]), now, returning=job["id"] in returning)
+        change_of(job, before.get(job["id"]), documents.get(job["id"]), now, arrivals)
         for job in jobs
         if job["id"] in documents or job["id"] in withdrawn
     ]
@@ -146,6 +161,39 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
     if withdrawn:
         SearchDocument.objects.filter(job__any=withdrawn).delete()
     bulk.insert(Change, [change for change in changes if change])
+
+
+class Arrivals:
+    """Of the jobs that are getting a document, those that are no news."""
+
+    def __init__(self, job_ids: Collection[UUID]) -> None:
+        self.returning: set[UUID] = set()  # They were withdrawn or merged, and are back.
+        self.let_in: set[UUID] = set()  # By a wider scope.
+        if job_ids:
+            self.returning.update(Change.objects.filter(job__any=job_ids).values_list("job", flat=True))
+            widening = OutboxEvent.objects.filter(job__any=job_ids, is_widening=True)
+            self.let_in.update(widening.values_list("job", flat=True))
+
+
+def withdraw(job_ids: list[UUID], now: datetime) -> int:
+    """Delete these documents, and tell the feed. The caller holds the projector's lock. Gives how many were open."""
+    return sum(run(WITHDRAW, [array(batch), now], keep_plan=False)[0][0] for batch in batches(job_ids, WRITTEN_AT_ONCE))
+
+
+def within(scope: Scope, job_ids: list[UUID], now: datetime) -> set[UUID]:
+    """Those of these jobs that would get a document under this scope. It writes nothing."""
+    found: set[UUID] = set()
+    for batch in batches(job_ids, BATCH):
+        jobs = list(Job.objects.filter(pk__any=batch).values(*READ))
+        permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
+        job_columns = at_levels_of(scope, publishable(jobs, permits.sources))
+        left_out = outside(scope, documents_of(job_columns, permits)) if scope.query else set()
+        found |= job_columns.keys() - left_out
+    return found
+
+
+def batches(job_ids: list[UUID], size: int) -> Iterator[list[UUID]]:
+    return (job_ids[start : start + size] for start in range(0, len(job_ids), size))
 
 
 def publishable(jobs: list[Any], permitted: set[int]) -> dict[UUID, StoredColumns]:
@@ -165,17 +213,19 @@ def is_a_titled_vacancy(facts: dict[str, Any]) -> bool:
     return bool(facts["title"]) and facts.get("vacancy") is not False
 
 
-def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime, *, returning: bool) -> Columns | None:
+def change_of(job: Any, old: Columns | None, new: Columns | None, now: datetime, arrivals: Arrivals) -> Columns | None:
     kind = change_kind(old["status"] if old else None, new and new["status"], merged=bool(job["merged_into_id"]))
     if not kind or (old and new and all(old[column] == new[column] for column in NOTICED)):
         return None
-    kind = Change.Kind.REOPENED if returning and kind == Change.Kind.OPENED else kind
+    if kind == Change.Kind.OPENED and job["id"] in arrivals.returning:
+        kind = Change.Kind.REOPENED
+    is_from_first_scan = bool(new and new["backfill"] and kind == Change.Kind.OPENED)
     left = old if old and (not new or old["order_digest"] != new["order_digest"]) else {}
     return {
         "job_id": job["id"],
         "kind": kind.value,
         "at": now,
-        "backfill": bool(new and new["backfill"] and kind == Change.Kind.OPENED),
+        "backfill": is_from_first_scan or job["id"] in arrivals.let_in,
         "merged_into_id": job["merged_into_id"],
         **{column: left.get(column) for column in ORDER},
     }

@@ -73,5 +73,5 @@ class Outage(MiddlewareMixin):
         if not (cause := explain(error)):
             return None
         log.error("A request failed: %s", cause)
-        words = "Ladder cannot use its storage just now. Try again in a minute."
+        words = "This site cannot use its storage just now. Try again in a minute."
         return refusal(request, 503, words, {"Retry-After": str(RETRY_SECONDS), **FORGETTABLE})

@@ -90,6 +90,7 @@ DEBUG = False
 SECRET_KEY = env.text("LADDER_SECRET_KEY") or lazy(stored_secret, str)(LADDER_HOME)
 LADDER_PUBLIC_URL = env.url("LADDER_PUBLIC_URL")
 LADDER_USER_AGENT = f"Ladder/0.1 (job board aggregator{f'; +{LADDER_PUBLIC_URL}' if LADDER_PUBLIC_URL else ''})"
+LADDER_SCOPE_FILTER = "api.search.lasting.narrow"
 LADDER_API_RATE = read_rate(env.text("LADDER_API_RATE", "600/min"))
 LADDER_TRUSTED_PROXIES = read_proxies(env.text("LADDER_TRUSTED_PROXIES", "0"))
 public = urlsplit(LADDER_PUBLIC_URL)

@@ -15,8 +15,9 @@ def source_may(permission: str, now: str) -> str:
     return f"(({permission}_until > {now}) IS TRUE)"
 
 
+SCOPE = "SELECT query FROM jobs_scope"
 RESTRICTIONS = f"""
-    SELECT string_agg(concat(id, {source_may("publish", "%(now)s")}), ' ' ORDER BY id)
+    SELECT concat(string_agg(concat(id, {source_may("publish", "%(now)s")}), ' ' ORDER BY id), ({SCOPE}))
     FROM sources_source WHERE NOT {source_may("describe", "%(now)s")}
 """
 
@@ -32,5 +33,5 @@ def every_source_may(permission: str, now: datetime) -> Q:
 
 
 def restrictions(now: datetime) -> str:
-    """The sources that may not be described, and whether each may be published. Whatever is cached depends on it."""
+    """The sources that may not be described, whether each may be published, and the scope. Caches depend on it."""
     return sql.value(RESTRICTIONS, now=now) or ""

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 
-from api import formatting, guard
+from api import clicks, formatting, guard
 from api.addresses import origin_of
 from api.published import PublishedJob
 from api.search import parameters, publication
@@ -34,6 +34,7 @@ def apply(request: HttpRequest, job_id: str) -> HttpResponse:
         return show(request, job)
     if not job.apply_path:
         raise Http404
+    clicks.count(request, job.id)
     headers = {"Location": iri_to_uri(job.apply_to), "X-Robots-Tag": "noindex", **guard.FORGETTABLE}
     return HttpResponse(status=302, headers=headers)
 

@@ -30,11 +30,13 @@ class OutboxEvent(models.Model):
     created_at = models.DateTimeField()
     attempts = models.IntegerField(db_default=0, help_text="Counted before each, so that one that kills counts too.")
     error = models.TextField(db_default="", help_text="Of the last attempt. Empty if the projector did not outlive it.")
+    is_widening = models.BooleanField(db_default=False, help_text="A new scope may let the job in, which is no news.")
 
     class Meta:
         indexes = [
             models.Index(fields=["id"], condition=Q(due_at=None), name="outbox_immediate"),
             models.Index(fields=["job"], condition=Q(attempts__gt=0), name="outbox_attempted"),
+            models.Index(fields=["job"], condition=Q(is_widening=True), name="outbox_widening"),
         ]
 
 

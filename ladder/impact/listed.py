@@ -27,8 +27,13 @@ def listed_now(job_ids: Collection[UUID], forbidden: Set[int]) -> dict[UUID, Lis
 
 def listed_next(job_ids: Collection[UUID], now: datetime) -> dict[UUID, Listed]:
     """It asks the projector's own rule, but writes nothing and does not take the projector's lock."""
-    from jobs.projector import publishable  # Slow to import, and most commands change no job.
+    # Slow to import, and most commands change no job.
+    from jobs.projector import publishable, within
+    from jobs.scope import stored_scope
 
+    scope = stored_scope()
+    if scope.query:
+        job_ids = within(scope, list(job_ids), now)
     columns = ("id", "title", "hidden", "merged_into_id", "source_ids", "status", "level", "digest")
     # Of a job's facts, which are most of its bytes, the rule reads only these two.
     rows = Job.objects.filter(pk__any=job_ids).values(*columns, "facts__vacancy")

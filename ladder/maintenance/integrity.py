@@ -4,18 +4,22 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import zstandard
 from django.db import connection, transaction
 from django.utils import timezone
 
 from jobs.canonical import derive
-from jobs.models import Job
+from jobs.models import Job, SearchDocument
+from jobs.projector import within
+from jobs.scope import matching, stored_scope
 from scans.models import Body
 from sources.models import Source
 
 EXAMPLES = 5
 JOBS_AT_ONCE = 2000
+DOCUMENTED = "A job that may be published has a matching document, or an event that waits"
 
 WAITING = """EXISTS (
     SELECT FROM jobs_outboxevent AS event WHERE (event.due_at IS NULL OR event.due_at <= %(now)s OR event.attempts > 0)
@@ -90,7 +94,7 @@ RULES = {
             SELECT FROM jobs_member JOIN scans_occurrence AS posting ON posting.id = occurrence_id
             WHERE job_id = job.id AND posting.status = 'active'
         )""",
-    "A job that may be published has a matching document, or an event that waits": f"""
+    DOCUMENTED: f"""
         SELECT job.id FROM jobs_job AS job LEFT JOIN jobs_searchdocument AS document ON document.job_id = job.id
         WHERE CASE
             WHEN job.hidden OR job.status = 'merged' THEN document.job_id IS NOT NULL
@@ -157,9 +161,26 @@ def verify() -> list[Check]:
         for rule, sql in RULES.items():
             cursor.execute(sql, {"now": timezone.now()})
             found[rule] = [row[0] for row in cursor]
+        found[DOCUMENTED] = without_those_out_of_scope(found[DOCUMENTED])
+        found["Every listed job is within the scope"] = listed_out_of_scope()
         found["An active job is what its postings give"] = list(jobs_that_differ())
         found["A stored body has the hash that names it"] = list(corrupt_bodies())
     return [Check(rule, len(ids), [str(pk) for pk in ids[:EXAMPLES]]) for rule, ids in found.items()]
+
+
+def without_those_out_of_scope(job_ids: list[Any]) -> list[Any]:
+    """A job outside the scope rightly has no document."""
+    scope = stored_scope()
+    if not scope.query:
+        return job_ids
+    documented = SearchDocument.objects.filter(job__any=job_ids).values_list("job", flat=True)
+    return sorted({*documented, *within(scope, job_ids, timezone.now())})
+
+
+def listed_out_of_scope() -> list[Any]:
+    query = stored_scope().query
+    listed = SearchDocument.objects.filter(status=Job.Status.ACTIVE).values_list("job", flat=True)
+    return list(listed.difference(matching(query))) if query else []
 
 
 def jobs_that_differ() -> Iterator[object]:

@@ -1,5 +1,6 @@
 """What Ladder's commands share: a ready database, `--json`, and errors in one line."""
 
+import io
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -85,6 +86,13 @@ class LadderCommand(BaseCommand):
             self.stdout.write(msgspec.json.encode(document).decode())
         else:
             self.stdout.write("\n".join(lines))
+
+    def write_file(self, pieces: Iterable[str]) -> None:
+        """A file on standard output. Its encoding and line ends must not follow the terminal's."""
+        if self.from_shell and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        for piece in pieces:
+            self.stdout.write(piece, ending="")
 
     def fail(self, message: str) -> NoReturn:
         """End with a non-zero status, after the usual output."""

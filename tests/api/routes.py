@@ -9,6 +9,7 @@ from django.urls import resolve
 from api import urls
 
 ENTRANCES = [
+    *("/embed/", "/logo", "/colours.css"),
     *("/", "/robots.txt", "/sitemap.xml", "/feeds/jobs.atom", "/feeds/deadlines.ics", "/feeds/jobs.csv"),
     *(f"/api/v1/{name}/" for name in ("jobs", "changes", "companies", "facets", "schema", "docs", "nothing")),
 ]

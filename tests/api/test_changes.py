@@ -86,7 +86,9 @@ def test_a_renewal_in_time_is_no_change_and_one_after_a_lapse_is(rig):
         assert Change.objects.count() == entries
 
 
-@pytest.mark.parametrize("query", ["cursor=x", "cursor=99999999", "cursor=-1", "level=internship"])
+@pytest.mark.parametrize(
+    "query", ["cursor=x", "cursor=99999999", "cursor=-1", "level=x", "posted_within=7", "seen_after=2027-01-01", "x=1"]
+)
 def test_the_feed_refuses_what_it_cannot_honour(rig, client, query):
     response = client.get(f"/api/v1/changes/?{query}")
 
