@@ -18,11 +18,11 @@ PART_TIME = re.compile(r"\b(?:part[ -]?time|pt)\b")
 
 def places(job: PublishedJob) -> list[str]:
     """Several locations can share one text."""
-    return list(dict.fromkeys(location.text for location in job.facts.locations))
+    return list(dict.fromkeys(location.text for location in job.locations))
 
 
 def countries(job: PublishedJob) -> list[str]:
-    return sorted({location.country for location in job.facts.locations if location.country})
+    return sorted({location.country for location in job.locations if location.country})
 
 
 def kind(job: PublishedJob) -> str | None:

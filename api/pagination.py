@@ -22,8 +22,7 @@ class KeysetPagination(BasePagination):
         return Response({"next": self.next_page, "results": data})
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
-        next_page = {"type": ["string", "null"], "description": "The address of the next page."}
-        return object_of(next=next_page, results=schema)
+        return object_of(next=address_of("next"), results=schema)
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         size = {"type": "integer", "minimum": 1, "maximum": parameters.LARGEST_SIZE, "default": parameters.DEFAULT_SIZE}
@@ -35,12 +34,20 @@ class KeysetPagination(BasePagination):
 
 class JobPagination(KeysetPagination):
     page_name = "JobPage"
+    cursor_description = "As it stands in `next` or `previous`."
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         query = request.query_params
         page = paging.paginate(queryset, view.search, parameters.page_size(query), query.get("cursor"))
         self.next_page = addresses.next_page(request, query, page.next_cursor)
+        self.previous_page = addresses.next_page(request, query, page.previous_cursor)
         return page.jobs
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"next": self.next_page, "previous": self.previous_page, "results": data})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        return object_of(next=address_of("next"), previous=address_of("previous"), results=schema)
 
 
 class CompanyPagination(KeysetPagination):
@@ -71,6 +78,10 @@ class ChangePagination(KeysetPagination):
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         return object_of(cursor={"type": "string"}, has_more={"type": "boolean"}, results=schema)
+
+
+def address_of(page: str) -> dict[str, Any]:
+    return {"type": ["string", "null"], "description": f"The address of the {page} page."}
 
 
 def object_of(**properties: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from django.http import HttpRequest, QueryDict
 from rest_framework.exceptions import ValidationError
 
 from api.search import parameters
-from api.search.filters import JobFilterSet
+from api.search.filters import OPTIONS, JobFilterSet
 
 # By the name of the route.
 FIXED = {"csv": 20, "calendar": 5, "sitemap-jobs": 5}
@@ -23,7 +23,7 @@ def price_of(request: HttpRequest) -> int:
     if route in FIXED:
         return FIXED[route]
     if route in COUNTING_ROUTES:
-        filters = [name for name in JobFilterSet.base_filters if name != "ordering" and any(request.GET.getlist(name))]
+        filters = [name for name in JobFilterSet.base_filters if name not in OPTIONS and any(request.GET.getlist(name))]
         return 1 + EACH_COUNTED_FILTER * len(filters)
     return LARGE_PAGE if is_large_page(request.GET) else 1
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from jobs.models import SearchDocument
 from jobs.models.projection import UNDATED
 from sources.facts.description import public_html
-from sources.facts.summary import Facts
+from sources.facts.summary import Facts, Location
 from sources.text import MAX_TEXT
 
 WEB_ADDRESS = re.compile(r"https?://[^/\\\s?#]", re.IGNORECASE)
@@ -22,6 +22,13 @@ class CompanyName(Struct, frozen=True):
     name: str
 
 
+class Family(Struct, frozen=True):
+    """The jobs that one job stands for in a list: those of its family that match the search."""
+
+    size: int  # With that job.
+    others: "list[PublishedJob]"  # The first of them, if they are very many.
+
+
 class PublishedJob(Struct, frozen=True, kw_only=True):
     id: UUID
     status: str
@@ -31,11 +38,18 @@ class PublishedJob(Struct, frozen=True, kw_only=True):
     last_seen_at: datetime | None
     listed_at: datetime
     may_apply: bool
+    family: Family | None = None  # Only under `group=family`.
 
     # These are private. Only the redirect shows the first, and the others are shown as `description_html`.
     apply_to: str
     description: str | None = None
     private_tokens: list[str] = []
+
+    @property
+    def locations(self) -> list[Location]:
+        """Its own, and those of the jobs that it stands for."""
+        jobs = [self, *self.family.others] if self.family else [self]
+        return [location for job in jobs for location in job.facts.locations]
 
     @property
     def is_open(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from drf_spectacular.contrib.django_filters import DjangoFilterExtension
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema, extend_schema_view
 
 from api.search.filter_types import MOST_VALUES, AnyOfFilter
 from api.search.selections import MINUS, UNKNOWN
@@ -25,9 +25,11 @@ TYPES = {
     forms.IntegerField: {"type": "integer"},
     forms.DecimalField: {"type": "number"},
     forms.NullBooleanField: {"type": "boolean"},
+    forms.UUIDField: {"type": "string", "format": "uuid"},
     forms.DateField: {"type": "string", "format": "date"},
     forms.DateTimeField: {"type": "string", "format": "date-time"},
 }
+TYPED_PLACE = OpenApiParameter("q", description="A place, or its first letters.")
 BOUNDS = {"min_value": "minimum", "max_value": "maximum", "max_length": "maxLength"}
 
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import SkipField
 
 from api import changes
-from api.search import facets
+from api.search import facets, families
 from sources.facts.pay import PERIODS
 from sources.facts.summary import WORK_MODES, Category, Degree, Level, Program, Sponsorship
 
@@ -34,6 +35,16 @@ class AmountField(serializers.FloatField):
 class CodeField(serializers.ChoiceField):
     def __init__(self, codes: Iterable[str], **options: Any) -> None:
         super().__init__([str(code) for code in codes], **options)
+
+
+class NameField(serializers.CharField):
+    """An empty name is shown as null."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_null=True, **options)
+
+    def to_representation(self, name: str) -> Any:
+        return name or None
 
 
 class EmployerSerializer(Serializer):
@@ -88,6 +99,20 @@ class JobSerializer(Serializer):
     )
 
 
+class FamilySerializer(Serializer):
+    size = serializers.IntegerField(help_text="How many of the family's jobs match, with this one.")
+    others = JobSerializer(many=True, help_text=f"The first {families.MOST_OTHERS} of the others.")
+
+    def get_attribute(self, job: Any) -> Any:
+        if job.family is None:
+            raise SkipField
+        return job.family
+
+
+class ListedJobSerializer(JobSerializer):
+    family = FamilySerializer(required=False, help_text="Only under `group=family`.")
+
+
 class JobInFullSerializer(JobSerializer):
     description_html = serializers.CharField(allow_null=True, help_text="Sanitised, and without links.")
 
@@ -121,6 +146,17 @@ class CompanySerializer(EmployerSerializer):
     internships = serializers.IntegerField()
     new_grad_jobs = serializers.IntegerField()
     url = AddressField(source="path")
+
+
+class PlaceSerializer(Serializer):
+    label = serializers.CharField(help_text="As `near` takes it.")  # type: ignore[assignment]
+    city = NameField(help_text="Null for a whole region or country.")
+    region = NameField()
+    country = serializers.CharField(help_text="ISO alpha-2.")
+
+
+class PlacesSerializer(Serializer):
+    results = PlaceSerializer(many=True)
 
 
 class FacetValueSerializer(Serializer):

@@ -15,8 +15,8 @@ from rest_framework.response import Response
 
 from api import changes, companies, guard, pagination, serializers
 from api.addresses import origin_of
-from api.schema import Schema, operation
-from api.search import parameters, publication
+from api.schema import TYPED_PLACE, Schema, operation
+from api.search import parameters, places, publication
 from api.search.facets import Facets, count_facets
 from api.search.filters import JobFilterSet
 from api.search.strict import StrictFilterBackend
@@ -55,11 +55,11 @@ class SearchEndpoint(FilteredEndpoint):
         return publication.listing(timezone.now())
 
 
-@operation("listJobs", {200: serializers.JobSerializer(many=True)})
+@operation("listJobs", {200: serializers.ListedJobSerializer(many=True)})
 class JobList(SearchEndpoint, generics.ListAPIView[Any]):
     """Active jobs of every level, newest first. Commas in a filter mean "any of"."""
 
-    serializer_class = serializers.JobSerializer
+    serializer_class = serializers.ListedJobSerializer
     pagination_class = pagination.JobPagination
 
 
@@ -143,6 +143,17 @@ class FacetList(SearchEndpoint, generics.RetrieveAPIView[Any]):
     def get_object(self) -> Facets:
         self.filter_queryset(self.get_queryset())  # This checks the search, and leaves it on the view.
         return count_facets(self.search)
+
+
+@operation("listPlaces", {200: serializers.PlacesSerializer}, parameters=[TYPED_PLACE])
+class PlaceList(Endpoint, generics.RetrieveAPIView[Any]):
+    """The places that some typed text can mean or begin, likeliest first, whether or not they have jobs."""
+
+    serializer_class = serializers.PlacesSerializer
+
+    def get_object(self) -> dict[str, Any]:
+        parameters.refuse_unknown(self.request.query_params, ["q"])
+        return {"results": places.look_up(parameters.text_of(self.request.query_params, "q"))}
 
 
 @cache

@@ -2,14 +2,16 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from django.core.cache import cache
 from django.db.models import Count, Func, TextField
 
-from api.search import permission
+from api.search import families, permission
 from api.search.facet_values import FacetValue, facet_of
-from api.search.filters import JobFilterSet
+from api.search.filters import OPTIONS, JobFilterSet
 from api.search.publication import Documents
 
 __all__ = ["FacetValue"]
@@ -24,6 +26,7 @@ REUSED_SECONDS = 60
 
 # By filter, and then by value.
 Counts = dict[str, dict[str, int]]
+Counted = TypeVar("Counted")
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def count_facets(search: JobFilterSet) -> Facets:
     """A filter's own counts leave that filter out, so that each says what choosing it as well would add."""
     restrictions = permission.restrictions(search.now)
     matches = count(search, "", restrictions)
-    facets = Facets(total_of(matches), {}, {}, {})
+    facets = Facets(total_of(matches), {}, {}, {}, count_families(search, restrictions) if search.is_grouped else None)
     for name in NAMES:
         counts = count(search, name, restrictions) if name in search.chosen else matches
         facets.facets[name], facets.more[name], facets.chosen[name] = facet_of(search, name, counts.get(name, {}))
@@ -53,19 +56,39 @@ def total_of(counts: Counts) -> int:
 
 
 def count(search: JobFilterSet, left_out: str, restrictions: str) -> Counts:
-    asked = sorted((name, value) for name, value in search.chosen.items() if name not in (left_out, "ordering"))
-    # With the restrictions in the key, a revocation or a lapse shows in the very next count.
-    digest = hashlib.sha256(f"{left_out} {asked} {restrictions}".encode()).hexdigest()
-    key = f"facets:{digest}"
-    counts: Counts | None = cache.get(key)
-    if counts is None:
+    def count_afresh() -> Counts:
         documents = search.without(*search.parameters_of(left_out))
         # Every page of the site counts all jobs by level, and a column is much quicker to count than the array.
         counts = by_level(documents) if left_out == "level" else by_facet(documents)
-        counts = {name: commonest_first(values) for name, values in counts.items()}
-        if total_of(counts) >= MANY:
-            cache.set(key, counts, REUSED_SECONDS)
-    return counts
+        return {name: commonest_first(values) for name, values in counts.items()}
+
+    return reused(cache_key(search, f"facets {left_out}", left_out, restrictions), count_afresh, total_of)
+
+
+def count_families(search: JobFilterSet, restrictions: str) -> int:
+    return reused(cache_key(search, "families", "", restrictions), lambda: families.count(search.qs), int)
+
+
+def count_without(search: JobFilterSet, left_out: str, restrictions: str) -> int:
+    """How many jobs match all but one filter."""
+    documents = search.without(*search.parameters_of(left_out))
+    return reused(cache_key(search, "jobs", left_out, restrictions), documents.count, int)
+
+
+def cache_key(search: JobFilterSet, counted: str, left_out: str, restrictions: str) -> str:
+    ignored = (*search.parameters_of(left_out), *OPTIONS)
+    asked = sorted((name, value) for name, value in search.chosen.items() if name not in ignored)
+    # With the restrictions in the key, a revocation or a lapse shows in the very next count.
+    return "counts:" + hashlib.sha256(f"{counted} {asked} {restrictions}".encode()).hexdigest()
+
+
+def reused(key: str, count_afresh: Callable[[], Counted], size_of: Callable[[Counted], int]) -> Counted:
+    counted: Counted | None = cache.get(key)
+    if counted is None:
+        counted = count_afresh()
+        if size_of(counted) >= MANY:
+            cache.set(key, counted, REUSED_SECONDS)
+    return counted
 
 
 def commonest_first(counts: dict[str, int]) -> dict[str, int]:

@@ -10,8 +10,9 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, Subquery
 from django.http import QueryDict
 from django.utils import timezone
 from django_filters import rest_framework as filters
@@ -27,6 +28,8 @@ from sources.facts.pay import IN_A_YEAR, PERIODS
 from sources.facts.summary import WORK_MODES, Category, Degree, Level, Program, Sponsorship
 
 ORDERINGS = ("newest", "deadline", "relevance")
+# They narrow nothing.
+OPTIONS = ("ordering", "group")
 LONGEST_QUERY = 200
 MOST_YEARS = 100
 # Parameters that make one filter together, by the name of the first.
@@ -82,6 +85,8 @@ class JobFilterSet(StrictFilterSet):
     deadline_before = filters.DateFilter(label="An ISO date, inclusive.", method="by_deadline")
     deadline_within = DaysFilter(label="With a deadline from today to so many days ahead.", method="by_days_left")
     seen_after = filters.DateTimeFilter(label="Last seen on the board at or after this time.", method="by_sighting")
+    family = filters.UUIDFilter(label="A job's id, for all the jobs of its family.", method="by_family")
+    group = Option(label="`family` lists one role in several places or seasons once.", choices=["family"])
     ordering = Option(
         label="`newest` by default. `deadline` is soonest first, and doubtful ones last.", choices=ORDERINGS
     )
@@ -105,6 +110,10 @@ class JobFilterSet(StrictFilterSet):
     @property
     def words(self) -> str:
         return str(self.chosen.get("q", ""))
+
+    @property
+    def is_grouped(self) -> bool:
+        return "group" in self.chosen
 
     def parameters_of(self, name: str) -> tuple[str, ...]:
         return JOINT_FILTERS.get(name, (name,))
@@ -133,6 +142,11 @@ class JobFilterSet(StrictFilterSet):
 
     def by_experience(self, documents: Documents, name: str, years: Decimal) -> Documents:
         return documents.filter(Q(experience_years=None) | Q(experience_years__lte=int(years)))
+
+    def by_family(self, documents: Documents, name: str, job_id: UUID) -> Documents:
+        """The job may have closed since its link was made."""
+        family = publication.published(self.now).filter(job=job_id).values("family")
+        return documents.filter(Q(family=Subquery(family)) | Q(job=job_id))
 
     def by_pay(self, documents: Documents, name: str, amount: Decimal) -> Documents:
         period = self.chosen.get("pay_period", "year")

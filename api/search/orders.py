@@ -1,6 +1,6 @@
 """The orders of the listing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Annotated, Any, NamedTuple
 from uuid import UUID
@@ -36,10 +36,19 @@ class Order:
     indexed: bool = True
     sections: tuple[Section, ...] = ()
 
+    @property
+    def selected(self) -> list[Any]:
+        """A plain name is much quicker to select than an expression."""
+        return [column.name if isinstance(column, F) else column for column in self.columns]
+
+    def reversed(self) -> "Order":
+        return replace(self, descending=not self.descending)
+
+    def is_after(self, key: Key, other: Key | None) -> bool:
+        return other is None or (key < other if self.descending else key > other)
+
     def keys(self, rows: QuerySet[Any, Any], *, by_index: bool = True) -> QuerySet[Any, Key]:
-        # A plain name is much quicker to select than an expression.
-        names = (column.name if isinstance(column, F) else column for column in self.columns)
-        keys: QuerySet[Any, Key] = self.sort(rows, by_index=by_index).values_list(*names)
+        keys: QuerySet[Any, Key] = self.sort(rows, by_index=by_index).values_list(*self.selected)
         return keys
 
     def sort(self, rows: QuerySet[Any, Any], *, by_index: bool = True) -> QuerySet[Any, Any]:
@@ -64,6 +73,7 @@ class Order:
 
 
 NEWEST = Order((F("listed_at"), F("job_id")), tuple[Moment, UUID])
+OLDEST = NEWEST.reversed()
 SOONEST = Order((F("due_on"), F("job_id")), tuple[date, UUID], descending=False)
 
 

@@ -34,7 +34,7 @@ WITHIN = """
 
 
 def look_up(text: str) -> list[Place]:
-    return atlas.places_starting(text)[:MOST_OFFERED]
+    return atlas.places_starting(text[:LONGEST_PLACE])[:MOST_OFFERED]
 
 
 def readings_of(text: str) -> list[Place]:

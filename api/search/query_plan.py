@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from api.search import matching, publication
 from api.search.filters import JobFilterSet
-from api.search.orders import NEWEST, SOONEST, Key, Order
+from api.search.orders import NEWEST, OLDEST, SOONEST, Key, Order
 from api.search.publication import Documents
 
 # How many index entries are tried at first for each job of a page.
@@ -12,7 +12,7 @@ TRIES = 20
 # How many of those can be tried in the time that it takes to fetch and sort one match.
 SORTING_COST = 3
 # A search by these alone matches so many jobs that the order's own index always finds a page at once.
-BROAD_FILTERS = {"level", "ordering", "pay_period"}
+BROAD_FILTERS = {"level", "ordering", "group", "pay_period"}
 
 
 class Found(NamedTuple):
@@ -24,7 +24,8 @@ def seek(search: JobFilterSet, documents: Documents, order: Order, after: Key | 
     if order.sections:
         return by_sections(search, documents, order, after, limit)
     if not order.indexed:
-        return by_relevance(documents, search.words, order, after, limit)
+        seek_ranked = by_relevance if order.descending else back_by_relevance
+        return seek_ranked(documents, search.words, order, after, limit)
     if search.chosen.keys() <= BROAD_FILTERS:
         return list(order.keys(order.after(documents, after))[:limit])
     return in_order(documents, order, after, limit)
@@ -42,11 +43,16 @@ def in_order(documents: Documents, order: Order, after: Key | None, limit: int) 
 def by_sections(search: JobFilterSet, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
     """No index holds the whole order, but the index of deadlines holds each section."""
     keys: list[Key] = []
+    is_backwards = order.descending
     first_number = after[0] if after else 0
-    for number, section in enumerate(order.sections):
-        if number >= first_number and len(keys) < limit:
-            start = after[1:] if after and number == first_number else section.start
-            found = seek(search, documents.filter(section.condition), SOONEST, start, limit - len(keys))
+    sections = list(enumerate(order.sections))
+    for number, section in sections[first_number::-1] if is_backwards else sections[first_number:]:
+        if len(keys) < limit:
+            start = None if is_backwards else section.start
+            if after and number == first_number:
+                start = after[1:]
+            within = SOONEST.reversed() if is_backwards else SOONEST
+            found = seek(search, documents.filter(section.condition), within, start, limit - len(keys))
             keys += [(number, *key) for key in found]
     return keys
 
@@ -66,6 +72,24 @@ def by_relevance(documents: Documents, text: str, order: Order, after: Key | Non
         unranked = documents.exclude(matching.in_heading(text))
         start = within_rank if rank == matching.WORST else None
         keys += [(matching.WORST, *key) for key in in_order(unranked, NEWEST, start, limit - len(keys))]
+    return keys
+
+
+def back_by_relevance(documents: Documents, text: str, order: Order, after: Key | None, limit: int) -> list[Key]:
+    """The same three parts, from the worst to the best."""
+    keys: list[Key] = []
+    rank = after[0] if after else matching.WORST
+    within_rank = after[1:] if after else None
+    if rank == matching.WORST:
+        unranked = documents.exclude(matching.in_heading(text))
+        keys += [(matching.WORST, *key) for key in in_order(unranked, OLDEST, within_rank, limit)]
+    if rank != matching.BEST and len(keys) < limit:
+        ranked = documents.filter(matching.in_heading(text)).exclude(matching.in_title(text))
+        keys += order.keys(order.after(ranked, after))[: limit - len(keys)]
+    if len(keys) < limit:
+        best = documents.filter(matching.in_title(text))
+        start = within_rank if rank == matching.BEST else None
+        keys += [(matching.BEST, *key) for key in in_order(best, OLDEST, start, limit - len(keys))]
     return keys
 
 

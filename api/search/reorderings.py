@@ -1,6 +1,7 @@
 """Jobs whose date or title has changed, and with it their place in some order. The change feed records each."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Max, QuerySet
 
@@ -27,6 +28,12 @@ def first_since(change_id: int) -> QuerySet[Change, Any]:
     """One entry for each job, with the place that the job had at that change."""
     firsts = since(change_id).order_by("job_id", "pk").distinct("job_id")
     return since(change_id).filter(pk__in=firsts.values("pk"))
+
+
+def opened_since(change_id: int, documents: Documents) -> set[UUID]:
+    """Those of these jobs that had no place at all at that change."""
+    opened = Change.objects.filter(pk__gt=change_id, kind__in=[Change.Kind.OPENED, Change.Kind.REOPENED])
+    return set(opened.filter(job__in=documents.values("job")).values_list("job", flat=True))
 
 
 def without_reordered(documents: Documents, change_id: int) -> Documents:

@@ -25,15 +25,23 @@ class Traversal:
     began: int  # The newest entry of the change feed at the first page.
     doubts: Doubts | None  # Only a traversal by deadline has them.
     after: Key | None = None
+    backwards: bool = False  # On the way to the previous page.
+
+    @property
+    def direction(self) -> Order:
+        return self.order.reversed() if self.backwards else self.order
 
 
 class Cursor(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     began: ChangeId
     after: Any
     doubts: Reference | None = None
+    backwards: bool = False
 
     def __str__(self) -> str:
-        parts = (self.began, self.after, self.doubts) if self.doubts else (self.began, self.after)
+        parts = [self.began, self.after, self.doubts, self.backwards]
+        while not parts[-1]:  # Those at their defaults are left off.
+            parts.pop()
         return urlsafe_b64encode(msgspec.json.encode(parts)).decode().rstrip("=")
 
 
@@ -50,10 +58,18 @@ def resume(search: JobFilterSet, text: str) -> Traversal:
         order = order_of(search, in_doubt)
         after = msgspec.convert(cursor.after, order.key_type)
     except (ValueError, RecursionError, msgspec.DecodeError):
-        raise ValidationError({"cursor": ["This is not a cursor from `next`, for this ordering."]}) from None
-    return Traversal(order, cursor.began, in_doubt, after)
+        raise ValidationError(
+            {"cursor": ["This is not a cursor from `next` or `previous`, for this ordering."]}
+        ) from None
+    return Traversal(order, cursor.began, in_doubt, after, cursor.backwards)
 
 
-def cursor_after(traversal: Traversal, key: Key, now: datetime) -> str:
-    reference = doubts.store(traversal.doubts, now) if traversal.doubts else None
-    return str(Cursor(traversal.began, key, reference))
+def cursors(
+    traversal: Traversal, *, after: Key | None, before: Key | None, now: datetime
+) -> tuple[str | None, str | None]:
+    """Those of the next page and of the previous one."""
+    reference = doubts.store(traversal.doubts, now) if traversal.doubts and (after or before) else None
+    return (
+        str(Cursor(traversal.began, after, reference)) if after else None,
+        str(Cursor(traversal.began, before, reference, backwards=True)) if before else None,
+    )

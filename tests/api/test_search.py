@@ -9,7 +9,7 @@ import pytest
 from django.core.cache import cache
 from django.http import QueryDict
 
-from api.search import facets, paging, publication, query_plan
+from api.search import facets, paging, positions, publication, query_plan
 from api.search.filters import ORDERINGS, search_for
 from jobs.models import Change, SearchDocument
 from sources import policy
@@ -131,7 +131,7 @@ def test_a_job_that_is_redated_while_the_first_page_is_read_comes_once(rig, clie
         watched.scan()
         return query_plan.seek(*arguments)
 
-    monkeypatch.setattr(paging, "seek", redate_then_seek)
+    monkeypatch.setattr(positions, "seek", redate_then_seek)
 
     assert [job["title"] for job in rig.jobs(page_size=1)] == ["Day 3", "Day 2", "Day 1"]
 
