@@ -84,7 +84,7 @@ def job_of(row: Row, reading: Reading, now: datetime) -> TriedJob | None:
     if not observation.posting.title:
         return None
     facts = JobMerger([observation], {}).facts
-    if not facts.title:
+    if not facts.title or not facts.vacancy:
         return None
     return TriedJob(row.id, facts, bool(observation.description), observation.posting.url)
 

@@ -17,10 +17,12 @@ from tests.sources.test_adapter_cases import check_case
 POLITENESS = ("Host", "HostPace")  # What robots.txt says, and when the next request may go.
 
 
-def unadded(rig, vendor, jobs=3):
+def unadded(rig, vendor):
     board = rig.simulator.add(vendor, "acme/wd5/Careers" if vendor == "workday" else "acme")
-    board.fill(jobs)
-    board.add("Data Science Intern")
+    board.add("Senior Accountant", description="<p>You have 8 years of experience.</p>")
+    board.add("Join our Talent Community")
+    for field in ("Data Science", "Finance", "Marketing"):
+        board.add(f"{field} Intern")
     return board, rig.simulator.url(board)
 
 
@@ -39,7 +41,7 @@ def test_a_trial_stores_nothing_and_shows_what_a_scan_then_publishes(rig, vendor
     assert stored_rows() == before
     assert trial["state"] == "committed"
     assert len(trial["requests"]) == len(rig.simulator.calls)
-    assert trial["jobs"][0]["title"] == "Data Science Intern"
+    assert trial["jobs"][-1]["title"] == "Senior Accountant"
     check_case(tmp_path / "case")
     rig.run("add_source", url, "--approve", "A test.", "--vendor", vendor)
     rig.run("scan")
@@ -102,7 +104,7 @@ def test_the_page_shows_a_trial_as_text_and_offers_its_files(rig):
     page = operator.post("/admin/sources/source/try/", form).text
     download = operator.post("/admin/sources/source/try/", form | {"download": "1"})
 
-    assert "It would publish 5 jobs, " in page
+    assert "It would publish 5 jobs, 4 of them early-career." in page
     assert MARKUP not in page
     assert {"page.json", "expected.json", "exchange.json"} < set(
         zipfile.ZipFile(io.BytesIO(download.content)).namelist()
