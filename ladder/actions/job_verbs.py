@@ -4,16 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from jobs.merger import HIDDEN
+from jobs.models import Job
 from jobs.override_values import read_value
 from ladder.actions import on_jobs
 from sources.errors import Refusal
 
 
+def named(job: Job) -> str:
+    return f"“{job.title}” ({job.pk})"
+
+
 def merge(job_ids: list[str], by: str, note: str) -> str:
     job = on_jobs.merge(job_ids, by, note)
     if job.hidden:
-        return f"Merged into {job.pk}, which is hidden, as the oldest of them was."
-    return f"Merged into {job.pk}."
+        return f"Merged into {named(job)}, which is hidden, as the oldest of them was."
+    return f"Merged into {named(job)}."
 
 
 def distinct(job_ids: list[str], by: str, note: str) -> str:
@@ -24,7 +29,7 @@ def distinct(job_ids: list[str], by: str, note: str) -> str:
 def split(arguments: list[str], by: str, note: str) -> str:
     job_id, *postings = arguments
     jobs = on_jobs.split(job_id, [int(posting) for posting in postings], by, note)
-    outcome = f"Split into {', '.join(str(job.pk) for job in jobs)}."
+    outcome = f"Split into {' and '.join(map(named, jobs))}."
     return f"{outcome} Each part stays hidden." if all(job.hidden for job in jobs) else outcome
 
 
@@ -37,7 +42,7 @@ def undo(arguments: list[str], by: str, note: str) -> str:
 def set_field(arguments: list[str], by: str, note: str) -> str:
     job_id, field, value = arguments
     also = on_jobs.override(job_id, field, read_value(field, value), by, note)
-    return f"{field} is overridden until that is withdrawn. {also}".strip()
+    return f"The correction of “{field.replace('_', ' ')}” stands until it is withdrawn. {also}".strip()
 
 
 def unset_field(arguments: list[str], by: str, note: str) -> str:

@@ -89,13 +89,16 @@ class ReviewDecisionAdmin(LogAdmin):
 
 
 class PolicyDecisionAdmin(LogAdmin):
-    introduction = "To record, renew or revoke, select sources on the Sources page."
+    introduction = (
+        "Acquisition is permission to fetch a board, and redistribution is permission to publish its jobs."
+        " To record, renew or revoke, select sources on the Sources page."
+    )
     list_display = ["decided_at", "decided_by", "employer", "about", "kind", "says", "expires_at", "reason"]
     list_filter = [
         choice_filter(
             "show",
             {
-                "standing": ("Standing", lambda rows: rows.not_superseded()),
+                "standing": ("Latest of their kind", lambda rows: rows.not_superseded()),
                 "lapsing": ("About to lapse", lambda rows: rows.lapsing(timezone.now())),
             },
         ),

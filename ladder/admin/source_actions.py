@@ -9,6 +9,7 @@ from django.db.models.functions import Concat
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils import timezone
+from django.utils.html import format_html
 
 from ladder.actions import on_sources
 from ladder.actions.scan_now import scan_now
@@ -165,7 +166,7 @@ class SourceActions(ReadOnlyAdmin):
         effects = [
             f"Later scans may fetch, and publish what they find within the limits. {limits}",
             *left_out,
-            forecast,
+            format_html('<span class="for-these-boxes">{}</span>', forecast),
         ]
         if question := self.ask_first(request, sources, "Approve", effects, form):
             return question

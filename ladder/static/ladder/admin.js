@@ -26,6 +26,12 @@ document.addEventListener("input", (event) => {
   event.target.closest(".answers > div")?.querySelector(".forecast")?.remove();
 });
 
+// Nor does an approval's forecast hold once its boxes have changed. The server asks again if the effect differs.
+document.addEventListener("change", (event) => {
+  const forecast = event.target.matches("[type=checkbox]") && event.target.form?.querySelector(".for-these-boxes");
+  if (forecast) forecast.textContent = "The boxes have changed. If their effect differs, it is shown before anything is approved.";
+});
+
 // The second half of a double click would replace the first one's outcome with "already closed".
 const DOUBLE_CLICK_MS = 1500;
 let postedAt = -Infinity;
