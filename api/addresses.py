@@ -5,6 +5,13 @@ from django.http import HttpRequest, QueryDict
 
 from api.search import parameters
 
+LOOPBACK = "http://127.0.0.1:8000"
+
+
+def configured_origin() -> str:
+    """For commands, which have no request to take it from."""
+    return settings.LADDER_PUBLIC_URL or LOOPBACK
+
 
 def origin_of(request: HttpRequest) -> str:
     return settings.LADDER_PUBLIC_URL or f"{request.scheme}://{request.get_host()}"

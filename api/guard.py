@@ -21,14 +21,18 @@ FORGETTABLE = {"Cache-Control": "no-store"}
 RETRY_SECONDS = 30
 
 
-def public(view: View) -> View:
+def public(view: View, *, takes_posts: bool = False) -> View:
+    """A public form has no CSRF token, since its visitor has no cookie and no privilege."""
+    methods = ("GET", "HEAD", "POST") if takes_posts else ("GET", "HEAD")
+
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
         request.encoding = "utf-8"  # Django would read the query in whatever charset Content-Type names.
         if wait := seconds_to_wait(request):
             response = refusal(request, 429, f"Too many requests. Try again in {wait} s.", {"Retry-After": str(wait)})
-        elif request.method not in ("GET", "HEAD"):
-            response = refusal(request, 405, "This address can only be read.", {"Allow": "GET, HEAD"})
+        elif request.method not in methods:
+            words = "This address takes only its own form." if takes_posts else "This address can only be read."
+            response = refusal(request, 405, words, {"Allow": ", ".join(methods)})
         else:
             response = within_time_limit(view, request, arguments)
         # A cache must ask each time, or it would go on showing a job whose permission was revoked.
