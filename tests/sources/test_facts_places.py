@@ -37,6 +37,23 @@ def resolved(*places):
         ("Atlanta, Georgia", "Atlanta", "Georgia", "US"),
         ("Singapore, Singapore", "Singapore", None, "SG"),
         ("Hong Kong SAR", "Hong Kong", None, "HK"),
+        ("Wien", "Vienna", None, "AT"),
+        ("東京都港区", "Tokyo", None, "JP"),
+        ("Москва", "Moscow", None, "RU"),
+        ("USA.VA.Reston", "Reston", "Virginia", "US"),
+        ("Walldorf, DE, 69190", "Walldorf", None, "DE"),
+        ("Lewes, DE 19958", "Lewes", "Delaware", "US"),
+        ("5 Canada Square, London, UK", "London", "England", "GB"),
+        ("Washington Street, Boston, MA", "Boston", "Massachusetts", "US"),
+        ("Newtown Square, PA", "Newtown Square", "Pennsylvania", "US"),
+        ("Stafford Springs, CT", "Stafford Springs", "Connecticut", "US"),
+        ("Armonk, New York", "Armonk", "New York", "US"),
+        ("Indiana, PA", "Indiana", "Pennsylvania", "US"),
+        ("US - Ohio - New Albany", "New Albany", "Ohio", "US"),
+        ("Remote - Non-US", None, None, None),
+        ("Remote - US (excluding California and New York)", None, None, "US"),
+        ("Remote (PT hours)", None, None, None),
+        ("Remote, US (ET/CT)", None, None, "US"),
         ("Dublin, NH", "Dublin", "New Hampshire", "US"),
         ("Tiny Hollow, VT", "Tiny Hollow", "Vermont", "US"),
         ("Headquarters, VT", None, "Vermont", "US"),
@@ -113,3 +130,30 @@ def test_every_name_and_code_of_ours_is_in_the_gazetteer():
 )
 def test_the_work_mode_is_stated_or_unknown(fields, mode):
     assert facts_of(Posting(**fields)).work_mode == mode
+
+
+@pytest.mark.parametrize("city", ["Remote", "United States", "USA", "Anywhere in the US", "Work From Home", "N/A"])
+def test_a_vendors_city_that_is_none_is_left_out(city):
+    assert resolved(Place(f"{city}, US", city=city, country="US")) == [(None, None, "US")]
+
+
+@pytest.mark.parametrize("text", ["Remote - Non-US", "Remote - Europe"])
+def test_an_address_that_the_text_rules_out_is_the_head_offices(text):
+    assert resolved(Place(text, city="Austin", country="US")) == [(None, None, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cities", "countries"),
+    [
+        ("Hybrid", ["Denver"], ["US"]),
+        ("Multiple Locations", ["Denver"], ["US"]),
+        ("Remote", [None], ["US"]),
+        ("Lisbon", ["Lisbon"], ["PT"]),
+        ("Remote - Europe", [None], [None]),
+    ],
+)
+def test_offices_count_only_where_the_location_names_nowhere(text, cities, countries):
+    locations = facts_of(Posting(places=(Place(text),), offices=(Place("Denver, CO"),))).locations
+
+    assert [one.city for one in locations] == cities
+    assert [one.country for one in locations] == countries

@@ -4,7 +4,7 @@ import gettext
 import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -15,11 +15,15 @@ from sources.facts.words import Pattern, fold
 
 # Only cities of this size are also known by their other names, such as "München" and "Bangalore".
 LARGE_CITY = 100_000
+KNOWN_IN_ANY_SCRIPT = 400_000
 REGION_WEIGHT = 1_000_000
 COUNTRY_WEIGHT = 10**9
 LANGUAGES = ("de", "fr", "es")
 
 WORD = Pattern(r"[^\W_]+(?:[.'][^\W_]+)*")
+# Greek, Cyrillic, Hebrew, Arabic, Japanese, Chinese and Korean.
+USUAL_SCRIPT = Pattern(r"[\u0370-\u06ff\u3040-\u9fff\uac00-\ud7af]{2}")
+FIRST_UNSPACED = "\u1100"
 SHORT_FORMS = {"saint": "st", "sankt": "st", "fort": "ft", "mount": "mt"}
 
 
@@ -47,6 +51,7 @@ class Country(msgspec.Struct):
     name: str
     iso3: str
     capital: str
+    continentcode: str
 
 
 class Region(msgspec.Struct):
@@ -77,6 +82,8 @@ class Gazetteer:
         self.cities: dict[str, tuple[City, ...]] = {}
         self.capitals: set[tuple[str, str]] = set()
         self.other_names: dict[str, City] = {}
+        self.continents: dict[str, str] = {}
+        self.metropolises: list[tuple[City, bytes]] = []  # Each with its other names, unread.
         self.add_countries()
         self.add_regions()
         self.add_cities()
@@ -88,6 +95,7 @@ class Gazetteer:
             self.areas[key] = [Spot(city, "", code, COUNTRY_WEIGHT)]
         for code, country in countries.items():
             weight = REGION_WEIGHT * (names.LIKELIHOOD["US"] if code in names.CONTESTED_CODES else 2)
+            self.continents[code] = country.continentcode
             self.capitals.add((country.capital, code))
             self.codes[code] = [Spot("", "", code, weight)]
             self.codes[country.iso3] = [Spot("", "", code, weight, code in names.LIKELIHOOD)]
@@ -134,6 +142,8 @@ class Gazetteer:
                     # Lower case marks a machine's transliteration, and upper case an airport.
                     if name.isascii() and len(name) > 3 and name[0].isupper() and not name.isupper():
                         self.other_names[name.lower().replace("-", " ")] = city
+            if city.population >= KNOWN_IN_ANY_SCRIPT:
+                self.metropolises.append((city, bytes(city.alternatenames)))
             city.alternatenames = nothing  # It would keep the whole file in memory.
 
     def named(self, key: str) -> list[Spot]:
@@ -146,10 +156,31 @@ class Gazetteer:
         if key in names.CITY_NAMES:
             name, country = names.CITY_NAMES[key].split(",")
             yield self.spot(next(city for city in self.cities[name] if city.countrycode == country))
-        elif (other := self.other_names.get(key)) and key not in self.areas:
+        elif not key.isascii():
+            yield from map(self.spot, self.in_own_script(key))
+        elif (other := self.other_names.get(key)) and not self.is_another_area(key, other):
             # Old names and nicknames are listed too, so a city's own name counts for more.
             spot = self.spot(other)
             yield spot._replace(weight=spot.weight // 8) if own else spot
+
+    def is_another_area(self, key: str, city: City) -> bool:
+        """Vienna's region is called "Wien" too, but "Mexico" means the country and not its capital."""
+        return any(area.stands_alone or area.country != city.countrycode for area in self.areas.get(key, ()))
+
+    def in_own_script(self, key: str) -> list[City]:
+        """Chinese, Japanese and Korean addresses have no spaces, so "東京都港区" is known by how it begins."""
+        beginnings = [key[:length] for length in (4, 3, 2)] if key[0] >= FIRST_UNSPACED and " " not in key else []
+        return [self.own_scripts[name] for name in (key, *beginnings) if name in self.own_scripts][:1]
+
+    @cached_property
+    def own_scripts(self) -> dict[str, City]:
+        """The largest cities by their names in other scripts than the Latin. Few installations ever ask."""
+        return {
+            key_of(name): city
+            for city, unread in self.metropolises
+            for name in msgspec.json.decode(unread, type=list[str])
+            if USUAL_SCRIPT.match(name)
+        }
 
     def spot(self, city: City) -> Spot:
         country = city.countrycode
@@ -168,7 +199,7 @@ def country_spellings(countries: dict[str, Country]) -> dict[str, str]:
         translated = [other.gettext(entry["name"]) for other in translations]
         for name in english + translated:
             spellings.setdefault(key_of(name), entry["alpha_2"])
-    return spellings | names.COUNTRY_NAMES
+    return spellings | {key_of(name): code for name, code in names.COUNTRY_NAMES.items()}
 
 
 def everyday_name(region: Region, country: str) -> str:

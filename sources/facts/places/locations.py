@@ -10,8 +10,10 @@ from sources.adapters.types import MAX_PLACES, Place
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.places.gazetteer import Spot, gazetteer, key_of
-from sources.facts.places.names import NO_WHERE
+from sources.facts.places.mentions import lists_in
+from sources.facts.places.names import CONTINENTS, NO_WHERE, NOT_PLACES, NOT_TOWNS
 from sources.facts.places.resolve import METROPOLIS, spots_in
+from sources.facts.places.tidying import excluded_parts
 
 RULE = Rule("locations", 3)
 OFFICES = Rule("locations.offices", 1)
@@ -80,10 +82,21 @@ def resolved(place: Place) -> tuple[Location, ...]:
     """One location for each place that the text names. They share that text."""
     text = clean(place.text)
     address = address_of(place)
+    if address.country and is_ruled_out(address, text):
+        address = NOWHERE
     spots = spots_in(text, address.country)
     if len(spots) <= 1:
         spots = [reconciled(spots[0] if spots else NOWHERE, address, text)]
     return tuple(location_of(text, spot) for spot in spots if text)
+
+
+def is_ruled_out(address: Spot, text: str) -> bool:
+    """Whether the vendor's address must be the head office's: it is in the US, say, and the text says "Europe"."""
+    for excluded in (spot for part in excluded_parts(text) for spot in spots_in(part, address.country)):
+        if excluded.country == address.country and excluded.region in ("", address.region):
+            return True
+    continents = " ".join(CONTINENTS.get(word, "") for word in key_of(text).split()).split()
+    return bool(continents) and gazetteer().continents[address.country] not in continents and not spots_in(text)
 
 
 def location_of(text: str, spot: Spot) -> Location:
@@ -121,12 +134,32 @@ def address_of(place: Place) -> Spot:
     country = country_named(place.country_code) or country_named(place.country)
     if not (city or region):
         return Spot("", "", country, 0)
-    region = region_named(region, country)
+    region = region_named(region, country) if could_be_a_region(region) else ""
     spots = spots_in(f"{city}, {region}", country)
     if len(spots) == 1 and country in ("", spots[0].country):
         known = spots[0]
-        return Spot(known.city or city, known.region or region, known.country, 0)
-    return Spot(city, region, country, 0)
+        return Spot(known.city or unlisted_city(city), known.region or region, known.country, 0)
+    return Spot(unlisted_city(city), region, country, 0)
+
+
+def says_nowhere(name: str) -> bool:
+    """Employers fill address fields with "Remote", "Europe" or "N/A"."""
+    key = key_of(name)
+    return key in NOT_PLACES or "remote" in key.split() or (NOT_PLACES | NO_WHERE | NOT_TOWNS).issuperset(key.split())
+
+
+def could_be_a_region(name: str) -> bool:
+    areas = gazetteer().areas.get(key_of(name), ())
+    is_only_a_country = bool(areas) and not any(area.region for area in areas)
+    return not is_only_a_country and (name.upper() in gazetteer().codes or not says_nowhere(name))
+
+
+def unlisted_city(name: str) -> str:
+    """The vendor's city as it was given, unless it names a country, a state or no place."""
+    mentions = [mention for mentions in lists_in(name) for mention in mentions]
+    only_areas = all(any(not spot.city and spot.stands_alone for spot in mention.readings) for mention in mentions)
+    is_part_of_a_name = len(mentions) == 1 and mentions[0].part  # "Oregon City"
+    return "" if says_nowhere(name) or (only_areas and not is_part_of_a_name) else name
 
 
 def region_named(name: str, country: str) -> str:

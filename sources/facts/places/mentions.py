@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sources.facts.places.gazetteer import LARGE_CITY, WORD, Spot, gazetteer, key_word
-from sources.facts.places.names import CITY_NAMES, NOT_PLACES
+from sources.facts.places.gazetteer import LARGE_CITY, WORD, Spot, gazetteer, key_of, key_word
+from sources.facts.places.names import CITY_NAMES, NOT_PLACES, NOT_TOWNS
 from sources.facts.words import Pattern, fold
 
 LONGEST_NAME = 6  # In words.
 # A name never runs across these. The second kind also ends one place and starts the next.
-PART = Pattern(r"(?:(?! - )[^,:()\[\]>;|•·/+])+|(?P<divider>[;|•·/+])")
+PART = Pattern(r"(?:(?! - )[^,:()\[\]>~;|•·/+])+|(?P<divider>[;|•·/+])")
 CONJUNCTIONS = ("or", "and", "ou", "et", "oder", "und", "y")
 SMALL_WORDS = ("in", "or", "on", "at", "to", "and")
 
@@ -18,6 +18,7 @@ class Mention(NamedTuple):
     text: str
     readings: list[Spot]  # Empty for words that the gazetteer does not know.
     is_code: bool = False
+    part: str = ""  # The longer name that it is a piece of, where that may be a small town's.
 
 
 def lists_in(text: str) -> list[list[Mention]]:
@@ -27,12 +28,28 @@ def lists_in(text: str) -> list[list[Mention]]:
         if part["divider"]:
             lists.append([])
             continue
-        for mention in mentions_in(part[0]):
+        for mention in with_part(mentions_in(part[0]), part[0]):
             if mention:
                 lists[-1].append(mention)
             else:
                 lists.append([])
     return [mentions for mentions in lists if mentions]
+
+
+def with_part(mentions: list[Mention | None], part: str) -> list[Mention | None]:
+    """Mark a name that is only the start or the end of its part, as the English town's is in "Stafford Springs"."""
+    first = mentions[0] if len(mentions) == 1 else None
+    whole = part.strip(" -")
+    if first and not first.is_code and first.text != whole and looks_like_a_town(whole):
+        return [first._replace(part=whole)]
+    return mentions
+
+
+def looks_like_a_town(name: str) -> bool:
+    words = key_of(name).split()
+    is_written_as_a_name = name[:1].isupper() and not name.isupper() and not any(map(str.isdigit, name))
+    is_only_filler = " ".join(words) in NOT_PLACES or NOT_PLACES.issuperset(words)
+    return is_written_as_a_name and len(words) <= 3 and NOT_TOWNS.isdisjoint(words) and not is_only_filler
 
 
 def mentions_in(part: str) -> list[Mention | None]:
@@ -54,16 +71,22 @@ def is_unknown_town_and_code(found: list[Mention | None], last: Mention | None) 
 
 
 def notable_only(mentions: list[Mention | None]) -> list[Mention | None]:
+    """A small town is kept only if its region is named too, and no unknown word goes on with its name."""
+    areas = [spot for mention in mentions if mention for spot in mention.readings if not spot.city]
+    regions = {(spot.region, spot.country) for spot in areas if spot.region and spot.stands_alone}
     kept: list[Mention | None] = []
-    for mention in mentions:
+    for mention, following in zip(mentions, [*mentions[1:], None], strict=True):
+        vouching = set() if following and not following.readings else regions
         if mention is None:
             kept.append(None)
-        elif readings := [spot for spot in mention.readings if is_notable(spot)]:
+        elif readings := [spot for spot in mention.readings if is_notable(spot, vouching)]:
             kept.append(mention._replace(readings=readings))
     return kept
 
 
-def is_notable(spot: Spot) -> bool:
+def is_notable(spot: Spot, regions: set[tuple[str, str]]) -> bool:
+    if spot.city and (spot.region, spot.country) in regions:
+        return True
     return spot.stands_alone and (not spot.city or spot.weight >= 4 * LARGE_CITY)
 
 

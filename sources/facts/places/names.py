@@ -24,12 +24,31 @@ COUNTRY_NAMES = table(
         "BR": "brasil",
         "IT": "italia",
         "SE": "sverige",
+        "DK": "danmark",
+        "NO": "norge",
+        "FI": "suomi",
+        "BE": "belgie",
+        "CH": "svizzera",
+        "CZ": "cesko|ceska republika",
+        "SK": "slovensko",
+        "HU": "magyarorszag",
+        "HR": "hrvatska",
+        "RS": "srbija",
+        "LT": "lietuva",
+        "EE": "eesti",
+        "GR": "ελλάδα",
+        "UA": "україна",
+        "RU": "россия",
+        "IL": "ישראל",
+        "JP": "日本",
+        "CN": "中国|mainland china|prc",
+        "TW": "台灣|台湾",
     }
 )
 # Other names of cities, each with the city's GeoNames name and its country.
 CITY_NAMES = table(
     {
-        "new york city,US": "nyc|new york|manhattan",
+        "new york city,US": "nyc|new york|manhattan|midtown manhattan",
         "san francisco,US": "sf|sfo|bay area|sf bay area|san francisco bay area",
         "washington,US": "washington dc",
         "los angeles,US": "la",
@@ -62,9 +81,26 @@ NOT_PLACES = frozenset(
         "|northwest|southwest|europe|european union|eu|emea|apac|latam|asia|asia pacific|pacific|africa|middle east"
         "|america|americas|amer|north america|south america|latin america|central america|na|tbd|the|of|from|time"
         "|zone|est|et|cet|pst|gmt|work|wfh|main|university|enterprise|commercial|store|plant|airport|federal"
+        "|hub|bay|springs|time zone|hours|remotely|distributed|travel|relocation"
     )
 )
 
+# A name with one of these words in it is no town's, unless the gazetteer says so.
+NOT_TOWNS = frozenset(
+    listed(
+        "remote|remoto|remotely|virtual|hybrid|onsite|home|anywhere|any|all|multiple|various|other|location|locations"
+        "|office|offices|hq|headquarters|campus|site|plant|facility|store|warehouse|university|hospital|labs|county|area"
+        "|region|metro|greater|statewide|nationwide|cities|territory|field|northern|southern|eastern|western|upstate"
+        "|downtown|midtown|uptown|soho|tribeca|flatiron"
+        "|none|null|unknown|tbd|global|worldwide"
+    )
+)
+# GeoNames' codes for the continents that each word can cover.
+CONTINENTS = table(
+    {"EU": "europe|european|eu", "EU AS AF": "emea", "AS OC": "apac|asia", "AF": "africa", "NA SA": "americas|america"}
+)
+# These codes of states are also what people call a city, so "San Francisco, NY" lists two.
+CITY_CODES = ("NY", "LA", "DC")
 # A location of these words alone leaves open where the job is. "Worldwide" and "Europe" do not.
 NO_WHERE = frozenset(
     listed(

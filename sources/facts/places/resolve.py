@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sources.facts.places.gazetteer import COUNTRY_WEIGHT, Spot
-from sources.facts.places.mentions import Mention, lists_in
-from sources.facts.places.names import CITY_STATES
+from sources.facts.places.mentions import Mention, lists_in, looks_like_a_town
+from sources.facts.places.names import CITY_CODES, CITY_STATES
+from sources.facts.places.postcodes import country_by_postcode
+from sources.facts.places.tidying import tidied
 
 # A reading wins only if it is this many times as likely as any in another country or region.
 MARGIN = 2
@@ -28,15 +30,24 @@ Group = list[Interpretation]  # Every way to read the same neighbouring names.
 
 def spots_in(text: str, country: str = "") -> list[Spot]:
     """Each place that the text names. Where a name has readings in several countries, `country` is preferred."""
-    spots = [spot for mentions in lists_in(text) for spot in resolve(mentions, country)]
+    lists = lists_in(tidied(text))
+    country = country or country_by_postcode(text)
+    resolved = [resolve(mentions, country) for mentions in lists]
+    countries = {spot.country for spots in resolved for spot in spots}
+    if len(countries) == 1 and not country:  # The other places settle a doubtful one, as in "Florida; Georgia".
+        [country] = countries
+        resolved = [spots or resolve(mentions, country) for mentions, spots in zip(lists, resolved, strict=True)]
+    spots = [spot for spots in resolved for spot in spots]
     return list({(spot.city, spot.region, spot.country): spot for spot in spots}.values())
 
 
 def resolve(mentions: list[Mention], country: str) -> list[Spot]:
+    if len(mentions) > 1:
+        mentions = list(map(without_borrowed_name, mentions))
     followers = [*mentions[1:], None]
     mentions = list(map(without_namesakes, mentions, followers))
     groups = group_neighbours(mentions)
-    if town := unlisted_town(mentions, groups, country):
+    if town := unlisted_town(mentions, groups, country) or town_after_area(mentions, groups, country):
         return [town]
     spots = [likeliest(group, country) for group in groups]
     return [spot for spot in spots if spot]
@@ -63,6 +74,12 @@ def kind_of(spot: Spot) -> int:
 
 def has_metropolis(spots: Iterable[Spot]) -> bool:
     return any(spot.city and spot.weight >= METROPOLIS for spot in spots)
+
+
+def without_borrowed_name(mention: Mention) -> Mention:
+    """A longer name that only begins with an area's, as in "London - Canada Water", is not that area."""
+    is_borrowed = mention.part.startswith(mention.text) and not any(spot.city for spot in mention.readings)
+    return Mention(mention.part, []) if is_borrowed else mention
 
 
 def without_namesakes(mention: Mention, following: Mention | None) -> Mention:
@@ -146,12 +163,27 @@ def unlisted_town(mentions: list[Mention], groups: list[Group], country: str) ->
     if not is_town_then_area(mentions, groups):
         return None
     town, first_area_name = mentions[:2]
-    area = area_named(groups[-1], first_area_name, country)
-    if area is None or is_listed_beside(town, area):
+    if first_area_name.text == "CA" and len(mentions) == 2:  # A small town in Canada is given with its province.
+        country = country or "US"
+    name = town.part or town.text
+    area = area_named(groups[-1], first_area_name, country, after_a_town=not town.readings and looks_like_a_town(name))
+    if area is None or is_listed_beside(town, first_area_name, area):
         return None
-    looks_like_a_name = town.text.istitle() and len(town.text.split()) <= 3
-    is_surely_a_town = town.readings or (first_area_name.is_code and area.region)
-    return area._replace(city=town.text if looks_like_a_name and is_surely_a_town else "")
+    # Before a country's name, an unknown word is as likely to be a region.
+    is_an_address = first_area_name.text == country != "US"
+    is_surely_a_town = (town.readings and not town.part) or is_an_address or area.region
+    return area._replace(city=name if looks_like_a_town(name) and is_surely_a_town else "")
+
+
+def town_after_area(mentions: list[Mention], groups: list[Group], country: str) -> Spot | None:
+    """The place in "US - Ohio - New Albany", where the gazetteer knows only a small town of that name elsewhere."""
+    town = mentions[-1]
+    if len(groups) != 2 or groups[1][0].kinds != CITY or not town.readings or has_metropolis(town.readings):
+        return None
+    if any(reading.kinds & CITY for reading in groups[0]) or not all(spot.city for spot in town.readings):
+        return None
+    area = likeliest(groups[0], country)
+    return area and area._replace(city=town.text if looks_like_a_town(town.text) else "")
 
 
 def is_town_then_area(mentions: list[Mention], groups: list[Group]) -> bool:
@@ -165,18 +197,26 @@ def is_town_then_area(mentions: list[Mention], groups: list[Group]) -> bool:
         return len(groups) == 1
     # The gazetteer knows a town of this name, but in another area.
     joined_nothing = len(groups) == 2 and groups[0][0].kinds in (CITY, REGION, COUNTRY)
-    return joined_nothing and bool(town.readings[-1].city) and len(town.text) > 3
+    # Towns are named after states and countries too: "Indiana, PA".
+    is_before_a_state = rest[0].is_code and rest[0].text not in CITY_CODES and rest[0].readings[-1].country == "US"
+    could_be_a_town = bool(town.readings[-1].city) or (is_before_a_state and rest[0].text not in ("US", "CA"))
+    return joined_nothing and could_be_a_town and len(town.text) > 3
 
 
-def area_named(group: Group, first_name: Mention, country: str) -> Spot | None:
+def area_named(group: Group, first_name: Mention, country: str, *, after_a_town: bool) -> Spot | None:
     """The region or country that the group names. None if it more likely names a city, as "New York" does."""
-    if not first_name.is_code and has_metropolis(reading.spot for reading in group):
+    areas = [reading for reading in group if not reading.kinds & CITY]
+    is_a_state = any(reading.spot.region and reading.spot.country == "US" for reading in areas)
+    is_plainly_an_area = first_name.is_code or (after_a_town and is_a_state)
+    if not is_plainly_an_area and has_metropolis(reading.spot for reading in group):
         return None
-    area = likeliest([reading for reading in group if not reading.kinds & CITY], country)
+    area = likeliest(areas, country)
     return None if area is None or area.city else area
 
 
-def is_listed_beside(town: Mention, area: Spot) -> bool:
+def is_listed_beside(town: Mention, area_name: Mention, area: Spot) -> bool:
     """Both "Chicago, Canada" and "Seattle, Texas" list two places, and name no small town."""
+    if area.region and (town.part or (area_name.is_code and area_name.text.upper() not in CITY_CODES)):
+        return False
     large = [spot for spot in town.readings if spot.weight >= METROPOLIS]
     return any(not area.region or spot.country == area.country for spot in large)

@@ -1,0 +1,61 @@
+"""Taking out of a location's text the words that look like places, and are not where the job is."""
+
+from re import Match
+
+from sources.facts.places.gazetteer import gazetteer, key_of
+from sources.facts.places.postcodes import CODE_AND_POSTCODE
+from sources.facts.words import Pattern
+
+# "USA.VA.Reston", but not "D.C." or "St.Louis".
+DOTTED_CODE = Pattern(r"(?<=[A-Z]{2})\.(?=\w)|(?<=[a-z]{3})\.(?=[A-Z])")
+EXCLUDED = Pattern(
+    r"(?i)\b(?:non|ex)[- ](?P<one>(?:the )?(?:united |north )?[\w.]+)",
+    r"\b(?:exclud\w+|excl\b\.?|except(?: for)?|outside(?: of)?|other than"
+    r"|(?<=where )but|not(?: available| based)?(?: in)?"
+    r"|hors|ausser|außer)[ :]+(?P<many>[^;|()\[\]]*)",
+)
+# "Just outside Boston" is near it, where "outside the US" is anywhere else.
+NEARBY = Pattern(r"(?i)\b(?:just|right) outside(?: of)?\b")
+ZONE = r"(?:[ECMP][SD]?T|CES?T|GMT|UTC|BST|IST|US|USA|UK|EU|(?i:eastern|central|mountain|pacific|(?:east|west) coast))"
+AMERICAN_ZONE = r"[ECMP][SD]?T"
+ZONE_LIST = r"(?: ?[/,&-] ?| or | and | to | )"
+TIME_ZONES = Pattern(
+    # A country keeps its meaning before a zone of its own, as in "US Eastern time".
+    rf"\b(?:{AMERICAN_ZONE}{ZONE_LIST}){{0,4}}{ZONE}[ -]"
+    r"(?i:(?:business |working |standard )?(?:hours|hrs|time ?zones?|time|tz))\b",
+    rf"\b{AMERICAN_ZONE}(?:(?: ?[/&-] ?| or | and | to ){AMERICAN_ZONE}){{1,4}}\b",
+    rf"(?i:\b(?:time ?zones?|hours)):? {AMERICAN_ZONE}\b",
+    r"(?:(?<=\bUS)|(?<=\bUSA)|(?<=States))[ ,(-]{1,3}[EP]T\b",
+)
+NAME = r"[^\W\d_][\w.'’]*"
+WAY = r"(?:street|avenue|ave|road|rd|boulevard|blvd|drive|parkway|pkwy|highway|hwy|building|bldg|tower)"
+SHORT_WAY = r"(?:st(?!\.? [a-z]{3})|dr|lane|ln|way|square|sq|place|plaza|court|circle|quay|wharf|terrace|crescent|pike)"
+COMPASS = r"(?:[ns][ew]?|[ew])\b\.?"
+STREETS = Pattern(
+    rf"(?i)\b(?:\d{{1,6}}[a-z]?|one) (?:[\w.'’]+ ){{1,4}}?(?:{WAY}|{SHORT_WAY})\b\.?(?: {COMPASS})?",
+    rf"\b(?P<unnumbered>(?:{NAME} )?{NAME} (?:{WAY}|square house|house|strasse|straße))\b",
+    rf"\b(?:rue|avenue|avenida|av\.|boulevard|calle|rua|viale|piazza|quai|paseo|\d+ place) "
+    rf"(?:{NAME} ?){{1,4}}(?=[,\d]|$)",
+)
+
+
+def tidied(text: str) -> str:
+    text = CODE_AND_POSTCODE.sub(r"\g<code>", text)
+    text = NEARBY.sub("", DOTTED_CODE.sub(", ", text))
+    text = EXCLUDED.sub(";", TIME_ZONES.sub(",", text))
+    return STREETS.sub(without_street, text)
+
+
+def without_street(street: Match[str]) -> str:
+    """A street without a number may follow its town with no comma, so only its last two words go."""
+    if not street["unnumbered"]:
+        return ","
+    *before, name, way = street[0].split()
+    if key_of(street[0]) in gazetteer().cities or key_of(f"{name} {way}") in gazetteer().cities:
+        return street[0]
+    # "Chicago Office Tower" is in Chicago, and "New York Avenue" is not in New York.
+    return "," if gazetteer().named(key_of(" ".join([*before, name]))) else " ".join([*before, ","])
+
+
+def excluded_parts(text: str) -> list[str]:
+    return [found["one"] or found["many"] for found in EXCLUDED.finditer(NEARBY.sub("", text))]
