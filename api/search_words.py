@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from api import companies
 from api.labels import label_of
 from api.search.filters import JobFilterSet
+from api.search.places import DEFAULT_KM, Place, city_label
+from api.search.selections import UNKNOWN, selection_of
 from sources.facts.level import EARLY_CAREER, Level
 
-UNKNOWN = "unknown"
 EARLY_LEVELS = ",".join(EARLY_CAREER)
 ALL_LEVELS = ",".join(Level)
 LEVELS = {EARLY_LEVELS: "Early career", "internship": "Internships", "new_grad": "New grad", ALL_LEVELS: "All jobs"}
@@ -29,6 +32,7 @@ MEANINGS = {
 # For "No term stated" and the like.
 NOUNS = {
     "category": "field",
+    "currency": "pay",
     "work_mode": "work mode",
     "sponsorship": "visa policy",
     "graduation_year": "graduation year",
@@ -36,6 +40,7 @@ NOUNS = {
 SINGLE_VALUES = {
     "q": "“{}”",
     "title": "“{}” in the title",
+    "family": "One role’s postings",
     "posted_within": "Posted in the last {} days",
     "deadline_within": "Closes within {} days",
     "posted_after": "Posted after {:%Y-%m-%d}",
@@ -63,14 +68,27 @@ def phrase(search: JobFilterSet, name: str, value: Any) -> str | None:
     """None for a parameter that only qualifies another."""
     if name in SINGLE_VALUES:
         return SINGLE_VALUES[name].format(value)
+    if name == "near" and search.near:
+        return nearness(search.near, float(search.chosen.get("within_km", DEFAULT_KM)))
+    if name == "max_experience":
+        return f"Asks for at most {value} year{pluralize(value)}" if value else "Asks for no experience"
     if name == "min_pay":
-        [currency] = search.chosen["currency"]
-        return f"{currency} {float(value):,.10g}+ per {search.chosen.get('pay_period', 'year')}"
+        return least_pay(float(value), search.chosen["currency"], search.chosen.get("pay_period", "year"))
     if name == "currency" and "min_pay" in search.chosen:
         return None
     if isinstance(value, list):
         return meaning_of(name, value) or listed(name, value)
     return None
+
+
+def nearness(place: Place, km: float) -> str:
+    return f"Within {km:g} km of {place.label}" if place.is_city else f"In {place.label}"
+
+
+def least_pay(amount: float, currencies: list[str], period: str) -> str:
+    [currency] = set(selection_of(currencies).wanted) - {UNKNOWN}
+    words = f"{currency} {amount:,.13g}+ per {period}"
+    return f"{words} or no pay stated" if UNKNOWN in currencies else words
 
 
 def meaning_of(name: str, values: list[str]) -> str | None:
@@ -81,9 +99,10 @@ def meaning_of(name: str, values: list[str]) -> str | None:
 
 
 def listed(name: str, values: list[str]) -> str:
-    labels = labels_of(name, [value.removeprefix("-") for value in values])
-    wanted = [labels[value] for value in values if not value.startswith("-")]
-    unwanted = [labels[value[1:]] for value in values if value.startswith("-")]
+    selection = selection_of(values)
+    labels = labels_of(name, [*selection.wanted, *selection.unwanted])
+    wanted = [labels[value] for value in selection.wanted]
+    unwanted = [labels[value] for value in selection.unwanted]
     parts = [" or ".join(wanted), f"not {' or '.join(unwanted)}" if unwanted else ""]
     words = ", ".join(filter(None, parts))
     return words[0].upper() + words[1:]
@@ -95,6 +114,8 @@ def labels_of(name: str, values: list[str]) -> dict[str, str]:
         ids = companies.ids_by_slug(values)
         employers = companies.employers_by_id(ids.values())
         labels |= {slug: employers[pk].name for slug, pk in ids.items()}
+    if name == "city":
+        labels = {city: city_label(city) for city in values}
     if name == "graduation_year":
         labels = {year: f"class of {year}" for year in values}
     return labels | {UNKNOWN: f"no {noun_of(name)} stated"}

@@ -14,6 +14,7 @@ MOST_DAYS_AGO = 30
 
 class Card:
     def __init__(self, job: PublishedJob, now: datetime) -> None:
+        self.id = job.id
         self.facts = job.facts
         self.company = job.company
         self.path = job.path

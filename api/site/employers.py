@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 
 from api import companies, guard
 from api.search import parameters
-from api.site.controls import ALL_LEVELS, EARLY_LEVELS
+from api.search_words import ALL_LEVELS, EARLY_LEVELS
 from api.site.listing import search_page
 
 PAGE_SIZE = 60
@@ -17,21 +17,30 @@ PAGE_SIZE = 60
 
 def index(request: HttpRequest) -> HttpResponse:
     try:
-        found = find_companies(request)
+        context = page_of_companies(request)
     except ValidationError as error:
         return guard.refusal(request, 400, " ".join(parameters.problems_of(error)))
-    context: dict[str, object] = {"companies": found.companies}
-    if found.next_cursor:
-        context["next_query"] = parameters.changed(request.GET, cursor=found.next_cursor).urlencode()
     return render(request, "site/companies.html", context)
 
 
-def find_companies(request: HttpRequest) -> companies.CompanyPage:
+def page_of_companies(request: HttpRequest) -> dict[str, object]:
     now = timezone.now()
     search = companies.CompanyFilterSet(request.GET, companies.with_open_jobs(now))
     if not search.is_valid():
         raise translate_validation(search.errors)
-    return companies.paginate(search.qs, PAGE_SIZE, parameters.text_of(request.GET, "cursor"), now)
+    cursor = parameters.text_of(request.GET, "cursor")
+    found = companies.paginate(search.qs, PAGE_SIZE, cursor, now)
+    context: dict[str, object] = {"companies": found.companies}
+    if cursor:
+        earlier_slugs = search.qs.filter(slug__lte=cursor).order_by("-slug").values_list("slug", flat=True)
+        context["previous_page"] = address_at(request, earlier_slugs[PAGE_SIZE:].first())
+    if found.next_cursor:
+        context["next_page"] = address_at(request, found.next_cursor)
+    return context
+
+
+def address_at(request: HttpRequest, cursor: str | None) -> str:
+    return reverse("companies", query=parameters.changed(request.GET, cursor=cursor))
 
 
 def page(request: HttpRequest, slug: str) -> HttpResponse:

@@ -11,8 +11,8 @@ from api.addresses import origin_of
 from api.published import PublishedJob
 from api.search import parameters, publication
 from api.search.paging import find_page
+from api.search_words import EARLY_LEVELS
 from api.site.cards import Card
-from api.site.controls import EARLY_LEVELS
 from api.site.markup import job_posting
 from api.site.quotes import quotes_of
 

@@ -6,15 +6,18 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from rest_framework.exceptions import ValidationError
 
-from api import feeds
 from api.addresses import origin_of
+from api.published import PublishedJob
 from api.search import parameters
 from api.search.facets import count_facets
 from api.search.filters import LONGEST_QUERY, JobFilterSet
 from api.search.paging import find_page
+from api.search_words import EARLY_LEVELS
 from api.site.cards import Card
-from api.site.controls import EARLY_LEVELS, PAY_FILTERS, Controls
-from sources.facts.pay import PERIODS
+from api.site.controls import QUALIFIERS, Controls
+from api.site.panel import Panel
+from api.site.subscriptions import Subscriptions
+from api.site.ways_out import ways_out
 
 PAGE_SIZE = 25
 
@@ -27,48 +30,88 @@ def asked_for(request: HttpRequest) -> QueryDict:
     # Links that are passed around pick up tracking parameters, and a form sends its empty fields.
     unknown = request.GET.keys() - {*JobFilterSet.base_filters, "cursor"}
     empty = [name for name, texts in request.GET.lists() if not parameters.split(",".join(texts))]
-    query = parameters.changed(request.GET, (*unknown, *empty))
-    if "min_pay" not in query:
-        return parameters.changed(query, PAY_FILTERS)
-    return query
+    return without(request.GET, *unknown, *empty)
+
+
+def without(query: QueryDict, *names: str) -> QueryDict:
+    """A parameter that only qualifies another goes when that one has gone."""
+    query = parameters.changed(query, names)
+    idle = [qualifier for name, qualifiers in QUALIFIERS.items() if name not in query for qualifier in qualifiers]
+    return parameters.changed(query, idle)
 
 
 def default_ordering(query: QueryDict) -> str:
-    if "q" in query:
-        return "relevance"
     if "deadline_within" in query:
         return "deadline"
+    if "q" in query:
+        return "relevance"
     return "newest"
+
+
+def with_defaults(query: QueryDict, default_level: str, fixed: dict[str, str]) -> QueryDict:
+    whole_query = parameters.changed(query, **fixed)
+    whole_query.setdefault("level", default_level)
+    whole_query.setdefault("ordering", default_ordering(query))
+    if "family" not in query:
+        whole_query.setdefault("group", "family")
+    return whole_query
 
 
 def search_page(
     request: HttpRequest, template: str, context: dict[str, Any], default_level: str, **fixed: str
 ) -> HttpResponse:
-    """`fixed` holds the filters that the page itself sets, which a visitor cannot change."""
-    query = parameters.changed(asked_for(request), dropping=fixed)
-    whole_query = parameters.changed(query, **fixed)
-    whole_query.setdefault("level", default_level)
-    whole_query.setdefault("ordering", default_ordering(query))
-    try:
-        search, page = find_page(whole_query, PAGE_SIZE)
-    except ValidationError as error:
-        refused = {"words": "That search cannot be read", "problems": parameters.problems_of(error)}
-        return render(request, "site/refusal.html", refused, status=400)
+    """`fixed` holds the filters that the page itself sets, which a visitor cannot change.
+
+    A part of the search that cannot be read is left out, and the page says so, so that the rest is not lost.
+    """
+    typed = query = parameters.changed(asked_for(request), dropping=fixed)
+    problems: list[str] = []
+    while True:
+        try:
+            results = results_of(request, query, with_defaults(query, default_level, fixed))
+        except ValidationError as error:
+            problems += parameters.problems_of(error)
+            rest = without(query, *to_drop_for(error))
+            if rest == query:
+                refused = {"words": "That search cannot be read", "problems": problems}
+                return render(request, "site/refusal.html", refused, status=400)
+            query = rest
+        else:
+            form = {"typed": typed, "problems": problems, "longest_query": LONGEST_QUERY}
+            canonical = None if typed else f"{origin_of(request)}{request.path}"
+            context = context | results | form | {"canonical": canonical}
+            return render(request, template, context, status=400 if problems else 200)
+
+
+def to_drop_for(error: ValidationError) -> list[str]:
+    wrong = list(error.detail) if isinstance(error.detail, dict) else []
+    return [*wrong, "min_pay"] if "currency" in wrong else wrong
+
+
+def results_of(request: HttpRequest, query: QueryDict, whole_query: QueryDict) -> dict[str, Any]:
+    search, page = find_page(whole_query, PAGE_SIZE)
     facets = count_facets(search)
     controls = Controls(request.path, query, search, facets)
-    results = {
-        "jobs": [Card(job, search.now) for job in page.jobs],
+    return {
+        "jobs": [Result(job, controls) for job in page.jobs],
         "total": facets.total,
+        "roles": facets.families,
         "query": query,
         "controls": controls,
         "active": controls.active(),
-        "currencies": facets.facets["currency"],
-        "periods": PERIODS,
-        "pay_period": query.get("pay_period", "year" if "min_pay" in query else "hour"),
+        "panel": Panel(controls),
+        "ways_out": None if facets.total else ways_out(controls),
+        "previous_page": controls.href(cursor=page.previous_cursor) if page.previous_cursor else None,
         "next_page": controls.href(cursor=page.next_cursor) if page.next_cursor else None,
-        "feed_query": parameters.changed(whole_query, ("cursor", "ordering")).urlencode(safe=","),
-        "csv_rows": feeds.CSV_ROWS,
-        "longest_query": LONGEST_QUERY,
-        "canonical": None if query else f"{origin_of(request)}{request.path}",
+        "subscriptions": Subscriptions(request, whole_query, search, facets.total),
     }
-    return render(request, template, context | results)
+
+
+class Result(Card):
+    """A card on the search page, with the links that change the search."""
+
+    def __init__(self, job: PublishedJob, controls: Controls) -> None:
+        super().__init__(job, controls.search.now)
+        self.hiding_href = controls.hiding(job.company.slug)
+        self.family_size = job.family.size if job.family else 1
+        self.family_href = controls.href(family=str(job.id))

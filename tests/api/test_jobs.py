@@ -253,7 +253,7 @@ def test_a_job_that_may_be_published_again_is_no_news(rig):
     ]
 
 
-def test_the_sites_deadline_order_leaves_out_dates_that_have_passed(rig):
+def test_the_sites_deadline_order_puts_dates_that_have_passed_last(rig):
     watched = rig.watch()
     for title, day in (("Overdue Intern", "2026-03-01"), ("Due Intern", "2027-01-10")):
         watched.board.add(title, extra={"application_deadline": day})
@@ -262,7 +262,7 @@ def test_the_sites_deadline_order_leaves_out_dates_that_have_passed(rig):
 
     page = rig.client.get(link.attributes["href"]).content.decode()
 
-    assert ("Due Intern" in page, "Overdue Intern" in page) == (True, False)
+    assert page.index("Due Intern") < page.index("Overdue Intern")
 
 
 @pytest.mark.parametrize(("own_day", "source_day"), [(6, 8), (8, 6), (6, None), (None, 8), (None, None)])

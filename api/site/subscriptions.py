@@ -1,0 +1,36 @@
+"""The ways to keep a search: its feed, its calendar and its spreadsheet."""
+
+from django.http import HttpRequest, QueryDict
+from django.urls import reverse
+
+from api import feeds, search_words
+from api.addresses import origin_of
+from api.search import parameters
+from api.search.filters import JobFilterSet
+
+FIRST_JOBS = {
+    "newest": "the newest {:,} jobs",
+    "relevance": "the {:,} best matches",
+    "deadline": "the first {:,} jobs by deadline",
+}
+
+
+class Subscriptions:
+    """`query` is the whole search, with the page's defaults."""
+
+    def __init__(self, request: HttpRequest, query: QueryDict, search: JobFilterSet, total: int) -> None:
+        ordering = search.chosen["ordering"]
+        unordered = parameters.changed(query, ("cursor", "group", "ordering"))
+        ordered = unordered if ordering == "newest" else parameters.changed(unordered, ordering=ordering)
+        origin = origin_of(request)
+
+        self.name = search_words.name_of(search)
+        self.query = unordered.urlencode(safe=",")
+        self.atom = f"{origin}{reverse('atom')}?{ordered.urlencode(safe=',')}"
+        self.atom_holds = FIRST_JOBS[ordering].format(feeds.ATOM_ENTRIES)
+        self.atom_can_miss_new_jobs = ordering != "newest" and total > feeds.ATOM_ENTRIES
+        self.calendar = f"{origin}{reverse('calendar')}?{self.query}"
+        self.webcal = f"webcal://{self.calendar.partition('://')[2]}"
+        self.calendar_events = feeds.CALENDAR_EVENTS
+        self.csv = f"{reverse('csv')}?{ordered.urlencode(safe=',')}"
+        self.csv_holds = FIRST_JOBS[ordering].format(feeds.CSV_ROWS) if total > feeds.CSV_ROWS else "every job"
