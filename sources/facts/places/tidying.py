@@ -25,7 +25,7 @@ TIME_ZONES = Pattern(
     r"(?i:(?:business |working |standard )?(?:hours|hrs|time ?zones?|time|tz))\b",
     rf"\b{AMERICAN_ZONE}(?:(?: ?[/&-] ?| or | and | to ){AMERICAN_ZONE}){{1,4}}\b",
     rf"(?i:\b(?:time ?zones?|hours)):? {AMERICAN_ZONE}\b",
-    r"(?:(?<=\bUS)|(?<=\bUSA)|(?<=States))[ ,(-]{1,3}[EP]T\b",
+    rf"(?:(?<=\bUS)|(?<=\bUSA)|(?<=States))[ ,(-]{{1,3}}[EP]T(?:/{AMERICAN_ZONE})*\b",
 )
 NAME = r"[^\W\d_][\w.'’]*"
 WAY = r"(?:street|avenue|ave|road|rd|boulevard|blvd|drive|parkway|pkwy|highway|hwy|building|bldg|tower)"
