@@ -136,7 +136,7 @@ class ChangeSerializer(Serializer):
     kind = CodeField(changes.KINDS)
     id = serializers.CharField(source="job_id", help_text="The job's.")
     at = serializers.DateTimeField(format=None)
-    backfill = serializers.BooleanField(help_text="Opened by its source's first scan, so it is not news.")
+    backfill = serializers.BooleanField(help_text="From its source's first scan or a wider scope, so not news.")
     merged_into = serializers.CharField(allow_null=True)
     job = JobSerializer(allow_null=True, help_text="Its listing entry now, or null if it has none.")
 

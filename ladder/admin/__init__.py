@@ -2,11 +2,15 @@
 
 from django.contrib.auth.models import User
 
+from api.models import ClickCount, SiteSettings
 from identity.models import IdentityDecision
-from jobs.models import Job, Override
+from jobs.models import Job, Override, SearchDocument
+from ladder.admin.clicks import ClickCountAdmin
 from ladder.admin.companies import CompanyAdmin
+from ladder.admin.exports import ExportAdmin
 from ladder.admin.jobs import JobAdmin, NewJobAdmin
 from ladder.admin.log import IdentityDecisionAdmin, OverrideAdmin, PolicyDecisionAdmin, ReviewDecisionAdmin
+from ladder.admin.own_site import SiteSettingsAdmin
 from ladder.admin.people import PeopleAdmin
 from ladder.admin.scans import ScanAdmin
 from ladder.admin.silent import SilentSourceAdmin
@@ -31,4 +35,7 @@ desk.register(Job, JobAdmin)
 desk.register(NewJob, NewJobAdmin)
 desk.register(IdentityDecision, IdentityDecisionAdmin)
 desk.register(Override, OverrideAdmin)
+desk.register(SiteSettings, SiteSettingsAdmin)
+desk.register(ClickCount, ClickCountAdmin)
+desk.register(SearchDocument, ExportAdmin)
 desk.register(User, PeopleAdmin)

@@ -8,6 +8,7 @@ from ladder.actions.on_sources import decide_policy
 from sources import policy
 from sources.adapters import ADAPTERS
 from sources.facts.description import private_tokens_of, public_html, public_label
+from tests.admin.conftest import logged_in
 from tests.api.routes import ALL_ROUTES, all_of, crawl, routes_of
 
 DEADLINE = {"application_deadline": "2027-01-10"}
@@ -18,6 +19,16 @@ PLANTED = (
 
 def decide(watched, rule):
     decide_policy([watched.source_id], rule, policy.Signing("tests", "They asked", timezone.now()))
+
+
+def exports(rig):
+    """Both files for job lists, with their closed jobs, from the command and from the admin."""
+    staff = logged_in("viewer")
+    texts = []
+    for form in ("markdown", "listings"):
+        texts.append(rig.text("export", "--format", form, "--closed", 7))
+        texts.append(staff.post("/admin/jobs/searchdocument/", {"format": form, "closed": 7}).content.decode())
+    return "".join(texts)
 
 
 def plant(rig, vendor, number):
@@ -70,6 +81,10 @@ def test_marks_planted_all_through_the_input_show_only_in_the_redirect(rig, clie
     assert leaks == []
     assert [mark for mark in ("zqtoken", "987654320", "zqbare", "ZQREQ-7741") if rig.jobs(q=mark)] == []
     assert "zq" not in rig.text("export").lower()
+    exported = exports(rig)
+    assert exported.count("Data Intern") == 4 * (2 * len(boards) - 1)
+    assert [mark for mark in private_tokens if mark in exported.lower()] == []
+    assert "Data Intern" in responses["/embed/"].content.decode()
 
 
 @pytest.mark.parametrize("ending", ["revoked", "lapsed"])
@@ -98,6 +113,7 @@ def test_a_withdrawn_source_leaves_every_route_at_once_and_a_merged_job_returns_
             address
         )
         assert response.status_code != 302
+    assert "Gone" not in exports(rig)
     project()
 
     job = rig.detail(merged).json()

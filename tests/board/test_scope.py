@@ -11,6 +11,7 @@ from ladder.maintenance.upkeep import run_upkeep
 from ladder.pipeline.scanning import scan_source
 from sources.errors import Refusal
 from tests.api.routes import all_of, crawl
+from tests.api.test_leaks import exports
 
 CANADIAN_INTERNS = "level=internship,new_grad&country=CA"
 
@@ -57,6 +58,7 @@ def test_narrowing_takes_jobs_off_every_route_and_widening_brings_them_back_as_n
     after = crawl(client, before)
     marks = ("zqoslo", "zqengineer", "zqclosed", "zqother", "norway")
     assert [(address, mark) for address, one in after.items() for mark in marks if mark in all_of(one).lower()] == []
+    assert [mark for mark in marks if mark in exports(rig).lower()] == []
     assert sum(response.status_code == 302 for response in after.values()) == 1
     assert entries_since(rig, cursor) == [("removed", False)] * 2
     assert rig.run("verify")["ok"]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ladder.management.base import LadderCommand
+from ladder.management.files import first_bytes
 from sources.errors import Refusal
 
 NAMES = ("name", "tagline", "about", "contact", "logo", "colour", "embed_origins", "scope")
@@ -79,11 +80,3 @@ def in_words(name: str, value: str | list[str]) -> str:
     if not value:
         return "(everything)" if name == "scope" else "(none)"
     return ", ".join(value) if isinstance(value, list) else value.replace("\n", "\n  ")
-
-
-def first_bytes(path: Path, most: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(most)
-    except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
