@@ -1,9 +1,10 @@
 """Employers, as far as their jobs may be published."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
@@ -16,10 +17,14 @@ from rest_framework.exceptions import ValidationError
 from api.published import CompanyName
 from api.search.publication import listing, published
 from api.search.selections import UNKNOWN
+from jobs import words
 from jobs.models import SearchDocument
 from sources.facts.level import Level
 from sources.models import Company, PolicyDecision
 
+AND = re.compile(r"(?i) and\b")
+APOSTROPHE = re.compile("['’]")
+NOT_LETTERS = re.compile(r"[\W_]+")
 COUNTS = {
     "jobs": Count("*"),
     "internships": Count("level", filter=Q(level=Level.INTERNSHIP)),
@@ -47,10 +52,26 @@ class CompanyPage:
 
 
 class CompanyFilterSet(filters.FilterSet):  # type: ignore[misc]
-    q = filters.CharFilter(label="A part of the name.", method="by_name")
+    q = filters.CharFilter(
+        label="A part of the name, whatever its case, accents, spaces and punctuation.", method="by_name"
+    )
 
     def by_name(self, companies: QuerySet[Company], name: str, text: str) -> QuerySet[Company]:
-        return companies.filter(Q(name__icontains=text) | Q(slug__icontains=text))
+        """Names are compared here, because PostgreSQL cannot drop accents without an extension."""
+        sought = {letters_of(text), letters_of(text.replace(" &", " and")), letters_of(AND.sub("", text))} - {""}
+        if not sought:
+            return companies.filter(name__contains=text)
+        names = Company.objects.values_list("pk", "name", "slug")
+        found = [
+            pk for pk, own, slug in names for part in sought if part in letters_of(own) or part in letters_of(slug)
+        ]
+        return companies.filter(pk__any=found)
+
+
+@lru_cache(100_000)
+def letters_of(name: str) -> str:
+    """An apostrophe goes first, so that "Moody's" keeps its "s"."""
+    return NOT_LETTERS.sub("", words.plain(APOSTROPHE.sub("", name)))
 
 
 def has_any(rows: QuerySet[Any, Any]) -> IsNull:

@@ -9,7 +9,7 @@ from api.search.filters import OPTIONS, JobFilterSet
 # By the name of the route.
 FIXED = {"csv": 20, "calendar": 5, "sitemap-jobs": 5}
 # These count every match, and do so again for each filter.
-COUNTING_ROUTES = {"jobs", "company", "facets"}
+COUNTING_ROUTES = {"jobs", "company", "facets", "advice"}
 EACH_COUNTED_FILTER = 2
 LARGEST_SMALL_PAGE = 100
 LARGE_PAGE = 2

@@ -165,6 +165,22 @@ class FacetValueSerializer(Serializer):
     count = serializers.IntegerField()
 
 
+class SpellingSerializer(Serializer):
+    q = serializers.CharField()
+    count = serializers.IntegerField(help_text="The jobs that it finds, with the search's other filters.")
+
+
+class RemovalSerializer(Serializer):
+    filter = serializers.CharField()
+    parameters = serializers.ListField(child=serializers.CharField(), help_text="What to leave out of the address.")
+    count = serializers.IntegerField(help_text="The jobs that match without it.")
+
+
+class AdviceSerializer(Serializer):
+    spelling = SpellingSerializer(allow_null=True)
+    removals = RemovalSerializer(many=True, help_text="The most helpful first, and `q` last.")
+
+
 class ByFilterSerializer(Serializer):
     def get_fields(self) -> dict[str, Any]:
         return {name: FacetValueSerializer(many=True) for name in facets.NAMES}

@@ -27,6 +27,7 @@ urlpatterns = [
     path("api/v1/companies/", public(views.CompanyList.as_view())),
     path("api/v1/companies/<str:slug>/", public(views.CompanyDetail.as_view())),
     path("api/v1/facets/", public(views.FacetList.as_view()), name="facets"),
+    path("api/v1/advice/", public(views.AdviceDetail.as_view()), name="advice"),
     path("api/v1/places/", public(views.PlaceList.as_view()), name="places"),
     path("api/v1/schema/", public(views.openapi), name="schema"),
     path("api/v1/docs/", public(views.docs), name="docs"),

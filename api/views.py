@@ -17,6 +17,7 @@ from api import changes, companies, guard, pagination, serializers
 from api.addresses import origin_of
 from api.schema import TYPED_PLACE, Schema, operation
 from api.search import parameters, places, publication
+from api.search.advice import Advice, advice_for
 from api.search.facets import Facets, count_facets
 from api.search.filters import JobFilterSet
 from api.search.strict import StrictFilterBackend
@@ -53,6 +54,10 @@ class SearchEndpoint(FilteredEndpoint):
 
     def get_queryset(self) -> publication.Documents:
         return publication.listing(timezone.now())
+
+    def checked_search(self) -> JobFilterSet:
+        self.filter_queryset(self.get_queryset())  # This checks the search, and leaves it on the view.
+        return self.search
 
 
 @operation("listJobs", {200: serializers.ListedJobSerializer(many=True)})
@@ -141,8 +146,17 @@ class FacetList(SearchEndpoint, generics.RetrieveAPIView[Any]):
     serializer_class = serializers.FacetsSerializer
 
     def get_object(self) -> Facets:
-        self.filter_queryset(self.get_queryset())  # This checks the search, and leaves it on the view.
-        return count_facets(self.search)
+        return count_facets(self.checked_search())
+
+
+@operation("getAdvice", {200: serializers.AdviceSerializer}, filters=True)
+class AdviceDetail(SearchEndpoint, generics.RetrieveAPIView[Any]):
+    """What would find more than this search does: another spelling, or leaving out a filter."""
+
+    serializer_class = serializers.AdviceSerializer
+
+    def get_object(self) -> Advice:
+        return advice_for(self.checked_search())
 
 
 @operation("listPlaces", {200: serializers.PlacesSerializer}, parameters=[TYPED_PLACE])

@@ -7,7 +7,6 @@ handed finished vectors and queries, and only matches them.
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 
 from sources.facts.words import Pattern
@@ -26,8 +25,6 @@ TOKEN = Pattern(
 ACCENT_OR_POSSESSIVE = Pattern(r"[\u0300-\u036f\u00ad\u200b-\u200d]|['’]s\b")
 LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 UNCOMPOSED = Pattern(f"[{''.join(LETTERS)}]")
-TERM = Pattern(r'(-?)(?:"([^"]*)"?|([^\s"]+))')
-QUOTES = str.maketrans(dict.fromkeys("“”„«»「」＂", '"'))
 STEMS = {
     "internship": "intern",
     "apprenticeship": "apprentice",
@@ -121,41 +118,10 @@ def lexemes(text: str, weight: str, start: int) -> tuple[str, int]:
 label_lexemes = lru_cache(16384)(lexemes)
 
 
-@dataclass(frozen=True)
-class Query:
-    """Three tsqueries, each of which may be empty."""
-
-    wanted: str
-    unwanted: str
-    any_wanted: str
-
-
-def query(text: str) -> Query:
-    """Every word or "quoted phrase" must be there, OR joins alternatives, and a leading minus excludes."""
-    wanted: list[list[str]] = []
-    unwanted = []
-    after_or = False
-    for term in TERM.finditer(joined(text.translate(QUOTES))):
-        if term[0] == "OR" and wanted:
-            after_or = True
-            continue
-        minus, quoted, bare = term.groups()
-        phrase = phrase_query(quoted or bare or "")
-        if not phrase:
-            continue
-        if minus:
-            unwanted.append(phrase)
-        elif after_or:
-            wanted[-1].append(phrase)
-        else:
-            wanted.append([phrase])
-        after_or = False
-    groups = [f"({' | '.join(group)})" for group in wanted]
-    return Query(" & ".join(groups), " | ".join(unwanted), " | ".join(groups))
-
-
-def phrase_query(text: str) -> str:
-    return " <-> ".join(f"'{word}'" for word in tokens(text))
+def tsquery(phrases: Iterable[str]) -> str:
+    """It matches any of the phrases."""
+    written = (" <-> ".join(f"'{word}'" for word in tokens(phrase)) for phrase in phrases)
+    return " | ".join(dict.fromkeys(filter(None, written)))
 
 
 def level_word(level: str) -> str:

@@ -8,7 +8,7 @@ written first: see "Adding a filter" in docs/architecture.md.
 from collections.abc import Collection
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 from uuid import UUID
 
@@ -24,6 +24,7 @@ from api.search.filter_types import AnyOfFilter, DaysFilter, Option, read_countr
 from api.search.publication import NO_DEADLINE, UNDATED, Documents
 from api.search.selections import UNKNOWN, selection_of
 from api.search.strict import StrictFilterSet
+from api.search.words import conditions, reading, syntax
 from sources.facts.pay import IN_A_YEAR, PERIODS
 from sources.facts.summary import WORK_MODES, Category, Degree, Level, Program, Sponsorship
 
@@ -40,10 +41,16 @@ class JobFilterSet(StrictFilterSet):
     """One search, at one moment."""
 
     q = filters.CharFilter(
-        label='Words, "quoted phrases", OR and -exclusions.',
+        label='Words, "quoted phrases", OR and -exclusions. Facts such as remote or in London are understood.',
         method="by_words",
         max_length=LONGEST_QUERY,
-        validators=[matching.check_size],
+        validators=[syntax.check_size],
+    )
+    title = filters.CharFilter(
+        label="Words as in `q`, looked for in the title alone.",
+        method="by_title",
+        max_length=LONGEST_QUERY,
+        validators=[syntax.check_size],
     )
     level = AnyOfFilter(label="The career stage.", choices=Level, method="by_level")
     category = AnyOfFilter(label="The field of work.", choices=Category)
@@ -112,6 +119,16 @@ class JobFilterSet(StrictFilterSet):
         return str(self.chosen.get("q", ""))
 
     @property
+    def query(self) -> reading.Query:
+        return reading.read(self.words, self.now.date())
+
+    @cached_property
+    def ranking(self) -> conditions.Ranking | None:
+        """None if there are no words to rank by."""
+        groups = self.query.wanted + reading.read_literally(self.chosen.get("title", "")).wanted
+        return conditions.Ranking(groups) if groups else None
+
+    @property
     def is_grouped(self) -> bool:
         return "group" in self.chosen
 
@@ -122,10 +139,13 @@ class JobFilterSet(StrictFilterSet):
         return documents
 
     def by_words(self, documents: Documents, name: str, text: str) -> Documents:
-        return matching.with_words(documents, text, self.now)
+        return conditions.with_words(documents, self.query, self.now)
+
+    def by_title(self, documents: Documents, name: str, text: str) -> Documents:
+        return conditions.with_title(documents, reading.read_literally(text))
 
     def by_level(self, documents: Documents, name: str, levels: list[str]) -> Documents:
-        return matching.at_levels(documents, selection_of(levels).among(Level), self.words)
+        return conditions.at_levels(documents, selection_of(levels).among(Level), self.query)
 
     def by_company(self, documents: Documents, name: str, slugs: list[str]) -> Documents:
         return documents.filter(selection_of(slugs).condition(self.is_of_companies))

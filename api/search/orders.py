@@ -8,7 +8,6 @@ from uuid import UUID
 import msgspec
 from django.db.models import Case, F, Func, Q, QuerySet, Value, When
 
-from api.search import matching
 from api.search.doubts import Doubts
 from api.search.filters import JobFilterSet
 from api.search.sql import Condition
@@ -93,8 +92,8 @@ def by_deadline(doubts: Doubts) -> Order:
 
 def order_of(search: JobFilterSet, doubts: Doubts | None) -> Order:
     ordering = search.chosen.get("ordering")
-    if ordering == "relevance" and (rank := matching.relevance(search.words)):
-        return Order((rank, *NEWEST.columns), tuple[Rank, Moment, UUID], indexed=False)
+    if ordering == "relevance" and search.ranking:
+        return Order((search.ranking.rank(), *NEWEST.columns), tuple[Rank, Moment, UUID], indexed=False)
     if ordering == "deadline":
         # A cursor from version 0.1 has no doubts. Its traversal ends in the order that it began in.
         return by_deadline(doubts) if doubts else SOONEST

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from api.search import matching, publication
+from api.search import publication
 from api.search.filters import JobFilterSet
 from api.search.orders import NEWEST, OLDEST, SOONEST, Key, Order
 from api.search.publication import Documents
+from api.search.words.conditions import BEST, WORST, Ranking
 
 # How many index entries are tried at first for each job of a page.
 TRIES = 20
@@ -23,9 +24,9 @@ class Found(NamedTuple):
 def seek(search: JobFilterSet, documents: Documents, order: Order, after: Key | None, limit: int) -> list[Key]:
     if order.sections:
         return by_sections(search, documents, order, after, limit)
-    if not order.indexed:
+    if search.ranking and not order.indexed:
         seek_ranked = by_relevance if order.descending else back_by_relevance
-        return seek_ranked(documents, search.words, order, after, limit)
+        return seek_ranked(documents, search.ranking, order, after, limit)
     if search.chosen.keys() <= BROAD_FILTERS:
         return list(order.keys(order.after(documents, after))[:limit])
     return in_order(documents, order, after, limit)
@@ -57,39 +58,39 @@ def by_sections(search: JobFilterSet, documents: Documents, order: Order, after:
     return keys
 
 
-def by_relevance(documents: Documents, text: str, order: Order, after: Key | None, limit: int) -> list[Key]:
+def by_relevance(documents: Documents, ranking: Ranking, order: Order, after: Key | None, limit: int) -> list[Key]:
     """Those of the best rank and those of the worst are each newest first. Only those between need ranking."""
     keys: list[Key] = []
-    rank = after[0] if after else matching.BEST
+    rank = after[0] if after else BEST
     within_rank = after[1:] if after else None
-    if rank == matching.BEST:
-        best = read_index(documents.filter(matching.in_title(text)), NEWEST, within_rank, limit)
-        keys += [(matching.BEST, *key) for key in best.keys]
-    if rank != matching.WORST and len(keys) < limit:
-        ranked = documents.filter(matching.in_heading(text))
+    if rank == BEST:
+        best = read_index(documents.filter(ranking.in_title), NEWEST, within_rank, limit)
+        keys += [(BEST, *key) for key in best.keys]
+    if rank != WORST and len(keys) < limit:
+        ranked = documents.filter(ranking.in_heading)
         keys += order.keys(order.after(ranked, keys[-1] if keys else after))[: limit - len(keys)]
     if len(keys) < limit:
-        unranked = documents.exclude(matching.in_heading(text))
-        start = within_rank if rank == matching.WORST else None
-        keys += [(matching.WORST, *key) for key in in_order(unranked, NEWEST, start, limit - len(keys))]
+        unranked = documents.exclude(ranking.in_heading)
+        start = within_rank if rank == WORST else None
+        keys += [(WORST, *key) for key in in_order(unranked, NEWEST, start, limit - len(keys))]
     return keys
 
 
-def back_by_relevance(documents: Documents, text: str, order: Order, after: Key | None, limit: int) -> list[Key]:
+def back_by_relevance(documents: Documents, ranking: Ranking, order: Order, after: Key | None, limit: int) -> list[Key]:
     """The same three parts, from the worst to the best."""
     keys: list[Key] = []
-    rank = after[0] if after else matching.WORST
+    rank = after[0] if after else WORST
     within_rank = after[1:] if after else None
-    if rank == matching.WORST:
-        unranked = documents.exclude(matching.in_heading(text))
-        keys += [(matching.WORST, *key) for key in in_order(unranked, OLDEST, within_rank, limit)]
-    if rank != matching.BEST and len(keys) < limit:
-        ranked = documents.filter(matching.in_heading(text)).exclude(matching.in_title(text))
+    if rank == WORST:
+        unranked = documents.exclude(ranking.in_heading)
+        keys += [(WORST, *key) for key in in_order(unranked, OLDEST, within_rank, limit)]
+    if rank != BEST and len(keys) < limit:
+        ranked = documents.filter(ranking.in_heading).exclude(ranking.in_title)
         keys += order.keys(order.after(ranked, after))[: limit - len(keys)]
     if len(keys) < limit:
-        best = documents.filter(matching.in_title(text))
-        start = within_rank if rank == matching.BEST else None
-        keys += [(matching.BEST, *key) for key in in_order(best, OLDEST, start, limit - len(keys))]
+        best = documents.filter(ranking.in_title)
+        start = within_rank if rank == BEST else None
+        keys += [(BEST, *key) for key in in_order(best, OLDEST, start, limit - len(keys))]
     return keys
 
 

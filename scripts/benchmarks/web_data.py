@@ -40,6 +40,7 @@ COPIES: dict[type[models.Model], dict[str, str]] = {
         "job_id": JOB,
         "company_id": moved("company_id"),
         "source_ids": f"ARRAY[{moved('source_ids[1]')}]",
+        "family": "family # n",
         "listed_at": POSTED,
         "facts": f"facts || jsonb_build_object('posted_at', {POSTED})",
         **{column: of_company(column) for column in ("facets", "tags")},

@@ -27,8 +27,12 @@ DEPARTMENTS = ("Technology", "Operations", "Commercial", "People", "Legal")
 NOTES = (
     *("You are pursuing a Bachelor's degree.", "This is a hybrid role.", "We do not offer visa sponsorship."),
     *("This role is fully remote.", "Visa sponsorship is available.", "You are pursuing a PhD."),
+    *("You will graduate in 2028.", "Your expected graduation date is between December 2026 and June 2027."),
 )
 CITIES = ("New York, NY", "San Francisco, CA", "London, UK", "Austin, TX", "Toronto, ON", "Seattle, WA; Boston, MA")
+NEIGHBOURS = ("Palo Alto, CA", "Oakland, CA", "London, ON", "Newark, NJ")
+# Of the jobs that repeat their board's last title in another place, and so join its family.
+REPEATED_SHARE = 0.2
 # Words of known frequency: one in so many jobs has each in its title.
 PLANTED = {"Payments": 100, "Cryogenics": 2000}
 
@@ -49,16 +53,27 @@ class Author:
         self.now, self.rng, self.written = now, random.Random(1), 0
         invented = ["".join(self.rng.choices("abcdefghiklmnoprtu", k=self.rng.randint(5, 9))) for _ in range(20_000)]
         self.words, self.team = Zipf([*COMMON.split(), *invented], self.rng), Zipf(invented[200:3000], self.rng)
-        self.field, self.place = Zipf(FIELDS.split(), self.rng), Zipf([*CITIES, *largest_cities(600)], self.rng)
+        self.field, self.place = (
+            Zipf(FIELDS.split(), self.rng),
+            Zipf([*CITIES, *NEIGHBOURS, *largest_cities(600)], self.rng),
+        )
         self.early, self.later = Zipf(EARLY, self.rng), Zipf(LATER, self.rng)
         self.department, self.note = Zipf(DEPARTMENTS, self.rng), Zipf(NOTES, self.rng)
+        self.last_posted: dict[str, tuple[str, bool]] = {}
 
     def post(self, board: SimulatedBoard) -> None:
         self.written += 1
         rng, early = self.rng, self.rng.random() < EARLY_SHARE
         planted = [word for word, one_in in PLANTED.items() if self.written % one_in == 0]
         title = (self.early if early else self.later)().format(self.field(), " ".join([self.team().title(), *planted]))
-        paragraphs = [*(f"{self.words(70)}." for _ in range(10)), self.note(), self.note()] if early else []
+        if not planted and rng.random() < REPEATED_SHARE:
+            title, early = self.last_posted.get(board.token, (title, early))
+        if not planted:
+            self.last_posted[board.token] = (title, early)
+        if early:
+            paragraphs = [*(f"{self.words(70)}." for _ in range(10)), self.note(), self.note()]
+        else:
+            paragraphs = [f"You have at least {rng.randint(2, 10)} years of experience."]
         low, deadline = rng.randint(18, 60), self.now + timedelta(days=rng.randint(0, 90))
         board.add(
             title,

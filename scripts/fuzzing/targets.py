@@ -10,6 +10,7 @@ from functools import partial
 
 import msgspec
 
+from api.search.words import syntax, variants
 from identity import keys
 from jobs import words
 from scripts.fuzzing import seeds
@@ -131,7 +132,7 @@ def check_sheet(parts: dict[str, bytes], sheet: bytes) -> None:
 
 
 def check_query(data: bytes) -> None:
-    query = words.query(decoded(data))
-    check_storable(query)
-    assert re.fullmatch(rf"(?:\({ALTERNATIVES}\)(?: & \({ALTERNATIVES}\))*)?", query.wanted)
-    assert re.fullmatch(f"(?:{ALTERNATIVES})?", query.unwanted)
+    for piece in syntax.pieces_of(decoded(data)):
+        tsquery = words.tsquery([piece.text, *variants.variants_of(piece.text)])
+        check_storable(tsquery)
+        assert re.fullmatch(ALTERNATIVES, tsquery)

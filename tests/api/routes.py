@@ -11,7 +11,10 @@ from api import urls
 ENTRANCES = [
     *("/embed/", "/logo", "/colours.css"),
     *("/", "/robots.txt", "/sitemap.xml", "/feeds/jobs.atom", "/feeds/deadlines.ics", "/feeds/jobs.csv"),
-    *(f"/api/v1/{name}/" for name in ("jobs", "changes", "companies", "facets", "places", "schema", "docs", "nothing")),
+    *(
+        f"/api/v1/{name}/"
+        for name in ("jobs", "changes", "companies", "facets", "places", "advice", "schema", "docs", "nothing")
+    ),
 ]
 LINK = re.compile(r'href="(/[^"#]*)"|http://testserver(/[^\s"<]*)')
 ALL_ROUTES = {pattern.callback for pattern in urls.urlpatterns}

@@ -1,0 +1,129 @@
+"""From the words that were typed to the terms that a job must match."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import lru_cache
+from itertools import pairwise, takewhile
+
+from api.search.words import meanings, syntax, variants
+from api.search.words.meanings import Meaning, Reach
+from api.search.words.syntax import Piece
+from jobs import words
+
+LONGEST_MEANING = 6  # In words.
+# They join up a sentence, as in "jobs for graduates at Acme", and say nothing of the job.
+FILLERS = frozenset(
+    words.tokens("a an and around at for in near of that the to with jobs roles positions openings opportunities")
+)
+
+
+@dataclass(frozen=True)
+class Term:
+    """One thing that is asked for: any of some phrases, or the fact that they name."""
+
+    piece: Piece
+    variants: tuple[str, ...] = ()
+    meaning: Meaning | None = None
+
+    @property
+    def tsquery(self) -> str:
+        return words.tsquery([self.piece.text, *self.variants])
+
+    @property
+    def is_plain_word(self) -> bool:
+        return not (self.meaning or self.piece.is_quoted or self.piece.is_excluded)
+
+
+@dataclass(frozen=True)
+class Query:
+    """A job must match a term of each group that is wanted, and no term that is unwanted."""
+
+    wanted: list[list[Term]]
+    unwanted: list[Term]
+
+
+@lru_cache(256)
+def read(text: str, today: date) -> Query:
+    """For `q`. Words in quotes are never taken to name a fact."""
+    terms = understood(syntax.pieces_of(text), today)
+    return query_of(with_field_of_work(without_fillers(with_neighbours(terms))))
+
+
+def read_literally(text: str) -> Query:
+    return query_of(with_neighbours([literal(piece) for piece in syntax.pieces_of(text)]))
+
+
+def literal(piece: Piece) -> Term:
+    return Term(piece, () if piece.is_quoted else tuple(variants.variants_of(piece.text)))
+
+
+def understood(pieces: list[Piece], today: date) -> list[Term]:
+    terms = []
+    while pieces:
+        taken, found = first_terms(pieces, today)
+        terms += found
+        pieces = pieces[taken:]
+    return terms
+
+
+def first_terms(pieces: list[Piece], today: date) -> tuple[int, list[Term]]:
+    """The longest run of words that names a fact, or else the first word. Also gives how many it took."""
+    first = pieces[0]
+    if first.is_quoted:
+        return 1, [literal(first)]
+    run = [first]
+    if not first.is_excluded:
+        run += takewhile(lambda piece: piece == Piece(piece.text), pieces[1:LONGEST_MEANING])
+    for length in range(len(run), 0, -1):
+        text = " ".join(piece.text for piece in run[:length])
+        if meanings.key_for(text) in meanings.SUBJECTS:
+            return length, [literal(piece) for piece in run[:length]]
+        if meaning := meanings.meaning_of(text, today):
+            return length, [Term(first._replace(text=text), meanings.spellings_of(text), meaning)]
+    return 1, [literal(first)]
+
+
+def with_neighbours(terms: list[Term]) -> list[Term]:
+    """Either word of "cyber security" is also matched by "cybersecurity"."""
+    terms = list(terms)
+    for number, (first, second) in enumerate(pairwise(list(terms))):
+        if first.is_plain_word and second.is_plain_word and not second.piece.follows_or:
+            joined = variants.in_one(first.piece.text, second.piece.text)
+            for place in (number, number + 1):
+                terms[place] = replace(terms[place], variants=(*terms[place].variants, *joined))
+    return terms
+
+
+def without_fillers(terms: list[Term]) -> list[Term]:
+    """Unless nothing else is wanted. One beside an OR stays, or its alternative would become a requirement."""
+    kept = []
+    for term, following in zip(terms, [*terms[1:], None], strict=False):
+        is_alternative = term.piece.follows_or or (following and following.piece.follows_or and following.is_plain_word)
+        if is_alternative or not (term.is_plain_word and meanings.key_for(term.piece.text) in FILLERS):
+            kept.append(term)
+    return kept if any(not term.piece.is_excluded for term in kept) else terms
+
+
+def with_field_of_work(terms: list[Term]) -> list[Term]:
+    """A word such as "data" names a field of work only by itself, and not in "data center technician".
+
+    In "data internships" it can mean nothing else, so a description that merely has the word does not count.
+    """
+    plain = [term for term in terms if term.is_plain_word]
+    if len(plain) != 1:
+        return terms
+    has_role = any(term.meaning and term.meaning.names_role and not term.piece.is_excluded for term in terms)
+    meaning = meanings.field_of_work(plain[0].piece.text, Reach.HEADING if has_role else Reach.ANYWHERE)
+    return [replace(term, meaning=meaning) if term is plain[0] else term for term in terms]
+
+
+def query_of(terms: list[Term]) -> Query:
+    query = Query([], [])
+    for term in terms:
+        if term.piece.is_excluded:
+            query.unwanted.append(term)
+        elif term.piece.follows_or and query.wanted:
+            query.wanted[-1].append(term)
+        else:
+            query.wanted.append([term])
+    return query

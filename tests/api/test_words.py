@@ -1,0 +1,115 @@
+"""Search that understands what is on the cards, and advice when it finds nothing."""
+
+import pytest
+
+from sources import policy
+from tests.api.test_leaks import decide
+
+REFUSES = "We do not offer visa sponsorship."
+JOBS = {
+    "data": ("Data Science Intern, Summer 2027", "London, UK", "Visa sponsorship is available. We use ReactJS."),
+    "brand": ("Marketing Intern", "Palo Alto, CA", f"{REFUSES} You will study data with our London office."),
+    "entry": ("Entry Level Robotics Engineer", "New York, NY", "This is a hybrid role. We use Node.js and React."),
+    "cyber": ("Cyber Security Co-op", "London, ON", "This role is fully remote. We love Kubernetes and nodejs."),
+    "sensing": ("Senior Remote Sensing Designer, Cybersecurity", "Munich, Germany", ""),
+}
+FOUND = {
+    "wfh": "cyber",
+    "remote sensing": "sensing",
+    "hybrid": "entry",
+    "hybrid or wfh": "entry cyber",
+    "intern -remote": "data brand",
+    "NYC": "entry",
+    "USA": "brand entry",
+    "jobs in the uk": "data",
+    "München": "sensing",
+    "internships in london": "data cyber",
+    "internships in London, Ontario": "cyber",
+    '"london"': "data brand cyber",
+    "new grad": "entry",
+    "visa sponsorship": "data",
+    "no visa sponsorship": "brand",
+    '"visa sponsorship"': "data brand",
+    "data": "data brand",
+    "data internships": "data",
+    "data internships summer 2027": "data",
+    "internships next summer": "data",
+    "internships near San Francisco": "brand",
+    "react": "data entry",
+    "React.js": "data entry",
+    "nodejs": "entry cyber",
+    "node.js": "entry cyber",
+    "cybersecurity": "cyber sensing",
+    "cyber security": "cyber sensing",
+    "internships in it": "cyber",
+}
+
+
+@pytest.fixture
+def cards(rig):
+    watched = rig.watch(company="Société Made-Up & Moody's")
+    for title, location, text in JOBS.values():
+        watched.board.add(title, location=location, description=f"<p>{text}</p>", department="")
+    watched.scan()
+    return watched
+
+
+def names_found(rig, **query):
+    titles = rig.titles(**query)
+    return " ".join(name for name, (title, _, _) in JOBS.items() if title in titles)
+
+
+def test_words_find_the_facts_that_they_name(rig, cards):
+    assert {words: names_found(rig, q=words) for words in FOUND} == FOUND
+
+
+def test_title_looks_nowhere_else(rig, cards):
+    cases = {"data": "data", "london": "", "intern -marketing": "data", "cybersecurity": "cyber sensing", "!": ""}
+
+    assert {words: names_found(rig, title=words) for words in cases} == cases
+
+
+def spelling(client, words):
+    found = client.get("/api/v1/advice/", {"q": words}).json()["spelling"]
+    return found and (found["q"], found["count"])
+
+
+def test_a_spelling_is_suggested_only_from_what_may_be_published(client, cards):
+    cases = {
+        "robtics": ("robotics", 1),
+        "Robot enginer": ("robotics engineer", 1),
+        "kubernets internships": ("kubernetes internships", 1),
+        "desaigneer": ("designer", 1),
+        "hybird": ("hybrid", 1),
+        "robotics": None,
+        "zymurgy": None,
+    }
+    assert {words: spelling(client, words) for words in cases} == cases
+
+    decide(cards, policy.revoke)
+
+    assert spelling(client, "robtics") is None
+
+
+def test_no_spelling_comes_from_a_description_that_may_not_be_shown(client, cards):
+    type(cards.source).objects.update(describe_until=None)  # As before the projector has caught up.
+
+    assert spelling(client, "kubernets") is None
+    assert spelling(client, "robtics") == ("robotics", 1)
+
+
+def test_the_removal_that_helps_most_comes_first(client, cards):
+    query = "q=-designer&level=internship&near=NYC&within_km=10&sponsorship=-offered"
+
+    removals = client.get(f"/api/v1/advice/?{query}").json()["removals"]
+
+    assert removals == [
+        {"filter": "near", "parameters": ["near", "within_km"], "count": 2},
+        {"filter": "level", "parameters": ["level"], "count": 1},
+    ]
+
+
+def test_a_company_is_found_without_its_punctuation_or_accents(client, cards):
+    cases = {"societe": 1, "SOCIÉTÉ made up": 1, "madeup and moodys": 1, "&": 1, "society": 0, "%": 0}
+
+    assert {text: len(client.get("/api/v1/companies/", {"q": text}).json()["results"]) for text in cases} == cases
