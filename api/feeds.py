@@ -90,6 +90,7 @@ def atom(request: HttpRequest) -> HttpResponse:
             escape(printable(formatting.summary(job, search.now))),  # The summary is declared to be HTML.
             author_name=printable(job.company.name),
             unique_id=f"urn:uuid:{job.id}",
+            categories=formatting.fields(job),
             pubdate=job.listing_date,
             updateddate=changed_at.get(job.id, job.first_seen_at),
         )

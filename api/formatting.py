@@ -93,9 +93,30 @@ def deadline(job: PublishedJob, now: datetime) -> str | None:
     return f"Apply by {job.facts.deadline}"
 
 
+def fields(job: PublishedJob) -> list[str]:
+    return [label_of("category", category) for category in job.facts.categories]
+
+
+def visas(job: PublishedJob) -> str | None:
+    return job.facts.sponsorship and label_of("sponsorship", job.facts.sponsorship)
+
+
+def graduation(job: PublishedJob) -> str | None:
+    years = job.facts.graduation_years
+    return f"Class of {' or '.join(map(str, years))}" if years else None
+
+
+def experience(job: PublishedJob) -> str | None:
+    years = job.facts.experience_years
+    if years is None:
+        return None
+    return f"{years}+ years of experience" if years else "No experience needed"
+
+
 def summary(job: PublishedJob, now: datetime) -> str:
-    parts = [doubt(job, now), kind(job), *job.facts.terms, *places(job), work_mode(job), pay(job), deadline(job, now)]
-    return " · ".join(part for part in parts if part)
+    role = [kind(job), *job.facts.terms, *places(job), work_mode(job), pay(job), deadline(job, now)]
+    who_may_apply = [visas(job), graduation(job), experience(job)]
+    return " · ".join(part for part in (doubt(job, now), *role, *who_may_apply, *fields(job)) if part)
 
 
 def headline(job: PublishedJob) -> str:

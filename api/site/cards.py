@@ -23,13 +23,16 @@ class Card:
         self.last_seen_at = job.last_seen_at
 
         self.kind = formatting.kind(job)
+        family = [job, *job.family.others] if job.family else [job]
+        self.terms = list(dict.fromkeys(term for member in family for term in member.facts.terms))
         self.places = formatting.places(job)
         self.pay = formatting.pay(job)
         self.work_mode = formatting.work_mode(job)
         self.contract = formatting.contract(job)
-        self.visas = job.facts.sponsorship and label_of("sponsorship", job.facts.sponsorship)
-        self.fields = [label_of("category", category) for category in job.facts.categories]
-        self.experience = experience(job.facts.experience_years)
+        self.visas = formatting.visas(job)
+        self.fields = formatting.fields(job)
+        self.experience = formatting.experience(job)
+        self.graduation = formatting.graduation(job)
         self.degrees = [label_of("degree", degree) for degree in job.facts.degrees]
 
         self.listed_at = job.listing_date
@@ -41,12 +44,6 @@ class Card:
         deadline = job.facts.deadline
         is_near = deadline is not None and deadline <= now.date() + timedelta(days=SOON_DAYS)
         self.closes_soon = is_near and not job.is_in_doubt(now)
-
-
-def experience(years: int | None) -> str | None:
-    if years is None:
-        return None
-    return f"{years}+ years" if years else "None needed"
 
 
 def age(moment: datetime, now: datetime) -> str:

@@ -10,13 +10,14 @@ from api import clicks, formatting, guard
 from api.addresses import origin_of
 from api.published import PublishedJob
 from api.search import parameters, publication
-from api.search.paging import find_page
-from api.search_words import EARLY_LEVELS
+from api.search.paging import Page, find_page
+from api.search_words import ALL_LEVELS, EARLY_LEVELS
 from api.site.cards import Card
 from api.site.markup import job_posting
 from api.site.quotes import quotes_of
 
 OTHER_JOBS = 4
+FAMILY_JOBS = 12
 
 
 def page(request: HttpRequest, job_id: str) -> HttpResponse:
@@ -53,19 +54,29 @@ def show(request: HttpRequest, job: PublishedJob) -> HttpResponse:
     is_surely_open = job.is_open and not job.is_in_doubt(now)
     headline = formatting.headline(job) if job.is_open else f"Closed: {formatting.headline(job)}"
     summary = formatting.summary(job, now) or f"A job at {job.company.name}."
+    family = family_of(job)
     context = {
         "job": Card(job, now),
         "description": description,
         "quotes": quotes_of(job, description),
         "preview": {"title": headline, "description": summary, "url": address},
-        "others": [Card(other, now) for other in others_at_company(job)],
+        "siblings": [Card(other, now) for other in family.jobs if other.id != job.id],
+        "more_siblings": reverse("jobs", query={"family": job.id, "level": ALL_LEVELS}) if family.next_cursor else None,
+        "others": [Card(other, now) for other in other_roles(job, family)],
         "canonical": address if job.is_open else None,
         "markup": job_posting(job, description, address) if is_surely_open else None,
     }
     return render(request, "site/job.html", context, status=200 if job.is_open else 410)
 
 
-def others_at_company(job: PublishedJob) -> list[PublishedJob]:
-    query = parameters.changed(QueryDict(), company=job.company.slug, level=EARLY_LEVELS)
+def family_of(job: PublishedJob) -> Page:
+    """The open postings of the same role."""
+    _, page = find_page(parameters.changed(QueryDict(), family=str(job.id)), FAMILY_JOBS)
+    return page
+
+
+def other_roles(job: PublishedJob, family: Page) -> list[PublishedJob]:
+    query = parameters.changed(QueryDict(), company=job.company.slug, level=EARLY_LEVELS, group="family")
+    shown = {job.id, *(member.id for member in family.jobs)}
     _, newest = find_page(query, OTHER_JOBS + 1)
-    return [other for other in newest.jobs if other.id != job.id][:OTHER_JOBS]
+    return [other for other in newest.jobs if other.id not in shown][:OTHER_JOBS]

@@ -17,7 +17,7 @@ from api.site.cards import Card
 from api.site.controls import QUALIFIERS, Controls
 from api.site.panel import Panel
 from api.site.subscriptions import Subscriptions
-from api.site.ways_out import ways_out
+from api.site.ways_out import close_places, ways_out
 
 PAGE_SIZE = 25
 
@@ -64,28 +64,34 @@ def search_page(
 
     A part of the search that cannot be read is left out, and the page says so, so that the rest is not lost.
     """
-    typed = query = parameters.changed(asked_for(request), dropping=fixed)
-    problems: list[str] = []
+    typed = parameters.changed(asked_for(request), dropping=fixed)
+    query = typed
+    problems: dict[str, str] = {}
     while True:
         try:
             results = results_of(request, query, with_defaults(query, default_level, fixed))
+            break
         except ValidationError as error:
-            problems += parameters.problems_of(error)
-            rest = without(query, *to_drop_for(error))
-            if rest == query:
-                refused = {"words": "That search cannot be read", "problems": problems}
-                return render(request, "site/refusal.html", refused, status=400)
-            query = rest
-        else:
-            form = {"typed": typed, "problems": problems, "longest_query": LONGEST_QUERY}
-            canonical = None if typed else f"{origin_of(request)}{request.path}"
-            context = context | results | form | {"canonical": canonical}
-            return render(request, template, context, status=400 if problems else 200)
+            problems |= problems_by_name(error)
+        rest = without(query, *problems)
+        if "currency" in problems:
+            rest = without(rest, "min_pay")
+        if rest == query:
+            refused = {"words": "That search cannot be read", "problems": problems.values()}
+            return render(request, "site/refusal.html", refused, status=400)
+        query = rest
+    page = {
+        "typed": typed,
+        "problems": problems,
+        "close_places": close_places(results["controls"], typed) if "near" in problems else [],
+        "longest_query": LONGEST_QUERY,
+        "canonical": None if typed else f"{origin_of(request)}{request.path}",
+    }
+    return render(request, template, context | results | page, status=400 if problems else 200)
 
 
-def to_drop_for(error: ValidationError) -> list[str]:
-    wrong = list(error.detail) if isinstance(error.detail, dict) else []
-    return [*wrong, "min_pay"] if "currency" in wrong else wrong
+def problems_by_name(error: ValidationError) -> dict[str, str]:
+    return {line.partition(":")[0]: line for line in parameters.problems_of(error)}
 
 
 def results_of(request: HttpRequest, query: QueryDict, whole_query: QueryDict) -> dict[str, Any]:

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+from django.http import QueryDict
+
+from api.search.places import LONGEST_PLACE, MOST_SUGGESTED
 from api.site.controls import Controls, Link
+from sources.facts.places import atlas
 
 MOST_REMOVALS = 3
 
@@ -16,3 +20,9 @@ class WaysOut:
 
 def ways_out(controls: Controls) -> WaysOut:
     return WaysOut(None, [tab for tab in controls.tabs() if tab.count], [])
+
+
+def close_places(controls: Controls, typed: QueryDict) -> list[Link]:
+    """The same search, near each place that a misspelt one may be."""
+    found = atlas.places_like(typed["near"][:LONGEST_PLACE])[:MOST_SUGGESTED]
+    return [Link(place.label, controls.href(near=place.label, within_km=typed.get("within_km"))) for place in found]

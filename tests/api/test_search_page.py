@@ -111,6 +111,7 @@ def test_a_role_in_several_places_is_one_card_and_its_company_can_be_hidden(visi
     assert front.titles.count("Sales Intern") == 1
     assert front.texts("#count") == ["7 jobs in 5 roles"]
     assert front.follow("See all 3 postings").titles == ["Sales Intern"] * 3
+    assert len(front.follow("Sales Intern").texts(".siblings a")) == 2
     hidden = front.follow("Hide company: Beta")
     assert "Sales Intern" not in hidden.titles
     assert hidden.follow("Remove the filter Not Beta").titles == front.titles
@@ -121,10 +122,12 @@ def test_a_search_that_fails_keeps_its_form(visit):
     assert too_high.titles == []
     assert too_high.submit(min_pay="35").titles == ["Data Science Intern, Summer 2027"]
 
-    misplaced = visit("/?q=robotics&near=Zzyzzx&within_km=10", status=400)
-    assert "'Zzyzzx' is no place" in misplaced.texts(".notice")[0]
-    assert misplaced.page.css_first("#near").attrs["value"] == "Zzyzzx"
+    misplaced = visit("/?q=robotics&near=Lndon&within_km=10", status=400)
+    assert "“Lndon” is no place" in misplaced.texts(".notice")[0]
+    assert misplaced.page.css_first("#near").attrs["value"] == "Lndon"
     assert misplaced.titles == ["Robotics Intern"]
+    assert misplaced.follow("Did you mean London, England").texts(".chips .on")[0].startswith("Within 10 km of London")
+    assert len(visit("/?level=boss&min_pay=5&cursor=x&company=nobody", status=400).texts(".notice")) == 4
 
 
 def test_another_name_for_a_value_ticks_the_counted_option(rig, visit):

@@ -59,3 +59,15 @@ def test_each_feed_is_named_after_its_search(rig, client):
     assert feed_at(client, f"/feeds/jobs.atom?{query}").feed.title == f"Ladder: {name}"
     assert calendar_at(client, f"/feeds/deadlines.ics?{query}").x_wr_calname.value == f"Ladder deadlines: {name}"
     assert feed_at(client, "/feeds/jobs.atom").feed.title == "Ladder: All jobs"
+
+
+def test_an_entry_says_who_may_apply_and_names_its_field(rig, client):
+    watched = rig.watch()
+    description = "<p>You are graduating in 2028.</p><p>Requires 1+ years of experience.</p><p>We sponsor visas.</p>"
+    watched.board.add("Data Science Intern", description=description)
+    watched.scan()
+
+    [entry] = feed_at(client, "/feeds/jobs.atom").entries
+
+    assert [tag.term for tag in entry.tags] == ["Data and AI"]
+    assert "Sponsors visas · Class of 2028 · 1+ years of experience" in entry.summary
