@@ -1,7 +1,7 @@
 """Postings as matching sees them, and the sets of them that are one job. Pure."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from msgspec import Struct
@@ -24,6 +24,8 @@ class Candidate(Struct, frozen=True):
     places: list[int]
     requisition: int | None
     text: int | None
+    address: int | None = None
+    names: Sequence[str] = ()  # Only of a job from staff or a list: its host, and the board and ids in its address.
 
     @property
     def missing_since(self) -> datetime | None:

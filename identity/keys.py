@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterable
 
+from sources.adapters.listed import address_key
 from sources.digests import digest
 from sources.facts.roles import folded, words_of
 from sources.facts.summary import Location
@@ -43,6 +44,13 @@ def text_key(description: str) -> int | None:
         text = unescape(text.decode()).encode()
     letters = TYPOGRAPHY.sub(b"", text.translate(LOWER, NOT_WORDS)).replace("\xa0".encode(), b"")
     return digest(letters) if letters else None
+
+
+def address_digest(url: str) -> int | None:
+    try:
+        return digest(address_key(url)) if url else None
+    except ValueError:
+        return None
 
 
 def place_keys(locations: Iterable[Location]) -> list[int]:

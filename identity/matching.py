@@ -7,9 +7,11 @@ from datetime import datetime
 from identity import ledger, rules, signatures
 from identity.clusters import Candidate, Clusters, Pair
 from identity.ledger import Act, Decisions, Ruling, Verdict
+from identity.listed import links_of_listed
 from identity.models import Signature
 from identity.rules import Link, Matcher
 from identity.suspicion import Suspicion, suspect
+from sources.adapters.listed import LIST
 from sources.models import Source
 
 BY = "Ladder"
@@ -26,8 +28,11 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
     """Run the rules again on the company's postings with these title keys. Those postings are called the block."""
     postings = signatures.with_titles(company_id, titles)
     block = list(postings.values())
-    if Source.objects.filter(company=company_id).count() > 1:
+    vendors = list(Source.objects.filter(company=company_id).values_list("vendor", flat=True))
+    if len(vendors) > 1:
         postings |= signatures.sharing_evidence(company_id, block)
+        if LIST in vendors:
+            postings |= signatures.listed_and_alike(company_id)
     current = ledger.current_decisions(postings)
     if current:
         mates = ledger.job_mates(postings) - postings.keys()
@@ -46,6 +51,7 @@ def decide(block: list[Candidate], matcher: Matcher, current: Decisions) -> tupl
     rule_merges = [pair for pair in same if current[pair].rule and not block_ids.isdisjoint(pair)]
     clusters = starting_clusters(rule_merges, matcher, current)
     links = [*matcher.across_sources(block, clusters), *matcher.reposts(block, clusters)]
+    links += links_of_listed(matcher.postings, clusters)
     withdrawn = {pair: WITHDRAWN for pair in rule_merges if not clusters.together(*pair)}
     return withdrawn | new_merges(links, recorded=set(same).difference(withdrawn)), clusters
 

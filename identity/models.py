@@ -37,9 +37,16 @@ class Signature(models.Model):
     places = ArrayField(models.BigIntegerField())
     requisition = models.BigIntegerField(null=True)
     text = models.BigIntegerField(null=True)
+    address = models.BigIntegerField(null=True)
+    names = ArrayField(
+        models.TextField(), null=True, help_text="Of a job from staff or a list: the board and ids in its address."
+    )
 
     class Meta:
-        indexes = [models.Index(fields=["company", "title"], name="signature_block")]
+        indexes = [
+            models.Index(fields=["company", "title"], name="signature_block"),
+            models.Index(fields=["address"], name="signature_address"),
+        ]
 
 
 class DecisionQuerySet(models.QuerySet["IdentityDecision"]):

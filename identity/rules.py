@@ -20,6 +20,8 @@ EVIDENCE = {
     "requisition": "The requisition and the title agree on two of the company's boards, and the places fit.",
     "description": "The description and the title agree on two of the company's boards, and the places fit.",
     "posting id": "The vendor's posting id, the title and the places agree on two of the company's boards.",
+    "address": "The address that staff or a list gave leads to the other posting.",
+    "title": "Staff or a list gave the same title at the same company, and the places fit.",
     "repost": "It replaced a missing posting with the same title, places and text within 60 days.",
 }
 

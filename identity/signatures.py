@@ -7,16 +7,18 @@ from django.db.models import Q, QuerySet
 
 from identity import keys
 from identity.clusters import Candidate
+from identity.listed import names_in
 from identity.models import Family, Signature
 from jobs.observations import Observation
 from sources.db import bulk
 from sources.digests import digest
 from sources.facts.roles import role_of, words_of
 
+LONGEST_LIST_NOTE = 300
 COLUMNS = (
     *("occurrence", "occurrence__source__vendor", "occurrence__source__key", "occurrence__external_id"),
     *("occurrence__status", "occurrence__strikes", "occurrence__first_seen_at", "occurrence__last_seen_at"),
-    *("title", "words", "places", "requisition", "text"),
+    *("title", "words", "places", "requisition", "text", "address", "names"),
 )
 
 
@@ -40,7 +42,9 @@ def store_signatures(observations: Iterable[Observation]) -> set[int]:
                 "words": words_of(posting.title),
                 "places": keys.place_keys(places),
                 "requisition": keys.requisition_key(posting.requisition),
-                "text": keys.text_key(posting.description),
+                "text": None if is_list_note(observation) else keys.text_key(posting.description),
+                "address": keys.address_digest(posting.url),
+                "names": names_in(posting.url) if observation.is_from_list else None,
             }
         )
     bulk.insert(Family, list(families.values()), on_conflict="ignore")
@@ -48,10 +52,15 @@ def store_signatures(observations: Iterable[Observation]) -> set[int]:
     return {signature["title"] for signature in signatures}
 
 
+def is_list_note(observation: Observation) -> bool:
+    """A few words, such as a term, which many of a list's rows have alike."""
+    return observation.is_from_list and len(observation.posting.description) < LONGEST_LIST_NOTE
+
+
 def candidates(signatures: QuerySet[Signature]) -> dict[int, Candidate]:
     return {
-        pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest)
-        for pk, vendor, key, external_id, status, *rest in signatures.values_list(*COLUMNS)
+        pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest, names or ())
+        for pk, vendor, key, external_id, status, *rest, names in signatures.values_list(*COLUMNS)
     }
 
 
@@ -61,6 +70,17 @@ def titles_of(occurrence_ids: Collection[int]) -> set[int]:
 
 def with_titles(company_id: int, titles: Collection[int]) -> dict[int, Candidate]:
     return candidates(Signature.objects.filter(company=company_id, title__any=titles))
+
+
+def listed_and_alike(company_id: int) -> dict[int, Candidate]:
+    """The company's open postings from staff and lists, and those that have one's title or are named by its address."""
+    active = Signature.objects.filter(company=company_id, occurrence__status="active")
+    listed = candidates(active.filter(names__isnull=False))
+    names = {name for one in listed.values() for name in one.names}
+    titles = {one.title for one in listed.values()}
+    addresses = {one.address for one in listed.values()} - {None}
+    alike = Q(occurrence__external_id__any=names) | Q(title__any=titles) | Q(address__any=addresses)
+    return candidates(active.filter(alike)) if listed else {}
 
 
 def sharing_evidence(company_id: int, block: Collection[Candidate]) -> dict[int, Candidate]:

@@ -29,7 +29,9 @@ class JobMerger:
         self.known = [member for member in self.members if member.posting.title]
         # The oldest active occurrence gives the facts, and the other active ones fill its gaps.
         # When none is active any more, the newest occurrence gives them alone.
-        self.contributors = [member for member in self.known if member.active] or self.known[-1:]
+        # A board's own words come before those of staff or a list.
+        active = [member for member in self.known if member.active]
+        self.contributors = sorted(active, key=attrgetter("is_from_list")) or self.known[-1:]
 
     def contributors_to(self, field: str) -> list[Observation]:
         """The occurrences whose value for this field is used.

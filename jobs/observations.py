@@ -17,7 +17,8 @@ LOAD = """
     SELECT posting.id, posting.source_id, company.id, company.slug, company.name, posting.status = 'active',
         posting.first_seen_at, posting.backfill, listed.id, listed.fields, detail.id, detail.fields,
         described.id, described.description_digest,
-        CASE WHEN described.description_digest <> ALL(%s::bigint[]) THEN described.description END, posting.ref
+        CASE WHEN described.description_digest <> ALL(%s::bigint[]) THEN described.description END, posting.ref,
+        source.vendor = 'list'
     FROM scans_occurrence AS posting
     JOIN sources_source AS source ON source.id = posting.source_id
     JOIN sources_company AS company ON company.id = source.company_id
@@ -59,6 +60,7 @@ class Observation:
     description_digest: int | None
     description: str | None
     ref: str
+    is_from_list: bool = False  # Staff or a list gave it, and not the employer's own board.
 
     @cached_property
     def layers(self) -> list[tuple[int, dict[str, Any]]]:

@@ -10,6 +10,7 @@ from scans import holds
 from scans.models import Occurrence
 from scans.models.occurrence import last_sighting
 from scans.presence import Reason, change_presence
+from sources.adapters.listed import LIST
 from sources.models import Source
 
 # After a long time switched off, one failed scan must not close a whole board.
@@ -37,6 +38,8 @@ def acts_at(source: Source, last_seen_at: datetime) -> datetime:
 
 def cutoff_for(source: Source, now: datetime, *, try_due_first: bool) -> datetime | None:
     """Postings last seen before this moment expire. None if the source is left alone for now."""
+    if source.is_list:  # Each of its jobs has an end date.
+        return None
     if try_due_first and source.is_enabled and source.next_scan_at <= now:
         return None
     if source.failing_since and now < source.failing_since + grace():
@@ -64,7 +67,10 @@ def first_losses(sources: QuerySet[Source]) -> dict[Source, datetime]:
     """When each of these sources that has jobs would start to lose them, if it were never scanned again."""
     published = Occurrence.objects.still_open().filter(status=Occurrence.Status.ACTIVE, source__in=sources.values("pk"))
     seen_at = dict(published.values_list("source").annotate(oldest=Min(last_sighting())))
-    return {source: acts_at(source, seen_at[source.pk]) for source in Source.objects.filter(pk__any=seen_at)}
+    return {
+        source: acts_at(source, seen_at[source.pk])
+        for source in Source.objects.filter(pk__any=seen_at).exclude(vendor=LIST)
+    }
 
 
 def paused_and_due_soon(now: datetime) -> dict[Source, datetime]:
@@ -79,7 +85,7 @@ def companies_to_sweep(now: datetime) -> list[int]:
         Occurrence.objects.still_open().filter(source=OuterRef("pk"))
     )
     stale_posting = Q(pk__in=Occurrence.objects.still_open().filter(last_seen_at__lt=cutoff).values("source"))
-    sources = Source.objects.filter(stale_source | stale_posting)
+    sources = Source.objects.filter(stale_source | stale_posting).exclude(vendor=LIST)
     return list(sources.order_by("company").values_list("company", flat=True).distinct())
 
 

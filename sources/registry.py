@@ -14,14 +14,14 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.text import slugify
 
-from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
+from sources.adapters import SOURCE_ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
 from sources.adapters.types import Board
 from sources.company_names import MAX_NAME, commonest_name, doubt_about, employer_name
 from sources.db import bulk
 from sources.errors import Refusal
 from sources.facts.addresses import letters_of
 from sources.locks import lock_name
-from sources.models import Company, Source
+from sources.models import Company, ListedJob, Source
 from sources.plurals import counted
 from sources.text import text
 
@@ -92,7 +92,7 @@ def awaiting_decision(additions: Iterable[Addition]) -> dict[str, str]:
 
 
 def identity_of(board: Board) -> Identity:
-    return board.vendor, ADAPTERS[board.vendor].key(board)
+    return board.vendor, SOURCE_ADAPTERS[board.vendor].key(board)
 
 
 class Companies:
@@ -135,7 +135,7 @@ def slugs_for(name: str) -> Iterator[str]:
 
 
 def guess_name(board: Board) -> str:
-    words = re.split(r"[\s_.-]+", ADAPTERS[board.vendor].employer_hint(board))
+    words = re.split(r"[\s_.-]+", SOURCE_ADAPTERS[board.vendor].employer_hint(board))
     return " ".join(word[0].upper() + word[1:] for word in words if word) or "Employer"
 
 
@@ -155,9 +155,14 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
     companies = Companies()
     new: dict[Identity, tuple[Board, Company]] = {}
     disagreements = {}
+    listed_under = companies_of_listed_jobs(new_boards)
     for identity, board in new_boards.items():
         name, disagreements[identity] = commonest_name(names[identity], guess_name(board))
-        new[identity] = board, company or companies.named(name, board)
+        listed = listed_under.get(identity)
+        chosen = company or (listed if listed and is_called(listed, name) else companies.named(name, board))
+        new[identity] = board, chosen
+        if listed and listed != chosen:
+            disagreements[identity] = f"Its jobs are also listed under {listed}. Merge the companies to merge them."
     Company.objects.bulk_create(companies.new, batch_size=2000)
     older = {one.pk for _, one in new.values()} - {one.pk for one in companies.new}
     doubts = {} if company else doubts_about_names(new, older)
@@ -174,6 +179,22 @@ def add_sources(entries: Iterable[Entry], now: datetime, company: Company | None
         return Addition(entry, Result.ALREADY_KNOWN, known[identity])
 
     return [addition(entry, board) if isinstance(board, Board) else board for entry, board in read]
+
+
+def board_key(identity: Identity) -> str:
+    return ":".join(identity)
+
+
+def companies_of_listed_jobs(identities: Iterable[Identity]) -> dict[Identity, Company]:
+    """A board joins the company under which its jobs were listed, because only one company's postings merge."""
+    wanted = {board_key(identity): identity for identity in identities}
+    jobs = ListedJob.objects.filter(board__any=wanted).select_related("source__company").order_by("board", "-pk")
+    return {wanted[job.board]: job.source.company for job in jobs.distinct("board")} if wanted else {}
+
+
+def is_called(company: Company, name: str) -> bool:
+    """Whether nothing in this name, which may be empty, says that it is another company."""
+    return not name or letters_of(name) == letters_of(company.name)
 
 
 def doubts_about_names(new: dict[Identity, tuple[Board, Company]], older: set[int]) -> dict[Identity, str]:
@@ -241,7 +262,7 @@ def find_sources(names: Sequence[str]) -> list[Source]:
 
 def board_named(name: str) -> Board:
     vendor, _, token = text(name).partition(":")
-    if vendor.lower() not in ADAPTERS or not token:
+    if vendor.lower() not in SOURCE_ADAPTERS or not token:
         raise Refusal(f"{name!r} is not a source name. Write vendor:token, such as greenhouse:acme.")
     return Board(vendor.lower(), token)
 

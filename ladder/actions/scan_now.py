@@ -31,6 +31,9 @@ ENDINGS: dict[str, str] = {
 
 def scan_now(sources: Sequence[Source]) -> Report:
     """Have the workers scan these next. With no worker to do so, a few are scanned right here."""
+    sources = [source for source in sources if not source.is_list]
+    if not sources:
+        raise Refusal("Jobs from staff or a list have no board to scan.")
     enabled = [source for source in sources if source.is_enabled]
     if not enabled:
         raise Refusal("A paused or retired source is not scanned. Resume it first.")

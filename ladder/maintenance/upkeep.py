@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from django.db import OperationalError
 from django.utils import timezone
 
-from ladder.maintenance import unanswered
+from ladder.maintenance import listed_companies, unanswered
 from ladder.monitoring import hourly_counts
-from ladder.pipeline import incident_watch, renewal
+from ladder.pipeline import incident_watch, listed, renewal
 from ladder.pipeline.propagation import after_commit
 from ladder.reviews import stakes, unreachable
 from scans import backstop, incidents
@@ -45,6 +45,8 @@ def run_upkeep(*, try_due_first: bool) -> Sweep:
         unanswered.ask_about_kept_holds()
         unanswered.confirm_agreed_holds()
         unanswered.accept_harmless_quarantines()
+    with sweep.step("Joining listed jobs to their boards"):
+        listed_companies.join_companies(timezone.now())
     with sweep.step("Reviewing unreachable sources"):
         unreachable.review(timezone.now())
     with sweep.step("Counting for the charts"):
@@ -64,12 +66,16 @@ def renew_outdated(after_each: Callable[[], object] = lambda: None) -> Sweep:
 
 
 def expire_stale(*, try_due_first: bool = False) -> Sweep:
-    """Run the age backstop, one company to a transaction."""
+    """Run the age backstop and close the listed jobs that have ended, one company to a transaction."""
     sweep = Sweep()
     with sweep.step("The age backstop"):
         for company_id in backstop.companies_to_sweep(timezone.now()):
             with sweep.step("The age backstop"):
                 sweep.expired += sweep_company(company_id, try_due_first)
+    with sweep.step("Updating listed jobs"):
+        for source in listed.sources_due(timezone.now()):
+            with sweep.step("Updating listed jobs"):
+                sweep.expired += listed.update_source(source)
     return sweep
 
 

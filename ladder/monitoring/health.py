@@ -150,7 +150,7 @@ def source_rows(now: datetime) -> list[dict[str, Any]]:
             "may_publish": source.may("publish", now),
             "restriction": source.restriction or None,
             "present_error": present_error(source, now) or None,
-            "next_scan_at": source.next_scan_at if source.is_enabled else None,
+            "next_scan_at": source.next_scan_at if source.is_enabled and not source.is_list else None,
             "last_error": source.last_error or None,
             "last_error_at": source.last_error_at,
             "failing_since": source.failing_since,

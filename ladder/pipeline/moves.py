@@ -41,6 +41,8 @@ def current_move(source: Source) -> Move | None:
 
 def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]]:
     """Retire the old board, but leave its postings open for the new one to take over. Returns those that changed."""
+    if old.is_list:
+        raise Refusal(f"{old} is no board. Add the employer's board as a source, and the jobs on both will merge.")
     [addition] = add_sources([Entry(url, vendor=vendor_at(url))], now, old.company)
     new = addition.source
     if new is None:

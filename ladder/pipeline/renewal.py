@@ -19,7 +19,7 @@ from jobs.publishing import publishing
 from ladder.pipeline.propagation import propagate_changes
 from scans.models import Occurrence
 from scans.rereading import reread
-from sources.adapters import ADAPTERS
+from sources.adapters import SOURCE_ADAPTERS
 from sources.db import bulk
 from sources.digests import digest
 from sources.locks import lock_company
@@ -31,7 +31,7 @@ FORGOTTEN = Q(status=Occurrence.Status.EXPIRED, row_digest=None, detail_digest=N
 
 def outdated_sources() -> QuerySet[Source]:
     current = Q()
-    for vendor in ADAPTERS:
+    for vendor in SOURCE_ADAPTERS:
         current |= Q(vendor=vendor, renewed_with=Source(vendor=vendor).versions)
     return Source.objects.filter(sighted_at__isnull=False).exclude(current)
 

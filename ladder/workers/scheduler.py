@@ -12,6 +12,7 @@ from django.db import connection
 from django.utils import timezone
 
 from jobs.projector import project
+from ladder.actions import following
 from ladder.maintenance import retention, upkeep
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat, notifications
@@ -43,6 +44,7 @@ class Scheduler:
             Duty("Projecting", tick, lambda: project(wait=False)),
             Duty("Upkeep", tick * UPKEEP_EVERY_TICKS, self.run_upkeep),
             Duty("Renewing stored jobs", 600, upkeep.renew_outdated),
+            Duty("Reading followed lists", tick, following.read_due_lists),
             Duty("Retention", 600, self.prune),
         ]
 

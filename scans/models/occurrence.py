@@ -100,6 +100,8 @@ class Verification(models.Model):
         REVIEWER = "reviewer"
         AGE_BACKSTOP = "age_backstop"
         SOURCE_RETIRED = "source_retired"
+        END_DATE = "end_date"
+        DROPPED = "dropped"
         REOPENED = "reopened"
 
     occurrence = models.ForeignKey(Occurrence, models.PROTECT, related_name="verifications")

@@ -14,6 +14,7 @@ from sources.adapters.icims import Icims
 from sources.adapters.jobvite import Jobvite
 from sources.adapters.jsonld import JsonLd
 from sources.adapters.lever import Lever
+from sources.adapters.listed import LIST, Listed
 from sources.adapters.oracle import Oracle
 from sources.adapters.personio import Personio
 from sources.adapters.recruitee import Recruitee
@@ -46,6 +47,8 @@ KINDS: list[type[Adapter]] = [
     JsonLd,
 ]
 ADAPTERS = {kind.vendor: kind() for kind in KINDS}
+# Of every kind of source, with the one that holds jobs from staff and from lists.
+SOURCE_ADAPTERS = {**ADAPTERS, LIST: Listed()}
 
 MAX_URL = 4000
 MAX_HOST = 253

@@ -7,8 +7,9 @@ from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from sources.adapters import ADAPTERS
+from sources.adapters import ADAPTERS, SOURCE_ADAPTERS
 from sources.adapters.base import Adapter
+from sources.adapters.listed import LIST
 from sources.adapters.types import Board
 from sources.facts.summary import RULES_VERSION
 from sources.models.company import Company
@@ -19,7 +20,8 @@ ALWAYS_SHORT_AFTER_SCANS = 3
 
 class SourceQuerySet(models.QuerySet["Source"]):
     def enabled(self) -> "SourceQuerySet":
-        return self.filter(status__in=Source.ENABLED)
+        """Those that are scanned. A list source has no board, so it is never due or silent."""
+        return self.filter(status__in=Source.ENABLED).exclude(vendor=Source.Special.LIST)
 
     def due(self, now: datetime) -> "SourceQuerySet":
         """Enabled, at or past its time, and not being walked."""
@@ -70,6 +72,11 @@ class Source(models.Model):
         ERROR = "error"
         PAUSED = "paused"
         RETIRED = "retired"
+
+    class Special(models.TextChoices):
+        """The vendors that are none. A compiled query can hold a choice, and not a plain string."""
+
+        LIST = LIST
 
     PERMISSIONS = ("fetch", "ignore_robots", "publish", "describe", "apply")
     ENABLED = (Status.ACTIVE, Status.ERROR)
@@ -169,7 +176,12 @@ class Source(models.Model):
 
     @property
     def adapter(self) -> Adapter:
-        return ADAPTERS[self.vendor]
+        return SOURCE_ADAPTERS[self.vendor]
+
+    @property
+    def is_list(self) -> bool:
+        """It holds the jobs that staff or a list gave for one company."""
+        return self.vendor == LIST
 
     @property
     def versions(self) -> str:

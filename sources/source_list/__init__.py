@@ -1,4 +1,4 @@
-"""An operator's list of boards: CSV, xlsx, a listings.json or one URL a line coming in, and CSV going out."""
+"""An operator's list of boards: CSV, xlsx, a listings.json, a README or one URL a line coming in, and CSV going out."""
 
 import csv
 import re
@@ -7,14 +7,16 @@ from typing import IO
 
 from sources.errors import Refusal
 from sources.registry import Entry
-from sources.source_list.delimited import read_delimited
+from sources.source_list.delimited import has_a_header, read_delimited
 from sources.source_list.listings import read_listings
+from sources.source_list.readme import TABLE, read_readme
 from sources.source_list.table import FORMULA, MAX_ROWS, Columns
 from sources.source_list.workbook import read_workbook
 
 __all__ = ["Columns", "read_source_list", "write_source_list"]
 
 MAX_BYTES = 50 * 2**20
+HEADER_WITHIN = 100_000  # Characters.
 USUAL_COLUMNS = Columns()
 ZIP_START = b"PK\x03\x04"
 JSON_START = re.compile(r"\s*(?:\[\s*[{\]]|\{)")
@@ -24,17 +26,21 @@ def read_source_list(file: IO[bytes], columns: Columns = USUAL_COLUMNS) -> list[
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Refusal(f"The file is larger than {MAX_BYTES // 2**20} MB. Split it.")
-    if data.startswith(ZIP_START):
-        entries = read_workbook(data, columns)
-    else:
-        content = decode(data)
-        read = read_listings if JSON_START.match(content) else read_delimited
-        entries = read(content, columns)
+    entries = read_workbook(data, columns) if data.startswith(ZIP_START) else read_text(decode(data), columns)
     if not entries:
         raise Refusal("The file lists no URLs.")
     if len(entries) > MAX_ROWS:
         raise Refusal(f"The file has more than {MAX_ROWS:,} rows. Split it.")
     return entries
+
+
+def read_text(content: str, columns: Columns) -> list[Entry]:
+    if JSON_START.match(content):
+        return read_listings(content, columns)
+    # A CSV's descriptions may hold tables.
+    if TABLE.search(content) and not has_a_header(content[:HEADER_WITHIN], columns):
+        return read_readme(content, columns)
+    return read_delimited(content, columns)
 
 
 def decode(data: bytes) -> str:

@@ -21,6 +21,11 @@ def read_delimited(content: str, columns: Columns) -> list[Entry]:
     return read_lines(content, columns)
 
 
+def has_a_header(content: str, columns: Columns) -> bool:
+    """As a spreadsheet would save one. Pipes are left out, because a Markdown table has them too."""
+    return any(find_header(rows_of(content, mark), columns)[0] for mark in DELIMITERS.replace("|", ""))
+
+
 def rows_of(content: str, delimiter: str, *, strict: bool = False) -> Rows:
     reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1

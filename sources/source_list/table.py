@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, chain, islice
 
 from sources.adapters import recognise
@@ -17,7 +17,10 @@ HEADER_WITHIN_ROWS = 30
 LONGEST_LABEL = 60
 WORDS_SEARCHED = 10
 # The first of each that a header holds is used.
-URL_HEADINGS = ("url", "careers url", "board url", "job url", "link", "careers link", "job link", "urls", "links")
+URL_HEADINGS = (
+    *("url", "careers url", "board url", "job url", "link", "careers link", "job link", "urls", "links"),
+    *("apply url", "application url", "apply link", "application link", "application/link"),
+)
 COMPANY_HEADINGS = ("company", "company name", "employer", "employer name", "organisation", "organization")
 VENDOR_HEADING = "vendor"
 # A spreadsheet would run a cell that starts so.
@@ -35,6 +38,7 @@ class Columns:
 
     url: str = "url"
     company: str = ""
+    kept: frozenset[str] = frozenset()  # The headings of the further cells that each entry is to have.
 
     def url_headings(self) -> tuple[str, ...]:
         return URL_HEADINGS if heading(self.url) == "url" else (heading(self.url),)
@@ -58,6 +62,12 @@ class Header:
     vendor: int | None
     other_tables: frozenset[int] = frozenset()  # Their URL columns.
     why_unnamed: str = ""
+    kept: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class DetailedEntry(Entry):
+    cells: Mapping[str, str] = field(default_factory=dict)  # By heading.
 
 
 def heading(cell: str) -> str:
@@ -80,7 +90,7 @@ def read_header(row_number: int, headings: list[str], url: str, columns: Columns
     company = next((name for name in columns.company_headings() if name in headings), None)
     if columns.company and not company:
         raise Refusal(f"No column is headed {columns.company!r}.")
-    for name in (url, company, VENDOR_HEADING):
+    for name in (url, company, VENDOR_HEADING, *columns.kept):
         if name and headings.count(name) > 1:
             raise Refusal(f"The header has two {name!r} columns. Rename the one to leave out.")
     return Header(
@@ -89,6 +99,7 @@ def read_header(row_number: int, headings: list[str], url: str, columns: Columns
         url=headings.index(url),
         company=headings.index(company) if company else None,
         vendor=headings.index(VENDOR_HEADING) if VENDOR_HEADING in headings else None,
+        kept={name: column for column, name in enumerate(headings) if name in columns.kept},
         other_tables=other_tables(headings, headings.index(url)),
         why_unnamed=""
         if company
@@ -133,7 +144,8 @@ def read_entry(header: Header, row: list[str], number: int, link: str) -> Entry 
     label = value_at(row, header.url)
     company = value_at(row, header.company)
     url = address_of(label, link)
-    if not (url or company) or (not link and heading(label) == header.headings[header.url]):
+    cells = {name: value_at(row, column) for name, column in header.kept.items()}
+    if not (url or company or any(cells.values())) or (not link and heading(label) == header.headings[header.url]):
         return None
     problem = ""
     if "\n" in url or holds_several_addresses(label):
@@ -144,6 +156,8 @@ def read_entry(header: Header, row: list[str], number: int, link: str) -> Entry 
         problem = "Its URL cell is empty, or holds a formula whose address cannot be read."
     shown = text(company or (label if label != url else ""))[:LONGEST_LABEL]
     origin = f"Row {number} ({shown})" if shown else f"Row {number}"
+    if header.kept:
+        return DetailedEntry(url, company, problem=problem, origin=origin, cells=cells)
     return Entry(url, company, value_at(row, header.vendor).lower(), problem, origin, header.why_unnamed)
 
 
@@ -157,7 +171,7 @@ def strays_in(header: Header, row: list[str], number: int, links: Links) -> Iter
     is_below = number > header.row_number
     for column, cell in enumerate(row):
         link = links.get((number, column), "")
-        if not (link or "." in cell) or (is_below and column == header.url):
+        if not (link or "." in cell) or (is_below and column in (header.url, *header.kept.values())):
             continue
         address = board_within(address_of(cell.strip(PADDING), link))
         if (is_below and column in header.other_tables) or names_a_board(address):

@@ -9,7 +9,7 @@ from sources.source_list import Columns, read_source_list, write_source_list
 
 
 class Command(AddingCommand):
-    help = "Add the boards in a list of URLs, or in a CSV, xlsx or listings.json file with a `url` column."
+    help = "Add the boards in a list of URLs, a CSV, xlsx or listings.json file with a `url` column, or a README."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

@@ -11,6 +11,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from jobs.projector import BATCH, project, project_batch
+from ladder.actions import following
 from ladder.actions.on_sources import make_due, put_first
 from ladder.maintenance import upkeep
 from ladder.management.base import LadderCommand, progress_bar, table
@@ -44,6 +45,9 @@ class Command(LadderCommand):
         parser.add_argument("--queue", action="store_true", help="hand the work to the workers of `ladder up`")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if not options["sources"] and not options["queue"]:  # First, so that the boards which they add are scanned too.
+            for read in following.read_due_lists(leeway=following.LEEWAY):
+                self.say(read.in_words())
         sources = choose(options["sources"], options["due"])
         if options["queue"]:
             self.hand_over(sources, options["due"], by_name=bool(options["sources"]))
@@ -102,6 +106,8 @@ def choose(names: list[str], only_due: bool) -> list[Source]:
         return list(sources.order_by("pk"))
     named = find_sources(names)
     for source in named:
+        if source.is_list:
+            raise Refusal(f"{source} holds jobs from staff or a list, and has no board to scan.")
         if not source.is_enabled:
             raise Refusal(f"{source} is {source.status}. Resume it in the admin to scan it.")
     return named
