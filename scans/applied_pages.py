@@ -4,33 +4,54 @@ from collections.abc import Sequence
 
 import msgspec
 
+from scans import compression
 from scans.models import AppliedPage
 from scans.reading import FetchedPage
 from sources.db import bulk
 from sources.db.statements import array, run
 from sources.models import Source
 
+LARGE_OUTLINE = 8000  # Bytes.
+MOST_CHANGED = 0.1
 FORGET_PAGES = "DELETE FROM scans_appliedpage WHERE source_id = %s AND request_digest <> ALL(%s)"
 
 
 def remember(source: Source, fetched: Sequence[FetchedPage]) -> None:
     """Replace the pages that differ from the last applied scan's. The caller saves the source."""
     pages = {page.request_digest: page for page in fetched}
-    unchanged = [key for key, page in pages.items() if page.already_applied]
-    if len(unchanged) == len(pages) and len(fetched) == source.cost:
+    changed = [page for page in pages.values() if not page.already_applied]
+    if not changed and len(fetched) == source.cost:
         return
     source.cost = len(fetched)
-    run(FORGET_PAGES, [source.pk, array(unchanged)])
-    bulk.insert(AppliedPage, [columns_of(source, page) for page in pages.values() if not page.already_applied])
+    replaced = {page.request_digest: page for page in changed if not amend(page)}
+    run(FORGET_PAGES, [source.pk, array(pages.keys() - replaced.keys())])
+    bulk.insert(AppliedPage, [columns_of(source, page) for page in replaced.values()])
+
+
+def amend(page: FetchedPage) -> bool:
+    """Store only what has changed in a large outline. False if it is better written whole."""
+    if page.earlier is None or len(page.earlier.outline) < LARGE_OUTLINE:
+        return False
+    stored = bytes(page.earlier.outline)
+    changes = compression.differences(outline_of(page), stored)
+    if len(changes) > len(stored) * MOST_CHANGED:
+        return False
+    return bool(AppliedPage.objects.filter(pk=page.earlier.pk).update(outline_changes=changes, **answer_of(page)))
 
 
 def columns_of(source: Source, page: FetchedPage) -> dict[str, object]:
     return {
         "source_id": source.pk,
         "request_digest": page.request_digest,
-        "body_id": page.sha256,
-        "etag": page.etag,
-        "last_modified": page.last_modified,
         "adapter_version": source.adapter.version,
-        "outline": rf"\x{msgspec.msgpack.encode(page.page.outline()).hex()}",
+        "outline": rf"\x{outline_of(page).hex()}",
+        **answer_of(page),
     }
+
+
+def answer_of(page: FetchedPage) -> dict[str, str]:
+    return {"body_id": page.sha256, "etag": page.etag, "last_modified": page.last_modified}
+
+
+def outline_of(page: FetchedPage) -> bytes:
+    return msgspec.msgpack.encode(page.page.outline())

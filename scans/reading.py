@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from scans.models import Snapshot
+from scans.models import AppliedPage, Snapshot
 from sources.adapters import ADAPTERS
 from sources.adapters.types import BoardList, Page, Posting, Row
 
@@ -19,6 +19,7 @@ class FetchedPage:
     etag: str = ""
     last_modified: str = ""
     already_applied: bool = False
+    earlier: AppliedPage | None = None  # As the last applied scan read it, with the same adapter.
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,16 @@
 
 import hashlib
 
-import zstandard
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from scans import packing
 from scans.claim import no_acquisition
-from scans.gateway.client import Gateway
+from scans.gateway.client import OPTIONAL, Gateway
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan
+from scans.packing import Packed, Sibling
 from sources.adapters.types import Request
 from sources.db.compiled import compiled
 from sources.db.statements import run
@@ -24,16 +25,18 @@ PERMIT = "SELECT generation, fetch_until > %s FROM sources_source WHERE id = %s"
 # retention cannot take it before the snapshot cites it.
 STORE = """
     WITH body AS (
-        INSERT INTO scans_body (sha256, size, compressed)
-        SELECT %(sha256)s::text, %(size)s, %(compressed)s::bytea WHERE %(compressed)s::bytea IS NOT NULL
+        INSERT INTO scans_body (sha256, size, compressed, base_id, version)
+        SELECT %(sha256)s::text, %(size)s, %(compressed)s::bytea, %(base)s::text, %(version)s
+        WHERE %(compressed)s::bytea IS NOT NULL
         ON CONFLICT (sha256) DO UPDATE SET size = excluded.size WHERE false
+        RETURNING 1
     )
     INSERT INTO scans_snapshot
         (scan_id, purpose, url, request_body, fetched_at, elapsed_ms, status, error, body_id, charset)
     VALUES (
         %(scan)s, %(purpose)s, %(url)s, %(body)s, %(at)s, %(ms)s, %(status)s, %(error)s, %(sha256)s::text, %(charset)s
     )
-    RETURNING id
+    RETURNING id, EXISTS (SELECT FROM body)
 """
 
 
@@ -48,6 +51,7 @@ class Recorder:
         self.fenced = fenced
         self.renew_at = scan.started_at + settings.LADDER_LEASE / 4
         self.applied = {page.request_digest: page for page in applied_pages(scan.source_id)}
+        self.whole_detail: Sibling | None = None
         # Of the latest attempt.
         self.snapshot_id = 0
         self.sha256 = ""
@@ -79,6 +83,8 @@ class Recorder:
         else:
             self.sha256 = hashlib.sha256(reply.body).hexdigest() if reply.body else ""
         may_be_new = self.sha256 not in ("", known)
+        is_detail = purpose in OPTIONAL and reply.status == 200 and len(reply.body) >= packing.SMALLEST_WORTH_COMPARING
+        packed = self.pack(reply.body, known, is_detail=is_detail) if may_be_new else Packed(None)
         location = text(reply.headers.get("Location"))
         self.fetched_at = timezone.now()
         snapshot = {
@@ -93,9 +99,18 @@ class Recorder:
             "sha256": self.sha256 or None,
             "charset": reply.charset,
             "size": len(reply.body),
-            "compressed": zstandard.compress(reply.body) if may_be_new else None,
+            **packed._asdict(),
         }
-        [(self.snapshot_id,)] = run(STORE, snapshot)
+        [(self.snapshot_id, was_new)] = run(STORE, snapshot)
+        if is_detail and was_new and packed.compressed and not packed.base:
+            self.whole_detail = Sibling(self.sha256, reply.body, len(packed.compressed))
+
+    def pack(self, body: bytes, previous: str, *, is_detail: bool) -> Packed:
+        if previous:
+            return packing.after(previous, body)
+        if is_detail and self.whole_detail:
+            return packing.beside(self.whole_detail, body)
+        return packing.whole(body)
 
 
 @compiled

@@ -132,6 +132,7 @@ class Walker:
             etag=etag,
             last_modified=last_modified,
             already_applied=already_applied,
+            earlier=applied if outline else None,
         )
 
     def require_success(self, reply: Reply) -> None:
@@ -147,7 +148,7 @@ class Walker:
     def outline_of(self, applied: AppliedPage | None) -> Page | None:
         """The page as it was last read, unless an older adapter read it."""
         if applied and applied.adapter_version == self.adapter.version:
-            return OUTLINE.decode(applied.outline)
+            return OUTLINE.decode(applied.present_outline)
         return None
 
 

@@ -27,7 +27,7 @@ def test_every_library_that_is_imported_is_a_declared_dependency():
     modules = {name for package in packages for path in (ROOT / package).rglob("*.py") for name in imported_by(path)}
     providers = packages_distributions()
 
-    libraries = modules - set(packages) - sys.stdlib_module_names
+    libraries = modules - set(packages) - sys.stdlib_module_names - {"compression"}  # That one came with Python 3.14.
 
     assert "django" in libraries
     assert [name for name in libraries if declared.isdisjoint(map(canonicalize_name, providers[name]))] == []

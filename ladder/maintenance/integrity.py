@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import zstandard
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -14,6 +13,7 @@ from jobs.canonical import derive
 from jobs.models import Job, SearchDocument
 from jobs.projector import within
 from jobs.scope import matching, stored_scope
+from scans import compression
 from scans.models import Body
 from sources.models import Source
 
@@ -199,5 +199,5 @@ def corrupt_bodies() -> Iterator[object]:
         try:
             if hashlib.sha256(body.content).hexdigest() != body.sha256:
                 yield body.sha256
-        except zstandard.ZstdError:
+        except compression.Corrupt:
             yield body.sha256

@@ -91,6 +91,7 @@ SCANS = f"""
 UNCITED = """
     NOT EXISTS (SELECT FROM scans_snapshot WHERE body_id = body.sha256)
     AND NOT EXISTS (SELECT FROM scans_appliedpage WHERE body_id = body.sha256)
+    AND NOT EXISTS (SELECT FROM scans_body WHERE base_id = body.sha256)
 """
 # Only an entry that a later one for the same job supersedes, so that no cursor ever expires. The last entry before a
 # restore's leap stays too: `api.changes.is_lost` tells by it which cursors the backup knew.
@@ -131,6 +132,14 @@ def prune_company(company_id: int, now: datetime) -> dict[str, int]:
 
 
 def prune_bodies() -> int:
+    """A chain goes from its end, since each body that goes may free its base."""
+    total = 0
+    while deleted := prune_uncited_bodies():
+        total += deleted
+    return total
+
+
+def prune_uncited_bodies() -> int:
     total = 0
     after = ""
     while True:

@@ -1,10 +1,11 @@
+from scans.models.body import Body
 from scans.models.held_check import HeldCheck
 from scans.models.hold import Hold, Quarantine
 from scans.models.host import DatabaseMode, Host, HostPace, Quota, Throttle
 from scans.models.incident import Affected, Incident
 from scans.models.occurrence import Occurrence, Revision, Verification
 from scans.models.scan import Scan
-from scans.models.snapshot import AppliedPage, Body, Snapshot
+from scans.models.snapshot import AppliedPage, Snapshot
 
 __all__ = [
     "Affected",

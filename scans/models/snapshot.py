@@ -1,25 +1,11 @@
-import zstandard
 from django.db import models
 
+from scans import compression
+from scans.models.body import Body
 from scans.models.scan import Scan
 from sources.adapters import charsets
 from sources.adapters.types import Request
 from sources.models import Source
-
-
-class Body(models.Model):
-    """Response bytes, stored once however often they are fetched."""
-
-    sha256 = models.CharField(max_length=64, primary_key=True, db_collation="C")
-    size = models.PositiveIntegerField()
-    compressed = models.BinaryField()
-
-    class Meta:
-        verbose_name_plural = "bodies"
-
-    @property
-    def content(self) -> bytes:
-        return zstandard.decompress(self.compressed)
 
 
 class Snapshot(models.Model):
@@ -69,6 +55,14 @@ class AppliedPage(models.Model):
     last_modified = models.TextField(blank=True)
     adapter_version = models.PositiveSmallIntegerField()
     outline = models.BinaryField()
+    outline_changes = models.BinaryField(
+        null=True, help_text="The present outline's differences from the stored one, which is costly to write again."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "request_digest"], name="applied_page_is_one")]
+
+    @property
+    def present_outline(self) -> bytes:
+        stored = bytes(self.outline)
+        return compression.decompress(self.outline_changes, stored) if self.outline_changes else stored

@@ -31,7 +31,8 @@ def test_storage_stops_growing_under_steady_edits(rig):
         rig.run("prune")
         sizes.append([*stored(), Scan.objects.count()])
 
-    assert sizes[7] == sizes[15]
+    assert sizes[7][1:] == sizes[15][1:]
+    assert max(bodies for bodies, *_ in sizes) <= 8  # A month's versions, and the few that they are stored against.
     assert rig.run("verify")["ok"]
     assert "Week 15" in rig.detail(watched.public_id(watched.board.live[0])).json()["description_html"]
 

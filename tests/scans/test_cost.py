@@ -61,7 +61,7 @@ def test_each_kind_of_scan_keeps_to_its_count_of_queries_and_requests(rig):
     churn(watched)
 
     counts = (first, unchanged, queries(scan), queries(project))
-    assert all(0 < count <= most for count, most in zip(counts, (46, 17, 40, 43), strict=True)), counts
+    assert all(0 < count <= most for count, most in zip(counts, (46, 17, 41, 43), strict=True)), counts
     assert [call.kind for call in rig.simulator.calls] == ["list"] * 3
 
 

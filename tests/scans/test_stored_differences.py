@@ -1,0 +1,120 @@
+"""A changing board stores little, and every body still comes back byte for byte."""
+
+import hashlib
+import random
+
+import pytest
+from django.db import connection
+
+from scans import packing
+from scans.models import AppliedPage, Body, Snapshot
+from scans.models.body import chain_of
+
+
+def noise(seed, size=1500):
+    return random.Random(seed).randbytes(size).hex()
+
+
+def store(content, previous=None):
+    packed = packing.after(previous, content) if previous else packing.whole(content)
+    sha256 = hashlib.sha256(content).hexdigest()
+    columns = {"compressed": packed.compressed, "base_id": packed.base, "version": packed.version}
+    return Body.objects.create(sha256=sha256, size=len(content), **columns).sha256
+
+
+def test_a_long_history_keeps_short_chains_and_every_byte(db):
+    parts = [noise(number, 100) for number in range(300)]
+    written = {}
+    previous = None
+    for version in range(270):
+        parts[version] = noise(f"new {version}", 100)
+        content = " ".join(parts).encode()
+        previous = store(content, previous)
+        written[previous] = content
+
+    assert Body.objects.filter(base=None).count() == 2
+    assert max(len(chain_of(sha256)) for sha256 in written) == 20
+    assert {body.sha256: body.content for body in Body.objects.all()} == written
+
+
+def test_a_page_with_nothing_in_common_starts_a_new_chain(db):
+    assert packing.after(store(noise(1).encode()), noise(2).encode()).base is None
+
+
+@pytest.fixture
+def large(rig):
+    watched = rig.watch()
+    for number in range(120):
+        watched.board.add(description=noise(number))
+    watched.scan()
+    return watched
+
+
+def edit(watched, number):
+    watched.board.live[number].title = f"Renamed {number}"
+    return watched.scan()
+
+
+def test_one_edit_stores_a_hundredth_of_the_page_and_keeps_its_outline(rig, large):
+    first = AppliedPage.objects.get()
+
+    scans = [edit(large, number) for number in range(3)]
+
+    assert [scan.changed for scan in scans] == [1, 1, 1]
+    assert max(len(scan.snapshots.get(purpose="list").body.compressed) for scan in scans) * 100 < len(
+        first.body.compressed
+    )
+    assert bytes(AppliedPage.objects.get().outline) == bytes(first.outline)
+    assert large.scan().changed == 0
+    large.board.live[0].title = "Engineer 1"  # As the stored outline still has it.
+    assert large.scan().changed == 1
+    assert "Engineer 1" in rig.titles()
+    assert rig.run("verify")["ok"]
+
+
+def test_pruning_keeps_the_bases_that_are_needed_and_then_takes_the_whole_chain(rig, large):
+    job = large.board.live[0]
+    for version in range(1, 8):
+        job.title = f"Version {version}"
+        large.scan()
+    rig.wait(days=31)
+    large.scan()
+
+    rig.run("prune")
+
+    assert sorted(Body.objects.filter(size__gt=1000).values_list("version", flat=True)) == [0, 4, 6, 7]
+    assert rig.run("verify")["ok"]
+    for number, job in enumerate(large.board.live):
+        job.description = noise(f"rewritten {number}")
+    large.scan()
+    rig.wait(days=31)
+    large.scan()
+    rig.run("prune")
+    assert Body.objects.filter(size__gt=1000).count() == 1
+
+
+def test_a_damaged_base_is_reported_for_its_whole_chain_and_stops_no_scan(rig, large):
+    edit(large, 0)
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute("UPDATE scans_body SET compressed = 'x' WHERE size > 1000 AND base_id IS NULL")
+
+    [breached] = [check for check in rig.run("verify")["checks"] if check["breaches"]]
+    scan = edit(large, 1)
+
+    assert breached["breaches"] == 2
+    assert scan.state == "committed"
+    assert scan.snapshots.get(purpose="list").body.base is None
+
+
+def test_detail_pages_store_what_they_share_once(rig):
+    watched = rig.watch("workday")
+    for number in range(4):
+        watched.board.add(f"Intern {number}", description=f"<p>{noise('about us')} Team {number}.</p>")
+    watched.scan()
+
+    first, *others = (one.body for one in Snapshot.objects.filter(purpose="detail").order_by("pk"))
+
+    assert [body.base for body in others] == [first] * 3
+    assert max(len(body.compressed) for body in others) * 5 < len(first.compressed)
+    assert rig.run("verify")["ok"]
