@@ -39,6 +39,7 @@ GENERAL_APPLICATIONS = words(
     r"(?:don'?t|do not|didn'?t|did not|can'?t|cannot|couldn'?t|not) (?:see|find|seeing|finding) "
     r"(?:an?|the|your|what|any\w*|something)",
     r"(?:submit|send|share|drop|upload|leave) (?:us )?your (?:resume|cv)",
+    r"(?:don'?t|do not) fit (?:in|into|any)|^(?:your )?dream job$",
     r"(?:create|design|pitch|write|build|propose) your (?:own|dream) (?:role|job|position)",
     r"no (?:suitable|matching|open) (?:role|job|position)s?",
     r"(?:initiativ|spontan|blind)[ -]?bewerbung(?:en)?|initiativ$|nichts passendes",

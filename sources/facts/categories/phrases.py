@@ -5,20 +5,24 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import product
 from typing import NamedTuple
 
 from sources.facts.categories.names import Category
 from sources.facts.words import Pattern, fold
 
-WORD = Pattern(r"\w+(?:&\w+|[+#]+)?")
+WORD = Pattern(r"[^\W_]+(?:&\w+|[+#]+)?")
 # "Conseiller(ère)", "Entwickler*in" and "Becario/a".
-ENDING = "(?:e|ne|ere|se|euse|t?rice|ve|in|a)"
-GENDER_ENDING = Pattern(rf"(?<=[a-z]{{3}})(?: ?\({ENDING}\)|[/*:·._]{ENDING}\b)")
+ENDING = "(?:e|ne|ere|s?se|euse|t?rice|ve|in|a)"
+GENDER_ENDING = Pattern(rf"(?<=[a-z]{{3}})(?: ?\({ENDING}\)|[/*:·._-]{ENDING}\b)")
 FEMININE = {"euse": "eur", "trice": "teur", "ienne": "ien", "erin": "er", "dora": "dor"}
 SHORTEST_STEM = 4
 
 
 class Strength(IntEnum):
+    """Named as the vocabulary's lists are."""
+
+    VAGUE = 0
     HINTS = 1
     SUBJECTS = 2
     ROLES = 3
@@ -43,18 +47,19 @@ def vocabulary() -> Vocabulary:
     written = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
     for category, lists in written.items():
         for strength, entries in lists.items():
-            meaning = Meaning(Category(category), Strength[strength.upper()])
+            meanings = [] if category == "nothing" else [Meaning(Category(category), Strength[strength.upper()])]
             for entry in filter(None, map(str.strip, entries.split(","))):
                 if entry.startswith("*"):
-                    word_parts.setdefault(fold(entry[1:]), []).append(meaning)
-                else:
-                    phrases.setdefault(stems_of(entry), []).append(meaning)
+                    word_parts.setdefault(stem(fold(entry[1:])), []).extend(meanings)
+                    continue
+                for phrase in product(*(word.split("|") for word in entry.split())):
+                    phrases.setdefault(stems_of(" ".join(phrase)), []).extend(meanings)
     longest_first = sorted(word_parts, key=len, reverse=True)
     return Vocabulary(phrases, word_parts, Pattern(*longest_first), max(map(len, phrases)))
 
 
 def stems_of(text: str) -> tuple[str, ...]:
-    return tuple(stem(word[0]) for word in WORD.finditer(GENDER_ENDING.sub("", fold(text))))
+    return tuple(stem(word[0]) for word in WORD.finditer(fold(text)))
 
 
 @lru_cache(8192)
@@ -65,20 +70,28 @@ def stem(word: str) -> str:
     for feminine, masculine in FEMININE.items():
         if word.endswith(feminine):
             return word.removesuffix(feminine) + masculine
-    return word.removesuffix("e") if len(word) > SHORTEST_STEM else word
+    keeps_its_e = len(word) <= SHORTEST_STEM or word == "interne"  # The French for "internal" is no intern.
+    return word if keeps_its_e else word.removesuffix("e")
 
 
-def meanings_in(text: str) -> Iterator[Meaning]:
-    """What each phrase of the text means, from left to right."""
+def meanings_in(text: str) -> Iterator[tuple[int, Meaning]]:
+    """What each phrase of the text means, from left to right. Phrases that overlap share a number."""
     known = vocabulary()
     stems = stems_of(text)
-    covered = 0
+    covered = number = 0
     for start, word in enumerate(stems):
+        if start >= covered:
+            number += 1
         for end in range(min(len(stems), start + known.longest), max(start, covered), -1):
-            if meanings := known.phrases.get(stems[start:end]):
+            if stems[start:end] in known.phrases:
                 covered = end
-                yield from meanings
+                yield from ((number, meaning) for meaning in known.phrases[stems[start:end]])
                 break
         if start >= covered:
-            for part in known.any_word_part.finditer(word):
-                yield from known.word_parts[part[0]]
+            yield from ((number, meaning) for meaning in meanings_inside(word))
+
+
+@lru_cache(8192)
+def meanings_inside(word: str) -> list[Meaning]:
+    known = vocabulary()
+    return [meaning for part in known.any_word_part.finditer(word) for meaning in known.word_parts[part[0]]]
