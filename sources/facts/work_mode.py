@@ -11,8 +11,9 @@ from sources.facts.words import Pattern, fold, words
 
 FROM_VENDOR = Rule("work_mode.vendor", 1)
 FROM_LABEL = Rule("work_mode.label", 1)
-FROM_TEXT = Rule("work_mode.text", 1)
+FROM_TEXT = Rule("work_mode.text", 2)
 
+CLAUSE = 70  # Characters.
 WORK_MODES = ("hybrid", "remote", "onsite")
 
 # In each pattern a group is named for its mode.
@@ -24,23 +25,38 @@ MODE = (
 IN_A_FIELD = words(rf"(?<!not )(?<!non-)(?<!no ){MODE}")
 # "Remote Sensing" and "Hybrid Cloud" are subjects. A mode stands apart from the rest of a title.
 IN_A_TITLE = Pattern(rf"(?:^|[(\[,|/:-] ?| (?=\S+$)){MODE}(?= ?(?:$|[)\],|/:(]|- )| (?:in|us|usa|uk|eu|only)\b)")
-ROLE = r"(?:role|position|job|internship|opportunity)"
+ROLE = r"(?:role|position|job|internship|opportunity|co-op)"
+LABEL = (
+    r"(?:work(?:place|ing)?|location|remote|role) (?:mode|model|arrangement|type|setting|location|style|status)"
+    r"|workplace|arbeitsmodell|modalidad"
+)
 STATED = Pattern(
     rf"#li-{MODE}",
-    rf"\b(?:this|the) {ROLE} (?:is|will be) (?:an? )?(?:full[- ]time,? |based |fully |100% )?"
+    rf"\b(?:this|the) {ROLE} (?:is|will be) (?:an? )?(?:full[- ]time,? |based |located |fully |100% )?"
     rf"{MODE.replace('>', '_2>')}",
     rf"\bthis is an? (?:[\w-]+,? ){{0,2}}?{MODE.replace('>', '_3>')}(?:,? [\w-]+)? {ROLE}",
-    rf"^(?:location|work(?:place| mode| model| arrangement| type| setting)) ?: {MODE.replace('>', '_4>')}\b",
+    rf"(?:^location ?:|\b(?:{LABEL})(?: ?:|(?<=type))) ?{MODE.replace('>', '_4>')}\b",
+    rf"\b(?:you|interns?) (?:will|must) (?:work|be working|be based) (?:fully |100% )?"
+    rf"{MODE.replace('>', '_5>')}(?:ly)?\b",
+    r"\b(?:work|follows?|requires?) an? (?P<hybrid_6>hybrid) (?:work(?:ing)? )?(?:schedule|model|arrangement)",
 )
+# After a mode, these make it one choice of several, a perk, or a word about something else.
+NOT_SETTLED = Pattern(
+    rf"[ ,]*(?:or|/) ?{MODE}|[- ](?:friendly|eligible|optional|possible)\b| (?:sites?|sensing|cloud|areas?|support)\b",
+    r" (?:for )?(?:up to |the first |your first )?\w+ (?:weeks?|months?|days?) (?:a|per|each|every) year",
+)
+DAYS = r"(?:[1-4](?: ?- ?| to | or ))?(?:[1-5]|one|two|three|four|five)"
+A_WEEK = r"(?: a | per | each |/)week"
 OFFICE_DAYS = Pattern(
-    r"\b(?:office|on-?site|in[- ]person)\b[^.;]{0,40}?\b(?P<after>[1-5]|one|two|three|four|five)\+?(?: \(\d\))? days?"
-    r"(?: a | per |/)week",
-    r"\b(?P<before>[1-5]|one|two|three|four|five)\+? days?(?: a | per |/)week,? (?:in|at|from|on)\b[^.;]{0,25}?"
-    r"(?:office|site|person)",
+    rf"\b(?:office|on-?site|in[- ]person)\b[^.;]{{0,40}}?\b(?P<after>{DAYS})\+?(?: \(\d\))? days?{A_WEEK}",
+    rf"\b(?P<before>{DAYS})\+? days?{A_WEEK},? (?:(?:in|at|from|on)\b[^.;]{{0,25}}?(?:office|site|person)|onsite)",
+    rf"\bhybrid\b[^.;]{{0,40}}?\b(?P<hybrid>{DAYS})\+? days? (?:in (?:the |our )?office|on-?site)",
 )
 # "A hybrid role that combines coding with sales" is about the work, not its place.
 MIXED_DUTIES = Pattern(r"hybrid \w+\b.{0,40}?\b(?:combin|blend|spanning|part )(?!.{0,40}(?:office|remote|home|site))")
-NOT_THE_RULE = words(r"not|lunch\w*|meals?|if|unless")
+NOT_THE_RULE = words(r"not|lunch\w*|meals?|if|unless|(?:many|some|most) (?:people|of us)|part[- ]time")
+CONDITION = words(r"if|whether|unless|when")
+ALSO_HYBRID = words(r"an? hybrid")
 
 
 def work_mode_of(posting: Posting, text: Text) -> Finding[str] | None:
@@ -72,11 +88,29 @@ def mode_in_title(title: str) -> str | None:
 @lru_cache(REMEMBERED)
 def read_work_mode(passage: str) -> Finding[str] | None:
     for sentence, folded in sentences(passage):
-        if (match := STATED.search(folded)) and not MIXED_DUTIES.search(folded):
-            mode = str(match.lastgroup).partition("_")[0]
-        elif "week" in folded and (match := OFFICE_DAYS.search(folded)) and not NOT_THE_RULE.search(folded):
-            mode = "onsite" if (match["after"] or match["before"]) in ("5", "five") else "hybrid"
-        else:
-            continue
-        return FROM_TEXT.found(mode, "description", excerpt(sentence, match.start()))
+        if found := stated_mode(folded) or mode_by_office_days(folded):
+            mode, at = found
+            return FROM_TEXT.found(mode, "description", excerpt(sentence, at))
     return None
+
+
+def stated_mode(sentence: str) -> tuple[str, int] | None:
+    match = STATED.search(sentence)
+    if not match or MIXED_DUTIES.search(sentence) or NOT_SETTLED.match(sentence, match.end()):
+        return None
+    if not match[0].startswith("#") and CONDITION.search(sentence, max(0, match.start() - CLAUSE), match.start()):
+        return None
+    mode = str(match.lastgroup).partition("_")[0]
+    # "This role is in-office on a hybrid schedule", or "on site three days a week".
+    following = sentence[match.start() : match.end() + CLAUSE]
+    by_days = mode_by_office_days(following)
+    if mode == "onsite" and ALSO_HYBRID.search(following) and "not" not in following:
+        mode = "hybrid"
+    return by_days[0] if by_days and mode == "onsite" else mode, match.start()
+
+
+def mode_by_office_days(sentence: str) -> tuple[str, int] | None:
+    match = OFFICE_DAYS.search(sentence) if "day" in sentence else None
+    if not match or NOT_THE_RULE.search(sentence):
+        return None
+    return "onsite" if match[str(match.lastgroup)] in ("5", "five") else "hybrid", match.start()

@@ -126,6 +126,14 @@ def test_every_name_and_code_of_ours_is_in_the_gazetteer():
         ({"description": "<p>You will be in the office 3 days a week.</p>"}, "hybrid"),
         ({"description": "<p>This is a hybrid role, blending design and code.</p>"}, None),
         ({"description": "<p>We build hybrid engines for remote sites.</p>"}, None),
+        ({"description": "<p>We have a hybrid culture and meet in person 3 to 4 days a week.</p>"}, "hybrid"),
+        ({"description": "<p>This role is on-site three days a week.</p>"}, "hybrid"),
+        ({"description": "<p>We are in the office 4-5 days per week.</p>"}, "hybrid"),
+        ({"description": "<p>Work Location: In-person</p>"}, "onsite"),
+        ({"description": "<p>If you live further away, the role is fully remote.</p>"}, None),
+        ({"description": "<p>This position is remote or hybrid.</p>"}, None),
+        ({"description": "<p>This role is remote-friendly.</p>"}, None),
+        ({"description": "<p>You can work fully remote for four weeks each year.</p>"}, None),
     ],
 )
 def test_the_work_mode_is_stated_or_unknown(fields, mode):

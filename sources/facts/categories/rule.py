@@ -91,7 +91,7 @@ def is_a_place_code(part: str, before: str) -> bool:
 
 
 def rank(clue: Clue) -> tuple[int, ...]:
-    """The first part of a title that names both the job and a field decides. Other parts name the team or the product."""
+    """The first part of a title that names both the job and a field decides. Other parts name the team."""
     return (-min(clue.strength, Strength.SUBJECTS), not clue.names_the_job, clue.part, -clue.strength, clue.place)
 
 
