@@ -102,8 +102,12 @@ def listed(name: str, values: list[str]) -> str:
     selection = selection_of(values)
     labels = labels_of(name, [*selection.wanted, *selection.unwanted])
     wanted = [labels[value] for value in selection.wanted]
-    unwanted = [labels[value] for value in selection.unwanted]
-    parts = [" or ".join(wanted), f"not {' or '.join(unwanted)}" if unwanted else ""]
+    unwanted = [labels[value] for value in selection.unwanted if value != UNKNOWN]
+    parts = [" or ".join(wanted)]
+    if unwanted:
+        parts.append(f"not {' or '.join(unwanted)}")
+    if UNKNOWN in selection.unwanted:
+        parts.append(f"{noun_of(name)} stated")
     words = ", ".join(filter(None, parts))
     return words[0].upper() + words[1:]
 

@@ -90,7 +90,7 @@ class Controls:
         return [
             Link(label, self.href(ordering=ordering), ordering == self.search.chosen["ordering"])
             for ordering, label in SORTS.items()
-            if ordering != "relevance" or "q" in self.query
+            if ordering != "relevance" or "q" in self.query or "title" in self.query
         ]
 
     def active(self) -> list[Link]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from django.template.defaultfilters import pluralize
 
+from api.labels import label_of
 from api.search import parameters
 from api.search.facet_values import FacetValue
 from api.search.places import DEFAULT_KM
@@ -12,6 +13,7 @@ from api.search.selections import MINUS, UNKNOWN, selection_of
 from api.search_words import MEANINGS
 from api.site.controls import QUALIFIERS, Controls
 from sources.facts.pay import PERIODS
+from sources.facts.summary import Category
 
 SHOWN_AT_FIRST = 5
 FIELDS_SHOWN_AT_FIRST = 8
@@ -57,7 +59,7 @@ class Panel:
 
     def all_questions(self) -> list[Question]:
         return [
-            self.any_of("category", "Field of work", shown=FIELDS_SHOWN_AT_FIRST),
+            self.fields_of_work(),
             self.terms(),
             self.by_meaning("sponsorship", "Visas"),
             self.by_meaning("degree", "Degree"),
@@ -97,6 +99,13 @@ class Panel:
         more = self.facets.more[name]
         note = f"{more:,} rarer ones are not listed. {HOW_TO_FIND_MORE.get(name, '')}" if more else ""
         return Question(name, title, "checkbox", [*hidden, *stated[:shown], *unstated], stated[shown:], note)
+
+    def fields_of_work(self) -> Question:
+        """Every field, even one with no job yet, so that one can subscribe to it."""
+        counted = self.facets.facets["category"]
+        listed = {one.value for one in counted}
+        empty = [FacetValue(code, label_of("category", code), 0) for code in Category if code not in listed]
+        return self.any_of("category", "Field of work", [*counted, *empty], FIELDS_SHOWN_AT_FIRST)
 
     def terms(self) -> Question:
         """Next summer comes first, even with no job yet, so that one can subscribe to it."""

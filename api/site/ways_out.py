@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.http import QueryDict
 
+from api.search.advice import advice_for
 from api.search.places import LONGEST_PLACE, MOST_SUGGESTED
 from api.site.controls import Controls, Link
 from sources.facts.places import atlas
@@ -19,7 +20,18 @@ class WaysOut:
 
 
 def ways_out(controls: Controls) -> WaysOut:
-    return WaysOut(None, [tab for tab in controls.tabs() if tab.count], [])
+    advice = advice_for(controls.search)
+    spelling = advice.spelling
+    removals = [
+        Link(controls.phrases[removal.filter], controls.href(*removal.parameters), count=removal.count)
+        for removal in advice.removals
+        if removal.filter in controls.query and removal.filter != "level"
+    ]
+    return WaysOut(
+        Link(spelling.q, controls.href(q=spelling.q), count=spelling.count) if spelling else None,
+        [tab for tab in controls.tabs() if tab.count],
+        removals[:MOST_REMOVALS],
+    )
 
 
 def close_places(controls: Controls, typed: QueryDict) -> list[Link]:

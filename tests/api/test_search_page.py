@@ -117,9 +117,18 @@ def test_a_role_in_several_places_is_one_card_and_its_company_can_be_hidden(visi
     assert hidden.follow("Remove the filter Not Beta").titles == front.titles
 
 
+def test_an_empty_page_offers_a_spelling_a_tab_or_a_filter_to_remove(visit):
+    assert visit("/?q=robtics").follow("Did you mean “robotics”").titles == ["Robotics Intern"]
+    assert visit("/?q=designer").follow("Look under All jobs").titles == ["Senior Designer"]
+    assert visit("/?country=GB&term=summer-2027").texts(".ways-out li") == [
+        "Remove United Kingdom 2 jobs",
+        "Remove Summer 2027 1 job",
+    ]
+
+
 def test_a_search_that_fails_keeps_its_form(visit):
     too_high = visit("/?min_pay=900&currency=USD&pay_period=hour")
-    assert too_high.titles == []
+    assert too_high.texts(".ways-out li") == ["Remove USD 900+ per hour 7 jobs"]
     assert too_high.submit(min_pay="35").titles == ["Data Science Intern, Summer 2027"]
 
     misplaced = visit("/?q=robotics&near=Lndon&within_km=10", status=400)
