@@ -82,9 +82,9 @@ def entry_of(row: Any, job: PublishedJob | None, *, is_filtered: bool) -> FeedEn
     return FeedEntry(row.pk, kind, row.job_id, row.at, row.backfill, row.merged_into_id, job)
 
 
-def check_filters(query: QueryDict) -> None:
+def check_filters(search: JobFilterSet, query: QueryDict) -> None:
     """Refuse a search whose matches can change without an entry in the feed."""
-    lasting.refuse_passing(query)
+    lasting.refuse_passing(search)
     if merged := lasting.merged_slugs(lasting.slugs_in(query)):
         words = "{!r} has merged into {!r}. Start again with that slug, and no cursor."
         raise ValidationError({"company": [words.format(*slugs) for slugs in merged]})

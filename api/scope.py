@@ -7,6 +7,8 @@ from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
 from api.search import lasting, parameters, publication
+from api.search.filters import OPTIONS
+from api.search_words import EARLY_LEVELS
 from jobs.models import Scope
 from jobs.scope import matching_unsaved
 from sources.errors import Refusal
@@ -21,12 +23,11 @@ def read_scope(typed: str) -> Scope:
     """A checked scope, not yet stored. The address of a search does as well as its query string."""
     if len(typed) > LONGEST:
         raise Refusal(f"A scope may have at most {LONGEST:,} characters.")
-    query = read_search(typed)
+    query = parameters.changed(read_search(typed), dropping=OPTIONS)
     try:
         lasting.lasting_search(query, publication.active_documents())
     except ValidationError as error:
         raise Refusal(f"That scope cannot be used. {' '.join(parameters.problems_of(error))}") from None
-    query = parameters.changed(query, dropping=["ordering"])
     return Scope(
         query=query.urlencode(safe=","),
         levels_left_out=levels_left_out(query),
@@ -37,17 +38,28 @@ def read_scope(typed: str) -> Scope:
 def read_search(typed: str) -> QueryDict:
     """A query string, or the address of a search. A filter with no value is refused: it would let everything in."""
     written = markup(typed)
-    if written.lower().startswith(("http://", "https://", "/", "?")):
-        written = written.partition("?")[2].partition("#")[0]
-        if not written:
-            raise Refusal(f"That address holds no filters. Write them like {EXAMPLE}.")
+    is_address = written.lower().startswith(("http://", "https://", "/", "?"))
     try:
-        query = QueryDict(written)
+        query = QueryDict(written.partition("?")[2].partition("#")[0] if is_address else written)
     except TooManyFieldsSent:
         raise Refusal("That is too many filters.") from None
-    for name, values in query.lists():
-        if not parameters.split(",".join(values)):
-            raise Refusal(f"{name[:60]!r} has no value. Write filters like {EXAMPLE}.")
+    empty = [name for name, values in query.lists() if not parameters.split(",".join(values))]
+    if is_address:
+        return filters_of_address(written, parameters.changed(query, dropping=[*empty, *parameters.PAGING]))
+    if empty:
+        raise Refusal(f"{empty[0][:60]!r} has no value. Write filters like {EXAMPLE}.")
+    return query
+
+
+def filters_of_address(address: str, query: QueryDict) -> QueryDict:
+    """The search page sends its empty fields, and shows early-career jobs unless its address names a level."""
+    if not query:
+        raise Refusal(f"That address holds no filters. Write them like {EXAMPLE}.")
+    path = address.partition("?")[0]
+    if "/companies/" in path:
+        raise Refusal("That is a company's page. Write the company as a filter, such as company=acme.")
+    if "/api/" not in path and "/feeds/" not in path:
+        query.setdefault("level", EARLY_LEVELS)
     return query
 
 

@@ -109,7 +109,7 @@ class ChangeList(SearchEndpoint, generics.ListAPIView[Any]):
 
     def filter_queryset(self, queryset: Any) -> Any:
         super().filter_queryset(queryset)  # This checks the search, and leaves it on the view.
-        changes.check_filters(self.request.query_params)
+        changes.check_filters(self.search, self.request.query_params)
         return changes.feed()
 
 

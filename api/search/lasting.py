@@ -1,5 +1,8 @@
 """Searches whose matches change only when a job does. The scope and the change feed can follow no other kind."""
 
+import re
+from itertools import chain
+
 from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
@@ -7,6 +10,7 @@ from api import companies
 from api.search import parameters
 from api.search.filters import JobFilterSet, search_for
 from api.search.publication import Documents
+from jobs.models import SearchDocument
 from sources.models import Company
 
 # What to use in the place of each filter whose matches change with the clock, a rescan or another job.
@@ -17,24 +21,36 @@ PASSING = {
     "family": "",
     "group": "",
 }
+RELATIVE = re.compile(r"(next|this)\b", re.IGNORECASE)
 
 
-def refuse_passing(query: QueryDict) -> None:
-    words = "What it matches changes while a job stays the same, so it cannot be followed."
-    if problems := {name: [words + instead] for name, instead in PASSING.items() if query.get(name)}:
-        raise ValidationError(problems)
+def refuse_passing(search: JobFilterSet) -> None:
+    passing = {name: instead for name, instead in PASSING.items() if name in search.chosen}
+    if relative := relative_times(search):
+        passing["q"] = f" In the place of {relative[0]!r}, name the year."
+    if passing:
+        words = "What it matches changes while a job stays the same, so it cannot be followed."
+        raise ValidationError({name: [words + instead] for name, instead in passing.items()})
+
+
+def relative_times(search: JobFilterSet) -> list[str]:
+    """The words, such as "next summer", that will name another term next year."""
+    terms = [*chain.from_iterable(search.query.wanted), *search.query.unwanted]
+    return [term.piece.text for term in terms if term.meaning and RELATIVE.match(term.piece.text)]
 
 
 def lasting_search(query: QueryDict, documents: Documents) -> JobFilterSet:
-    refuse_passing(query)
-    return search_for(query, queryset=documents)
+    search = search_for(query, queryset=documents)
+    refuse_passing(search)
+    return search
 
 
 def narrow(documents: Documents, query: str, *, without_words: bool) -> Documents:
     """The projector calls this with the scope, through `LADDER_SCOPE_FILTER`."""
-    filters = parameters.changed(QueryDict(query), dropping=["q"] if without_words else [])
-    matches: Documents = lasting_search(filters, documents).qs
-    return matches
+    search = lasting_search(parameters.changed(QueryDict(query), dropping=["q"] if without_words else []), documents)
+    matches: Documents = search.qs
+    # A closed job's description is not indexed, so it would seem to lack every excluded word.
+    return matches.filter(status=SearchDocument.Status.ACTIVE) if search.query.unwanted else matches
 
 
 def slugs_in(query: QueryDict) -> list[str]:

@@ -1,18 +1,21 @@
 """Any search as a bare list, which the operator's other sites may show in a frame. No other page can be framed."""
 
+from datetime import datetime
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 from rest_framework.exceptions import ValidationError
 
 from api import guard
+from api.published import PublishedJob
 from api.search import parameters
 from api.search.paging import find_page
+from api.search_words import EARLY_LEVELS
 from api.site.cards import Card
-from api.site.controls import EARLY_LEVELS
-from api.site.listing import asked_for, default_ordering
+from api.site.listing import asked_for, with_defaults
 from api.site_settings import settings_for
 
 PAGE_SIZE = "10"
@@ -40,13 +43,19 @@ def results(request: HttpRequest) -> dict[str, Any]:
     """The same jobs as the search page shows for this query."""
     query = asked_for(request)
     paged = parameters.changed(query, page_size=request.GET.get("page_size") or PAGE_SIZE)
-    whole_query = query.copy()
-    whole_query.setdefault("level", EARLY_LEVELS)
-    whole_query.setdefault("ordering", default_ordering(query))
-    search, found = find_page(whole_query, parameters.page_size(paged))
+    search, found = find_page(with_defaults(query, EARLY_LEVELS, {}), parameters.page_size(paged))
     return {
-        "jobs": [Card(job, search.now) for job in found.jobs],
+        "jobs": [Embedded(job, search.now, query) for job in found.jobs],
         "site_query": parameters.changed(query, ["cursor"]).urlencode(safe=","),
         "first_query": "cursor" in query and parameters.changed(paged, ["cursor"]).urlencode(safe=","),
         "next_query": found.next_cursor and parameters.changed(paged, cursor=found.next_cursor).urlencode(safe=","),
     }
+
+
+class Embedded(Card):
+    """A card whose link to its other postings leads to the site's own search page."""
+
+    def __init__(self, job: PublishedJob, now: datetime, query: QueryDict) -> None:
+        super().__init__(job, now)
+        self.family_size = job.family.size if job.family else 1
+        self.family_href = reverse("jobs", query=parameters.changed(query, ["cursor"], family=str(job.id)))

@@ -1,6 +1,7 @@
 """The scope: what it keeps from the public, and what changing it tells the feed."""
 
 import pytest
+from django.http import QueryDict
 
 from api.scope import read_scope
 from jobs import projector, rescoping
@@ -144,6 +145,28 @@ def test_a_job_that_its_description_brought_into_the_scope_is_shown_as_closed(ri
     assert rig.detail(watched.public_id(second)).status_code == 404
 
 
+def test_a_job_that_its_description_kept_out_of_the_scope_stays_out_once_closed(rig, watched):
+    set_scope(rig, "q=-haskell")
+    watched.scan()
+    first, second = watched.take_down(2)
+    watched.scan(times=3)
+
+    assert rig.detail(watched.public_id(first)).status_code == 404
+    assert rig.detail(watched.public_id(second)).status_code == 410
+
+
+@pytest.mark.parametrize(
+    "scope", ["level=-experienced&near=Toronto, ON&within_km=20", "title=intern&country=-NO", "q=remote OR data"]
+)
+def test_a_scope_keeps_what_the_listing_would_find(rig, watched, scope):
+    set_scope(rig, scope)
+    watched.scan()
+    scoped = rig.titles()
+    set_scope(rig, "")
+
+    assert scoped == rig.titles(**QueryDict(scope).dict()) == ["Data Intern"]
+
+
 def test_the_admins_forecasts_know_the_scope(rig, watched):
     watched.scan()
     set_scope(rig, CANADIAN_INTERNS)
@@ -191,7 +214,8 @@ def test_a_preview_says_what_it_has_not_tried(rig, watched, monkeypatch):
     [
         (" level=internship&ordering=deadline ", "level=internship"),
         ("https://jobs.example.org/?country=CA&level=internship,new_grad#top", "country=CA&level=internship,new_grad"),
-        ("?city=Montréal", "city=Montr%C3%A9al"),
+        ("/?q=&city=Montréal&group=family&cursor=x", "city=Montr%C3%A9al&level=internship,new_grad"),
+        ("http://localhost/api/v1/jobs/?country=CA&page_size=5", "country=CA"),
     ],
 )
 def test_a_scope_may_be_typed_or_pasted(db, typed, query):
@@ -206,6 +230,7 @@ def test_a_scope_may_be_typed_or_pasted(db, typed, query):
         ("internship", "'internship' has no value"),
         ("country=", "'country' has no value"),
         ("posted_within=30", "Use posted_after"),
+        ("q=data next summer", "name the year"),
         ("company=nobody", "no company's slug"),
         ("https://jobs.example.org/", "holds no filters"),
     ],

@@ -15,7 +15,6 @@ from sources.plurals import counted
 if TYPE_CHECKING:
     from api.exports.selection import Links, Selection
 
-LOOPBACK = "http://127.0.0.1:8000"
 # The formats that each option suits.
 FORMATS_OF = {
     "closed": ("markdown", "listings"),
@@ -63,6 +62,7 @@ class Command(LadderCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from rest_framework.exceptions import ValidationError
 
+        from api.addresses import configured_origin
         from api.exports.selection import Links, Selection
         from api.search.parameters import problems_of
 
@@ -73,10 +73,10 @@ class Command(LadderCommand):
             selection = Selection(QueryDict(urlencode(options["filters"])), options["closed"] or 0)
         except ValidationError as error:
             raise Refusal(" ".join(problems_of(error))) from None
-        origin = settings.LADDER_PUBLIC_URL
-        links = Links(origin or LOOPBACK, is_public=bool(origin), to_employers=options["employer_links"])
+        is_public = bool(settings.LADDER_PUBLIC_URL)
+        links = Links(configured_origin(), is_public, to_employers=options["employer_links"])
         if form in FORMATS_OF["employer_links"] and not (links.is_public or links.to_employers):
-            self.stderr.write(f"The links lead to {LOOPBACK}. Set LADDER_PUBLIC_URL, or give --employer-links.")
+            self.stderr.write(f"The links lead to {links.origin}. Set LADDER_PUBLIC_URL, or give --employer-links.")
         if form == "markdown":
             pieces: Iterable[bytes] = [self.markdown(selection, links, options)]
         else:
