@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from django.db import OperationalError
 from django.utils import timezone
 
+from ladder.actions import on_scope
 from ladder.maintenance import listed_companies, unanswered
 from ladder.monitoring import hourly_counts
 from ladder.pipeline import incident_watch, listed, renewal
@@ -49,6 +50,8 @@ def run_upkeep(*, try_due_first: bool) -> Sweep:
         listed_companies.join_companies(timezone.now())
     with sweep.step("Reviewing unreachable sources"):
         unreachable.review(timezone.now())
+    with sweep.step("Applying the scope to merged companies"):
+        on_scope.follow_companies()
     with sweep.step("Counting for the charts"):
         hourly_counts.update_counts()
     return sweep

@@ -179,7 +179,6 @@ def test_the_admins_forecasts_know_the_scope(rig, watched):
     assert set(map(str, leaving.leave)) == {inside}
 
 
-@pytest.mark.skip
 def test_a_scope_of_companies_follows_their_merge(rig, watched):
     watched.scan()
     rig.watch(company="Parent", jobs=1)
