@@ -24,6 +24,7 @@ WORDS = {
     "a common phrase": '"software engineer"',
     "a rare phrase of common words": '"python systems learn"',
 }
+UNDERSTOOD = ("remote", "NYC", "new grad", "visa sponsorship", "internships in london", "data internships summer 2027")
 FIRST_PAGE, DEEP_PAGE = "the first page", "a page half way down"
 
 
@@ -48,10 +49,25 @@ def uncounted(port: int) -> dict[str, str]:
         *("sponsorship=offered", "min_pay=60000&currency=USD", "min_pay=200000&currency=USD"),
         "level=internship&country=US&work_mode=remote",
         *("ordering=deadline", "page_size=500"),
+        *("sponsorship=-not_offered,-citizens_only", "sponsorship=unknown", "sponsorship=-unknown"),
+        *("degree=bachelor,unknown", "country=-US", "country=unknown", "level=-experienced"),
+        *("category=software", "category=legal", "graduation_year=2028", "graduation_year=2035"),
+        *("max_experience=2", "max_experience=0&level=experienced", "city=NYC", "city=London/Ontario/CA"),
+        *("near=Oakland,CA", "near=Nairobi", "near=Reykjavik", "near=Oakland,CA&within_km=1000"),
+        *("near=Honolulu&within_km=3000", "title=engineer", "title=cryogenics", "title=python"),
+        *("group=family", "group=family&level=internship&country=US", "group=family&ordering=deadline"),
     ]
     return {
         FIRST_PAGE: jobs(),
         DEEP_PAGE: jobs(cursor=Cursor(newest_change, middle)),
+        "the page before that": jobs(cursor=Cursor(newest_change, middle, backwards=True)),
+        "families, half way down": jobs(group="family", cursor=Cursor(newest_change, middle)),
+        "`family`": jobs(family=job),
+        "`company`, all but the largest": jobs(company=f"-{largest}"),
+        **{f"`q={words}`": jobs(q=words) for words in UNDERSTOOD},
+        **{f"relevance, `q={words}`": jobs(q=words, ordering="relevance") for words in UNDERSTOOD},
+        "places": "/api/v1/places/?q=san",
+        "companies, by name": "/api/v1/companies/?q=employer+12",
         **{f"`{query}`": f"{jobs()}{query}" for query in filters},
         "`company`, the largest": jobs(company=largest),
         "`company`, the smallest": jobs(company=smallest),
@@ -77,6 +93,8 @@ def uncounted(port: int) -> dict[str, str]:
 COUNTED = {
     "facets, all jobs": "/api/v1/facets/",
     "facets, internships in the US": "/api/v1/facets/?level=internship&country=US",
+    "facets, with the number of families": "/api/v1/facets/?level=internship&group=family",
+    "advice, a misspelt word": "/api/v1/advice/?q=robtics&level=internship",
     "the site: home": "/",
     "the site: a search for a word of most descriptions": "/?q=python",
     "the site: a search for a word of 1 job in 100": "/?q=payments",
