@@ -178,6 +178,7 @@ class RemovalSerializer(Serializer):
 
 class AdviceSerializer(Serializer):
     spelling = SpellingSerializer(allow_null=True)
+    shorter = SpellingSerializer(many=True, help_text="`q` without one thing that it asks for. The best first.")
     removals = RemovalSerializer(many=True, help_text="The most helpful first, and `q` last.")
 
 

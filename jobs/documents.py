@@ -88,7 +88,7 @@ def document_of(job: StoredColumns, company: str, description: str, private_toke
     text = order["heading"]
     if description:
         text = words.vector([*heading, (public_text(description, private_tokens, company), "")])
-    facets = tags.facets_of(facts, job["company_id"])
+    values = tags.values_of(facts, job["company_id"])
     points = tags.points_of(facts)
     pay = yearly(facts.pay) if facts.pay else None
     return {
@@ -96,12 +96,11 @@ def document_of(job: StoredColumns, company: str, description: str, private_toke
         **order,
         "order_digest": digest(order),
         "words": f"{text} {words.level_word(job['level'])}",
-        "facets": facets,
-        "tags": tags.tags_of(facts, facets),
+        "facets": tags.facets_of(values),
+        "tags": tags.tags_of(facts, values),
         "latitudes": [point.latitude for point in points],
         "longitudes": [point.longitude for point in points],
         "family": digest(job["company_id"], job["level"], role_of(facts.title, facts.locations)),
-        "experience_years": facts.experience_years,
         "yearly_pay": (pay.max or pay.min) if pay else None,
         "private_tokens": private_tokens,
         "redacted": redacted,

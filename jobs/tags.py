@@ -1,6 +1,7 @@
 """What a search document is counted under, and the tags by which filters find it."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from jobs import words
@@ -10,6 +11,8 @@ from sources.facts.summary import Facts
 
 UNKNOWN = "unknown"
 WHOLE_CITY = re.compile(r"(.+)/([^/]*)/([A-Za-z]{2}|)")
+
+Values = dict[str, Sequence[object]]
 
 
 class WholeCity(NamedTuple):
@@ -37,37 +40,47 @@ def points_of(facts: Facts) -> list[Point]:
     return sorted({place.point for place in places if place.point})
 
 
-def facets_of(facts: Facts, company_id: int) -> list[str]:
-    """Each value of each filter, and "unknown" for a filter that has none."""
+def values_of(facts: Facts, company_id: int) -> list[Values]:
+    """By filter, in three sets that vary apart from each other."""
     cities = [atlas.locate(location) for location in facts.locations if location.city]
-    by_filter: dict[str, list[object]] = {
-        "company": [company_id],
+    role: Values = {
         "level": [facts.level],
-        "category": [*facts.categories],
+        "category": facts.categories,
         "program": [facts.program],
-        "term": [*facts.terms],
-        "degree": [*facts.degrees],
-        "graduation_year": [*facts.graduation_years],
+        "term": facts.terms,
+        "degree": facts.degrees,
+        "graduation_year": facts.graduation_years,
         "work_mode": [facts.work_mode],
         "sponsorship": [facts.sponsorship],
         "currency": [facts.pay and facts.pay.currency],
+    }
+    places: Values = {
         "country": [location.country for location in facts.locations],
         "region": [location.region for location in facts.locations],
         "city": [whole_city_of(place) for place in cities],
     }
-    facets = set()
-    for name, values in by_filter.items():
-        # A comma would split the value when it comes back as a filter.
-        stated = [str(value).replace(",", "") for value in values if value]
-        facets.update(f"{name}:{value}" for value in stated or [UNKNOWN])
-    return sorted(facets)
+    return [{"company": [company_id]}, role, places]
 
 
-def tags_of(facts: Facts, facets: list[str]) -> list[str]:
-    """Its facets, its cities by their names alone, and the cells of the globe that they lie in."""
-    cities = [f"city:{location.city}".replace(",", "") for location in facts.locations if location.city]
+def stated(name: str, values: Iterable[object]) -> list[str]:
+    # A comma would split the value when it comes back as a filter.
+    return sorted({f"{name}:{value}".replace(",", "") for value in values if value})
+
+
+def facets_of(sets: list[Values]) -> list[str]:
+    """One text for each set, with commas between its values. Many jobs share a set, so sets are quicker to count."""
+    return [",".join(facet for name, values in one.items() for facet in stated(name, values)) for one in sets]
+
+
+def tags_of(facts: Facts, sets: list[Values]) -> list[str]:
+    """Each value or else "unknown", its cities by their names alone, and the cells of the globe that they lie in."""
+    tags = [
+        tag for one in sets for name, values in one.items() for tag in stated(name, values) or [f"{name}:{UNKNOWN}"]
+    ]
+    tags += stated("city", [location.city for location in facts.locations])
+    tags.append(f"experience:{UNKNOWN if facts.experience_years is None else facts.experience_years}")
     cells = [cell_tag(cell) for point in points_of(facts) for cell in distance.cells_of(point)]
-    return sorted({*map(words.tag, facets + cities), *cells})
+    return sorted({*map(words.tag, tags), *cells})
 
 
 def cell_tag(cell: str) -> str:

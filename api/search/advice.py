@@ -1,9 +1,9 @@
-"""What would find more: another spelling, or the search without one of its filters."""
+"""What would find more: another spelling, fewer words, or the search without one of its filters."""
 
 import re
 from dataclasses import dataclass
 
-from django.http import QueryDict
+from rest_framework.exceptions import ValidationError
 
 from api.search import facets, permission, query_plan
 from api.search.filters import JOINT_FILTERS, OPTIONS, JobFilterSet
@@ -16,6 +16,8 @@ MOST_CHECKED_WORDS = 6
 
 @dataclass(frozen=True)
 class Spelling:
+    """Other words to search for."""
+
     q: str
     count: int  # With the search's other filters, so it can be 0.
 
@@ -30,25 +32,39 @@ class Removal:
 @dataclass(frozen=True)
 class Advice:
     spelling: Spelling | None
+    shorter: list[Spelling]
     removals: list[Removal]
 
 
 def advice_for(search: JobFilterSet) -> Advice:
     restrictions = permission.restrictions(search.now)
-    return Advice(spelling_for(search, restrictions), removals_from(search, restrictions))
+    total = facets.count_jobs(search, restrictions)
+    shorter = [one for one in shorter_words(search, restrictions) if one.count > total]
+    removals = [one for one in removals_from(search, restrictions) if one.count > total]
+    return Advice(spelling_for(search, restrictions), shorter, removals)
+
+
+def shorter_words(search: JobFilterSet, restrictions: str) -> list[Spelling]:
+    """The words without one thing that they ask for, such as "next summer". Those that find most come first."""
+    query = search.query
+    if not 2 <= len(query.wanted) <= MOST_CHECKED_WORDS:
+        return []
+    fewer = [
+        Query([group for group in query.wanted if group is not left_out], query.unwanted) for left_out in query.wanted
+    ]
+    counted = [with_count(search, str(one), restrictions) for one in fewer]
+    return sorted(filter(None, counted), key=lambda one: -one.count)
 
 
 def removals_from(search: JobFilterSet, restrictions: str) -> list[Removal]:
-    """Those that would add jobs, most first. Dropping the words nearly always adds most, and is the last resort."""
+    """Those that add most come first. Dropping the words nearly always would, and is the last resort."""
     filter_of = {parameter: name for name, joint in JOINT_FILTERS.items() for parameter in joint}
     names = {filter_of.get(parameter, parameter) for parameter in search.chosen if parameter not in OPTIONS}
-    total = facets.count_without(search, "", restrictions)
     removals = []
     for name in names:
-        count = facets.count_without(search, name, restrictions)
-        if count > total:
-            parameters = tuple(parameter for parameter in search.parameters_of(name) if parameter in search.chosen)
-            removals.append(Removal("min_pay" if "min_pay" in parameters else name, parameters, count))
+        count = facets.count_jobs(search.changed(*search.parameters_of(name)), restrictions)
+        parameters = tuple(parameter for parameter in search.parameters_of(name) if parameter in search.chosen)
+        removals.append(Removal("min_pay" if "min_pay" in parameters else name, parameters, count))
     return sorted(removals, key=lambda removal: (removal.filter == "q", -removal.count, removal.filter))
 
 
@@ -60,15 +76,14 @@ def spelling_for(search: JobFilterSet, restrictions: str) -> Spelling | None:
         written = term.piece.text.strip(",.;:!?()")
         if not is_found(term, search) and (meant := spelling.correction_of(written, search.queryset, search.now)):
             text = re.sub(rf"(?<!\w){re.escape(written)}(?!\w)", meant, text)
-    if text == search.words:
+    return None if text == search.words else with_count(search, text, restrictions)
+
+
+def with_count(search: JobFilterSet, text: str, restrictions: str) -> Spelling | None:
+    try:
+        return Spelling(text, facets.count_jobs(search.changed(q=text), restrictions))
+    except ValidationError:  # It has grown past the limit.
         return None
-    query = QueryDict(mutable=True)
-    query.update(search.data | {"q": text})
-    corrected = JobFilterSet(query, search.queryset, now=search.now)
-    if not corrected.is_valid():  # It has grown past the limit.
-        return None
-    corrected.check()
-    return Spelling(text, facets.count_without(corrected, "", restrictions))
 
 
 def is_found(term: Term, search: JobFilterSet) -> bool:

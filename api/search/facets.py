@@ -1,7 +1,7 @@
 """Counts by filter value."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -13,6 +13,7 @@ from api.search import families, permission
 from api.search.facet_values import FacetValue, facet_of
 from api.search.filters import OPTIONS, JobFilterSet
 from api.search.publication import Documents
+from api.search.selections import UNKNOWN
 
 __all__ = ["FacetValue"]
 
@@ -69,10 +70,8 @@ def count_families(search: JobFilterSet, restrictions: str) -> int:
     return reused(cache_key(search, "families", "", restrictions), lambda: families.count(search.qs), int)
 
 
-def count_without(search: JobFilterSet, left_out: str, restrictions: str) -> int:
-    """How many jobs match all but one filter."""
-    documents = search.without(*search.parameters_of(left_out))
-    return reused(cache_key(search, "jobs", left_out, restrictions), documents.count, int)
+def count_jobs(search: JobFilterSet, restrictions: str) -> int:
+    return reused(cache_key(search, "jobs", "", restrictions), search.qs.count, int)
 
 
 def cache_key(search: JobFilterSet, counted: str, left_out: str, restrictions: str) -> str:
@@ -100,9 +99,18 @@ def by_level(documents: Documents) -> Counts:
 
 
 def by_facet(documents: Documents) -> Counts:
-    counts: Counts = defaultdict(dict)
-    each = documents.values(facet=Func("facets", function="unnest", output_field=TextField()))
-    for facet, jobs in each.annotate(jobs=Count("*")).values_list("facet", "jobs"):
-        name, _, value = facet.partition(":")
-        counts[name][value] = jobs
+    """Documents hold their values in sets, and all of one filter's values are in the same set."""
+    counts: Counts = defaultdict(Counter)
+    stating: Counter[str] = Counter()
+    sets = documents.values(facet=Func("facets", function="unnest", output_field=TextField()))
+    for text, jobs in sets.annotate(jobs=Count("*")).values_list("facet", "jobs"):
+        values = [facet.partition(":") for facet in text.split(",") if facet]
+        for name, _, value in values:
+            counts[name][value] += jobs
+        for name in {name for name, _, _ in values}:
+            stating[name] += jobs
+    total = total_of(counts)
+    for name in NAMES:
+        if stating[name] < total:
+            counts[name][UNKNOWN] += total - stating[name]
     return counts

@@ -135,6 +135,14 @@ class JobFilterSet(StrictFilterSet):
     def parameters_of(self, name: str) -> tuple[str, ...]:
         return JOINT_FILTERS.get(name, (name,))
 
+    def changed(self, *dropping: str, **setting: str) -> "JobFilterSet":
+        """Another checked search of the same documents, at the same moment."""
+        query = QueryDict(mutable=True)
+        query.update(self.data)
+        search = JobFilterSet(parameters.changed(query, dropping, **setting), self.queryset, now=self.now)
+        search.check()
+        return search
+
     def unchanged(self, documents: Documents, name: str, value: object) -> Documents:
         return documents
 
@@ -161,7 +169,7 @@ class JobFilterSet(StrictFilterSet):
         return documents.filter(places.is_near(self.near, km))
 
     def by_experience(self, documents: Documents, name: str, years: Decimal) -> Documents:
-        return documents.filter(Q(experience_years=None) | Q(experience_years__lte=int(years)))
+        return documents.filter(matching.has_tags("experience", [UNKNOWN, *map(str, range(int(years) + 1))]))
 
     def by_family(self, documents: Documents, name: str, job_id: UUID) -> Documents:
         """The job may have closed since its link was made."""

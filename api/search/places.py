@@ -47,7 +47,7 @@ def check_known(text: str) -> None:
         return
     close = " or ".join(place.label for place in atlas.places_like(text)[:MOST_SUGGESTED])
     advice = f"Did you mean {close}?" if close else "Name a larger town nearby, such as Oakland, CA."
-    raise ValidationError(f"{text!r} is no place that Ladder knows. {advice}")
+    raise ValidationError(f"{text!r} is no known place. {advice}")
 
 
 def is_near(place: Place, km: float) -> Q:
@@ -72,7 +72,7 @@ def is_within(centre: Point, km: float) -> Q:
         haversine=Value(math.sin(km / EARTH_RADIUS_KM / 2) ** 2),
     )
     cells = distance.cells_around(centre, km)
-    return Q(Q(tags__overlap=[tags.cell_tag(cell) for cell in cells]), exactly) if cells else Q(exactly)
+    return Q(tags__overlap=[tags.cell_tag(cell) for cell in cells]) & Q(exactly)
 
 
 def names_meant(name: str, typed: str) -> set[str]:

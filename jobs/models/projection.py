@@ -50,12 +50,11 @@ class SearchDocument(JobColumns):
     heading = SearchVectorField(help_text="Title, company, department and places: what relevance orders by.")
     order_digest = models.BigIntegerField(help_text="A digest of the three columns that order it.")
     words = SearchVectorField(help_text="The heading, the level, and an early-career job's description.")
-    facets = ArrayField(models.TextField(), help_text='What it is counted under, such as "country:CA".')
+    facets = ArrayField(models.TextField(), help_text='What it is counted under, such as "country:CA,region:Quebec".')
     tags = ArrayField(models.TextField(), help_text="Its facets without case or accents, and where it is, for filters.")
     latitudes = ArrayField(models.FloatField(), db_default=[], help_text="Of the centres of its cities.")
     longitudes = ArrayField(models.FloatField(), db_default=[])
     family = models.BigIntegerField(null=True, help_text="A digest of its company, level and role.")
-    experience_years = models.IntegerField(null=True)
     yearly_pay = models.FloatField(null=True, help_text="The top of its range, over a full-time year.")
     private_tokens = ArrayField(models.TextField(), help_text="Its ids and board tokens, which no reader may see.")
     redacted = models.JSONField(help_text="The facts that held a private token, without it.")
@@ -66,14 +65,17 @@ class SearchDocument(JobColumns):
             models.Index(fields=["listed_at", "job"], condition=LISTED, name="document_newest"),
             models.Index(fields=["level", "listed_at", "job"], condition=LISTED, name="document_by_level"),
             models.Index(fields=["due_on", "job"], condition=LISTED, name="document_soonest"),
-            # It holds all that counting by company and by level reads.
-            models.Index(fields=["company"], include=["status", "level", "source_ids"], name="document_by_company"),
+            # It holds all that counting by company, by level and by family reads.
+            models.Index(
+                fields=["company"], include=["status", "level", "source_ids", "family"], name="document_by_company"
+            ),
             models.Index(fields=["yearly_pay"], condition=LISTED & Q(yearly_pay__isnull=False), name="document_pay"),
             models.Index(fields=["family"], condition=LISTED, name="document_family"),
             GinIndex(fields=["words"], condition=LISTED, name="document_words"),
             # Relevance ranks only the jobs with a word in their heading, not all with it in their description.
-            GinIndex(fields=["heading"], condition=LISTED, name="document_heading"),
-            GinIndex(fields=["tags"], condition=LISTED, name="document_tags"),
+            # These two have no condition, because PostgreSQL never intersects two indexes that share one.
+            GinIndex(fields=["heading"], name="document_heading"),
+            GinIndex(fields=["tags"], name="document_tags"),
         ]
 
 

@@ -57,3 +57,25 @@ def test_a_wrong_value_is_refused_with_a_minus_too(client, sparse):
         "min_pay=1&currency=unknown",
     ):
         assert client.get(f"/api/v1/jobs/?{query}").status_code == 400
+
+
+def test_field_of_work_graduation_and_experience_narrow_the_listing(rig):
+    watched = rig.watch()
+    watched.board.add("Marketing Intern", description="<p>Your graduation date is in June 2028.</p>", department="")
+    watched.board.add("Software Engineer", description="<p>You have 2+ years of experience.</p>", department="")
+    watched.scan()
+    cases = [
+        ("S", {"category": "software"}),
+        ("M", {"category": "-software"}),
+        ("M", {"graduation_year": "2028"}),
+        ("S", {"graduation_year": "2027,unknown"}),
+        ("M", {"max_experience": 1.5}),
+        ("MS", {"max_experience": 2}),
+    ]
+
+    assert [("".join(title[0] for title in rig.titles(**query)), query) for _, query in cases] == cases
+
+
+def test_jobs_that_state_no_pay_can_be_kept_beside_a_least_pay(rig, sparse):
+    assert len(rig.jobs(min_pay=50, pay_period="hour", currency="USD,unknown")) == 2
+    assert len(rig.jobs(min_pay=40, pay_period="hour", currency="USD,unknown")) == 3

@@ -109,6 +109,14 @@ def test_the_removal_that_helps_most_comes_first(client, cards):
     ]
 
 
+def test_a_sentence_that_finds_nothing_is_offered_without_the_part_that_no_job_has(client, cards):
+    words = 'internships next fall near Oakland -"head office"'
+
+    shorter = client.get("/api/v1/advice/", {"q": words}).json()["shorter"]
+
+    assert shorter == [{"q": 'internships near Oakland -"head office"', "count": 1}]
+
+
 def test_a_company_is_found_without_its_punctuation_or_accents(client, cards):
     cases = {"societe": 1, "SOCIÉTÉ made up": 1, "madeup and moodys": 1, "&": 1, "society": 0, "%": 0}
 

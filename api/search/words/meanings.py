@@ -39,6 +39,7 @@ def key_for(text: str) -> str:
 
 
 SPONSORS = has_tags("sponsorship", ["offered"])
+REFUSES = has_tags("sponsorship", ["not_offered", "citizens_only"])
 PHRASES = {
     "remote|remotely|fully remote|wfh|work from home": tagged("work_mode", "remote"),
     "hybrid": tagged("work_mode", "hybrid"),
@@ -59,6 +60,7 @@ PHRASES = {
     # There are also jobs at Visa, and jobs in sports sponsorship.
     "visa|sponsorship": Meaning(SPONSORS, names_role=True),
     "no sponsorship|no visa sponsorship": tagged("sponsorship", "not_offered", reach=Reach.NOWHERE),
+    "do not refuse sponsorship|does not refuse sponsorship|may sponsor": Meaning(~REFUSES, Reach.NOWHERE),
     "citizens only": tagged("sponsorship", "citizens_only", reach=Reach.NOWHERE),
 }
 MEANINGS = {key_for(phrase): meaning for phrases, meaning in PHRASES.items() for phrase in phrases.split("|")}

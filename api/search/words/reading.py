@@ -41,6 +41,10 @@ class Query:
     wanted: list[list[Term]]
     unwanted: list[Term]
 
+    def __str__(self) -> str:
+        wanted = [" OR ".join(str(term.piece) for term in group) for group in self.wanted]
+        return " ".join([*wanted, *(str(term.piece) for term in self.unwanted)])
+
 
 @lru_cache(256)
 def read(text: str, today: date) -> Query:

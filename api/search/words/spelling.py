@@ -11,7 +11,6 @@ from datetime import datetime
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Case, F, Func, TextField, Value, When
 from django.db.models.fields.json import KeyTextTransform
 
@@ -31,7 +30,9 @@ SHARED_START = 3
 LEAST_LIKENESS = 0.75
 FACT_WORDS = sorted({word for phrases in meanings.PHRASES for word in WORD.findall(phrases)} | {"internship"})
 # As a subquery, hundreds of guesses look rare to the planner. Written out, they would make it read every document.
-MATCHES = "{column} @@ (SELECT {query}::tsquery)"
+MATCHES = "{column} @@ ANY(ARRAY(SELECT unnest({queries}::tsquery[])))"
+# For each job that it finds, the index goes through all the guesses of one query.
+GUESSES_IN_A_QUERY = 32
 SAMPLED = """
     WITH found (title, heading, words) AS MATERIALIZED ({matches})
     SELECT title, {heading}, {words} FROM found LIMIT {size}
@@ -81,20 +82,17 @@ def slips_from(word: str) -> set[str]:
 
 def sample_of(documents: Documents, column: str, tokens: list[str], start: str, now: datetime) -> Sample:
     """Of those that hold one of these tokens, or one with this start."""
-    tsquery = " | ".join([f"'{start}':*", *(f"'{token}'" for token in tokens)])
+    guesses = [f"'{start}':*", *(f"'{token}'" for token in tokens)]
+    queries = [" | ".join(guesses[at : at + GUESSES_IN_A_QUERY]) for at in range(0, len(guesses), GUESSES_IN_A_QUERY)]
     shown_facts = Func("facts", "redacted", arg_joiner=" || ", template="(%(expressions)s)", output_field=TextField())
-    matches = documents.filter(Condition(MATCHES, column=column, query=Value(tsquery))).values_list(
+    matches = documents.filter(Condition(MATCHES, column=column, queries=Value(queries))).values_list(
         KeyTextTransform("title", shown_facts),
         "heading",
         Case(When(every_source_may("describe", now), then=F(column)), default=F("heading")),
     )
     sql, params = matches.query.sql_with_params()
     sampled = SAMPLED.format(matches=sql, heading=GUESSED.format("heading"), words=GUESSED.format("words"), size=SAMPLE)
-    with transaction.atomic():
-        # The index then skips most of the jobs that hold a common guess.
-        statements.run(f"SET LOCAL gin_fuzzy_search_limit = {SAMPLE * 10}", keep_plan=False)
-        rows = statements.run(sampled, [*params, tokens, start, tokens, start], keep_plan=False)
-        statements.run("SET LOCAL gin_fuzzy_search_limit = 0", keep_plan=False)  # A caller's transaction goes on.
+    rows = statements.run(sampled, [*params, tokens, start, tokens, start], keep_plan=False)
     sample = Sample(Counter(), {})
     for title, in_heading, anywhere in rows:
         sample.counts.update(in_heading * HEADING_WEIGHT + anywhere)

@@ -24,6 +24,10 @@ class Piece(NamedTuple):
     is_excluded: bool = False
     follows_or: bool = False
 
+    def __str__(self) -> str:
+        text = f'"{self.text}"' if self.is_quoted else self.text
+        return f"-{text}" if self.is_excluded else text
+
 
 def pieces_of(text: str) -> list[Piece]:
     """Only those that hold something to look for."""

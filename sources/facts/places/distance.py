@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 EARTH_RADIUS_KM = 6371.0
 # The side of a cell in degrees, in each of two grids.
-CELL_SIZES = (1, 10)
-MOST_CELLS = 40
+FINE = 1
+COARSE = 10
+MOST_FINE_CELLS = 50
 
 
 class Point(NamedTuple):
@@ -19,22 +20,20 @@ def cell_name(size: int, row: int, column: int) -> str:
 
 
 def cells_of(point: Point) -> list[str]:
-    return [cell_name(size, int(point.latitude // size), int(point.longitude // size)) for size in CELL_SIZES]
+    return [cell_name(size, int(point.latitude // size), int(point.longitude // size)) for size in (FINE, COARSE)]
 
 
-def cells_around(centre: Point, km: float) -> list[str] | None:
-    """Cells that cover the circle, from the finest grid that needs few. None for a circle that is too large."""
+def cells_around(centre: Point, km: float) -> list[str]:
+    """Cells that cover the circle. They are of the fine grid if few of those do."""
     angle = km / EARTH_RADIUS_KM
     half_height = math.degrees(angle)
-    if abs(centre.latitude) + half_height >= 90:
-        return None
-    half_width = math.degrees(math.asin(math.sin(angle) / math.cos(math.radians(centre.latitude))))
-    for size in CELL_SIZES:
-        rows = spanning(centre.latitude, half_height, size)
-        columns = spanning(centre.longitude, half_width, size)
-        if len(rows) * len(columns) <= MOST_CELLS:
-            return [cell_name(size, row, column) for row in rows for column in columns]
-    return None
+    half_width = 180.0  # Of a circle that holds a pole.
+    if abs(centre.latitude) + half_height < 90:
+        half_width = math.degrees(math.asin(math.sin(angle) / math.cos(math.radians(centre.latitude))))
+    size = FINE if (2 * half_height) * (2 * half_width) <= MOST_FINE_CELLS * FINE**2 else COARSE
+    rows = [row for row in spanning(centre.latitude, half_height, size) if -90 <= row * size <= 90]
+    columns = spanning(centre.longitude, half_width, size)
+    return sorted({cell_name(size, row, column) for row in rows for column in columns})
 
 
 def spanning(middle: float, reach: float, size: int) -> range:
