@@ -1,4 +1,4 @@
-from ladder.simulator import html_pages, json_lists, xml_feeds
+from ladder.simulator import career_sites, employers, html_pages, json_lists, xml_feeds
 from ladder.simulator.vendors import Ashby, Greenhouse, Lever, SmartRecruiters, Vendor
 from ladder.simulator.workday import Workday
 
@@ -20,8 +20,31 @@ VENDORS: dict[str, Vendor] = {
     "bamboohr": json_lists.BambooHr(),
     "breezy": json_lists.Breezy(),
     "rippling": json_lists.Rippling(),
+    "tiktok": employers.TikTok(),
+    "jibe": career_sites.Jibe(),
+    "jazzhr": html_pages.JazzHr(),
+    "amazon": employers.Amazon(),
+    "apple": employers.Apple(),
+    "avature": career_sites.Avature(),
+    "phenom": career_sites.Phenom(),
+    "radancy": career_sites.Radancy(),
+    "paylocity": html_pages.Paylocity(),
+    "pinpoint": json_lists.Pinpoint(),
+    "dayforce": json_lists.Dayforce(),
     "jsonld": html_pages.OwnSite(),
 }
-PAGED = frozenset({"lever", "smartrecruiters", "workday", "oracle", "icims", "eightfold", "jobvite", "teamtailor"})
+# Pages that belong to no board, by host and path.
+SHARED_PAGES = {"jobs.dayforcehcm.com/api/auth/csrf": json_lists.Dayforce.token_page()}
+# These page, and repeat their total on each page.
+COUNTED = frozenset(
+    {"smartrecruiters", "oracle", "eightfold", "jobvite"}
+    | {"tiktok", "jibe", "amazon", "apple", "avature", "phenom", "radancy", "dayforce"}
+)
+PAGED = COUNTED | {"lever", "workday", "icims", "teamtailor"}
 # These have no page for a single posting.
-LIST_ONLY = frozenset({"ashby", "successfactors", "workable", "recruitee", "personio", "teamtailor", "breezy"})
+LIST_ONLY = frozenset(
+    {"ashby", "successfactors", "workable", "recruitee", "personio", "teamtailor", "breezy"}
+    | {"tiktok", "jibe", "pinpoint"}
+)
+# Each is one employer's own system, so a second simulated board takes the place of the first.
+ONE_EMPLOYER = frozenset({"tiktok", "amazon", "apple"})

@@ -1,11 +1,14 @@
 """Vendors and employers that answer with web pages."""
 
+import json
 import math
 import re
+import uuid
 from html import escape
 
 from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
 from ladder.simulator.templated import Jobs, Templated, document, tags
+from ladder.simulator.vendors import Json
 
 
 def marked_up(board: SimulatedBoard, job: SimulatedJob) -> Answer:
@@ -81,6 +84,47 @@ class Jobvite(Templated):
         job = board.jobs.get(posting)
         onward = Answer(303, headers={"Location": f"/{board.token}/{self.closed_list}?error=404"})
         return self.write_one(board, job) if job and job.listed else onward
+
+
+class JazzHr(Templated):
+    route = re.compile(r"(?P<token>[^/]+)\.applytojob\.com/apply/jobs(/details/(?P<posting>\w+))?")
+    address = "https://{}.applytojob.com/apply/AbCdEfGhIj/A-Slug"
+    list_marker = "job_listings_wrapper"
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        rows = "".join(
+            f'<tr id="row_job_{job.id}"><td><a class="job_title_link" href="/apply/jobs/details/{job.id}?&">'
+            f"{escape(job.title)}</a></td>{tags(td=job.location)}</tr>"
+            for job in jobs
+        )
+        return document(f'<html><div id="job_listings_wrapper"><table>{rows}</table></div></html>')
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return marked_up(board, job)
+
+
+class Paylocity(Templated):
+    route = re.compile(r"recruiting\.paylocity\.com/Recruiting/Jobs/(All/(?P<token>[^/]+)|Details/(?P<posting>\d+))")
+    list_marker = "pageData"
+
+    def key(self, token: str) -> str:
+        return str(uuid.uuid5(uuid.NAMESPACE_URL, token))
+
+    def careers_url(self, token: str) -> str:
+        return f"https://recruiting.paylocity.com/Recruiting/Jobs/All/{self.key(token)}"
+
+    def token(self, found: re.Match[str]) -> str:
+        return found["token"] or ""
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        return {"JobId": int(job.id) if job.id else None, "JobTitle": job.title, "LocationName": job.location}
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        data = json.dumps({"ModuleTitle": board.employer, "Jobs": self.rows(board, jobs)})
+        return document(f"<html><script>window.pageData = {data};</script></html>")
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return document(f'<a href="{self.careers_url(board.token)}">All jobs</a>{marked_up(board, job).body.decode()}')
 
 
 class OwnSite(Templated):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ladder.simulator.board import Answer, Call, SimulatedBoard, SimulatedJob
-from ladder.simulator.templated import Jobs, Templated, document, link
+from ladder.simulator.templated import Jobs, Templated, document, link, plain
 from ladder.simulator.vendors import Json
 
 
@@ -151,3 +151,57 @@ class Rippling(Templated):
 
     def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
         return Answer.json(self.row(board, job) | {"description": {"role": job.description}})
+
+
+class Pinpoint(Templated):
+    route = re.compile(r"(?P<token>[^/]+)\.pinpointhq\.com/postings\.json(?P<posting>)")
+    address = "https://{}.pinpointhq.com/"
+    list_marker = "data"
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        where = {"name": job.location}
+        return {"id": job.id, "title": job.title, "url": link(job), "location": where, "description": job.description}
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        return Answer.json({"data": self.rows(board, jobs)})
+
+
+class Dayforce(Templated):
+    route = re.compile(
+        r"jobs\.dayforcehcm\.com/api/geo/(?P<token>[^/]+)/jobposting/(search|[^/]+/en-US/1/(?P<posting>\d+))"
+    )
+    address = "https://jobs.dayforcehcm.com/en-US/{}/CANDIDATEPORTAL/jobs/7"
+    list_marker = "jobPostings"
+    size = 25
+    missing = Answer.json({"title": "Not Found", "status": 404}, 404)
+    csrf_token = "a-token"
+    cookie = "csrf=a-cookie"
+
+    @classmethod
+    def token_page(cls) -> Answer:
+        answer = Answer.json({"csrfToken": cls.csrf_token})
+        return replace(answer, headers=answer.headers | {"Set-Cookie": f"{cls.cookie}; Path=/; Secure; HttpOnly"})
+
+    def offset(self, call: Call) -> int:
+        return int(call.body.get("paginationStart", 0))
+
+    def page(self, board: SimulatedBoard, call: Call) -> Answer:
+        if call.headers.get("x-csrf-token") != self.csrf_token or call.headers.get("cookie") != self.cookie:
+            return Answer.html("Forbidden", 403)
+        return super().page(board, call)
+
+    def row(self, board: SimulatedBoard, job: SimulatedJob) -> Json:
+        return {
+            "jobPostingId": int(job.id) if job.id else None,
+            "jobBoardId": 1,
+            "jobTitle": job.title,
+            "jobDescription": plain(job.description),
+            "postingLocations": [{"formattedAddress": job.location}],
+        }
+
+    def write(self, board: SimulatedBoard, jobs: Jobs, start: int, size: int) -> Answer:
+        counts = {"maxCount": len(board.entries), "offset": start, "count": len(board.entries[start:][:size])}
+        return Answer.json({"jobPostings": self.rows(board, jobs)} | counts)
+
+    def write_one(self, board: SimulatedBoard, job: SimulatedJob) -> Answer:
+        return Answer.json({"jobTitle": job.title, "jobPostingContent": {"jobDescription": job.description}})

@@ -3,13 +3,13 @@
 A fault passes, and a quirk stays: give one with `Simulator.give`. A board can have several, and a fault as well.
 """
 
-from ladder.simulator.catalog import PAGED, VENDORS
+from ladder.simulator.catalog import COUNTED, PAGED, VENDORS
 from ladder.simulator.limits import USUAL_LIMITS
 
 # Which vendors each quirk suits.
 QUIRKS: dict[str, frozenset[str]] = {
     # It announces every job, and never serves the rows of one in thirty. Only a vendor with a total can show that.
-    "drops_rows": frozenset({"greenhouse", "smartrecruiters", "workday", "oracle", "eightfold", "jobvite", "bamboohr"}),
+    "drops_rows": COUNTED | {"greenhouse", "workday", "bamboohr"},
     # Later pages repeat rows of the page before in place of their own, and other rows on each walk.
     "reorders": PAGED,
     "row_without_id": frozenset(VENDORS),

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 import socket
 import threading
 import time
@@ -13,7 +14,7 @@ from typing import Any, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ladder.simulator.board import Answer, Call, SimulatedBoard
-from ladder.simulator.catalog import VENDORS
+from ladder.simulator.catalog import SHARED_PAGES, VENDORS
 from ladder.simulator.limits import USUAL_LIMITS, Limit, Window
 from ladder.simulator.quirks import QUIRKS
 
@@ -95,18 +96,24 @@ class Simulator:
         if call.path == "/robots.txt":
             call.kind = "robots"
             return self.robots.get(call.host, Answer(404))
-        if page := self.pages.get(call.host + call.path):
+        if page := self.pages.get(call.host + call.path) or SHARED_PAGES.get(call.host + call.path):
             return page
         for name, vendor in VENDORS.items():
             if found := vendor.route.fullmatch(call.host + call.path):
                 call.posting = vendor.posting(found, call)
                 call.offset = vendor.offset(call)
                 call.kind = "detail" if call.posting else "list"
-                board = self.boards.get((name, vendor.token(found)))
+                board = self.boards.get((name, vendor.token(found))) or self.board_with(name, call.posting, found)
                 if board is None:
                     return vendor.unknown()
                 return self.refusal(board) or from_board(board, call)
         return Answer.html("No such page", 404)
+
+    def board_with(self, vendor: str, posting: str, found: re.Match[str]) -> SimulatedBoard | None:
+        """Where a posting's address names no board, it is on the first that has a job with its id."""
+        if VENDORS[vendor].token(found):
+            return None
+        return next((one for one in list(self.boards.values()) if one.vendor == vendor and posting in one.jobs), None)
 
     def refusal(self, board: SimulatedBoard) -> Answer | None:
         """What the vendor's edge answers, when it does not let a request through to the board."""

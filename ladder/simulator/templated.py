@@ -1,5 +1,6 @@
 """What simple vendors share on the wire. Each is told apart by its addresses and by how it writes a page."""
 
+import re
 from abc import abstractmethod
 from html import escape
 
@@ -55,3 +56,7 @@ def document(content: str) -> Answer:
 
 def link(job: SimulatedJob) -> str:
     return f"https://careers.example/job/{job.id}"
+
+
+def plain(markup: str) -> str:
+    return re.sub(r"<[^>]*>", "", markup)

@@ -1,6 +1,7 @@
 """The requests of one scan: each is permitted, allowed by robots.txt, paced, retried and recorded."""
 
 from collections.abc import Mapping
+from http.cookiejar import CookieJar
 from typing import Protocol
 
 from django.conf import settings
@@ -57,6 +58,7 @@ class Gateway:
         self.turns = Turns(adapter, recorder.permit)
         self.rules: dict[str, robots.Rules] = {}
         self.has_answered = False
+        self.cookies = CookieJar() if adapter.keeps_cookies else None
 
     def fetch(
         self, request: Request, purpose: str, headers: Mapping[str, str] | None = None, *, retry: bool = True
@@ -123,7 +125,7 @@ class Gateway:
     def send(self, request: Request, purpose: str, headers: Mapping[str, str]) -> Reply:
         self.recorder.permit()
         release_connection()
-        reply = transport.send(request, headers, max_bytes=settings.LADDER_MAX_BODY_BYTES)
+        reply = transport.send(request, headers, max_bytes=settings.LADDER_MAX_BODY_BYTES, cookies=self.cookies)
         self.recorder.record(request, reply, purpose)
         return reply
 

@@ -5,11 +5,13 @@ import socket
 import ssl
 import threading
 import time
+import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from http.client import HTTPException
+from http.cookiejar import CookieJar
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
@@ -173,12 +175,13 @@ def destination(url: str) -> str:
     return f"{settings.LADDER_FETCH_ORIGIN}/{parts.netloc}{parts.path or '/'}{query}"
 
 
-def send(request: Request, headers: Mapping[str, str], *, max_bytes: int) -> Reply:
+def send(request: Request, headers: Mapping[str, str], *, max_bytes: int, cookies: CookieJar | None = None) -> Reply:
+    """`cookies` are sent where they belong, and take those that the answer sets."""
     started = time.monotonic()
     watchdog = Watchdog()
     try:
         with watchdog.watching(settings.LADDER_RESPONSE_SECONDS):
-            reply = exchange(request, headers, max_bytes)
+            reply = exchange(request, headers, max_bytes, cookies)
     except PrivateAddress as error:
         reply = Reply(reason="private_address", error=str(error))
     except (requests.RequestException, urllib3.exceptions.HTTPError, OSError, ValueError) as error:
@@ -190,18 +193,26 @@ def send(request: Request, headers: Mapping[str, str], *, max_bytes: int) -> Rep
     return reply
 
 
-def exchange(request: Request, headers: Mapping[str, str], max_bytes: int) -> Reply:
+def exchange(request: Request, headers: Mapping[str, str], max_bytes: int, cookies: CookieJar | None) -> Reply:
     sent = {
-        "User-Agent": settings.LADDER_USER_AGENT,
         "Accept-Encoding": "gzip",
         "Accept-Language": "en-US",
         **({"Content-Type": "application/json"} if request.body else {}),
         **headers,
+        **dict(request.headers),
+        "User-Agent": settings.LADDER_USER_AGENT,
     }
+    # Cookies go by the address that was asked for, even if LADDER_FETCH_ORIGIN answers for it.
+    asked = urllib.request.Request(request.url)
+    if cookies is not None:
+        cookies.add_cookie_header(asked)
+        sent |= asked.unredirected_hdrs
     method = "POST" if request.body else "GET"
     prepared = requests.Request(method, destination(request.url), sent, data=request.body.encode()).prepare()
     timeout = (CONNECT_SECONDS, settings.LADDER_READ_SECONDS)
     with connections().send(prepared, stream=True, timeout=timeout) as response:
+        if cookies is not None:
+            cookies.extract_cookies(response.raw, asked)  # type: ignore[arg-type]
         chunks = []
         size = 0
         for chunk in response.iter_content(CHUNK_BYTES):

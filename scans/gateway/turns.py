@@ -66,7 +66,7 @@ class Turns:
             name, rate = shared
             shared_wait = pace.reserve(name, stretch / rate)
             self.wait_for_others(name, shared_wait)
-        if gap := self.own_gap(crawl_delay):
+        if gap := self.own_gap(host, crawl_delay):
             own_wait = pace.reserve(host, stretch * gap)
             self.deadline += own_wait * (1 - 1 / slowdown)  # The part that the slowdown added.
             self.wait(own_wait)
@@ -81,9 +81,9 @@ class Turns:
         domain = host.partition(".")[2]
         return (f"*.{domain}", DOMAIN_RATE) if "." in domain else None
 
-    def own_gap(self, crawl_delay: float) -> float:
+    def own_gap(self, host: str, crawl_delay: float) -> float:
         if settings.LADDER_HOST_RATE is None:
-            return max(1 / self.adapter.rate, min(crawl_delay, MAX_CRAWL_DELAY))
+            return max(1 / self.adapter.rate_at(host), min(crawl_delay, MAX_CRAWL_DELAY))
         return 1 / float(settings.LADDER_HOST_RATE) if settings.LADDER_HOST_RATE else 0
 
     def wait_for_others(self, name: str, seconds: float) -> None:

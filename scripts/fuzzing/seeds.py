@@ -67,7 +67,8 @@ def answers() -> dict[str, list[bytes]]:
 
 def answer_to(request: Request, simulator: Simulator) -> bytes:
     url = urlsplit(request.url)
-    call = Call(url.netloc, url.path, dict(parse_qsl(url.query)), json.loads(request.body or "{}"), {}, 0)
+    body = json.loads(request.body or "{}")
+    call = Call(url.netloc, url.path, dict(parse_qsl(url.query)), body, dict(request.headers), 0)
     return simulator.route(call).body
 
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from sources.facts.addresses import public_suffixes
+
 LOCALE = re.compile(r"(?P<language>[a-z]{2})[-_](?P<region>[A-Za-z]{2}|Han[st]|\d{3})")
 # In lower case a locale looks like a name such as `hi-fi`, so there it must be one of these.
 LOWER_CASE_LOCALE = re.compile(r"en-(?:us|gb|ca|au|in|ie|nz|sg)|fr-ca|es-mx|pt-br|zh-(?:cn|tw)|ja-jp|ko-kr|(..)-\1")
@@ -24,6 +26,13 @@ class Address:
         size = len(prefix)
         return self.path[size] if self.path[:size] == prefix and len(self.path) > size else ""
 
+    def match(self, path: re.Pattern[str]) -> re.Match[str] | None:
+        """Match the whole path, without the slashes at its ends. A slash inside a segment stays escaped."""
+        return path.fullmatch("/".join(segment.replace("/", "%2F") for segment in self.path))
+
+    def is_on(self, *domains: str) -> bool:
+        return any(f".{self.host}".endswith(f".{domain}") for domain in domains)
+
     def board_name(self, *, may_follow: tuple[str, ...] = ()) -> str:
         """The first segment that is no locale and none of `may_follow`, unless it is one of the vendor's own pages."""
         names = (segment for segment in self.path if segment not in may_follow and not is_locale(segment))
@@ -41,3 +50,12 @@ def is_locale(segment: str) -> bool:
     if found and found["region"].islower():
         return bool(LOWER_CASE_LOCALE.fullmatch(segment.replace("_", "-")))
     return bool(found)
+
+
+def registered_domain(host: str) -> str:
+    """`acme.co.uk` for `apply.careers.acme.co.uk`."""
+    return public_suffixes().privatesuffix(host) or ".".join(host.split(".")[-2:])
+
+
+def site_name(host: str) -> str:
+    return registered_domain(host).partition(".")[0]

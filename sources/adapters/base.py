@@ -24,6 +24,10 @@ class Adapter(ABC):
     # How many requests it takes in that time from one `limit_group`, where someone has measured it.
     known_limit: ClassVar[int | None] = None
     accept: ClassVar[str] = "application/json"
+    # Cookies that it sets are sent back, until the scan ends.
+    keeps_cookies: ClassVar[bool] = False
+    # Its sites often only show the postings of another vendor's board.
+    may_front: ClassVar[bool] = False
     # Descriptions are on detail pages, not in the list.
     needs_details: ClassVar[bool] = False
     # An unknown board answers exactly like an empty one.
@@ -35,6 +39,10 @@ class Adapter(ABC):
     @abstractmethod
     def recognise(self, address: Address) -> Board | None:
         """The board that a careers, posting or API address belongs to."""
+
+    def guess(self, address: Address) -> Board | None:
+        """The board on an employer's own domain, where the address has a form that is typical of this vendor."""
+        return None
 
     def at(self, address: Address) -> Board | None:
         """The board at an address that is known to be this vendor's, which may be the employer's own domain."""
@@ -51,6 +59,9 @@ class Adapter(ABC):
     def limit_group(self, host: str) -> str:
         """Equal for the hosts that share a limit on requests. A refusal by one of them pauses them all."""
         return host
+
+    def rate_at(self, host: str) -> float:
+        return self.rate
 
     def is_throttled(self, status: int, body: bytes) -> bool:
         return status in self.throttle_statuses

@@ -15,7 +15,7 @@ from sources import html_limits
 from sources.adapters import values
 from sources.adapters.types import BrokenResponse, Incomplete
 from sources.html_limits import PAGE, TooComplex
-from sources.text import markup, text
+from sources.text import markup, text, unescape
 
 MAX_ELEMENTS = 1_000_000
 # Even a page that is read without its nesting has no more, in its scripts and comments too.
@@ -130,6 +130,12 @@ def sections(parts: Iterable[tuple[str, str]]) -> str:
     return "".join(
         (f"<h3>{html.escape(heading)}</h3>" if heading else "") + content for heading, content in parts if content
     )
+
+
+def paragraphs(plain: object) -> str:
+    """HTML from plain text, with a paragraph for each line."""
+    lines = (line.strip() for line in unescape(markup(plain)).splitlines())
+    return "".join(f"<p>{html.escape(line, quote=False)}</p>" for line in lines if line)
 
 
 def with_pay(description: str, pay: str) -> str:

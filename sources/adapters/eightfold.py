@@ -1,11 +1,12 @@
 """Eightfold: pages of ten with a count, in one of two APIs. A token is `tenant`, or `tenant/domain`."""
 
+import re
 from urllib.parse import quote
 
 from msgspec.structs import replace
 
 from sources.adapters import values
-from sources.adapters.addresses import Address
+from sources.adapters.addresses import Address, registered_domain
 from sources.adapters.base import Adapter, titled
 from sources.adapters.paging import walk_counted
 from sources.adapters.proof import read_rows
@@ -15,6 +16,12 @@ from sources.text import markup, text
 
 SOMETIMES_LAST_OFFSET = 2000
 OLDER = "older"
+# Its ids are longer than those of the other vendors whose postings stand at such an address.
+POSTING_PATH = re.compile(r"careers/job/\d{12,}(?:-.*)?")
+MICROSOFT = "apply.careers.microsoft.com"
+MICROSOFT_RATE = 1 / 3  # It refuses one request a second.
+# Where the API knows the employer by another domain than that of its careers site.
+OTHER_DOMAINS = {"netflix.net": "netflix.com"}
 
 
 class Eightfold(Adapter):
@@ -28,13 +35,21 @@ class Eightfold(Adapter):
     needs_details = True
 
     def recognise(self, address: Address) -> Board | None:
+        if address.is_on("careers.microsoft.com"):
+            return self.at(Address(MICROSOFT, (), {}))
         shared = address.host == "app.eightfold.ai" and "domain" in address.query
         return self.at(address) if shared or address.below("eightfold.ai") else None
+
+    def guess(self, address: Address) -> Board | None:
+        is_search = address.path in (("careers",), ("careers", "job")) and {"pid", "domain"} <= address.query.keys()
+        return self.at(address) if is_search or address.match(POSTING_PATH) else None
 
     def at(self, address: Address) -> Board:
         tenant = address.host.removesuffix(".eightfold.ai")
         board = Board(self.vendor, tenant, address.host)
         domain = address.query.get("domain", "").lower()
+        if not domain and tenant == address.host:
+            domain = OTHER_DOMAINS.get(registered_domain(tenant), registered_domain(tenant))
         return board if domain in ("", domain_of(board)) else replace(board, token=f"{tenant}/{domain}")
 
     def key(self, board: Board) -> str:
@@ -52,6 +67,9 @@ class Eightfold(Adapter):
 
     def limit_group(self, host: str) -> str:
         return "Eightfold"  # It counts an address's requests across all tenants, on their own domains too.
+
+    def rate_at(self, host: str) -> float:
+        return MICROSOFT_RATE if host == MICROSOFT else self.rate
 
     def is_throttled(self, status: int, body: bytes) -> bool:
         return super().is_throttled(status, body) and not wants_older_api(status, body)

@@ -1,7 +1,7 @@
 """The ways in which vendors page, each written once with its proof."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection, Generator, Iterable
 
 from msgspec.structs import replace
 
@@ -43,9 +43,13 @@ def walk_counted(
     cap: int | None = None,
     from_the_end: RequestAt | None = None,
     transient: Collection[int] = (),
+    first: Page | None = None,
 ) -> Walk:
-    """Every page repeats the total. At `cap` the vendor may stop serving rows, and the rest is read `from_the_end`."""
-    pages, cut_at = yield from read_counted(request_at, cap, transient, set())
+    """Every page repeats the total. At `cap` the vendor may stop serving rows, and the rest is read `from_the_end`.
+
+    `first` is the first page, if the adapter has already asked for it.
+    """
+    pages, cut_at = yield from read_counted(request_at, cap, transient, set(), first)
     if not cut_at:
         return prove(board, pages)
     tally = Tally()
@@ -61,17 +65,19 @@ def walk_counted(
 
 
 def read_counted(
-    request_at: RequestAt, cap: int | None, transient: Collection[int], seen: set[str]
+    request_at: RequestAt, cap: int | None, transient: Collection[int], seen: set[str], first: Page | None = None
 ) -> Generator[Request, Page, tuple[list[Page], int]]:
     """Pages up to the total, or up to one with nothing new. With them, the row at which the cap cut them off, or 0."""
     pages: list[Page] = []
     offset = 0
     while True:
-        page = yield from fetch(request_at(offset, len(pages)), transient)
-        if page.board_number:
-            raise BrokenResponse("malformed", "The answer is a careers page, not a list of postings.")
+        is_past_cap = cap is not None and offset >= cap
+        request = request_at(offset, len(pages))
+        page = first if first and not pages else (yield from fetch_rows(request, transient, is_past_cap=is_past_cap))
+        if not page.is_list:
+            raise BrokenResponse("malformed", "The answer is another of the site's pages, not a list of postings.")
         # Past the last row that they serve, vendors may drop the total and the offset too.
-        if cap and offset >= cap and not page.received:
+        if is_past_cap and not page.received:
             return pages, offset
         if offset and not page.total and not page.received:
             return pages, 0
@@ -84,6 +90,16 @@ def read_counted(
         if offset >= (page.total or 0) or ids <= seen:
             return pages, 0
         seen |= ids
+
+
+def fetch_rows(request: Request, transient: Collection[int], *, is_past_cap: bool) -> Generator[Request, Page, Page]:
+    """Past its cap, a vendor may answer with an error page and status 200. The walk is then cut off there."""
+    try:
+        return (yield from fetch(request, transient))
+    except BrokenResponse as error:
+        if is_past_cap and error.reason == "malformed":
+            return Page([], received=0)
+        raise
 
 
 def walk_uncounted(board: Board, request_at: RequestAt, size: int, *, transient: Collection[int] = ()) -> Walk:
@@ -105,12 +121,37 @@ def walk_uncounted(board: Board, request_at: RequestAt, size: int, *, transient:
     return prove(board, pages, f"The list ends exactly at a page of {size}." if at_cap else "")
 
 
+def walk_linked(board: Board, request_at: RequestAt, first: Page, *, cap: int) -> Walk:
+    """Only a link to the next page shows that there is more, and nothing proves the end."""
+    pages = [first]
+    seen = {row.id for row in first.rows}
+    offset = first.received
+    while offset < cap and any(kind == "next" for kind, _ in pages[-1].links):
+        page = yield request_at(offset, len(pages))
+        ids = {row.id for row in page.rows}
+        if ids <= seen:
+            break
+        pages.append(page)
+        seen |= ids
+        offset += page.received
+    tally = Tally()
+    tally.add(pages)
+    return replace(tally.board_list(board), doubt="The list does not say exactly how long it is.", odd_rows=())
+
+
 def merge_places(page: Page) -> Page:
     """Make one row of a posting that the vendor repeats for each of its places."""
+    merged = joined(page.rows)
+    return replace(page, rows=list(merged.values()), received=page.received - len(page.rows) + len(merged))
+
+
+def joined(rows: Iterable[Row]) -> dict[str, Row]:
+    """The first row of each id, with the places of all."""
     merged: dict[str, Row] = {}
-    for row in page.rows:
+    for row in rows:
         first = merged.setdefault(row.id, row)
         if first is not row and first.posting and row.posting:
             everywhere = places([*first.posting.places, *row.posting.places])
-            merged[row.id] = replace(Row.of(row.id, replace(first.posting, places=everywhere)), index=first.index)
-    return replace(page, rows=list(merged.values()), received=page.received - len(page.rows) + len(merged))
+            whole = Row.of(row.id, replace(first.posting, places=everywhere))
+            merged[row.id] = replace(whole, index=first.index, page=first.page)
+    return merged

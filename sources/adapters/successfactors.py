@@ -15,6 +15,8 @@ from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, 
 OLDER_HOST = re.compile(r"career\d*\.(?:successfactors|sapsf)\.(?:com|eu|cn)|career[\w-]*\.ns2cloud\.com")
 # "City, Region, CC, postcode", where the region and the postcode may be missing.
 COUNTRY_CODE = re.compile(r", ([A-Z]{2})(?:, [^,]*\d[^,]*)?$")
+# An optional brand, "job", a slug that may hold slashes, and an id of nine or ten digits.
+POSTING_PATH = re.compile(r"(?:[^/]+/)?job/(?!\d+/)[^/]+/(?:[^/]*-[^/]*/){0,3}(?:\d{9,10}|\d+-[a-z]{2}_[A-Z]{2})")
 NO_DEPARTMENT = "ATS_WEBFORM"
 TRAILING_PLACE = re.compile(r" \(([^()]*)\)$")
 
@@ -34,6 +36,10 @@ class SuccessFactors(Hosted):
             company = address.query.get("company") or address.query.get("career_company")
             return Board(self.vendor, f"{address.host}/{company}", address.host) if company else None
         return super().recognise(address)
+
+    def guess(self, address: Address) -> Board | None:
+        is_named = address.query.get("ats") == self.vendor and not OLDER_HOST.fullmatch(address.host)
+        return self.at(address) if is_named or address.match(POSTING_PATH) else None
 
     def key(self, board: Board) -> str:
         return board.token  # The company id of an older site is case-sensitive.

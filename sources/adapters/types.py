@@ -45,6 +45,7 @@ class Board(Struct, frozen=True):
 class Request(Struct, frozen=True):
     url: str
     body: str = ""  # JSON. A request that has one is a POST.
+    headers: tuple[tuple[str, str], ...] = ()  # What the vendor's API needs. They cannot replace Ladder's name.
 
     @property
     def host(self) -> str:
@@ -158,12 +159,21 @@ class Page(Struct):
     doubt: str = ""
     step: int = 0  # How far the next offset is, where a page may be short in the middle of a board.
     last_page: int = 0
-    links: tuple[tuple[str, str], ...] = ()  # Each is a `link`, a `next` page or a `sitemap`, and its address.
+    # Each is a `link`, a `next` page, a `sitemap` or where to `apply`, and its address.
+    links: tuple[tuple[str, str], ...] = ()
     is_sitemap: bool = False
     board_number: str = ""  # Set on a page that lists nothing, and only says what the API calls the board.
     rows_without_id: tuple[Row, ...] = ()  # With no `posting`.
+    token: str = ""  # Set on a page that lists nothing, and only gives what the next requests must send back.
+    rows_are_parts: bool = False  # Its rows are joined with those of other pages, which takes their postings.
+
+    @property
+    def is_list(self) -> bool:
+        return not (self.board_number or self.token or self.is_sitemap)
 
     def outline(self) -> "Page":
+        if self.rows_are_parts:
+            return self
         rows = [msgspec.structs.replace(row, posting=None) for row in self.rows]
         return msgspec.structs.replace(self, rows=rows)
 

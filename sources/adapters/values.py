@@ -53,6 +53,17 @@ def whole_number(digits: str) -> int | None:
     return int(digits) if len(digits) <= MAX_DIGITS else None
 
 
+def embedded(document: str, start: re.Pattern[str]) -> Json:
+    """The JSON object that follows `start` in a page's script. Empty if there is none, or it is cut off."""
+    found = start.search(document)
+    if not found:
+        return {}
+    try:
+        return mapping(json.JSONDecoder(parse_int=whole_number, strict=False).raw_decode(document, found.end())[0])
+    except (ValueError, RecursionError):
+        return {}
+
+
 def without_deep_values(document: str) -> str:
     parts = []
     depth = 0

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from jobs.projector import project
 from ladder.actions.on_sources import decide_policy
+from ladder.simulator.catalog import ONE_EMPLOYER
 from sources import policy
 from sources.adapters import ADAPTERS
 from sources.facts.description import private_tokens_of, public_html, public_label
@@ -73,8 +74,9 @@ def test_marks_planted_all_through_the_input_show_only_in_the_redirect(rig, clie
     for response in redirects:
         assert "9876543" in response["Location"]
         del response["Location"]
+    vendors = ADAPTERS.keys() - ONE_EMPLOYER  # Those are the names of employers, and no secret.
     # In full, because a cursor can hold any two letters.
-    private_tokens = (*(f"zq{word}" for word in PLANTED.split()), "9876543", "9876</i>", "sha256", "strike", *ADAPTERS)
+    private_tokens = (*(f"zq{word}" for word in PLANTED.split()), "9876543", "9876</i>", "sha256", "strike", *vendors)
     leaks = [
         (address, mark) for address, one in responses.items() for mark in private_tokens if mark in all_of(one).lower()
     ]

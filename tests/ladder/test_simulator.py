@@ -1,17 +1,15 @@
 """The simulator's quirks and faults show on the wire of every vendor that they are said to suit."""
 
-import json
+from contextlib import suppress
 from datetime import timedelta
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from ladder.simulator import FAULTS, QUIRKS, Limit, faults_for
-from ladder.simulator.board import Call
 from ladder.simulator.catalog import PAGED, VENDORS
-from sources.adapters import ADAPTERS, recognise
 from sources.adapters.types import BrokenResponse
 from tests.rig import default_token
+from tests.sources.walking import walk_without_sockets
 
 
 def add(simulator, vendor, jobs, quirk="", token=""):
@@ -23,23 +21,11 @@ def add(simulator, vendor, jobs, quirk="", token=""):
 
 
 def read_pages(simulator, board):
-    """The pages that the adapter's walk reads, however it ends. No socket is used."""
-    adapter, pages = ADAPTERS[board.vendor], []
-    address = recognise(simulator.url(board), board.vendor)
-    walk = adapter.walk(address)
-    try:
-        request = next(walk)
-        while True:
-            parts = urlsplit(request.url)
-            body = json.loads(request.body or "{}")
-            answer = simulator.answer(Call(parts.netloc, parts.path, dict(parse_qsl(parts.query)), body, {}, 0))
-            if answer.status == 200:
-                pages.append(adapter.read_page(address, answer.body))
-                request = walk.send(pages[-1])
-            else:
-                request = walk.throw(BrokenResponse(*adapter.diagnose(answer.status, answer.body, "")))
-    except (StopIteration, BrokenResponse):
-        return pages
+    """The list pages that the adapter's walk reads, however it ends."""
+    pages = []
+    with suppress(BrokenResponse):
+        walk_without_sockets(simulator, board, pages)
+    return [page for page in pages if not page.token]
 
 
 def read_ids(simulator, board):

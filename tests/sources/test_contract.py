@@ -9,12 +9,12 @@ import pytest
 from django.conf import settings
 
 from ladder.simulator import faults
-from ladder.simulator.catalog import VENDORS
+from ladder.simulator.catalog import COUNTED, VENDORS
 from sources.adapters import ADAPTERS, recognise
 
 BROKEN = ["not_found", "server_error", "maintenance", "html", "no_body", "cut_off"]
 # A board of this many postings, with this many on a page, takes three pages.
-PAGED = dict.fromkeys(["smartrecruiters", "oracle", "icims", "eightfold", "jobvite"], (7, 3))
+PAGED = dict.fromkeys([*sorted(COUNTED), "icims"], (7, 3))
 PAGED |= {"workday": (45, None), "lever": (205, 100), "teamtailor": (205, None)}
 
 
@@ -171,6 +171,7 @@ def test_real_addresses_on_a_vendors_own_host_give_their_board():
         return row["vendor"].startswith(board.vendor) and row["token"].lower() in (
             "",
             board.token.lower().removeprefix("eu/"),
+            ADAPTERS[board.vendor].employer_hint(board).lower(),
         )
 
     right = sum(map(is_right, rows))

@@ -1,15 +1,19 @@
-"""Real pages of iCIMS, SuccessFactors and Oracle. They belong to others, and are read in place."""
+"""Real answers, in the `more` folder of the captures. They belong to others, and are read in place."""
 
+import csv
+import re
 from pathlib import Path
 
 import pytest
 from django.conf import settings
 
 from sources.adapters import ADAPTERS, recognise
-from sources.adapters.types import BrokenResponse
+from sources.adapters.clues import boards_named, site_at
+from sources.adapters.types import Board, BrokenResponse
 
 FOLDER = Path(settings.CAPTURES) / "more"
 pytestmark = pytest.mark.skipif(not settings.CAPTURES, reason="LADDER_CAPTURES is not set")
+PAYLOCITY = "recruiting.paylocity.com/Recruiting/Jobs/All/00000000-0000-0000-0000-000000000000"
 OLDER_SITE = "career4.successfactors.com/career?company=acme"
 
 
@@ -64,3 +68,110 @@ def test_an_oracle_careers_page_gives_the_sites_number():
     page = read("acme.fa.oraclecloud.com/hcmUI/CandidateExperience/en/sites/Mayo-US", "fa-euwp.careers-page.html")
 
     assert page.board_number == "CX_1"
+
+
+def captures_of(kind):
+    if not settings.CAPTURES:
+        return []
+    with (FOLDER / "INDEX.tsv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row["kind"] == kind]
+    return [pytest.param(row, id=row["file"]) for row in rows]
+
+
+def opened(capture):
+    token = capture["board token"]
+    board = Board(capture["vendor"], token, token.partition("/")[0])
+    return ADAPTERS[board.vendor], board, (FOLDER / capture["file"]).read_bytes()
+
+
+@pytest.mark.parametrize("capture", captures_of("list"))
+def test_a_list_gives_its_postings_and_the_total_that_it_announces(capture):
+    adapter, board, body = opened(capture)
+    stated = re.search(r"(?:count|Count|Records|hits|total|-\d+ of) (?:capped at )?(\d+)", capture["note"])
+
+    page = adapter.read_page(board, body)
+
+    assert len({row.id for row in page.rows}) == page.received == int(capture["postings"])
+    assert all(row.title and row.posting.url for row in page.rows)
+    assert page.doubt == ""
+    if stated:
+        assert page.total == int(stated[1])
+
+
+@pytest.mark.parametrize("capture", captures_of("detail"))
+def test_a_detail_gives_its_text_and_is_not_gone(capture):
+    adapter, board, body = opened(capture)
+
+    posting = adapter.read_detail(board, body)
+
+    assert posting.title
+    assert len(posting.description) > 1000
+    assert not adapter.is_gone(200, body)
+
+
+@pytest.mark.parametrize("capture", captures_of("error"))
+def test_an_error_is_no_posting_and_only_an_unknown_posting_is_gone(capture):
+    adapter, board, body = opened(capture)
+    status = int(re.search(r"\b(200|404|410)\b", capture["note"])[1])
+
+    with pytest.raises(BrokenResponse):
+        adapter.read_detail(board, body)
+    if "unknown-posting" in capture["file"]:
+        assert adapter.is_gone(status, body)
+        return
+    with pytest.raises(BrokenResponse):
+        adapter.read_page(board, body)
+    if "unknown-board" in capture["file"]:
+        assert adapter.diagnose(status, body, "")[0] == "not_found"
+    else:
+        assert not adapter.is_gone(status, body)
+
+
+def test_amazons_facets_give_the_size_that_its_capped_total_hides():
+    page = read("amazon.jobs", "facets.json")
+
+    assert [facet.size for facet in page.facets] == [22348, 22348]
+
+
+def test_an_avature_page_past_the_end_leads_no_further_and_999_plus_is_no_total():
+    assert read("ally.avature.net/careers", "ally.past-the-end.html").links == ()
+    assert read("koch.avature.net/careers", "koch.page1.html").total is None
+
+
+@pytest.mark.parametrize(
+    ("url", "file"),
+    [
+        ("careers.acme.test/job/a/b/123/12345678", "synopsys.html"),
+        ("careers.acme.test/careers/JobDetail/1", "tsmc.html"),
+        (PAYLOCITY, "fermi.html"),
+        (PAYLOCITY, "sendcutsend.html"),
+    ],
+)
+def test_a_postings_page_gives_its_text(url, file):
+    board = recognise(url)
+
+    posting = ADAPTERS[board.vendor].read_detail(board, (FOLDER.parent / "jsonld" / file).read_bytes())
+
+    assert len(posting.description) > 1000
+
+
+def test_a_paylocity_page_links_its_board_and_is_read_without_its_markup_too():
+    body = (FOLDER.parent / "jsonld/fermi.html").read_bytes()
+
+    posting = ADAPTERS["paylocity"].read_detail(recognise(PAYLOCITY), body.replace(b"ld+json", b"other"))
+
+    assert boards_named(body)[0].name == "paylocity:add565e9-4cee-4334-8182-9de221ffb9e4"
+    assert posting.title == "Corporate Tax Director"
+    assert "Requirements" in posting.description
+
+
+@pytest.mark.parametrize(
+    ("path", "file", "name"),
+    [
+        ("en/sites/Mayo-US", "more/oracle/fa-euwp.careers-page.html", "oracle:fa-euwp-saasfaprod1.fa.ocs/Mayo-US"),
+        ("careers", "more/avature/ally.page1.html", "avature:jobs.acme.test/careers"),
+        ("", "jsonld/synopsys.html", "radancy:jobs.acme.test"),
+    ],
+)
+def test_a_page_on_the_employers_domain_shows_whose_site_it_is(path, file, name):
+    assert site_at(f"https://jobs.acme.test/{path}", (FOLDER.parent / file).read_bytes()).name == name

@@ -62,7 +62,7 @@ def test_few_real_boards_look_private_and_no_employers_own_name_does():
 
     private = {token for token in tokens if private_word(token)}
 
-    assert len(private) == 22
+    assert len(private) == 23
     assert not [token for token in private if "equity" in token or "limited" in token or "international" in token]
 
 

@@ -7,13 +7,16 @@ import pytest
 
 from ladder.simulator import QUIRKS, faults
 from ladder.simulator.board import ROW_QUIRKS, Answer
-from ladder.simulator.catalog import PAGED
+from ladder.simulator.catalog import COUNTED
 from scans.replay import reading_of
 from sources.adapters import ADAPTERS, recognise
 
 # Rows on a page, where the vendor lets the simulator choose. The others have 20 or 100.
 SMALL_PAGES = dict.fromkeys(["smartrecruiters", "oracle", "icims", "eightfold", "jobvite"], 5)
 PAGE_SIZES = SMALL_PAGES | {"workday": 20, "lever": 100, "teamtailor": 100}
+# The other vendors share their paging, and test_walks.py tries each of them without a database.
+PAGED = PAGE_SIZES.keys()
+WALKED_ELSEWHERE = {"jsonld"} | (COUNTED - PAGED) | {"jazzhr", "paylocity", "pinpoint"}
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +31,7 @@ def walk(rig, vendor, jobs, **details):
 
 @pytest.mark.parametrize(
     ("quirk", "vendor"),
-    [(quirk, vendor) for quirk in ROW_QUIRKS for vendor in sorted(QUIRKS[quirk] - {"jsonld"})],
+    [(quirk, vendor) for quirk in ROW_QUIRKS for vendor in sorted(QUIRKS[quirk] - WALKED_ELSEWHERE)],
 )
 def test_a_board_with_a_spoiled_row_publishes_all_the_others(rig, quirk, vendor):
     watched = walk(rig, vendor, 22 if vendor == "workday" else 7)

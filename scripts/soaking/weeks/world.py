@@ -8,6 +8,7 @@ from itertools import count
 
 from ladder.simulator import FAULTS, SimulatedBoard, SimulatedJob, Simulator, own_sites
 from ladder.simulator.board import Answer, Call
+from ladder.simulator.catalog import ONE_EMPLOYER
 from ladder.simulator.faults import LIES, faults_for
 from ladder.simulator.quirks import quirks_for
 
@@ -75,7 +76,8 @@ class World:
         self.employers: dict[str, Employer] = {}
         self.events: Counter[str] = Counter()
         for vendor in vendors:
-            for number in range(boards_each * (2 if vendor in (*CROWDED, "jsonld") else 1)):
+            numbers = range(boards_each * (2 if vendor in (*CROWDED, "jsonld") else 1))
+            for number in numbers[-1:] if vendor in ONE_EMPLOYER else numbers:
                 self.add_employer(simulator, vendor, number, now)
 
     def add_employer(self, simulator: Simulator, vendor: str, number: int, now: datetime) -> None:
