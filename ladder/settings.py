@@ -112,6 +112,7 @@ INSTALLED_APPS = [
     "identity",
     "api",
     "ladder.reviews",
+    "ladder.alerts",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from api.models import ClickCount, SiteSettings
 from identity.models import IdentityDecision
 from jobs.models import Job, Override, SearchDocument
+from ladder.admin.alerts import AlertAdmin, DeliveryAdmin
 from ladder.admin.clicks import ClickCountAdmin
 from ladder.admin.companies import CompanyAdmin
 from ladder.admin.exports import ExportAdmin
@@ -17,6 +18,7 @@ from ladder.admin.silent import SilentSourceAdmin
 from ladder.admin.site import LadderSite
 from ladder.admin.sources import SourceAdmin
 from ladder.admin.tasks import ReviewTaskAdmin
+from ladder.alerts.models import Delivery, Subscription
 from ladder.models import NewJob, SilentSource
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from scans.models import Scan
@@ -38,4 +40,6 @@ desk.register(Override, OverrideAdmin)
 desk.register(SiteSettings, SiteSettingsAdmin)
 desk.register(ClickCount, ClickCountAdmin)
 desk.register(SearchDocument, ExportAdmin)
+desk.register(Subscription, AlertAdmin)
+desk.register(Delivery, DeliveryAdmin)
 desk.register(User, PeopleAdmin)

@@ -9,6 +9,7 @@ from jobs.models import Job
 from ladder.admin.base import list_of
 from ladder.admin.charts import Bar, chart
 from ladder.admin.next_steps import first_steps
+from ladder.alerts import problems as alert_problems
 from ladder.models import SilentSource
 from ladder.monitoring import health, hourly_counts
 from ladder.reviews.models import ReviewTask
@@ -50,7 +51,10 @@ def figures(now: datetime) -> dict[str, Any]:
         "tasks": list(tasks.values()),
         "freshness": freshness_rows(now),
         "vitals": vitals,
-        "problems": vitals.problems() + health.pause_warnings(now) + health.events_set_aside(),
+        "problems": vitals.problems()
+        + health.pause_warnings(now)
+        + health.events_set_aside()
+        + list(alert_problems.by_cause(now).values()),
         "first_steps": first_steps(now),
         "due_url": list_of(Source, trouble="due"),
         "running_url": list_of(Scan, state__exact="running"),

@@ -6,8 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
 from api.changes import LEAP
+from ladder.alerts import restoring as alerts
 from ladder.backups import restrictions
 from ladder.backups.archive import Archive
 from ladder.backups.database import LANDMARK, Database, error_summary
@@ -59,9 +61,13 @@ def restore(database: Database, path: Path, *, replace: bool) -> Path | None:
 
 def load(database: Database, archive: Archive) -> None:
     """COMMIT is sent only after the whole archive, so whichever process dies, PostgreSQL rolls back."""
-    opening, closing = BEGIN + DROP_ALL, END
+    opening = BEGIN + alerts.BEFORE_LOADING
+    closing = alerts.after_loading(timezone.now())
     if database.tables() >= restrictions.READS:
-        opening, closing = BEGIN + restrictions.BEFORE_LOADING + DROP_ALL, restrictions.AFTER_LOADING + END
+        opening += restrictions.BEFORE_LOADING
+        closing += restrictions.AFTER_LOADING
+    opening += DROP_ALL
+    closing += END
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "bufsize": 0}
     psql = database.client("psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", **streams)
     assert psql.stdin

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from api.changes import LEAP
 from identity.rules import REPOST_WITHIN
+from ladder.alerts import ending
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat
 from scans import backstop
@@ -114,6 +115,7 @@ def prune() -> dict[str, int]:
         except IntegrityError:  # A foreign key is the last guard of what is cited. The others can still be pruned.
             log.exception("Company %s was not pruned", company_id)
     deleted.update(bodies=prune_bodies(), changes=execute(CHANGES, cutoff=cutoff, half_a_leap=LEAP // 2))
+    ending.prune(now)
     call_command("clearsessions")
     heartbeat.beat(Heartbeat.RETENTION)
     return dict(deleted)

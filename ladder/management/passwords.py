@@ -1,4 +1,4 @@
-"""What `add_user` and `user` share."""
+"""Taking passwords and other secrets at the command line."""
 
 import sys
 from argparse import ArgumentParser
@@ -24,3 +24,8 @@ def choose_password(options: dict[str, Any]) -> Password:
         return Password(sys.stdin.readline().rstrip("\r\n"), shown=None)
     made_up = new_password()
     return Password(made_up, shown=made_up)
+
+
+def typed_or_piped(argument: str) -> str:
+    """An address that holds a secret. With `-` it stays out of the shell's history and the list of processes."""
+    return sys.stdin.readline().strip() if argument == "-" else argument

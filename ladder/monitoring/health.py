@@ -9,6 +9,7 @@ from django.db.models import Count, Min, Prefetch
 from django.db.models.functions import Coalesce
 
 from jobs import attempts, outbox
+from ladder.alerts import problems as alert_problems
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat
 from ladder.monitoring.source_errors import present_error, with_causes
@@ -107,6 +108,7 @@ def report(now: datetime) -> dict[str, Any]:
     problems = measured.problems() + pause_warnings(now)
     problems += [f"{counted(count, what)}{rest}" for count, what, rest in counts if count]
     problems += events_set_aside()
+    problems += alert_problems.by_cause(now).values()
     return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
 
 

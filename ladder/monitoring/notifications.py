@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from ladder.alerts import problems as alert_problems
 from ladder.models import Notice
 from ladder.reviews.models import ReviewTask
 from scans import backstop, incidents
@@ -58,7 +59,7 @@ def send_pending(*, patient: bool) -> bool:
     if not settings.LADDER_NOTIFY_URLS or not lock_name("notifications", wait=False):
         return True
     now = timezone.now()
-    news = [*task_news(now, patient), *silence_news(now), *lapse_news(now), *pause_news(now)]
+    news = [*task_news(now, patient), *silence_news(now), *lapse_news(now), *pause_news(now), *alert_news(now)]
     sent = set(Notice.objects.filter(cause__any=[item.cause for item in news]).values_list("target", "cause"))
     delivered = True
     for key, target in targets().items() if news else ():
@@ -116,6 +117,11 @@ def lapse_news(now: datetime) -> Iterator[News]:
         days = next(days for days in WARN_DAYS if decision.expires_at <= now + timedelta(days=days))
         line = f"{decision.source}: {decision.get_kind_display().lower()} lapses on {decision.expires_at:%Y-%m-%d}."
         yield News(f"lapse:{decision.pk}:{days}", "policy decisions about to lapse", line)
+
+
+def alert_news(now: datetime) -> Iterator[News]:
+    for cause, line in alert_problems.by_cause(now).items():
+        yield News(cause, "alerts that are not being delivered", line)
 
 
 def pause_news(now: datetime) -> Iterator[News]:

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from jobs.projector import project
 from ladder.actions import following
+from ladder.alerts.rounds import Rounds
 from ladder.maintenance import retention, upkeep
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat, notifications
@@ -21,6 +22,7 @@ from scans import backstop
 
 UPKEEP_EVERY_TICKS = 5
 RETRY_NOTIFICATIONS_SECONDS = 300
+ALERT_ROUND_SECONDS = 3
 RETENTION_EVERY = timedelta(days=1)
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,7 @@ class Scheduler:
     def __init__(self) -> None:
         self.started_at = timezone.now()
         self.notify_at = 0.0
+        alerts = Rounds(patient=True)
         tick = settings.LADDER_TICK_SECONDS
         self.duties = [
             Duty("Waking workers", tick, self.tick),
@@ -45,6 +48,7 @@ class Scheduler:
             Duty("Upkeep", tick * UPKEEP_EVERY_TICKS, self.run_upkeep),
             Duty("Renewing stored jobs", 600, upkeep.renew_outdated),
             Duty("Reading followed lists", tick, following.read_due_lists),
+            Duty("Sending alerts", min(tick, ALERT_ROUND_SECONDS), lambda: alerts.run(ALERT_ROUND_SECONDS)),
             Duty("Retention", 600, self.prune),
         ]
 

@@ -7,7 +7,9 @@ from importlib import import_module
 from scripts import sandbox
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-parser.add_argument("what", choices=["peers", "fleet", "limits", "web", "web_load", "admin", "commands", "disk"])
+parser.add_argument(
+    "what", choices=["peers", "fleet", "limits", "web", "web_load", "admin", "commands", "alerts", "disk"]
+)
 what = parser.parse_args().what
 home = sandbox.set_up("bench")
 

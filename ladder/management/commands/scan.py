@@ -13,6 +13,7 @@ from django.utils import timezone
 from jobs.projector import BATCH, project, project_batch
 from ladder.actions import following
 from ladder.actions.on_sources import make_due, put_first
+from ladder.alerts.rounds import Rounds, Tally
 from ladder.maintenance import upkeep
 from ladder.management.base import LadderCommand, progress_bar, table
 from ladder.monitoring import notifications
@@ -74,10 +75,13 @@ class Command(LadderCommand):
         sweep = upkeep.run_upkeep(try_due_first=True)
         project()
         sweep.errors += renew()
+        alerts = Tally()
+        with sweep.step("Sending alerts"):
+            alerts = Rounds(patient=False).run()
         notifications.send_pending(patient=False)
         errors = [f"{result.source}: {result.error}" for result in results if result.error] + sweep.errors
-        document = {"scans": scans, "aged_out": sweep.expired, "errors": errors}
-        self.report(document, scan_lines(scans, sweep.expired, tried=bool(errors)))
+        document = {"scans": scans, "aged_out": sweep.expired, "alerts": alerts, "errors": errors}
+        self.report(document, [*scan_lines(scans, sweep.expired, tried=bool(errors)), *alerts.lines()])
         if errors:
             self.fail(errors[0])
         if scans and all(scan["state"] == Scan.State.REFUSED for scan in scans):
