@@ -23,7 +23,7 @@ from api.site_settings import site_settings
 ATOM_ENTRIES = 100
 CALENDAR_EVENTS = 500
 CSV_ROWS = 5000
-REFRESH = timedelta(hours=12)
+REFRESH_HOURS = 12
 # An event's revision is the seconds from then to its job's last change. That fits a calendar's 32 bits for 68 years.
 REVISIONS_BEGIN = datetime(2020, 1, 1, tzinfo=UTC)
 NOT_TEXT = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -126,8 +126,10 @@ def calendar_named(name: str) -> icalendar.Calendar:
     # Each of these has a standard name, and an older one that more calendars read.
     events.add("name", name)
     events.add("x-wr-calname", name)
-    events.add("refresh-interval", icalendar.vDuration(REFRESH), parameters={"value": "DURATION"})
-    events.add("x-published-ttl", icalendar.vDuration(REFRESH).to_ical().decode())
+    events.add(
+        "refresh-interval", icalendar.vDuration(timedelta(hours=REFRESH_HOURS)), parameters={"value": "DURATION"}
+    )
+    events.add("x-published-ttl", f"PT{REFRESH_HOURS}H")
     return events
 
 

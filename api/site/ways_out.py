@@ -36,5 +36,5 @@ def ways_out(controls: Controls) -> WaysOut:
 
 def close_places(controls: Controls, typed: QueryDict) -> list[Link]:
     """The same search, near each place that a misspelt one may be."""
-    found = atlas.places_like(typed["near"][:LONGEST_PLACE])[:MOST_SUGGESTED]
+    found = atlas.places_like(typed.get("near", "")[:LONGEST_PLACE])[:MOST_SUGGESTED]
     return [Link(place.label, controls.href(near=place.label, within_km=typed.get("within_km"))) for place in found]
