@@ -11,33 +11,49 @@ from sources.facts.words import listed
 
 class Topic(Enum):
     LEVEL = auto()
-    TERM = auto()
+    EXPERIENCE = auto()
+    YEAR = auto()
+    SEASON = auto()
     DEGREE = auto()
     SPONSORSHIP = auto()
     DEADLINE = auto()
     WORK_MODE = auto()
     PAY = auto()
-    GRADUATION = auto()
+    CURRENCY = auto()
+    TABLE = auto()
+    WISH = auto()  # A heading under which nothing is demanded.
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and runs for every cue found.
 
 
 SEASONS = listed(
     "summer|fall|autumn|winter|spring|sommer|herbst|hiver|automne|printemps|été|Été|verano|otoño|invierno|primavera"
-    "|semester"
 )
+
+COUNTS = [
+    *"0123456789+)",
+    *listed("one|two|three|four|five|six|seven|eight|nine|ten|twelve|teen|more|plus|zwei|drei|deux|trois|cinq"),
+]
+UNITS = listed("year|yr|ans |jahr|años")
 
 # Only ASCII letters are lowered before the search, and entities are not decoded.
 CUES = {
     Topic.LEVEL: listed(
-        "+ years|+ yrs|years of|years' |years’ |years exp|ans d'exp|ans d’exp|jahre beruf|años de exp|new grad"
-        "|recent grad|recent college|recent university|entry-level|entry level|this internship|this co-op"
+        "new grad|recent grad|fresh grad|recent college|new college|recent university|recently grad|entry-level"
+        "|entry level|early career|early-career|this internship|this co-op|internship is|internship will|an internship"
+        "|paid internship|week internship|month internship|time internship|summer internship"
     ),
-    Topic.TERM: [
-        cue
-        for season in SEASONS
-        for cue in (f"{season} ", f"{season}/", f"{season},", f"{season}&nbsp;", f"{season}\xa0", f"{season}<")
+    Topic.EXPERIENCE: [
+        *(f"{count}{gap}{unit}" for count in COUNTS for gap in (" ", "&nbsp;", "\xa0", "-", "") for unit in UNITS),
+        *listed("> year|months of|months exp|months' |months’ |months or less|no experience|no prior|no previous"),
+        *listed("experience is not|experience not|experience required|experience necessary|experience needed"),
+        *listed("need experience|need prior|need any|keine beruf|keine vorerf|aucune exp|sin experiencia"),
     ],
+    Topic.YEAR: [
+        *(f"20{year}" for year in range(22, 40)),
+        *(f"{mark}{year}" for mark in "'‘’" for year in range(22, 40)),
+    ],
+    Topic.SEASON: [*SEASONS, *listed("june|may 1|may 2|may 3|may -|may –|may to|may-|august|september|january")],
     Topic.DEGREE: listed(
         "bachelor|master's|master’s|master&|masters|master of|master in|master degree|master 1|master 2|masterstud"
         "|masterabschluss|máster|maestría|maîtrise|phd|ph.d|doctora|mba |mba,|mba<|mba)|mba.|mba/|undergrad"
@@ -46,23 +62,37 @@ CUES = {
     ),
     Topic.SPONSORSHIP: listed(
         "sponsor|citizen|u.s. person|us person|visa support|visa assist|immigration support|immigration assist"
-        "|with visa|your visa|parrain|patrocin|citoyen|nationalité|staatsbürger|staatsangehörig|visum|ciudadan"
-        "|nacionalidad"
+        "|>visa|parrain|patrocin|citoyen|nationalité|staatsbürger|staatsangehörig|visum|ciudadan"
+        "|nacionalidad|h-1b|h1b|h1-b|f-1| visa|opt/|/opt|cpt|u.s. national|us national|uk national|british national"
+        "|nationals|nationality|green card|permanent resid|permanent work|permanent auth|permanent right|permanent us"
+        "|permanent u.s|permanent legal|permanent basis|permanently|indefinite|unrestricted|without restriction"
+        "|united states person|now and in the future"
     ),
     Topic.DEADLINE: listed(
         "accepted after|accepted from|applications open|are open from|"
         "deadline|apply by|apply before|apply no later|closing date|close date|end date|close on|closes|will close"
         "|to close|applications close|expire|until|accepted through|applications through|open through"
         "|application by|applications by|submitted by|received by|applications due|are due|last day to|date limite"
+        "|apply on or|apply between|apply from|application window|application period|application dates|apply online"
+        "|no later than|resume by|cv by|materials by|applications before|application before|last date|final day"
+        "|expiration|be removed|taken down|applications:|closing:|received after|submitted after"
+        "|applications are open|applications are accepted|be accepted"
+        "|applications from|applications must|accepting applications|posted through|bewerbungszeit|apply now"
         "|avant le|jusqu|bewerbungsfrist|bewerbungsschluss|bis zum|fecha l|hasta el|antes del"
     ),
     Topic.WORK_MODE: listed(
         "#li-|hybrid|fully remote|100% remote|is remote|a remote|remote position|remote role|: remote|on-site"
         "|onsite|in-office|in-person|days a week|days per week|days/week|télétravail"
     ),
-    Topic.GRADUATION: listed("graduating|graduation|class of"),
+    Topic.CURRENCY: listed("dollars|in usd|in cad|in aud"),
+    Topic.WISH: listed(
+        "prefer|desir|ideally|nice to|nice-to|good to have|great to have|bonus|a plus|pluses|stand out|extra credit"
+        "|even better|optional|wünschenswert|von vorteil|t need|not need|not require|meet the team|meet our"
+    ),
+    Topic.TABLE: listed("<table|<dl"),
     Topic.PAY: [
-        *("$", "€", "£", "₹", "¥", "&euro;", "&pound;", "&#36;", "&#8364;", "zł", "rs. ", "lpa"),
+        *("$", "€", "£", "₹", "¥", "&euro;", "&pound;", "&#36;", "&#8364;", "zł", "rs. ", "lpa", "kč", "0 kr", "rmb"),
+        *listed("0 euro|0 dollars|0 us dollars|lakh|rs 1|rs 2|rs 3|rs.1|rs.2|rs.3|kr. "),
         *(
             cue
             for code in map(str.lower, CURRENCIES)

@@ -1,126 +1,151 @@
 """The last day to apply: the vendor's field, or a date that the text gives as that."""
 
+import re
+from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
+from typing import NamedTuple
 
 from sources.adapters.types import Posting
+from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
+from sources.facts.dates import DATE, TO, WEEKDAY, date_in, year_in
 from sources.facts.finding import Finding, Rule
-from sources.facts.text import REMEMBERED, Text, excerpt
-from sources.facts.words import Pattern, fold
+from sources.facts.text import REMEMBERED, Text, excerpt, has_a_digit, sentences
+from sources.facts.words import Pattern
 
 FROM_VENDOR = Rule("deadline.vendor", 1)
-FROM_TEXT = Rule("deadline.text", 1)
+FROM_TEXT = Rule("deadline.text", 2)
 
-MONTHS = (
-    "january jan janvier januar enero",
-    "february feb fevrier februar febrero",
-    "march mar mars marz marzo",
-    "april apr avril abril",
-    "may mai mayo",
-    "june jun juin juni junio",
-    "july jul juillet juli julio",
-    "august aug aout agosto",
-    "september sept sep septembre septiembre",
-    "october oct octobre oktober octubre",
-    "november nov novembre noviembre",
-    "december dec decembre dezember diciembre",
-)
-MONTH_OF = {name: number for number, names in enumerate(MONTHS, 1) for name in names.split()}
-MONTH = rf"(?:{'|'.join(MONTH_OF)})\b"
-ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
-DATE = Pattern(
-    r"\b(?P<iso_year>20\d\d)[-/](?P<iso_month>\d\d?)[-/](?P<iso_day>\d\d?)(?!\d)",
-    r"\b(?P<first>\d\d?)(?P<mark>[./-])(?P<second>\d\d?)(?P=mark)(?P<short_year>(?:20)?\d\d)\b",
-    rf"\b(?:(?P<day_before>\d\d?){ORDINAL}[ -](?:of |de )?(?P<month_after>{MONTH})\.?"
-    rf"|(?P<month>{MONTH})\.? (?:the )?(?P<day>\d\d?){ORDINAL}(?!\w))(?:(?:, ?| de |[ -])(?P<year>20\d\d)\b)?",
-)
-APPLICATIONS = r"(?:applications?|posting|vacancy|advert|job ad|requisition)"
+APPLICATIONS = r"(?:applications?|submissions?|posting|vacancy|advert\w*|job ad|requisition|listing|recruitment)"
+PAPERS = r"(?:applications?|resumes?|cvs?|materials|submissions?)"
 LEADS_TO_A_DEADLINE = Pattern(
-    r"\b(?:application|submission) deadline|(?:^|(?<=[.|(-] )|\bthe )deadline\b|\bdeadline (?:to apply|for appl\w+)",
-    r"\bapply (?:online |now )?(?:by|before|no later than|until)\b|\bclos(?:ing|e) date|\blast day to apply",
-    rf"\b{APPLICATIONS} (?:end date|expir\w+(?: date)?)",
-    rf"\b(?:{APPLICATIONS}|(?:this|the) (?:role|position|job))\b[^.;]{{0,60}}?"
-    r"\b(?:closes?|closing|open (?:until|through))\b",
-    r"\bapplications?\b[^.;]{0,60}?\b(?:(?:accepted|received|submitted)(?: \w+){0,4}? (?:until|through|by)|due)\b",
-    r"\b(?:accept\w*|submit|send)(?: \w+){0,2} applications?(?: \w+){0,4}? (?:until|through|by|before)\b",
-    r"\bno applications will be accepted after|\bapplications open\b[^.;]{0,40}? and close",
-    r"\bapplications (?:will be|are) (?:accepted|open) from\b[^.;]{0,30}? (?:to|until|through)\b",
-    r"\bdate limite(?: de \w+| pour postuler)?|\b(?:postule\w|candidatures?)\b[^.;]{0,40}?(?:avant le|jusqu'au)",
-    r"\bbewerbungs(?:frist|schluss)|\b(?:bewirb|bewerb\w+)\b[^.;]{0,40}?bis zum",
-    r"\bfecha limite(?: de \w+)?|\b(?:postula\w*|solicitud\w*|candidatura\w*)\b[^.;]{0,40}?(?:hasta el|antes del)",
+    r"deadline\b(?!s)|\bclos(?:ing|e) date|\b(?:last|final) (?:day|date) (?:to apply|for appl\w+|to submit|of appl\w+)",
+    r"\bapply\b(?: [\w'-]+){0,6}? (?:by|before|no later than|until|through|on or before)\b|\bapply[- ]by\b",
+    rf"\b{APPLICATIONS} (?:end(?:s| date)|due|cut-?off|(?:will )?expir\w+)"
+    r"|^\W*(?:closes|closing|expires(?=:| on)|open until)\b",
+    rf"\b(?:{APPLICATIONS}|(?:this|the) (?:role|position|job|opening|opportunity|window|portal))\b[^;]{{0,80}}?"
+    r"\b(?:closes?|closing|closed|expires?|be (?:removed|taken down)"
+    r"|(?:open|posted|live|active) (?:until|through|till))\b",
+    rf"\b{PAPERS}\b[^;]{{0,60}}?\b(?:(?:accepted|received|submitted|taken|sent|in|reach us)(?: \w+){{0,4}}? "
+    r"(?:until|through|by|before|no later than|till)|due)\b",
+    rf"\b(?:accept\w*|submit|send|tak(?:e|ing)|get|complete)(?: \w+){{0,3}} {PAPERS}(?: [\w-]+){{0,6}}? "
+    r"(?:until|through|by|before|no later than)\b",
+    rf"\b(?:stop|cease)s? (?:accepting|taking) {PAPERS}",
+    rf"(?P<after>\b{PAPERS}(?: \w+){{0,4}} after)\b",
+    rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|(?:will be |are |is )?(?:accepted|open))|^\W*applications:"
+    r"|\bapply (?:between|from)"
+    r"|\baccept\w* applications (?:from|between)|\bbewerbungs(?:zeitraum|phase))",
+    r"\bdate limite|\bcloture des candidatures|\b(?:postule\w|candidatures?)\b[^;]{0,40}?(?:avant le|jusqu'au)",
+    r"\bbewerbungs(?:frist|schluss)|\b(?:bewirb|bewerb\w+)\b[^;]{0,40}?\bbis\b",
+    r"\bfecha limite|\b(?:postula\w*|solicitud\w*|candidatura\w*)\b[^;]{0,40}?(?:hasta el|antes del)",
 )
 # The earliest day on which a posting may close is not the last day to apply, and nor is a start date.
-ANOTHER_DATE = Pattern(r"at least|no (?:earlier|sooner)|\bstart|\bbegin|graduat|rolling|ongoing|\bposted|\. ")
-DIGIT = Pattern(r"\d")
-MAX_GAP = 60
+ANOTHER_DATE = Pattern(
+    r"at least|minimum of|no (?:earlier|sooner)|not before|\bstart|\bbegin|graduat|\bposted(?! until| through)"
+    r"|interview|decision|notif|\boffers?\b|\bfilled|\bnone\b"
+)
+ANOTHER_DEADLINE = Pattern(r"(?:project|tax|filing|offer|acceptance|reference|housing|enrol\w+|report|a|tight) $")
+NOT_OF_APPLYING = Pattern(r"at least|graduat|degree|offices?\b|\bstart|\bbegin")
+IS_EARLY = Pattern(
+    r"(?:priority|early|first|round (?:1|one)|initial|original|previous)[ -](?:\w+ )?(?:deadline|closing)"
+)
+FOR_PRIORITY = Pattern(r"(?:for|receives?|given?|gets?) (?:priority|early|preference|first)")
+OPEN_UNTIL = Pattern(r"until|through|till|\bends?\b")
+RUNS_TO = Pattern(rf"(?:[ ,]+(?:at )?[\d:]+ ?[ap]\.?m\.?(?: [a-z]{{2,3}})?)?(?:{TO}| and ){WEEKDAY}?(?:the )?$")
+MOVED_TO = Pattern(r"\b(?:extended|moved|changed|pushed|postponed|is now|now closes?|new deadline|verlangert)\b")
+CALLED_THE_DEADLINE = Pattern(
+    r" (?:is the|[-(]) ?(?:last day to apply|application deadline|closing date|deadline to apply)"
+)
+MAX_GAP = 70
 # A date without a year is the next such day after the posting's own, if that is no further off than this.
 MAX_DAYS_AHEAD = 240
+
+
+class Stated(NamedTuple):
+    written: re.Match[str]
+    is_early: bool  # A first round or a priority date, after which one can still apply.
+    is_moved: bool
+    evidence: str
 
 
 def deadline_of(posting: Posting, text: Text, countries: tuple[str, ...]) -> Finding[date] | None:
     if posting.deadline:
         return FROM_VENDOR.found(posting.deadline, "deadline", posting.deadline.isoformat())
-    for passage in text.passages(Topic.DEADLINE):
-        line = passage.text
-        if len(line) < 40 and is_a_heading(line):
-            line = f"{line} {text.line_after(passage)}"
-        if stated := read_deadline(line):
-            posted = posting.posted_at.date() if posting.posted_at else None
-            if day := date_of(stated[0], posted, countries):
-                return FROM_TEXT.found(day, "description", stated[1])
+    if Topic.DEADLINE not in text.cues:
+        return None
+    stated = [one for passage in text.passages(Topic.DEADLINE) for one in read_deadlines(text.with_its_value(passage))]
+    posted = posting.posted_at.date() if posting.posted_at else None
+    for one in sorted(stated, key=lambda one: not one.is_moved):
+        if not one.is_early and (day := day_of(one.written, posted, countries)):
+            return FROM_TEXT.found(day, "description", one.evidence)
     return None
-
-
-def is_a_heading(line: str) -> bool:
-    folded = fold(line).rstrip(": ")
-    match = LEADS_TO_A_DEADLINE.search(folded)
-    return match is not None and match.end() == len(folded)
 
 
 @lru_cache(REMEMBERED)
-def read_deadline(passage: str) -> tuple[dict[str, str], str] | None:
-    folded = fold(passage)
-    if not DIGIT.search(folded):
-        return None
-    for lead in LEADS_TO_A_DEADLINE.finditer(folded):
-        match = DATE.search(folded, lead.end(), lead.end() + MAX_GAP + 40)
-        if not match or match.start() - lead.end() > MAX_GAP or "at least" in lead[0]:
+def read_deadlines(line: str) -> tuple[Stated, ...]:
+    if not has_a_digit(line):
+        return ()
+    return tuple(
+        one for sentence, folded in sentences(line) if has_a_digit(folded) for one in deadlines_in(sentence, folded)
+    )
+
+
+def deadlines_in(sentence: str, folded: str) -> Iterator[Stated]:
+    dates = list(DATE.finditer(folded))
+    if dates and CALLED_THE_DEADLINE.match(folded, dates[-1].end()):
+        yield Stated(dates[-1], False, False, excerpt(sentence, dates[-1].start()))
+    for lead in LEADS_TO_A_DEADLINE.finditer(folded) if dates else ():
+        later = [written for written in dates if written.start() >= lead.end()]
+        if not later or not leads_to(lead, later[0]):
             continue
-        if not ANOTHER_DATE.search(folded[lead.end() : match.start()].replace(".m. ", "")):
-            return match.groupdict(), excerpt(passage, lead.start())
-    return None
+        clause, _ = clause_at(folded, later[0].start())
+        # "Applications are not accepted after" gives a deadline, and "does not close on" gives none.
+        if bool(lead["after"]) != (clause.is_negated or clause.text.startswith("no ")) and not is_moved(folded):
+            continue
+        last = last_of(later, folded)
+        if (
+            lead["window"]
+            and last is later[0]
+            and not is_a_span(last)
+            and not OPEN_UNTIL.search(folded, lead.end(), last.start())
+        ):
+            continue
+        is_early = bool(IS_EARLY.search(folded, max(clause.start, lead.start() - 30), lead.end()))
+        is_early = is_early or bool(FOR_PRIORITY.search(clause.text))
+        yield Stated(last, is_early, is_moved(folded), excerpt(sentence, lead.start()))
 
 
-def date_of(parts: dict[str, str], posted: date | None, countries: tuple[str, ...]) -> date | None:
-    if parts["iso_year"]:
-        return valid(int(parts["iso_year"]), int(parts["iso_month"]), int(parts["iso_day"]))
-    if parts["first"]:
-        return numeric_date(parts, countries)
-    month, day = MONTH_OF[parts["month"] or parts["month_after"]], int(parts["day"] or parts["day_before"])
-    if parts["year"]:
-        return valid(int(parts["year"]), month, day)
-    for year in (posted.year, posted.year + 1) if posted else ():
-        if posted and (found := valid(year, month, day)) and 0 <= (found - posted).days <= MAX_DAYS_AHEAD:
-            return found
-    return None
+def leads_to(lead: re.Match[str], written: re.Match[str]) -> bool:
+    folded = lead.string
+    if written.start() - lead.end() > MAX_GAP or ANOTHER_DATE.search(folded, lead.end(), written.start()):
+        return False
+    if lead[0] == "deadline" and ANOTHER_DEADLINE.search(folded, max(0, lead.start() - 12), lead.start()):
+        return "appl" in folded and "offer" not in folded
+    return not NOT_OF_APPLYING.search(lead[0])
 
 
-def numeric_date(parts: dict[str, str], countries: tuple[str, ...]) -> date | None:
-    """03/04/2027 is in March in the United States and in April elsewhere. Canada writes both."""
-    year, first, second = 2000 + int(parts["short_year"]) % 100, int(parts["first"]), int(parts["second"])
-    month_first, day_first = valid(year, first, second), valid(year, second, first)
-    if not month_first or not day_first or month_first == day_first:
-        return month_first or day_first
-    if set(countries) == {"US"}:
-        return month_first
-    if parts["mark"] == "." or (countries and not {"US", "CA", "PH"} & set(countries)):
-        return day_first
-    return None
+def is_a_span(written: re.Match[str]) -> bool:
+    return bool(written["first_day"] or written["first_day_before"])
 
 
-def valid(year: int, month: int, day: int) -> date | None:
-    try:
-        return date(year, month, day)
-    except ValueError:
+def is_moved(folded: str) -> bool:
+    return MOVED_TO.search(folded) is not None
+
+
+def last_of(dates: list[re.Match[str]], folded: str) -> re.Match[str]:
+    """The end of a span, the date to which a deadline was moved, or else the first date."""
+    if len(dates) > 1:
+        between = folded[dates[0].end() : dates[1].start()]
+        if RUNS_TO.match(between) or (is_moved(between) and "from" not in between):
+            return dates[1]
+    return dates[0]
+
+
+def day_of(written: re.Match[str], posted: date | None, countries: tuple[str, ...]) -> date | None:
+    if year := year_in(written):
+        return date_in(written, year, countries)
+    if not posted:
         return None
+    days = (date_in(written, year, countries) for year in (posted.year, posted.year + 1))
+    return next((day for day in days if day and 0 <= (day - posted).days <= MAX_DAYS_AHEAD), None)

@@ -1,16 +1,19 @@
 """The degrees that a posting asks a candidate to hold or to be studying for."""
 
+import re
 from enum import StrEnum
 from functools import lru_cache
 
+from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
+from sources.facts.parties import Party, party_at
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, fold, words
+from sources.facts.words import Pattern, Substrings, fold, words
 
 FROM_TITLE = Rule("degrees.title", 1)
-FROM_TEXT = Rule("degrees.text", 1)
+FROM_TEXT = Rule("degrees.text", 2)
 
 
 class Degree(StrEnum):
@@ -28,7 +31,7 @@ AS_A_DEGREE = rf"(?= in (?!person|office)| degree| student| candidate|(?: ?/ ?|,
 AFTER_A_DEGREE = r"(?:(?<=[bm][sa]/)|(?<=[bm][sa] or )|(?<=[bm]\.[sa]\./)|(?<=phd/)|(?<=phd or )|(?<=bs, ))"
 # Each group is named for its degree.
 NAMED = words(
-    r"(?P<associate>associate(?:'?s)? degree|associate's|bac ?\+ ?2)",
+    r"(?P<associate>associate(?:'?s)? degree|associate's|associates?(?=(?: or |/)bachelor)|bac ?\+ ?2)",
     r"(?P<bachelor>bachelor(?:'?s|s'|studium|abschluss|arbeit)?|undergrad(?:uate)?s?|b\.?sc|b\.?eng|b\.?tech|b\.s"
     rf"|licenciatura|baccalaureate|baccalaureat en|bac ?\+ ?3|(?:bs|b\.?a)\.?{AS_A_DEGREE}|{AFTER_A_DEGREE}b[sa])",
     r"(?P<mba>mba|master(?:'?s)? (?:of|in) business administration)",
@@ -39,11 +42,28 @@ NAMED = words(
     r"(?P<phd>ph\.? ?d|doctorate|(?<!post-)(?<!post )doctoral|doctorat|doctorado|doktorand\w*)",
 )
 MASTER_IN_A_TITLE = Pattern(r"\bms(?= intern|\)|$)|\(ms\b(?! [a-z])")
-NOT_ASKED_FOR = Pattern(
-    r"tuition|reimburs|founded by|our (?:founders?|team (?:of|includes|has))|team of|alongside|reports? to"
-    r"|not (?:required|necessary|needed|eligible)|(?:do not|don't) (?:need|require)"
-    r"|\bno (?:\S+ ){1,3}(?:required|needed)"
+# A degree that the employer pays for, or that the role leads to, is not asked for.
+A_BENEFIT = Pattern(
+    r"tuition|reimburs|scholarship|benefits include|loan"
+    r"|\b(?:fund(?:s|ing)?|pay(?:s|ing)?|sponsor\w*|support|assistance)"
+    r" (?:for |towards? |of )?(?:an?|your)\b|(?:opportunity|option|chance) to (?:pursue|earn|study|complete)"
 )
+NOT_NEEDED = Pattern(
+    r"requir|necessar|need|eligible|consider|accept|open to|apply|expect|care|have to|must not|for\b|not\W*$"
+)
+SENT_ELSEWHERE = Pattern(r"\b(?:apply|see|visit|check)\b.{0,20}\b(?:other|separate|different|instead)\b")
+# A sentence with none of these has nobody else in it, no benefit and no negation.
+DOUBT = Substrings(
+    "not|no |n't|without|ineligible|except|exclud|kein| our |we |team|ed by |has |whose|their|your |alongside|beside"
+    "|next to|among|tuition|learn from|mentor|funding|teach|advis|supervis|recruit|tutor|report|reimburs|scholarship"
+    "|pay"
+    "|sponsor|support|assistance|loan|opportunity to|option to|chance to|separate|different|instead|our other|help"
+    "|serve"
+    "|work with|working with|closely with|collaborat|partner|pair|under the|benefits|guidance|access to|home to"
+    "|group of"
+)
+MAY_NAME_ONE = words(r"(?:associate|b(?:ac|[.ast]|eng)|m(?:a[sei]|a\b|[.sbt]|eng)|undergrad|licenc|ph|do[ck]t)\w*")
+TEACHES = Pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and|of|our|\w+ate) )*$")
 
 
 def degrees_of(title: str, text: Text) -> Finding[tuple[Degree, ...]] | None:
@@ -56,7 +76,7 @@ def degrees_of(title: str, text: Text) -> Finding[tuple[Degree, ...]] | None:
 @lru_cache(16384)
 def degrees_in_title(title: str) -> Finding[tuple[Degree, ...]] | None:
     folded = fold(clean(title))
-    degrees = {match.lastgroup for match in NAMED.finditer(folded)}
+    degrees = {match.lastgroup for match in named_in(folded)}
     if "intern" in folded and MASTER_IN_A_TITLE.search(folded.replace(", ms", "")):
         degrees.add(Degree.MASTER)
     if not degrees or "recruit" in folded or "admissions" in folded:
@@ -68,12 +88,29 @@ def degrees_in_title(title: str) -> Finding[tuple[Degree, ...]] | None:
 def read_degrees(passage: str) -> Finding[tuple[Degree, ...]] | None:
     findings = []
     for sentence, folded in sentences(passage):
-        matches = list(NAMED.finditer(folded))
-        if matches and not NOT_ASKED_FOR.search(folded):
+        matches = [match for match in named_in(folded) if is_asked_for(folded, match.start())]
+        if matches:
             named = {match.lastgroup for match in matches}
             degrees = tuple(degree for degree in ORDER if degree in named)
             findings.append(FROM_TEXT.found(degrees, "description", excerpt(sentence, matches[0].start())))
     return joined(findings)
+
+
+def named_in(folded: str) -> list[re.Match[str]]:
+    matches = (NAMED.match(folded, start.start()) for start in MAY_NAME_ONE.finditer(folded))
+    return list(filter(None, matches))
+
+
+def is_asked_for(folded: str, start: int) -> bool:
+    if not DOUBT.found_in(" " + folded):
+        return True
+    clause, at = clause_at(folded, start)
+    if A_BENEFIT.search(clause.text) or TEACHES.search(clause.text, 0, at) or party_at(clause, at) is Party.OTHERS:
+        return False
+    if clause.lacks(at) or SENT_ELSEWHERE.search(clause.text):
+        return False
+    # "A master's is preferred but not required" keeps its degree: the denial is a clause of its own.
+    return not (clause.is_negated and NOT_NEEDED.search(clause.text))
 
 
 def joined(findings: list[Finding[tuple[Degree, ...]]]) -> Finding[tuple[Degree, ...]] | None:

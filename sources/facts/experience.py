@@ -1,21 +1,213 @@
 """The fewest years of experience that a posting requires."""
 
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from sources.facts.clauses import Clause, clause_at
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
-from sources.facts.level import NOT_A_REQUIREMENT, YEARS
-from sources.facts.text import Text, excerpt, sentences
+from sources.facts.parties import A_WISH, Party, Section, party_at, section_of
+from sources.facts.text import REMEMBERED, Text, excerpt, sentences
+from sources.facts.words import Pattern, Substrings, words
 
-FROM_TEXT = Rule("experience_years.text", 1)
+FROM_TEXT = Rule("experience_years.text", 2)
 
+NUMBERS = (
+    *("zero", "one un une ein einem", "two deux zwei dos", "three trois drei tres", "four quatre vier cuatro"),
+    *("five cinq funf cinco", "six sechs seis", "seven", "eight", "nine", "ten dix zehn diez", "eleven", "twelve"),
+    *("thirteen", "fourteen", "fifteen"),
+)
+NUMBER_OF = {word: number for number, names in enumerate(NUMBERS) for word in names.split()}
+COUNT = rf"(?:\d\d?(?:[.,]\d)?|{'|'.join(NUMBER_OF)})"
+UNIT = Pattern(r"(?:years?|yrs?|months?|ans?|annees?|jahre?n?|anos?)\b")
+# What stands before the unit.
+AMOUNT = Pattern(
+    rf"(?<![\d.,$])(?<![a-z](?=[a-z]))(?P<least>{COUNT})(?: ?\(\d\d?\+?\))?\+?"
+    rf"(?: ?(?:-|to|or|and|a|bis|/) ?(?P<most>{COUNT})(?: ?\(\d\d?\+?\))?)?\)?"
+    r"(?P<open> ?\+| plus| or more)?(?: full| total| additional)?[ -]?$"
+)
+AT_MOST = Pattern(
+    r"(?:up to|less than|fewer than|under|no more than|not more than|max\w*\.?(?: of)?|<|jusqu'a|bis zu) ?$"
+)
+OR_LESS = Pattern(r" (?:or (?:less|fewer)|max)")
+OF_EXPERIENCE = Pattern(r"[^.;]{0,70}?(?:experienc|erfahrung|\bexp\b|track record|background in)")
+OF_WORK = Pattern(r"'? (?:of |in |as |with |at |across |on |\w+ing\b|professional|industry|hands-on|relevant|post)")
+AFTER_EXPERIENCE = Pattern(r"(?:experienc|erfahrung)[^.;]{0,45}$")
+NOT_EXPERIENCE = Pattern(
+    r"'?[ -](?:old|ago|of age|program|degree|college|universit|contract|term|rotation|fixed|commitment|vest|warranty"
+    r"|intern|co-?op|appointment|residency|training|apprentice|bachelor|accredited|institution|school|running|in a row"
+    r"|(?:of|in|at) (?:an? |the |your )?(?:\w+ )?(?:college|universit|stud(?:y|ies)|school|course|undergrad"
+    r"|academic exp|degree)|(?:of|in) (?:education\b(?! and| exp)|service|tenure|graduat|employment with|history|hire"
+    r"|business\b(?! [a-z])|operation\b))"
+)
+NOT_A_LENGTH = Pattern(
+    r"\b(?:within|last|past|next|first|after|every|per|in|for the|than a|this|an?|our|duration|completed|spend|gain"
+    r"|(?<!looking )for (?:over|more than|nearly|almost))[ :]+$"
+)
+IN_PLACE_OF_A_DEGREE = Pattern(
+    r"in lieu|in place of|substitut|equated|instead of|additional \S+ years|without a degree"
+)
+OR_EQUIVALENT = Pattern(r"\bor,? (?:an? |at least |minimum (?:of )?|equivalent )*\(?$")
+WITH_A_DEGREE = Substrings(
+    "degree|bachelor|master's|masters|phd|ph.d|diploma|high school|b.s|m.s| bs |bs/|/bs| ms with|ms +"
+)
+NO_EXPERIENCE = Pattern(
+    r"\bno (?:(?:prior|previous|professional|work|industry|relevant|formal|or) ){0,3}experience"
+    r"(?: is)? (?:required|necessary|needed)(?! (?:in|with|for (?!this)))",
+    r"(?:^\W*|\b(?:prior|previous|work|professional) )experience (?:is )?(?:not|n't) (?:required|necessary|needed)",
+    r"(?:not|n't) (?:need|require) (?:any )?(?:prior |previous )?(?:work |professional )?experience(?! (?:in|with))",
+    r"\bkeine (?:berufs|vor)erfahrung|\baucune experience|\bsin experiencia previa|\bno se requiere experiencia",
+)
+MAY_NEED_NONE = Substrings("no |not |n't |keine|aucune|sin exp")
+OR = words("or|oder|ou")
+INCLUDING = Pattern(
+    r"\b(?:including|of which|with at least|and at least|davon|dont)\b[^,;]{0,15}$|, with $"
+    r"|\bwith $(?<!degree with )(?<!s with )"
+)
+WITH_NONE = Pattern(r"\b(?:with|and) no (?:\w+ )?experience")
+WAIVED = Pattern(
+    r"(?:not|n't) (?:\w+ )?(?:need|requir|necessary|expect|looking|ask|eligible|apply|be considered|have more)"
+)
+ANOTHER_ITEM = Pattern(
+    r"(?:,| with| and|\.|;) [^,]*?(?:experience|knowledge|exposure|familiar|background|degree|certif|skills).*"
+    r"|, with .*"
+)
+# "Three years of experience, preferably in a bank" wishes for the bank, and demands the years.
+WISH_FOR_A_KIND = Pattern(
+    r"\([^()]{12,}\)|\b(?:ideally|preferably|idealement|idealerweise|with a preference|preferred(?= in| with)) \w.*"
+)
+# Most demands open an item of a list, and have no word of a wish, a negation or a substitute. They need no closer look.
+PLAIN_OPENING = Pattern(r"\W*(?:you |must |should |have |bring |an? |at least |minimum |of |experience: )*$")
+DOUBT = Substrings(
+    "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus| plus|asset|advantag|beneficial|helpful|optional"
+    "|not |n't|lieu|place of|substitut|equated|instead|additional|without|wunsch|vorteil|souhait|atout|desea|valor"
+)
 MOST_YEARS = 20
 
 
-def experience_years_of(text: Text) -> Finding[int] | None:
-    demands = [
-        FROM_TEXT.found(int(match["least"]), "description", excerpt(sentence, match.start()))
-        for passage in text.passages(Topic.LEVEL)
-        for sentence, folded in sentences(passage.text)
-        if (match := YEARS.search(folded)) and int(match["least"]) <= MOST_YEARS
-        if not NOT_A_REQUIREMENT.search(folded)
-    ]
-    return max(demands, key=lambda found: found.value, default=None)
+class Demand(NamedTuple):
+    least: int
+    most: int | None  # None where the demand has no upper end.
+    is_one_way_in: bool  # It goes with a degree or a level, and another may ask for less.
+    evidence: str
+    is_wished: bool = False  # It stands under a heading such as "Nice to have".
+
+
+def experience_years_of(demands: list[Demand]) -> Finding[int] | None:
+    demand = binding(demands)
+    return FROM_TEXT.found(demand.least, "description", demand.evidence) if demand else None
+
+
+def demands_in(text: Text) -> list[Demand]:
+    found: list[Demand] = []
+    for passage in text.passages(Topic.EXPERIENCE):
+        line = text.with_its_label(passage) if len(passage.text) < 20 else passage.text
+        demands = read_demands(line)
+        section = section_of(text.lead_in(passage)) if demands and text.is_below(Topic.WISH, passage) else None
+        if section is Section.WISHES:
+            found += [demand._replace(is_wished=True) for demand in demands]
+        elif section not in (Section.EXCLUSIONS, Section.ABOUT_OTHERS):
+            found += demands
+    return found
+
+
+def binding(demands: list[Demand]) -> Demand | None:
+    """A candidate must meet every demand, but only one of those that go with different degrees."""
+    demands = [demand for demand in demands if not demand.is_wished]
+    ways_in = [demand for demand in demands if demand.is_one_way_in]
+    others = [demand for demand in demands if not demand.is_one_way_in]
+    easiest = [min(ways_in, key=lambda demand: demand.least)] if ways_in else []
+    return max(easiest + others, key=lambda demand: demand.least, default=None)
+
+
+@lru_cache(REMEMBERED)
+def read_demands(line: str) -> tuple[Demand, ...]:
+    return tuple(demand for sentence, folded in sentences(line) for demand in demands_of(sentence, folded))
+
+
+def demands_of(sentence: str, folded: str) -> list[Demand]:
+    lengths = [length for length in lengths_in(folded) if is_required(folded, length.start(), length.end())]
+    if not lengths:
+        none = NO_EXPERIENCE.search(folded) if MAY_NEED_NONE.found_in(folded) else None
+        return [Demand(0, None, False, excerpt(sentence, none.start()))] if none else []
+    has_alternatives = len(lengths) > 1 and OR.search(folded, lengths[0].end(), lengths[-1].start())
+    is_one_way_in = bool(has_alternatives or WITH_A_DEGREE.found_in(folded))
+    demands = [Demand(*years_of(length), is_one_way_in, excerpt(sentence, length.start())) for length in lengths]
+    if len(lengths) > 1 and INCLUDING.search(folded, lengths[0].end(), lengths[1].start()):
+        demands = demands[:1]
+    if is_one_way_in and WITH_NONE.search(folded):
+        demands.append(demands[0]._replace(least=0, most=None))
+    return [demand for demand in demands if demand.least <= MOST_YEARS]
+
+
+def lengths_in(folded: str) -> Iterator[re.Match[str]]:
+    """Each amount that a unit of time follows, where the time is one of experience."""
+    for unit in UNIT.finditer(folded):
+        amount = AMOUNT.search(folded, max(0, unit.start() - 28), unit.start())
+        if not amount or NOT_EXPERIENCE.match(folded, unit.end()):
+            continue
+        if NOT_A_LENGTH.search(folded, max(0, amount.start() - 24), amount.start()):
+            continue
+        if OF_EXPERIENCE.match(folded, unit.end()):
+            yield amount
+        elif unit[0].startswith("month"):
+            continue
+        elif AFTER_EXPERIENCE.search(folded, 0, amount.start()) or (
+            reads_as_a_demand(amount) and OF_WORK.match(folded, unit.end())
+        ):
+            yield amount
+
+
+def reads_as_a_demand(amount: re.Match[str]) -> bool:
+    before = amount.string[: amount.start()]
+    return bool(amount["open"] or amount["most"] or before.endswith(("at least ", "minimum ", "minimum of ")))
+
+
+def is_required(folded: str, start: int, end: int) -> bool:
+    if start < 25 and PLAIN_OPENING.match(folded[:start]) and not DOUBT.found_in(folded):
+        return True
+    if IN_PLACE_OF_A_DEGREE.search(folded, max(0, start - 60), end + 90) or is_in_place_of_a_degree(folded, start):
+        return False
+    clause, at = clause_at(folded, start)
+    # "Experience of working with customers for three years" is still a demand.
+    is_of_others = party_at(clause, at) is Party.OTHERS and not clause.text.startswith("experience")
+    if is_of_others or is_a_wish(clause, at):
+        return False
+    return not (clause.is_negated and WAIVED.search(clause.text))
+
+
+def is_in_place_of_a_degree(folded: str, start: int) -> bool:
+    before = folded[:start]
+    return bool(
+        "or" in before[-28:]
+        and OR_EQUIVALENT.search(before)
+        and WITH_A_DEGREE.found_in(before)
+        and "year" not in before
+    )
+
+
+def is_a_wish(clause: Clause, at: int) -> bool:
+    if not A_WISH.search(clause.text):
+        return False
+    before, after = clause.text[:at], WISH_FOR_A_KIND.sub("", clause.text[at:])
+    after = ANOTHER_ITEM.sub("", after.replace("experience", "", 1))
+    return bool(A_WISH.search(before[-45:]) or A_WISH.match(before) or A_WISH.search(after))
+
+
+def years_of(amount: re.Match[str]) -> tuple[int, int | None]:
+    """The least and the most whole years that an amount allows."""
+    folded = amount.string
+    unit = UNIT.match(folded, amount.end())
+    in_a_year = 12 if unit and unit[0].startswith("month") else 1
+    least, most = (count_of(written) // in_a_year if written else None for written in amount.group("least", "most"))
+    if AT_MOST.search(folded, max(0, amount.start() - 16), amount.start()) or (
+        unit and OR_LESS.match(folded, unit.end())
+    ):
+        return 0, most or least
+    return least or 0, most if most or least or in_a_year > 1 else 0
+
+
+def count_of(written: str) -> int:
+    return NUMBER_OF[written] if written in NUMBER_OF else int(float(written.replace(",", ".")))

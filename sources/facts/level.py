@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from sources.adapters.types import Posting
 from sources.facts import program as titles
+from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
+from sources.facts.experience import Demand, binding
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.program import Program
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, fold, words
+from sources.facts.words import Substrings, fold, words
 
 FROM_VENDOR = Rule("level.vendor", 1)
-FROM_TITLE = Rule("level.title", 1)
-FROM_TEXT = Rule("level.text", 1)
+FROM_TITLE = Rule("level.title", 2)
+FROM_TEXT = Rule("level.text", 2)
 
 
 class Level(StrEnum):
@@ -56,23 +58,32 @@ SENIOR = words(
 OVERRULES_A_GRADUATE = words(PLAINLY_SENIOR)
 OPEN_TO_JUNIORS = words(r"junior|jr|new grad\w*|entry[- ]level")
 
-YEARS = Pattern(
-    r"(?<![\d.$])(?P<least>\d\d?)(?: ?(?:-|to|a|bis) ?(?P<most>\d\d?))? ?\+? ?(?:years?|yrs?|ans|jahre|anos)\b"
-    r"[^.;]{0,60}?(?:experienc|erfahrung)"
+THIS_INTERNSHIP = words(
+    r"this (?:[\w-]+ ){0,2}(?:internship|(?P<co_op>co-op)) (?:is|will|offers|provides|runs|lasts|program)",
+    r"this is an? (?:[\w-]+,? ){0,3}internship",
 )
-NOT_A_REQUIREMENT = words(
-    r"we have|we've|we bring|our (?:team|founders?|company|leaders\w*)|combined|up to|less than|no more than|maximum",
-    r"prefer\w*|ideally|a plus|bonus|nice to have|age|old",
-)
-THIS_INTERNSHIP = words(r"this (?:internship|(?P<co_op>co-op)) (?:is|will|offers|provides|runs|lasts|program)")
+ENTRY = r"(?P<entry{}>entry[- ]level|early[- ]career)"
+GRADUATES = r"(?:new|recent|fresh)(?:ly)? (?:college |university |\w+ing )?grad(?:uate)?[sd]?"
 FOR_GRADUATES = words(
-    r"(?:this is an?|this (?:role|position|job) is(?: an?)?) (?P<entry>entry[- ]level)",
-    r"(?:(?:designed|ideal|intended|perfect) for|open to|seeking|looking for) (?:an? )?(?:new|recent) "
-    r"(?:college |university )?grad(?:uate)?s?",
+    rf"(?:this(?: is an?)?|(?:role|position|job|opportunity) is(?: an?)?|as an) (?:[\w-]+,? ){{0,2}}?{ENTRY.format(1)}",
+    rf"(?:seek(?:s|ing)|looking for|hiring|to hire|searching for|(?:ideal|perfect|designed) for) "
+    rf"(?:[\w-]+,? ){{0,4}}?(?:{ENTRY.format(2)}|{GRADUATES})",
+    rf"(?:(?:designed|intended|suited|suitable|opportunity|role is|position is) for|open to|aimed at|you are|you're) "
+    rf"(?:an? )?{GRADUATES}",
+    rf"{GRADUATES} (?:are |is )?(?:welcome|encouraged)|(?<![a-z] )(?:an? )?{GRADUATES} (?:with|in|of|from|or)"
+    r"|new college grad",
+    rf"(?:type|level|seniority|stage|category) ?: (?:{ENTRY.format(3)}|{GRADUATES})"
+    rf"|(?<![a-z] ){ENTRY.format(4)} (?:role|position)",
 )
+OF_A_LEVEL = Substrings("entry|early career|early-career|grad")
+OF_ANOTHER_ROLE = words(
+    r"if you|whether|mentor(?:ing)? (?:new|recent|entry)|recruit(?:er|ing)|please (?:see|visit|apply)|to senior"
+)
+LEAST_FOR_EXPERIENCED = 3
+MOST_FOR_ENTRY = 3
 
 
-def level_of(posting: Posting, text: Text) -> Finding[LevelAndProgram] | None:
+def level_of(posting: Posting, text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | None:
     from_title = classify_title(posting.title)
     contract = classify_contract(posting.employment_type)
     if contract:
@@ -87,7 +98,7 @@ def level_of(posting: Posting, text: Text) -> Finding[LevelAndProgram] | None:
         return FROM_TITLE.found(from_title, "title", clean(posting.title))
     if posting.seniority in VENDOR_SENIORITY:
         return FROM_VENDOR.found(VENDOR_SENIORITY[posting.seniority], "seniority", posting.seniority)
-    return level_in(text)
+    return level_in(text, demands)
 
 
 def level_of_title(title: str) -> Level:
@@ -131,44 +142,34 @@ def mba_or(program: Program, role: str) -> Program:
     return Program.MBA if titles.MBA.search(role) else program
 
 
-def level_in(text: Text) -> Finding[LevelAndProgram] | None:
+def level_in(text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | None:
     """A demand for three years' experience outweighs any welcome to graduates."""
-    early = None
+    demand = binding(demands)
+    if demand and demand.least >= LEAST_FOR_EXPERIENCED:
+        return FROM_TEXT.found(EXPERIENCED, "description", demand.evidence)
     for passage in text.passages(Topic.LEVEL):
-        if found := read_level(passage.text):
-            if found.value.level is Level.EXPERIENCED:
-                return found
-            early = early or found
-    return early
-
-
-@lru_cache(REMEMBERED)
-def read_level(passage: str) -> Finding[LevelAndProgram] | None:
-    for sentence, folded in sentences(passage):
-        level, position = level_of_sentence(folded)
-        if level is not UNKNOWN:
-            return FROM_TEXT.found(level, "description", excerpt(sentence, position))
+        if found := read_level(text.with_its_label(passage) if len(passage.text) < 20 else passage.text):
+            return found
+    # Where only a doctorate waives five years, the role is no first job.
+    if demand and demand.least == 0 and demands[0].least < LEAST_FOR_EXPERIENCED:
+        is_capped = demand.most is not None and demand.most <= MOST_FOR_ENTRY
+        if is_capped or demand.is_one_way_in:
+            return FROM_TEXT.found(ENTRY_LEVEL, "description", demand.evidence)
+    if not demand and demands and demands[0].least >= LEAST_FOR_EXPERIENCED:  # All are wishes, and of a veteran.
+        return FROM_TEXT.found(EXPERIENCED, "description", demands[0].evidence)
     return None
 
 
-def level_of_sentence(folded: str) -> tuple[LevelAndProgram, int]:
-    """The level that a sentence states, and the position of the words that state it."""
-    if match := YEARS.search(folded):
-        if NOT_A_REQUIREMENT.search(folded[: match.end() + 15]):
-            return UNKNOWN, 0
-        return level_of_years(int(match["least"]), int(match["most"] or 0)), match.start()
-    if match := THIS_INTERNSHIP.search(folded):
-        return (CO_OP if match["co_op"] else INTERNSHIP), match.start()
-    match = FOR_GRADUATES.search(folded)
-    if not match or "not " in folded or "n't " in folded:
-        return UNKNOWN, 0
-    return (ENTRY_LEVEL if match["entry"] else NEW_GRAD), match.start()
-
-
-def level_of_years(least: int, most: int) -> LevelAndProgram:
-    """The level that a demand for experience implies. `most` is 0 if the demand has no upper end."""
-    if 3 <= least <= 15:
-        return EXPERIENCED
-    if least == 0 and 0 < most <= 3:
-        return ENTRY_LEVEL
-    return UNKNOWN
+@lru_cache(REMEMBERED)
+def read_level(line: str) -> Finding[LevelAndProgram] | None:
+    for sentence, folded in sentences(line):
+        if ("intern" in folded or "co-op" in folded) and (match := THIS_INTERNSHIP.search(folded)):
+            level = CO_OP if match["co_op"] else INTERNSHIP
+        elif OF_A_LEVEL.found_in(folded) and (match := FOR_GRADUATES.search(folded)):
+            level = ENTRY_LEVEL if match.lastgroup else NEW_GRAD
+        else:
+            continue
+        clause, _ = clause_at(folded, match.start())
+        if not clause.is_negated and not OF_ANOTHER_ROLE.search(clause.text):
+            return FROM_TEXT.found(level, "description", excerpt(sentence, match.start()))
+    return None

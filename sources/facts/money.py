@@ -30,6 +30,11 @@ SIGNS = {
     "£": "GBP",
     "₹": "INR",
     "zl": "PLN",
+    "kc": "CZK",
+    "rmb": "CNY",
+    "us dollars": "USD",
+    "dollars": "$",
+    "rs": "rs.",
 }
 # Signs that several countries share. The posting's country tells which, and "" is the reading when it does not.
 SHARED_SIGNS = {
@@ -37,27 +42,34 @@ SHARED_SIGNS = {
     | dict.fromkeys(("MX", "CO", "CL", "AR", "TW"), ""),  # These write their own money and US dollars alike.
     "¥": {"JP": "JPY", "CN": "CNY"},
     "rs.": {"IN": "INR", "PK": "PKR"},
+    "kr": {"SE": "SEK", "NO": "NOK", "DK": "DKK"},
 }
 CODE = "|".join(CURRENCIES).lower()
-UNIT = rf"(?:(?<![a-z])(?:{CODE}|euros?|zl)(?![a-z])|(?<![a-z])(?:us|cad?|c|au|a|nz|s|hk|nt|mx|r)\$|[$€£₹¥]|\brs\.)"
+UNIT = (
+    rf"(?:[$€£₹¥]|(?<![a-z])(?=[a-z])(?:(?:{CODE}|euros?|zl|kc|kr|rmb|(?:us )?dollars)(?![a-z])"
+    r"|(?:us|cad?|c|au|a|nz|s|hk|nt|mx|r)\$|rs\b\.?))"
+)
 NUMBER = r"(?:\d{1,3}(?:(?:,\d\d){1,2},\d{3}|(?:[,.' ]\d{3}){1,3})|\d{1,9})(?:[.,]\d\d?)?(?!\d)"
-PER_PERIOD = r"(?: ?(?:/|per |an? )(?:hour|hr|year|yr|month|mo|annum))"
+PER_PERIOD = r"(?: ?(?:/ ?|per |an? )(?:hour|hr|h|year|yr|month|mo|annum|week|day)\b\.?| annually| hourly)"
 
 
 def amount(side: str) -> str:
     return (
-        rf"(?:(?P<{side}_code>{CODE}) ?(?=\$))?(?:(?P<{side}_before>{UNIT}) ?)?(?P<{side}>{NUMBER})(?:[.,]-(?! ?\d))?"
+        rf"(?:(?P<{side}_code>{CODE}) ?(?=\$))?(?:(?P<{side}_before>{UNIT}) ?)?(?P<{side}>{NUMBER})"
+        r"(?:(?:[.,]-{1,2}|/-)(?! ?\d))?"
         rf"(?: ?(?P<{side}_scale>k|lakhs?|lpa)(?![a-df-z]))?(?: ?\(?(?P<{side}_after>{UNIT})(?!\d))?"
     )
 
 
 SUM = Pattern(
-    rf"(?<![\w.,]){amount('low')}"
-    rf"(?:(?P<between>{PER_PERIOD})? ?(?:-{{1,2}}|~|(?:to|and|a|et|bis|und|y|hasta)\b) ?{amount('high')})?"
+    rf"(?:(?=[$€£₹¥])|(?<![\w.,])){amount('low')}"
+    rf"(?:(?P<between>{PER_PERIOD})? ?(?:-{{1,2}}|~|"
+    rf"(?:(?:and )?up to|to|and|a|et|bis|und|y|hasta)\b) ?{amount('high')})?"
     r"(?: ?\(?(?P<code>" + CODE + r")\b)?"
 )
 # Every sum has a digit, and starts at most this many characters before it.
-DIGIT, LONGEST_UNIT = Pattern(r"\d"), 9
+DIGIT, LONGEST_UNIT = Pattern(r"[0-9]+"), 9
+MAY_START = Pattern(r"[$€£₹¥]|\b(?:[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
 TOO_LARGE = Pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000, "lpa": 100_000}
 
@@ -66,13 +78,20 @@ PERIOD = Pattern(
     r"(?P<other>\b(?:bi|semi)[- ]?(?:week|month|annual)\w*|\bfortnight\w*|\bper (?:quarter|semester|term|session|visit)"
     r"|\bevery (?:two|other|2) weeks|\bfor the (?:summer|internship|program|duration))"
     r"|(?P<hour>\bhourly|(?:/ ?|\b(?:per|an|par|pro|por|la|de l') ?)(?:hour|hr|h|heure|stunde|std|hora)\b|\bp/?h\b"
-    r"|\bstunden(?:lohn|satz)|\bhoraire)"
+    r"|\bstunden(?:lohn|satz)|\bhoraire|\bhrly\b)"
     r"|(?P<day>\bdaily|\bday rate|(?:/ ?|\b(?:per|a|par|pro|por|al) )(?:day|jour|tag|dia)\b|\btagessatz)"
     r"|(?P<week>\bweekly|(?:/ ?|\b(?:per|a|par|pro|por) )(?:week|wk|semaine|woche|semana)\b|\bsemanal)"
     r"|(?P<month>\bmonthly|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:month|mo|mth|mois|monat|mes)\b|\bmensu[ea]l"
-    r"|\bmonat(?:lich|s)|\bpcm\b)"
+    r"|\bmonat(?:lich|s)|\bbruttomonats|\bpcm\b|\bp\.m\b|(?<=[\d-] )pm\b)"
     r"|(?P<year>\byearly|\bannual|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:year|yr|annum|an|jahr|ano)\b|\bp\.?a\b"
     r"|\bannuel|\banual|\bjahres|\bjahrlich|\bbruttojahres)"
+)
+
+# Each group is named for its currency.
+WHOSE_DOLLARS = Pattern(
+    r"\b(?:(?P<USD>usd|u\.s\.?|united states|(?:(?<=the )|(?<=in )|^)us|us(?= dollar| base| pay| salary|-based))"
+    r"|(?P<CAD>cad|cdn|canada|canadian)|(?P<AUD>aud|australian?)|(?P<NZD>nzd|new zealand)|(?P<SGD>sgd|singapore))"
+    r"(?![a-z])"
 )
 
 
@@ -88,9 +107,12 @@ class Sum(NamedTuple):
 def sums_in(folded: str) -> Iterator[Sum]:
     at = 0
     while digit := DIGIT.search(folded, at):
-        match = SUM.search(folded, max(at, digit.start() - LONGEST_UNIT))
+        # The long pattern is tried only at the few places where a sum can start.
+        starts = MAY_START.finditer(folded, max(at, digit.start() - LONGEST_UNIT), digit.end())
+        match = next(filter(None, (SUM.match(folded, start.start()) for start in starts)), None)
         if not match:
-            return
+            at = digit.end()
+            continue
         at = match.end()
         if not TOO_LARGE.match(folded, at) and (found := sum_of(match.groupdict(), match.start(), at)):
             yield found
@@ -107,13 +129,23 @@ def sum_of(parts: dict[str, str], start: int, end: int) -> Sum | None:
     unit = next((unit for unit in units if unit not in SHARED_SIGNS), units[0]) if units else "INR"
     low = number(parts["low"]) * SCALES[parts["low_scale"]]
     high = number(parts["high"]) * SCALES[parts["high_scale"]] if parts["high"] else None
-    if high and not parts["low_scale"] and low * SCALES[parts["high_scale"]] <= high:  # "40-45k"
-        low *= SCALES[parts["high_scale"]]
+    if high:
+        low, high = in_one_scale(low, high, SCALES[parts["high_scale"]], SCALES[parts["low_scale"]])
     if high is not None and not low <= high <= low * 10:
         if not (parts["low_before"] or parts["low_after"]):
             return Sum(high, None, unit, None, start, end)  # The first number was no money: "2027 - €900".
         high = None
     return Sum(low, high, unit, "year" if in_lakhs else period_in(parts["between"] or ""), start, end)
+
+
+def in_one_scale(low: float, high: float, high_scale: int, low_scale: int) -> tuple[float, float]:
+    """A range may write its thousands at one end only: "40-45k", "28-32,000" or "70k-85"."""
+    scale = high_scale if high_scale > 1 else 1000
+    if low_scale == 1 and low < 1000 and low * scale <= high <= low * scale * (10 if high_scale > 1 else 3):
+        return low * scale, high
+    if high < low <= high * low_scale:
+        return low, high * low_scale
+    return low, high
 
 
 def number(written: str) -> float:
@@ -124,8 +156,14 @@ def number(written: str) -> float:
 
 
 def period_in(folded: str) -> str | None:
-    match = PERIOD.search(folded)
+    match = PERIOD.search(folded) if folded else None
     return match.lastgroup if match else None
+
+
+def currency_named(folded: str) -> str | None:
+    """The one dollar that some words name, by its code, by its name or by its country."""
+    named = {match.lastgroup for match in WHOSE_DOLLARS.finditer(folded)}
+    return named.pop() if len(named) == 1 else None
 
 
 def currency_of(unit: str, countries: tuple[str, ...]) -> str | None:

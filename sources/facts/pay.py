@@ -8,13 +8,14 @@ from sources.adapters import types
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.money import currency_of
+from sources.facts.pay_ranges import OWN_CURRENCIES
 from sources.facts.pay_text import Statement, read_sums, statements_in
 from sources.facts.text import Text
 from sources.facts.words import Pattern
 
-FROM_VENDOR = Rule("pay.vendor", 1)
-FROM_TITLE = Rule("pay.title", 1)
-FROM_TEXT = Rule("pay.text", 1)
+FROM_VENDOR = Rule("pay.vendor", 2)
+FROM_TITLE = Rule("pay.title", 2)
+FROM_TEXT = Rule("pay.text", 2)
 
 # A full-time year: 52 weeks of five days of eight hours.
 IN_A_YEAR = {"hour": 2080, "day": 260, "week": 52, "month": 12, "year": 1}
@@ -46,7 +47,8 @@ def yearly(pay: Pay) -> Pay | None:
 
 def pay_of(posting: types.Posting, text: Text, countries: tuple[str, ...]) -> Finding[Pay] | None:
     if posting.pay and (found := vendor_pay(posting.pay)):
-        return found if posting.pay.period else with_a_period(found, text)
+        # Employers leave the vendor's period at "a year" when they enter an hourly wage.
+        return found if posting.pay.period and is_plausible(found.value) else with_a_period(found, text)
     if HAS_MONEY.search(posting.title):
         stated = [one for one in read_sums(clean(posting.title)) if one.period or one.subject or one.min != one.max]
         if summed := summed_up(stated, countries):
@@ -70,9 +72,10 @@ def vendor_pay(pay: types.Pay) -> Finding[Pay] | None:
 
 
 def with_a_period(found: Finding[Pay], text: Text) -> Finding[Pay]:
-    """Greenhouse gives figures without a period. The text often repeats them with one."""
+    """For figures without a period that can be believed. The text often repeats them with one."""
     pay, evidence = found.value, found.evidence
-    same = next((one for one in statements_in(text) if one.period and (one.min, one.max) == (pay.min, pay.max)), None)
+    repeats = [one for one in statements_in(text) if one.period and (one.min, one.max) == (pay.min, pay.max)]
+    same = next((one for one in repeats if one.period != pay.period), None)
     if same:
         period, evidence = same.period if same.period in PERIODS else None, f"{evidence} … {same.evidence}"
     else:
@@ -81,12 +84,13 @@ def with_a_period(found: Finding[Pay], text: Text) -> Finding[Pay]:
 
 
 def summed_up(statements: list[Statement], countries: tuple[str, ...]) -> tuple[Pay, str] | None:
-    """The span of the sums that share the first one's currency and period. Base pay goes before pay with commission."""
+    """The span of the sums in one currency and period. Base pay goes first, and then the job's own currency."""
     pays = [(pay, one) for one in statements if (pay := pay_from(one, countries))]
     pays = [(pay, one) for pay, one in pays if not one.with_commission] or pays
     if not pays:
         return None
-    first = pays[0][0]
+    local = {OWN_CURRENCIES.get(country, "") for country in countries}
+    first = next((pay for pay, _ in pays if pay.currency in local), pays[0][0])
     alike = [(pay, one) for pay, one in pays if (pay.currency, pay.period) == (first.currency, first.period)]
     low = min((pay.min for pay, _ in alike if pay.min), default=None)
     high = max((pay.max for pay, _ in alike if pay.max), default=None)
@@ -97,15 +101,24 @@ def summed_up(statements: list[Statement], countries: tuple[str, ...]) -> tuple[
 
 def pay_from(statement: Statement, countries: tuple[str, ...]) -> Pay | None:
     currency = currency_of(statement.unit, countries)
-    period = statement.period or evident_period(statement.min, statement.max, currency)
+    period = statement.period or evident_period(statement.min, statement.max, currency) or statement.payday
     pay = Pay(whole(statement.min), whole(statement.max), currency, period if period in PERIODS else None)
     size = pay.max or pay.min
     if not size or (not pay.period and size < 100 and statement.unit.isalpha()):  # "PHP 8" is no pay.
         return None
+    if is_plausible(pay):
+        return pay if pay.period or currency not in LEAST_YEARLY or size >= 100 else None
+    # "Annual salary range: $18 - $57" comes from a form that has one label for all pay.
+    evident = evident_period(pay.min, pay.max, currency)
+    return Pay(pay.min, pay.max, currency, evident) if evident and statement.subject and pay.min != pay.max else None
+
+
+def is_plausible(pay: Pay) -> bool:
+    """Whether somebody could be paid that much in that period. It is judged only in a few major currencies."""
+    if pay.currency not in LEAST_YEARLY or not pay.period:
+        return True
     least, most = PLAUSIBLE_YEAR
-    if currency in LEAST_YEARLY and not (least <= size * IN_A_YEAR[pay.period] <= most if pay.period else size >= 100):
-        return None
-    return pay
+    return least <= (pay.max or pay.min or 0) * IN_A_YEAR[pay.period] <= most
 
 
 def evident_period(low: float | None, high: float | None, currency: str | None) -> str | None:

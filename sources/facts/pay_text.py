@@ -1,47 +1,95 @@
 """Telling a role's pay from the other sums in a description: funding, benefits, bonuses and quotas."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
-from sources.facts.money import PERIOD, Sum, period_in, sums_in
+from sources.facts.money import PERIOD, Sum, currency_named, period_in, sums_in
+from sources.facts.parties import Party, party_at
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, fold
+from sources.facts.words import Pattern, Substrings, fold
 
 PAY_WORD = (
-    r"\b(?:salar(?:y|ies|io|ial)|pay(?!ment|roll|ing|\w)|paid|pays|compensation|wages?|rate|base|earn\w*|ote|ctc"
-    r"|remuneracion|remuneration|salaire|gratification|indemnite|sueldo|retribucion|hiring range|verdienst)\b"
-    r"|gehalt|vergutung|lohn\b"
+    r"\b(?:salar(?:y|ies|io|ial)|pay|paid|pays|compensat(?:ion|ed)|wages?|rates?|base|earn\w*|ote|ctc|remuneracion"
+    r"|remuneration|salaire|gratification|indemnite|sueldo|retribucion|(?:hiring|hourly|annual) range|verdienst"
+    r"|range for this (?:position|role|job)|(?:brutto|jahres|monats|mindest|stunden|einstiegs|fix|grund|praktikums"
+    r"|ausbildungs)*(?:gehalt|vergutung|entgelt|lohn)\w*)\b"
 )
 OTHER_WORD = (
     r"\b(?:bonus\w*|equity|stock|rsus?|commissions?|relocation|housing|allowance|budget|reimburs\w+|credits?|match\w*"
-    r"|401|referral|sign[- ]?(?:on|ing)|raised?|funding|revenue|valuation|arr|acv|quotas?|deals?|spend|purchases"
+    r"|401|referral|sign[- ]?(?:on|ing)|raised?|funding|revenue|valuation|arr|acv|quotas?|deals?|spend\w*|purchases"
     r"|sales of|insurance|coverage|fertility|wellness|tuition|learning|vouchers?|gym|meals?|lunch|commut\w+|perks?"
-    r"|donat\w+|discounts?|fees?|savings?|tickets?|prime|zuschuss|gutschein|differential|additional|extra|hsa|fsa"
-    r"|benefits?|wfh|office|equipment"
-    r"|phone|internet|travel|development|education|adoption|manage|process)\b"
+    r"|donat\w+|discounts?|fees?|sav(?:es?|ed|ings?)|tickets?|prime|zuschuss|gutschein|differentials?|additional|extra"
+    r"|hsa|fsa|benefits?|wfh|office|equipment|charg\w+|costs?|worth|prices?|priced|loans?|premiums?|overtime|tips"
+    r"|phone|internet|travel|development|education|adoption|manage|process|scholarships?|prizes?|grants?"
+    r"|contribut\w+)\b"
 )
-SUBJECT = Pattern(rf"(?P<pay>{PAY_WORD})|(?P<stipend>\bstipend)|(?P<other>{OTHER_WORD})")
+SUBJECT = Pattern(rf"\b(?=[a-z4])(?:(?P<pay>{PAY_WORD})|(?P<stipend>stipend)|(?P<other>{OTHER_WORD}))", flags=re.ASCII)
 SUBJECT_AFTER = Pattern(
-    rf"(?:/\w+)?\)? (?:(?!plus|and|with|or|depend|based|for this)[\w/-]+ ){{0,3}}?"
+    rf"(?:/\w+)?\)? (?:(?!plus|and|with|or|depend|based|for this|commens|includ)[\w/-]+ ){{0,3}}?"
     rf"(?:(?P<pay>{PAY_WORD})|(?P<other>{OTHER_WORD})"
     r"|(?P<stipend>stipend))"
 )
 STRONG_PAY_WORD = Pattern(
-    r"\b(?:salary|pay|compensation|wage|rate) (?:range|band|scale|for this)|\bbase (?:salary|pay)"
+    r"\b(?:salary|pay|compensation|wage|rate) (?:range|band|scale|for th)|\bbase (?:salary|pay)|\bhourly (?:rate|pay)"
 )
 NOT_A_WAGE = Pattern(
     r"\b(?:bonus|sign[- ]?(?:on|ing)|equity|stock|relocation|housing|allowance"
-    r"|commut|wellness|fertility|gym|reimburs|commission|stipend|budget|match)"
+    r"|commut|wellness|fertility|gym|reimburs|commission|stipend|budget|match|differential|premium)"
 )
 WITH_COMMISSION = Pattern(r"\bote\b|on[- ]target|total (?:target )?(?:cash )?comp")
 WORKING_TIME = Pattern(r"\b(?:\d+ ?h|hours?|hrs|days?|stunden|heures|horas|jours) ?(?:/ ?|per |a |par |pro |por )\w+")
-BEFORE_A_PERIOD = Pattern(r"(?:[ ,()*+]|gross|bruts?|brutto|brutos?|nets?|netto|base|salary|pay|paid|ote|usd|on an?)*+")
-CEILING = Pattern(r"(?:up to|maximum(?: of)?|max\.?|jusqu'a|bis zu|hasta):? $")
-FLOOR = Pattern(r"(?:from|starting(?: at)?|starts at|at least|minimum(?: of)?|min\.?|a partir de|\bab|desde):? $")
-IN_CANADA = Pattern(r"\bcanad(?:a|ian)\b(?<!and canada)(?<!or canada)(?! (?:and|or) )")
+BEFORE_A_PERIOD = Pattern(
+    r"(?:[ ,()*+-]|gross|brutto|brutos?|bruts?|netto|nets?|base|salary|pay\b|ote|usd|cad|on an?)*+"
+)
+# How often the money is handed over says nothing of the period that the sum is for.
+PAYDAY = Pattern(
+    r"\b(?:paid|payable|disbursed)(?: out| in| on an?)?(?: (?:12|twelve|equal))* (?=(?:bi|semi|week|month))\S+"
+)
+CEILING = Pattern(r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|capped at|jusqu'a|bis zu|hasta):? $")
+FLOOR = Pattern(
+    r"(?:from|starting(?: at)?|(?:start|begin)(?:s|ning)? at|at least|no less than|upwards of"
+    r"|\bmin(?:imum|\.)?(?: [a-z]+){0,3}"
+    r"|a partir de|\bab|mindestens|desde):? $"
+)
+OR_MORE = Pattern(
+    r"\+(?! ?[a-z$€£\d]| ?$(?<=\+ ))|\+ (?:per|an?) "
+    r"|(?:/\w+| per \w+| an? \w+)? (?:or more|and up\b|minimum\b(?! wage))"
+)
+CODE_AFTER = Pattern(
+    r"(?: ?/ ?\w+| (?:per|an?) \w+| annually| hourly)?,? \(?(?:in )?(?:usd|cad|cdn|aud|nzd|sgd|\w+ dollars)\b"
+)
+ALL_SUMS_ARE_IN = Pattern(
+    r"\b(?:sums|amounts?|figures|salar\w+|pay|paid|compensation|ranges?|rates?|wages?)\b[^.$]{0,40}?"
+    r"\bin (?P<currency>usd|cad|aud|[a-z.]+(?: [a-z]+)? dollars)"
+)
+# Who gets a sum that no noun names.
+TO_THE_HOLDER = Pattern(
+    r"\b(?:this|the) (?:\w+ )?(?:role|position|job|internship|opportunity)|\binterns?(?:hip)?\b|\bwe (?:offer|provide)"
+    r"|\byou(?:'ll| will)? (?:get|receive|make)|\brange\b|\b(?:hourly|annual|monthly|weekly)\W*$"
+)
+IS_A_SENTENCE = Pattern(
+    r"\b(?:is|are|was|were|will|can|has|have|we|our|you|they|who|that|the|a|an|of|for|at|than)\b[^:]*$"
+)
+OTHER_PAYERS = Substrings(
+    "customer|client|patient|user|contractor|competitor|famil|merchant|our platform|our app|our market"
+)
+STIPEND_FIRST = Pattern(r"\W*(?:(?:the|a|monthly|weekly|paid) )*stipend")
+FOR_A_PURPOSE = Pattern(r" (?:for (?!the (?:summer|intern|program|duration)|this|\d)|to(?:wards?| cover| help) )")
+STARTS_WITH_A_SUM = Pattern(r"\W{0,3}(?:[A-Z]{3} ?)?[$€£]")
+# These name a perk only close before its sum. Further off they are the factors of pay, or the role's field.
+OFTEN_NO_PERK = Pattern(
+    r"(?:education|development|learning|office|travel|process|manage|additional|benefits?|equipment)"
+)
+OF_A_PERIOD = Substrings(
+    "hour|hr|dai|day|week|month|year|annu|anual|/|per |par |pro |por |p.a|stund|tag|monat|jahr|mens|hora|seman|fortn"
+    "|for the"
+)
 LOOK_BACK = 160
 SHORT_LINE = 150
+LONGEST_ROW_LABEL = 45
 
 
 class Statement(NamedTuple):
@@ -49,42 +97,74 @@ class Statement(NamedTuple):
     max: float | None
     unit: str
     period: str | None
+    payday: str | None  # The period between payments.
     subject: str  # "pay", or "" where the sentence does not say what the sum is.
+    stands_alone: bool  # It can be read as pay without a word for it.
+    is_bare: bool  # No sentence leads up to it, so a heading may say what it is.
     with_commission: bool
     evidence: str
 
 
+class Heading(NamedTuple):
+    """What a line about pay says of the sums below it."""
+
+    period: str | None
+    currency: str | None
+
+
 def statements_in(text: Text) -> list[Statement]:
     found: list[Statement] = []
-    heading, last_row = None, ""
+    above, last_row = "", None
     for passage in text.passages(Topic.PAY):
         statements = read_sums(passage.text)
-        if statements and len(passage.text) < SHORT_LINE:
-            above = text.line_before(passage)
+        heading = None
+        if statements and (len(passage.text) < SHORT_LINE or STARTS_WITH_A_SUM.match(passage.text)):
+            line = next(text.lines_before(passage), "")
             # The rows of a list of ranges share the heading above the first.
-            heading, last_row = heading if above == last_row else read_heading(above), passage.text
+            above, last_row = above if line == last_row else line, passage.text
+            if all(one.subject and one.period for one in statements):
+                found += statements
+                continue
+            heading = read_heading(above)
+            if not heading and is_of_something_else(above):
+                statements = tuple(one for one in statements if one.subject)
+        if heading:
+            found += [
+                under(heading, above, one) for one in statements if one.subject or one.stands_alone or one.is_bare
+            ]
         else:
-            heading = None
-        for statement in statements:
-            is_a_range = statement.min and statement.max and statement.min != statement.max
-            stands_alone = is_a_range or statement.period == "hour" or len(passage.text) < SHORT_LINE // 3
-            if heading is not None:
-                found.append(statement._replace(period=statement.period or heading or None))
-            elif statement.subject or (statement.period and stands_alone):
-                found.append(statement)
+            found += [one for one in statements if one.subject or one.stands_alone]
+    if Topic.CURRENCY in text.cues and found and (currency := currency_of_all_sums(text)):
+        return [one._replace(unit=currency) if one.unit == "$" else one for one in found]
     return found
 
 
+def under(heading: Heading, line: str, statement: Statement) -> Statement:
+    unit = heading.currency if heading.currency and statement.unit == "$" else statement.unit
+    label = sentences(line)[-1][0]
+    evidence = statement.evidence if statement.subject or len(label) > LOOK_BACK else f"{label} {statement.evidence}"
+    return statement._replace(period=statement.period or heading.period, unit=unit, subject="pay", evidence=evidence)
+
+
+def currency_of_all_sums(text: Text) -> str | None:
+    notes = (ALL_SUMS_ARE_IN.search(fold(passage.text)) for passage in text.passages(Topic.CURRENCY))
+    return currency_named(" in ".join(note["currency"] for note in notes if note))
+
+
 @lru_cache(REMEMBERED)
-def read_heading(line: str) -> str | None:
-    """The period that a line about pay announces, "" if it gives none, and None if it is about something else."""
+def read_heading(line: str) -> Heading | None:
+    """None if the line is about something other than pay."""
     folded = fold(line[-LOOK_BACK:])
     subjects = {match.lastgroup for match in SUBJECT.finditer(folded)}
-    if "pay" not in subjects or (
-        "other" in subjects and not STRONG_PAY_WORD.search(folded) and "compensation" not in folded
-    ):
+    is_about_pay = "other" not in subjects or STRONG_PAY_WORD.search(folded) or "compensation" in folded
+    if "pay" not in subjects or not is_about_pay:
         return None
-    return period_in(WORKING_TIME.sub("", folded)) or ""
+    return Heading(next(iter(periods_announced(folded)), None), currency_named(folded))
+
+
+def is_of_something_else(line: str) -> bool:
+    """A label such as "Relocation:" above a bare sum."""
+    return line.endswith(":") and len(line) < LONGEST_ROW_LABEL and bool(NOT_A_WAGE.search(fold(line)))
 
 
 @lru_cache(REMEMBERED)
@@ -96,41 +176,76 @@ def read_sums(passage: str) -> tuple[Statement, ...]:
             before = folded[max(since, money.start - LOOK_BACK) : money.start]
             subject = subject_of(before, folded, money) or (previous.subject if previous else "other" if since else "")
             since = money.end
-            if subject == "other":
+            if subject == "other" or is_somebody_elses(folded, money):
                 previous = None
                 continue
-            period = money.period or period_of(before, folded, money) or (previous.period if previous else None)
-            commission = bool(WITH_COMMISSION.search(before) or WITH_COMMISSION.search(folded[since : since + 12]))
-            low, high = bounds(before, money)
-            unit = "CAD" if money.unit == "$" and IN_CANADA.search(before) else money.unit
-            previous = Statement(low, high, unit, period, subject, commission, excerpt(sentence, money.start))
+            previous = statement_of(money, before, folded, previous)._replace(
+                subject=subject, evidence=excerpt(sentence, money.start)
+            )
             found.append(previous)
     return tuple(found)
+
+
+def statement_of(money: Sum, before: str, folded: str, previous: Statement | None) -> Statement:
+    after = folded[money.end : money.end + 60]
+    payday = PAYDAY.search(after) or PAYDAY.search(before) if "pa" in after or "paid" in before else None
+    period = money.period or period_of(before, after) or (previous.period if previous else None)
+    low, high = bounds(before, after, money)
+    is_bare = len(before) < LONGEST_ROW_LABEL and not IS_A_SENTENCE.search(before) and len(after) < 50
+    is_a_wage = bool(money.high or period == "hour" or len(folded) < 50)
+    # A range that a mark sets off from the words before it, and that is by the hour or the year, or exact to the cent.
+    is_set_off = not before or before.rstrip().endswith((":", ".", ")"))
+    is_a_pay_band = (
+        money.high and is_set_off and (period in ("hour", "year") or money.low % 1 or money.high % 1 or ".00" in folded)
+    )
+    return Statement(
+        low,
+        high,
+        dollars_of(before, after) if money.unit == "$" else money.unit,
+        period,
+        period_in(payday[0]) if payday else None,
+        "",
+        bool(is_a_pay_band or (period and is_a_wage and (is_bare or TO_THE_HOLDER.search(before)))),
+        is_set_off or not IS_A_SENTENCE.search(before),
+        bool(WITH_COMMISSION.search(before) or WITH_COMMISSION.search(after, 0, 12)),
+        "",
+    )
+
+
+def is_somebody_elses(folded: str, money: Sum) -> bool:
+    if not OTHER_PAYERS.found_in(folded[max(0, money.start - LOOK_BACK) : money.start]):
+        return False
+    clause, at = clause_at(folded, money.start)
+    return party_at(clause, at) is Party.OTHERS and not STRONG_PAY_WORD.search(clause.text)
+
+
+def dollars_of(before: str, after: str) -> str:
+    code = CODE_AFTER.match(after)
+    return currency_named(code[0] if code else before) or "$"
 
 
 def subject_of(before: str, folded: str, money: Sum) -> str:
     """What a sum is, from the noun right after it or else the nearest one before it."""
     after = SUBJECT_AFTER.match(folded, money.end)
-    subjects = list(SUBJECT.finditer(before))
+    subjects = [one for one in SUBJECT.finditer(before) if not is_far_off(one)]
     kinds = [match.lastgroup for match in subjects]
-    if (
-        after
-        and after.lastgroup == "other"
-        and ("pay" not in kinds[-1:] or NOT_A_WAGE.search(folded, money.end, after.end() + 8))
-    ):
+    names_a_perk = after and ("pay" not in kinds[-1:] or NOT_A_WAGE.search(folded, money.end, after.end() + 8))
+    if after and after.lastgroup == "other" and names_a_perk:
         return "other"
     if "stipend" in kinds or (after and after.lastgroup == "stipend"):
         # A stipend is an intern's pay and anybody's perk. Perks say what they are for.
-        is_pay = "other" not in kinds and ("intern" in folded or folded.startswith(("stipend", "monthly stipend")))
-        return "pay" if is_pay and " for " not in folded[money.end : money.end + 30] else "other"
+        is_pay = "other" not in kinds and ("intern" in folded or STIPEND_FIRST.match(folded))
+        return "pay" if is_pay and not FOR_A_PURPOSE.search(folded, money.end, money.end + 40) else "other"
     if kinds[-1:] == ["other"]:
         # "The salary range for this Business Development role is ...", "Base pay, excluding equity, is ..."
-        return (
-            "pay"
-            if money.high and STRONG_PAY_WORD.search(before) and not is_its_own(before, subjects[-1].end())
-            else "other"
-        )
+        is_pay = STRONG_PAY_WORD.search(before) and not is_its_own(before, subjects[-1].end())
+        return "pay" if is_pay and (money.high or before.endswith(" is ")) else "other"
     return "pay" if kinds or after else ""
+
+
+def is_far_off(noun: re.Match[str]) -> bool:
+    rest = noun.string[noun.end() :]
+    return bool(OFTEN_NO_PERK.match(noun[0])) and ("," in rest or "." in rest)
 
 
 def is_its_own(before: str, noun_end: int) -> bool:
@@ -138,18 +253,25 @@ def is_its_own(before: str, noun_end: int) -> bool:
     return before[noun_end:].strip() in ("", "of", ":", "of up to", "range of", "between")
 
 
-def period_of(before: str, folded: str, money: Sum) -> str | None:
-    filler = BEFORE_A_PERIOD.match(folded, money.end)
-    after = PERIOD.match(folded, filler.end() if filler else money.end)
-    if after and not NOT_A_WAGE.search(folded, after.end(), after.end() + 12):
-        return after.lastgroup
-    announced = [match.lastgroup for match in PERIOD.finditer(WORKING_TIME.sub("", before))]
+def period_of(before: str, after: str) -> str | None:
+    filler = BEFORE_A_PERIOD.match(after)
+    stated = PERIOD.match(after, filler.end() if filler else 0)
+    if stated and not NOT_A_WAGE.search(after, stated.end(), stated.end() + 12):
+        return stated.lastgroup
+    announced = periods_announced(before)
     return announced[-1] if announced else None
 
 
-def bounds(before: str, money: Sum) -> tuple[float | None, float | None]:
+def periods_announced(folded: str) -> list[str | None]:
+    """The periods that some words give to a sum after them."""
+    if not OF_A_PERIOD.found_in(folded):
+        return []
+    return [match.lastgroup for match in PERIOD.finditer(PAYDAY.sub("", WORKING_TIME.sub("", folded)))]
+
+
+def bounds(before: str, after: str, money: Sum) -> tuple[float | None, float | None]:
     if money.high:
         return money.low, money.high
-    if CEILING.search(before[-16:]):
+    if CEILING.search(before[-32:]):
         return None, money.low
-    return money.low, None if FLOOR.search(before[-16:]) else money.low
+    return money.low, None if FLOOR.search(before[-32:]) or OR_MORE.match(after) else money.low

@@ -128,8 +128,27 @@ RUNS_A_PROGRAM = Pattern(
 )
 
 
+# Early-career words that a title denies, or uses in another sense.
+MEANS_SOMETHING_ELSE = Pattern(
+    rf"\b(?:non[ -]?|(?:not|no|excluding|except|kein\w*|hors) (?:an? |for |open to )?)"
+    rf"(?:{AUDIENCES}|entry[- ]level|juniors?|praktik\w+|stage|alternance)\b",
+    r"\bjunior (?:varsity|league|kindergarten|school|high|college|golf|tennis|camp|olympic\w*|achievement|rotc|school"
+    r"|hockey|soccer|football|swim\w*|ski|sailing|lifeguard program\w*|academy|church|sports?)\b",
+    r"\bintern ?(?:/|&|und|en|oder|of) ?extern\b|\bintern (?:transport|vervoer)(?= ?(?:$|[-(,/|]))",
+)
+# In Dutch and German "intern" means internal. Their words for a role show the title's language.
+DUTCH_OR_GERMAN_ROLE = words(
+    r"\w*(?:medewerk(?:st)?er|begeleid(?:st)?er|beheerder|adviseur|monteur|chauffeur|binnendienst|bestuurder|leider)",
+    r"\w*(?:mitarbeiter|sachbearbeiter)(?:in)?|accountmanager|logistiek\w*|heftruck\w*|teamleider|opleider|verkoper",
+)
+INTERN = words("intern")
+
+
 def own_role(title: str) -> str:
-    """A folded title without the programmes that its holder only runs."""
+    """A folded title without the programmes that its holder only runs, and words that only sound early-career."""
+    title = MEANS_SOMETHING_ELSE.sub(";", title)
+    if "intern" in title and DUTCH_OR_GERMAN_ROLE.search(title):
+        title = INTERN.sub(";", title)
     return RUNS_A_PROGRAM.sub(lambda match: f"{match['who'] or match['recruiter'] or ''} ;", title)
 
 

@@ -11,11 +11,11 @@ from sources.facts.categories.names import Category
 from sources.facts.categories.rule import categories_of
 from sources.facts.deadline import deadline_of
 from sources.facts.degrees import Degree, degrees_of
-from sources.facts.experience import experience_years_of
+from sources.facts.experience import demands_in, experience_years_of
 from sources.facts.finding import Finding, Rule
 from sources.facts.graduation import graduation_years_of
 from sources.facts.labels import label_of
-from sources.facts.level import EARLY_CAREER, Level, level_of
+from sources.facts.level import Level, level_of
 from sources.facts.pay import Pay, pay_of, yearly
 from sources.facts.pay_ranges import with_one_range
 from sources.facts.places.locations import Location, locations_of
@@ -45,7 +45,7 @@ __all__ = [
 ]
 
 # Raise it with any rule's own version, or when search documents change. Stored jobs are then renewed.
-RULES_VERSION = 5
+RULES_VERSION = 6
 
 POSTED_AT = Rule("posted_at.vendor", 1)
 
@@ -77,7 +77,8 @@ def facts_of(posting: Posting) -> Facts:
 def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
     """Each known fact, under the name of its field in `Facts`."""
     text = Text(posting.description)
-    found = level_of(posting, text)
+    demands = demands_in(text)
+    found = level_of(posting, text, demands)
     level, program = found.value if found else (Level.UNKNOWN, None)
     locations = locations_of(posting.places, posting.offices)
     countries = tuple(place.country for place in locations.value if place.country) if locations else ()
@@ -86,11 +87,10 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
         "title": label_of("title", posting.title),
         "level": found and replace(found, value=level),
         "program": replace(found, value=program) if found and program else None,
-        # The seasons in other postings are about launches and company history.
-        "terms": terms_of(posting.title, text if level in EARLY_CAREER else None),
+        "terms": terms_of(posting, text, level, countries),
         "degrees": degrees_of(posting.title, text),
-        "graduation_years": graduation_years_of(text),
-        "experience_years": experience_years_of(text),
+        "graduation_years": graduation_years_of(posting, text),
+        "experience_years": experience_years_of(demands),
         "categories": categories_of(posting.title, posting.department),
         "vacancy": vacancy_of(posting),
         "department": label_of("department", posting.department),

@@ -1,4 +1,7 @@
-"""A description as the rules read it: only the paragraphs around cues, so that time stays linear and small."""
+"""A description as the rules read it: lines, each with the label, answer or lead-in that completes it.
+
+Only the lines around cues are read, so that time stays linear and small. `clauses.py` divides them further.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,22 +10,48 @@ from typing import NamedTuple
 
 from sources.facts.cues import Topic, find_cues
 from sources.facts.finding import MAX_EVIDENCE
-from sources.facts.words import Pattern, fold
+from sources.facts.tables import tables_as_lines
+from sources.facts.words import Pattern, Substrings, fold
 from sources.text import unescape
 
 REACH = 900  # Bytes to either side of a cue, where its paragraph is longer.
+LONG_PARAGRAPH = 250  # Bytes. Of a longer one, only the sentences that have a cue are read.
+LIST_REACH = 2500  # Bytes from an item back to the lead-in of its list.
 MAX_PASSAGES = 40  # For one topic.
+LONGEST_LABEL = 70
+LONGEST_VALUE = 45  # Under a label that has no colon.
 # An employer repeats most paragraphs in every posting, so each reading of one is remembered.
-REMEMBERED = 2048
+REMEMBERED = 4096
 
-BLOCK = r"<(?:/?(?:p|li|div|h[1-6]|[uo]l|tr)|br)\b"
+BLOCK = r"<(?:/?(?:p|li|div|h[1-6]|[uo]l|tr|td|dt|dl)|br)\b"
 EDGE = re.compile(BLOCK.encode(), re.IGNORECASE)
-LINE_BREAK = Pattern(rf"(?i){BLOCK}[^<>]*+>")
-CELL = Pattern(r"(?i)</t[dh]>")
+LAST_EDGE = re.compile(rf"(?s:.*)({BLOCK})".encode(), re.IGNORECASE)
+LINE_BREAK = re.compile(rf"{BLOCK}[^<>]*+>".encode(), re.IGNORECASE)
+FULL_STOP = re.compile(rb"\.(?<=[a-z]{4}\.) (?=[A-Z])")
+LAST_FULL_STOP = re.compile(rb"(?s:.*)" + FULL_STOP.pattern)
 TAG = Pattern(r"<[/!a-zA-Z][^<>]*+(?:>|$)")
 INVISIBLE = Pattern(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
-# The stop in "U.S. citizen" or "ca. 30" ends nothing.
-SENTENCE_END = Pattern(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\bSt\.)(?<!\d\d\.)(?<!\b\d\.) (?=[A-Z])|(?<=\d{3}\.) (?=[A-Z])")
+
+DIGIT = Pattern(r"[0-9]")
+OPENS_A_SENTENCE = r"(?:We|Our|You|Th(?:e|is|ese)|Please|If|No|Must|Applicants|Candidates|Unfortunately|However)\b"
+# The stop in "U.S. citizen" or "1. Januar" ends nothing, and a question keeps its answer.
+SENTENCE_END = Pattern(
+    r"[.!?•·●](?:(?<=[•·●]) ?"
+    rf"|(?<=[.!]) (?={OPENS_A_SENTENCE})"
+    r"|(?<![ .][A-Za-z]\.)(?<!^[A-Za-z]\.)(?<!\bSt\.)(?<!\D\d\d\.)(?<!\b\d\.)(?<!^\d\d\.)"
+    r"(?!(?<=\?) ?(?:(?:Unfortunately|Sorry|Sadly),? )?(?i:yes|not?|y|n)\b)"
+    r"(?: (?=[A-Z])|(?<=[a-z\d)][.!])(?=[*#]*[A-Z][a-zI])))"
+)
+STOPS = Substrings(".|!|?|•|·|●")
+# Where a list has lost its line breaks.
+GLUED_ITEM = Pattern(r"(?<=[a-z)])(?=U\.?S\.? |Must )")
+YES_OR_NO = Pattern(r"(?i)(?:yes|no|y|n|none|true|false|oui|non|ja|nein|s[ií]|(?:not |un)?(?:available|required))\.?$")
+# A line that stops at one of these words goes on in the next.
+UNFINISHED = (" on", " by", " is", " until", " of", " between", " in", " before", " from")
+NAMES_A_SECTION = Pattern(
+    r"(?:qualifications?|requirements?|responsibilities|skills|benefits|perks|haves?|points|pluses|extras|offer"
+    r"|preferred|desired|desirable|required|essential|bonus|profile?|you|us|for|bring|need|team|role)\W*$"
+)
 
 
 class Passage(NamedTuple):
@@ -35,8 +64,12 @@ class Text:
     def __init__(self, description: str) -> None:
         self.html = description.encode(errors="ignore")
         self.cues = find_cues(self.html) if description else {}
+        if Topic.TABLE in self.cues:
+            self.html = tables_as_lines(description).encode(errors="ignore")
+            self.cues = find_cues(self.html)
 
     def passages(self, topic: Topic) -> Iterator[Passage]:
+        """Each line that has a cue, as it stands."""
         covered = count = 0
         for at in self.cues.get(topic, ()):
             if at < covered:
@@ -46,37 +79,112 @@ class Text:
                 covered = end = edge.start()
             else:
                 covered, end = at + REACH // 2, at + REACH
+            if end - start > LONG_PARAGRAPH:
+                start, end = self.sentence_around(at, start, end)
+                covered = min(covered, end)
             yield Passage(plain(self.html[start:end]), start, end)
             count += 1
             if count == MAX_PASSAGES:
                 return
 
+    def sentence_around(self, at: int, start: int, end: int) -> tuple[int, int]:
+        before = LAST_FULL_STOP.match(self.html, start, at + 1)
+        after = FULL_STOP.search(self.html, at, end)
+        return before.end() if before else start, after.end() if after else end
+
     def paragraph_start(self, at: int) -> int:
         limit = max(0, at - REACH)
-        while (at := self.html.rfind(b"<", limit, at)) >= 0:
-            if EDGE.match(self.html, at):
-                return at
-        return limit
+        tag = self.html.rfind(b"<", limit, at)
+        if tag < 0:
+            return limit
+        if EDGE.match(self.html, tag):
+            return tag
+        edge = LAST_EDGE.match(self.html, limit, tag)
+        return edge.start(1) if edge else limit
 
-    def line_before(self, passage: Passage) -> str:
-        """The nearest words above, which may be the passage's heading."""
-        end = passage.start
-        while end > max(0, passage.start - REACH):
-            start = self.paragraph_start(end)
-            if line := plain(self.html[start:end]):
-                return line
-            end = start
+    def with_its_value(self, passage: Passage) -> str:
+        """A label, a question or an unfinished line, together with the next line if that completes it."""
+        line = passage.text
+        is_open = line.endswith((":", *UNFINISHED))
+        if not (is_open or line.endswith("?") or is_a_label(line)):
+            return line
+        value = next(self.lines_after(passage), "")
+        if is_open or YES_OR_NO.match(value) or (is_a_label(line) and is_a_value(value)):
+            return paired(line, value)
+        return line
+
+    def with_its_label(self, passage: Passage) -> str:
+        """A bare value, such as a date, together with the label or lead-in above it."""
+        line = passage.text
+        if len(line) > LONGEST_LABEL:
+            return line
+        above = next(self.lines_before(passage), "")
+        if above.endswith((":", *UNFINISHED)) or (len(line) <= LONGEST_VALUE and is_a_label(above) and ":" not in line):
+            return paired(above, line)
+        lead_in = self.lead_in(passage) if is_a_value(above) else ""
+        return paired(lead_in, line) if lead_in else line
+
+    def is_below(self, topic: Topic, passage: Passage) -> bool:
+        """Whether a cue stands near enough above the passage to be in its lead-in."""
+        return any(0 < passage.start - at < LIST_REACH for at in self.cues.get(topic, ())[:MAX_PASSAGES])
+
+    def lead_in(self, passage: Passage) -> str:
+        """The line that introduces the passage's list, or else the nearest heading above it."""
+        limit = max(0, passage.start - LIST_REACH)
+        opened = self.html.rfind(b"<ul", limit, passage.start)
+        if opened > self.html.rfind(b"</ul", limit, passage.start):
+            return next(self.lines_before(Passage("", opened, opened)), "")
+        for markup in reversed(LINE_BREAK.split(self.html[limit : passage.start])):
+            if markup and (heading := heading_in(markup)):
+                return heading
         return ""
 
-    def line_after(self, passage: Passage) -> str:
-        lines = LINE_BREAK.sub("\n", self.html[passage.end : passage.end + REACH].decode(errors="ignore"))
-        return next(filter(None, map(one_line, lines.split("\n"))), "")
+    def lines_before(self, passage: Passage) -> Iterator[str]:
+        """The lines above, the nearest first."""
+        end, limit = passage.start, max(0, passage.start - REACH)
+        while end > limit:
+            start = self.paragraph_start(end)
+            if line := plain(self.html[start:end]):
+                yield line
+            end = start
+
+    def lines_after(self, passage: Passage) -> Iterator[str]:
+        start, limit = passage.end, min(passage.end + REACH, len(self.html))
+        while start < limit:
+            edge = EDGE.search(self.html, start + 1, limit)
+            end = edge.start() if edge else limit
+            if line := plain(self.html[start:end]):
+                yield line
+            start = end
+
+
+def is_a_label(line: str) -> bool:
+    return 0 < len(line) <= LONGEST_LABEL and line[-1].isalpha() and ":" not in line and not has_a_digit(line)
+
+
+def is_a_value(line: str) -> bool:
+    return len(line) <= LONGEST_LABEL and has_a_digit(line)
+
+
+def has_a_digit(line: str) -> bool:
+    return DIGIT.search(line) is not None
+
+
+def paired(label: str, value: str) -> str:
+    return f"{label} {value}" if label.endswith((":", "?", *UNFINISHED)) else f"{label}: {value}"
+
+
+def heading_in(markup: bytes) -> str:
+    """The words of a line that introduces those below it."""
+    if len(markup) > 2 * LONGEST_LABEL and b":" not in markup[-40:]:
+        return ""
+    line = plain(markup)
+    return line if line.endswith(":") or (len(line) < 45 and NAMES_A_SECTION.search(line.lower()[-20:])) else ""
 
 
 @lru_cache(REMEMBERED)
 def plain(markup: bytes) -> str:
-    text = markup.decode(errors="ignore")
-    return one_line(CELL.sub(" ", text) if "</t" in text else text)
+    return one_line(markup.decode(errors="ignore"))
 
 
 def one_line(markup: str) -> str:
@@ -86,19 +194,36 @@ def one_line(markup: str) -> str:
 def visible(text: str) -> str:
     """Entities decoded, spaces collapsed, and nothing left that a database refuses or a reader cannot see."""
     if "&" in text:
-        text = unescape(text)
+        text = text.replace("&nbsp;", " ")
+        text = unescape(text) if text.count("&") > text.count("&amp;") else text.replace("&amp;", "&")
     if text.isprintable() and "  " not in text:
         return text.strip()
-    return " ".join(INVISIBLE.sub("", text).split())
+    spaced = " ".join(text.split())
+    return spaced if spaced.isprintable() else " ".join(INVISIBLE.sub("", text).split())
 
 
-def sentences(passage: str) -> Iterator[tuple[str, str]]:
+@lru_cache(REMEMBERED)
+def sentences(passage: str) -> tuple[tuple[str, str], ...]:
     """Each sentence as written, and folded."""
-    for sentence in SENTENCE_END.sub("\n", passage).split("\n") if ". " in passage or "! " in passage else [passage]:
-        yield sentence, fold(sentence)
+    if "US " in passage or "U.S" in passage or "Must" in passage:
+        passage = GLUED_ITEM.sub("•", passage)
+    folded, found, start = fold(passage), [], 0
+    if not STOPS.found_in(passage[:-1]):
+        return ((passage, folded),)
+    for stop in SENTENCE_END.finditer(passage):
+        end = stop.start() + (stop[0][0] in ".!?")
+        found.append((passage[start:end], folded[start:end]))
+        start = stop.end()
+    return (*found, (passage[start:], folded[start:]))
 
 
 def excerpt(sentence: str, at: int) -> str:
-    """As much of the sentence around a position as evidence may hold."""
-    start = max(0, min(at - MAX_EVIDENCE // 3, len(sentence) - MAX_EVIDENCE))
-    return sentence[start : start + MAX_EVIDENCE]
+    """As much of the sentence around a position as evidence may hold, in whole words."""
+    if len(sentence) <= MAX_EVIDENCE:
+        return sentence.strip()
+    room = MAX_EVIDENCE - 4
+    start = max(0, min(at - room // 3, len(sentence) - room))
+    kept = sentence[start : start + room]
+    if start:
+        kept = "… " + kept.split(" ", 1)[-1]
+    return kept.rsplit(" ", 1)[0] + " …" if start + room < len(sentence) else kept

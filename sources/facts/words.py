@@ -5,33 +5,57 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from ahocorasick_rs import AhoCorasick
+
 
 class Pattern:
     """Alternatives that are compiled at first use, because most commands import the rules and never run them."""
 
-    def __init__(self, *alternatives: str) -> None:
+    def __init__(self, *alternatives: str, flags: int = 0) -> None:
         self.source = "|".join(alternatives)
+        self.flags = flags
 
     @cached_property
     def search(self) -> Callable[..., re.Match[str] | None]:
-        return re.compile(self.source).search
+        return re.compile(self.source, self.flags).search
 
     @cached_property
     def match(self) -> Callable[..., re.Match[str] | None]:
-        return re.compile(self.source).match
+        return re.compile(self.source, self.flags).match
 
     @cached_property
     def finditer(self) -> Callable[..., Iterator[re.Match[str]]]:
-        return re.compile(self.source).finditer
+        return re.compile(self.source, self.flags).finditer
+
+    @cached_property
+    def findall(self) -> Callable[..., list[str]]:
+        return re.compile(self.source, self.flags).findall
 
     @cached_property
     def sub(self) -> Callable[..., str]:
-        return re.compile(self.source).sub
+        return re.compile(self.source, self.flags).sub
 
 
 def words(*alternatives: str) -> Pattern:
     """Any of these as whole words. Write them as `fold` leaves text."""
-    return Pattern(rf"(?<!\w)(?:{'|'.join(alternatives)})(?!\w)")
+    # Folded text is nearly all ASCII, in which the edges of words are found a third faster.
+    return Pattern(rf"\b(?:{'|'.join(alternatives)})(?!\w)", flags=re.ASCII)
+
+
+class Substrings:
+    """A test for any of some substrings, written with bars between them. It is far quicker than a pattern."""
+
+    def __init__(self, items: str) -> None:
+        self.items = listed(items)
+
+    @cached_property
+    def found_in(self) -> Callable[[str], list[str]]:
+        return AhoCorasick(self.items, store_patterns=True).find_matches_as_strings
+
+
+def word_set(items: str) -> frozenset[str]:
+    """Single words, written with spaces between them."""
+    return frozenset(items.split())
 
 
 def listed(items: str) -> list[str]:
@@ -45,6 +69,8 @@ PLAIN = dict(zip("‘’´ʻ‐‑‒–—―−øØłŁđĐı", "''''-------oo
 
 def fold(text: str) -> str:
     """Lower case without accents. Each character stays in its place, so a match's span fits the original too."""
+    if not text.isascii():
+        text = text.replace("’", "'").replace("–", "-")  # The commonest by far.
     return (text if text.isascii() else NOT_ASCII.sub(base_letter, text)).lower()
 
 

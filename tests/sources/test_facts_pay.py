@@ -74,9 +74,9 @@ def test_the_place_says_whose_dollars_they_are(place, currency):
     [("per-hour-wage", "hour"), ("1 YEAR", "year"), ("DAILY", "day"), ("bi-week-salary", None), ("6 MONTH", None)],
 )
 def test_the_vendors_pay_comes_first_and_its_period_is_known_or_null(written, period):
-    posting = Posting(pay=types.Pay(10.0, None, "usd", written), description="Pay: $99 per hour")
+    posting = Posting(pay=types.Pay(10.0, None, "inr", written), description="Pay: $99 per hour")
 
-    assert facts_of(posting).pay == Pay(10, None, "USD", period)
+    assert facts_of(posting).pay == Pay(10, None, "INR", period)
 
 
 @pytest.mark.parametrize(("text", "period"), [("Pay: $7,000 - $8,000 per month", "month"), ("", None)])

@@ -1,0 +1,106 @@
+"""The standing that a clause demands of a candidate: citizenship, or the right to stay for good."""
+
+from enum import Enum, auto
+
+from sources.facts.clauses import HAS_A_VERB, Clause
+from sources.facts.parties import A_WISH
+from sources.facts.words import Pattern, words
+
+
+class Standing(Enum):
+    CITIZEN = auto()
+    SETTLED = auto()  # A citizen, or anybody else who will never need a visa.
+
+
+NATION = (
+    r"(?:u\.? ?s\.?a?|united states|u\.?k\.?|eu|eea|nato|uae|american|british|french|dutch|swiss|german|saudi|emirati"
+    r"|singapore|thai|greek|czech|israeli|filipino|new zealand|nz|[a-z]{2,}(?:ian|ish|ese|ean|can))"
+)
+CITIZEN = Pattern(
+    r"(?<!corporate )(?<!global )(?<!good )(?<!senior )(?<!digital )(?<!dual )(?<!second )"
+    r"citizen(?:s|ship)?\b(?! (?:develop|scien|engage|servic|and immigration))",
+    rf"\b{NATION} national(?:s|ity)?\b(?! (?:secur|lab|insur|origin|[a-z]+ (?:lab|serv)))",
+    r"nationalite|citoyen\w*|staats(?:burger|angehorig)\w*|nacionalidad|ciudadan\w+",
+)
+RESIDENT = Pattern(
+    r"permanent(?:ly)?[ -](?:legal )?residen|green[- ]?card|\b(?:u\.? ?s\.?|united states) persons?\b"
+    r"|\b(?:l?prs?|ilr)\b"
+    r"|refugee|\basyl|settled status|indefinite leave|protected (?:person|individual)|residente? permanente?"
+    r"|(?:lawful|legal) resident"
+)
+WORK_RIGHT = (
+    r"(?:(?:authori[sz]ed|authori[sz]ation|rights?|eligible|eligibility|able|entitled|permitted|ability) to "
+    r"(?:\w+ly |live and )?work|(?:work(?:ing)?|employment) (?:authori[sz]ation|rights?|eligibility))"
+)
+FOR_GOOD = r"(?:permanent(?:ly)?|indefinite(?:ly)?|unrestricted)"
+RIGHT_FOR_GOOD = Pattern(
+    rf"\b{FOR_GOOD},? (?:(?:and|legal\w*|valid|full|current|ongoing|{FOR_GOOD}|{NATION}),? ){{0,3}}{WORK_RIGHT}",
+    rf"{WORK_RIGHT}[^;]{{0,50}}?\b(?:permanently(?! resid| live| based)|indefinitely"
+    r"|on an? (?:permanent|indefinite)(?:,? [\w-]+){0,2} basis"
+    r"|without (?:any )?(?:time )?(?:restriction|limit)|now (?:and|or) in the future)",
+    r"\bunbefristete\w* (?:arbeits|aufenthalts)",
+)
+DEMANDED = words(
+    r"must|(?:have|has|needs?|required|expected) to|shall|should be|requir(?:es?|ed|ing|ements?)",
+    r"(?:only|solely|exclusively)(?= (?:\S+ ){0,7}(?:citizen|national|person))"
+    r"|(?:citizens?|nationals|persons|holders|residents) only",
+    r"(?:limited|restricted|reserved) (?:to|for)|mandatory|necessary|essential|needed|pre-?requisite|a condition",
+    r"contingent (?:up)?on (?:being|proof)|you(?: will|'ll)? need|requise?|obligatoire|exigee?|erforderlich",
+    r"voraussetzung|requerida|obligatoria|imprescindible|devez|mussen|musst|debes?",
+)
+# An item of a list that names the standing and little else.
+BARE = Pattern(
+    rf"\W*(?:(?:be|are|you are|hold|have|has|possess|proof of|eligibility:|citizenship:) )?(?:an? |the )?"
+    rf"(?:sole |valid |current |full )?(?:(?:{NATION} )(?:citizen(?:ship)?|national(?:ity)?|person)|{FOR_GOOD}"
+    rf"|citizen of (?:the )?{NATION}|(?<=citizenship: ){NATION})"
+    r"(?:\W*$|,| or | and | with | \(|/| status| due| for | -|(?<=ent) |(?<=ed) |(?<=ly) )"
+)
+MUST_BE = Pattern(r"\bmust (?:be|hold|have|possess) (?:an? )?(?:\S+ ){0,2}$")
+SUPPOSED = Pattern(r"\b(?:if|unless|except for|other than)\b[^,]*$")
+TURNED_AWAY = Pattern(
+    r"\b(?:non[- ]?(?:u\.?s\.?[ -])?citizens?|(?:without|(?:who|that) (?:are|is) not(?: an?)?) (?:\S+ ){0,2}citizen)"
+)
+NO_DEMAND = Pattern(
+    r"regard(?:less)? (?:to|of)|irrespective|discriminat|equal (?:employment )?opportunit|on the basis of|\bsex\b"
+    r"|religio"
+    r"|\b(?:may|might|could)\b(?! apply| be (?:considered|hired|employed)| access| hold| obtain)|\bwhether\b"
+    r"|\b(?:some|certain|most|select|many|those) (?:\w+ ){0,3}"
+    r"(?:positions|roles|jobs|projects|programs|cases|contracts)"
+    r"|\b(?:positions|roles|jobs) (?:with|that|which|requiring|involving)|\b(?:is|are) (?:defined|considered) (?:as|u)"
+    r"|(?:disclose|indicate|state|declare|confirm|provide|list) (?:your|their) (?:\w+ )?(?:citizenship|nationality)"
+)
+# What lets in somebody who is neither citizen nor resident.
+ANY_PERMIT = Pattern(
+    r"\b(?:or|ou|oder)\b.{0,70}?(?:visa|permit|authori[sz]|right to work|work(?:ing)? rights"
+    r"|eligible to (?:work|obtain the)"
+    r"|licen[sc]e|immigration status|erlaubnis|titre de sejour|international student)",
+    r"(?:visa|permit)(?: holders?)?,? or\b",
+)
+
+
+def standing_in(clause: Clause, sentence: str) -> Standing | None:
+    """What the clause demands. `sentence` holds it with the alternatives that stand beside it."""
+    text = clause.text
+    mention = CITIZEN.search(text) or RESIDENT.search(text)
+    for_good = None if mention else RIGHT_FOR_GOOD.search(text)
+    found = mention or for_good
+    if not found or NO_DEMAND.search(text) or not is_demanded(clause, found.start()):
+        return None
+    if for_good:
+        return Standing.SETTLED
+    if ANY_PERMIT.search(RIGHT_FOR_GOOD.sub("", sentence)):
+        return None
+    return Standing.SETTLED if RESIDENT.search(sentence) else Standing.CITIZEN
+
+
+def is_demanded(clause: Clause, at: int) -> bool:
+    if TURNED_AWAY.search(clause.text):
+        return clause.is_negated and not DEMANDED.search(clause.text)
+    if SUPPOSED.search(clause.text, 0, at) or A_WISH.search(clause.text, 0, at + 40):
+        return False
+    if MUST_BE.search(clause.text, 0, at) and clause.answer is not False:
+        return True  # A later negation is of something else: "must be a citizen with no criminal record".
+    if clause.denies(at) or (clause.text.endswith(":") and not clause.answer):
+        return False
+    beside_a_clearance = "clearance" in clause.text and not HAS_A_VERB.search(clause.text)
+    return bool(clause.answer or beside_a_clearance or DEMANDED.search(clause.text) or BARE.match(clause.text))
