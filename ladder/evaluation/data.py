@@ -4,6 +4,9 @@ import csv
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from sources.adapters import ADAPTERS
 from sources.adapters.types import Board, BrokenResponse, Posting
@@ -14,6 +17,8 @@ HALVES = ("tuning", "held-out")
 OTHER_ENDPOINTS = {"recruitee", "teamtailor", "workable"}
 
 Row = dict[str, str]
+Figures = dict[str, int | float | None]
+Record = TypeVar("Record")
 
 
 def half_of(employer: str) -> str:
@@ -30,6 +35,25 @@ def read_table(path: Path, columns: tuple[str, ...]) -> list[Row]:
             return list(reader)
     except (OSError, UnicodeDecodeError, csv.Error) as error:
         raise Refusal(f"{path} cannot be read as a UTF-8 table: {error}") from None
+
+
+def read_records(path: Path, kind: type[Record]) -> list[Record]:
+    """The objects of a file that has one on each line."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise Refusal(f"{path} cannot be read as UTF-8 text: {error}") from None
+    records = []
+    for number, line in enumerate(lines, 1):
+        try:
+            records += [msgspec.json.decode(line, type=kind)] if line.strip() else []
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise Refusal(f"Line {number} of {path} cannot be read: {error}") from None
+    return records
+
+
+def share(part: int, whole: int) -> float | None:
+    return round(part / whole, 4) if whole else None
 
 
 def captured_postings(index: Path) -> list[tuple[str, Posting]]:

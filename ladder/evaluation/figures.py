@@ -8,12 +8,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ladder.evaluation.data import Row, captured_postings, half_of, read_table
+from ladder.evaluation.cases import Case, case_figures
+from ladder.evaluation.data import Figures, Row, captured_postings, half_of, read_records, read_table, share
+from ladder.evaluation.postings import Labelled, posting_figures
 from sources.adapters.types import Place, Posting
 from sources.errors import Refusal
 from sources.facts.summary import Level, facts_of
-
-Figures = dict[str, int | float | None]
 
 TAG = re.compile(r"<[^<>]*>")
 NUMBER = r"\d{1,9}(?:[.,]\d{1,3}){0,3}+[kK]?+"
@@ -32,8 +32,13 @@ def evaluate(folder: Path, half: str | None = None) -> dict[str, Figures]:
     if index.is_file():
         postings = [posting for board, posting in captured_postings(index) if half in (None, half_of(board))]
         report |= pay_figures(postings)
+    if (cases := folder / "cases.jsonl").is_file():  # They name no employer, so each half has all of them.
+        report["cases"] = case_figures(read_records(cases, Case))
+    if (labelled := folder / "postings.jsonl").is_file():
+        rows = read_records(labelled, Labelled)
+        report |= posting_figures([row for row in rows if half in (None, half_of(row.employer))])
     if not report:
-        raise Refusal(f"{folder} holds no titles.tsv, locations.tsv or INDEX.tsv.")
+        raise Refusal(f"{folder} holds no titles.tsv, locations.tsv, postings.jsonl, cases.jsonl or INDEX.tsv.")
     return report
 
 
@@ -109,7 +114,3 @@ def answers(outcomes: list[bool | None]) -> Figures:
         "answered": share(answered, len(outcomes)),
         "right": share(outcomes.count(True), answered),
     }
-
-
-def share(part: int, whole: int) -> float | None:
-    return round(part / whole, 4) if whole else None

@@ -3,18 +3,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ladder.evaluation.data import HALVES
-from ladder.evaluation.figures import Figures, evaluate
+from ladder.evaluation.data import HALVES, Figures
+from ladder.evaluation.figures import evaluate
 from ladder.management.base import LadderCommand, table
 
 
 class Command(LadderCommand):
-    help = "Measure the fact rules against a folder of labelled titles and locations, or of captured boards."
+    help = "Measure the fact rules against a folder of labelled data, or of captured boards."
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "folders", metavar="FOLDER", nargs="+", type=Path, help="holds titles.tsv, locations.tsv or INDEX.tsv"
+            "folders", metavar="FOLDER", nargs="+", type=Path, help="holds files such as titles.tsv or cases.jsonl"
         )
         parser.add_argument("--half", choices=HALVES, help="count only this half of the employers")
 
@@ -30,5 +30,11 @@ class Command(LadderCommand):
 
 def cells(report: dict[str, Figures]) -> Iterator[list[object]]:
     for fact, figures in report.items():
-        shares = {name: "n/a" if value is None else f"{value:.3f}" for name, value in figures.items() if name != "rows"}
-        yield [fact, figures["rows"], ", ".join(f"{name} {value}" for name, value in shares.items())]
+        others = [f"{name} {in_words(value)}" for name, value in figures.items() if name != "rows"]
+        yield [fact, figures["rows"], ", ".join(others)]
+
+
+def in_words(figure: int | float | None) -> str:
+    if figure is None:
+        return "n/a"
+    return str(figure) if isinstance(figure, int) else f"{figure:.3f}"
