@@ -51,6 +51,13 @@ def add_events(job_ids: Iterable[UUID], now: datetime) -> None:
     bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now} for job_id in job_ids])
 
 
+def mark_as_no_news(company_id: int, now: datetime) -> None:
+    """If the events just written let an older job into the listing, new rules did that, and the job is not new."""
+    events = OutboxEvent.objects.filter(job__company=company_id)
+    already_waiting = events.filter(created_at__lt=now).values("job")
+    events.filter(created_at=now, job__first_seen_at__lt=now).exclude(job__in=already_waiting).update(is_widening=True)
+
+
 def announce_decisions(decisions: Iterable[PolicyDecision], now: datetime) -> None:
     """One event for each change of a redistribution decision, and one that waits for its lapse."""
     announced = [decision for decision in decisions if decision.kind == PolicyDecision.Kind.REDISTRIBUTION]

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from identity import ledger, signatures
 from identity.matching import match
+from jobs import outbox
 from jobs.canonical import refresh_jobs
 from jobs.observations import Observation, observe
 from ladder.reviews import duplicates
@@ -59,5 +60,7 @@ def after_commit(source: Source, effects: Effects, now: datetime) -> None:
         missing_or_back=effects.missing_or_back,
         descriptions=effects.descriptions,
     )
+    if effects.touched and source.renewed_with != source.versions:
+        outbox.mark_as_no_news(source.company_id, now)
     if effects.concerns_review:
         sync_tasks(source, now)

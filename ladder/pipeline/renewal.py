@@ -41,7 +41,7 @@ def outdated_companies() -> list[int]:
 
 
 def renew_company(company_id: int) -> None:
-    """Derive its jobs again, open and closed, and publish them. The change feed calls them updated, never opened."""
+    """Derive its jobs again, open and closed, and publish them. None is announced as new."""
     with publishing(), lock_company(company_id) as sources:
         before = digests_of(company_id)
         scanned = [source for source in sources.values() if source.sighted_at]
@@ -52,7 +52,9 @@ def renew_company(company_id: int) -> None:
             source.save(update_fields=["read_with"])
         postings = Occurrence.objects.filter(source__any=sources)
         remembered = list(postings.exclude(FORGOTTEN).values_list("pk", flat=True))
-        propagate_changes(company_id, remembered, timezone.now())
+        now = timezone.now()
+        propagate_changes(company_id, remembered, now)
+        outbox.mark_as_no_news(company_id, now)
         forgotten = Job.objects.filter(company=company_id, merged_into=None).exclude(
             pk__in=Member.objects.filter(occurrence__any=remembered).values("job")
         )

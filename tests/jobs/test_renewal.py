@@ -40,6 +40,25 @@ def test_closed_jobs_and_those_of_a_paused_board_gain_facts_and_are_not_news(rig
     assert rig.run("verify")["ok"] is True
 
 
+@pytest.mark.parametrize("is_scanned_first", [False, True])
+def test_a_job_that_new_rules_let_into_the_scope_is_not_news(rig, upgrade, is_scanned_first):
+    rig.run("site", "set", "scope", "category=finance")
+    watched = rig.watch(jobs=1)
+    older = watched.board.add("Accounting Intern")
+    watched.scan()
+    upgrade()
+    rig.wait(hours=1)
+    newer = watched.board.add("Tax Intern")
+
+    if is_scanned_first:
+        watched.scan()
+    renew_outdated()
+    watched.scan()
+
+    is_backfill = {str(change.job_id): change.backfill for change in Change.objects.filter(kind="opened")}
+    assert is_backfill == {watched.public_id(older): True, watched.public_id(newer): False}
+
+
 def test_the_document_of_a_job_that_has_not_changed_is_written_again(rig, monkeypatch):
     rig.watch(jobs=2).scan()
     assert renewal.outdated_companies() == []
