@@ -16,6 +16,7 @@ MOST_REMOVALS = 3
 class WaysOut:
     spelling: Link | None
     tabs: list[Link]
+    shorter: list[Link]  # The same words, without one part.
     removals: list[Link]  # The most helpful first.
 
 
@@ -30,6 +31,7 @@ def ways_out(controls: Controls) -> WaysOut:
     return WaysOut(
         Link(spelling.q, controls.href(q=spelling.q), count=spelling.count) if spelling else None,
         [tab for tab in controls.tabs() if tab.count],
+        [Link(one.q, controls.href(q=one.q), count=one.count) for one in advice.shorter[:MOST_REMOVALS]],
         removals[:MOST_REMOVALS],
     )
 

@@ -119,6 +119,7 @@ def test_a_role_in_several_places_is_one_card_and_its_company_can_be_hidden(visi
 
 def test_an_empty_page_offers_a_spelling_a_tab_or_a_filter_to_remove(visit):
     assert visit("/?q=robtics").follow("Did you mean “robotics”").titles == ["Robotics Intern"]
+    assert visit("/?q=robotics next summer").follow("Search for “robotics”").titles == ["Robotics Intern"]
     assert visit("/?q=designer").follow("Look under All jobs").titles == ["Senior Designer"]
     assert visit("/?country=GB&term=summer-2027").texts(".ways-out li") == [
         "Remove United Kingdom 2 jobs",
