@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
-from api.search.words import meanings, syntax, variants
+from api.search.words import meanings, place_names, syntax, variants
 from api.search.words.meanings import Meaning, Reach
 from api.search.words.syntax import Piece
 from jobs import words
@@ -13,7 +13,7 @@ from jobs import words
 LONGEST_MEANING = 6  # In words.
 # They join up a sentence, as in "jobs for graduates at Acme", and say nothing of the job.
 FILLERS = frozenset(
-    words.tokens("a an and around at for in near of that the to with jobs roles positions openings opportunities")
+    words.tokens("a an and around at for in me near of or that the to with jobs roles positions openings opportunities")
 )
 
 
@@ -54,7 +54,8 @@ def read(text: str, today: date) -> Query:
 
 
 def read_literally(text: str) -> Query:
-    return query_of(with_neighbours([literal(piece) for piece in syntax.pieces_of(text)]))
+    pieces = [piece for piece in syntax.pieces_of(text) if piece != Piece("OR")]
+    return query_of(with_neighbours([literal(piece) for piece in pieces]))
 
 
 def literal(piece: Piece) -> Term:
@@ -83,7 +84,9 @@ def first_terms(pieces: list[Piece], today: date) -> tuple[int, list[Term]]:
         if meanings.key_for(text) in meanings.SUBJECTS:
             return length, [literal(piece) for piece in run[:length]]
         if meaning := meanings.meaning_of(text, today):
-            return length, [Term(first._replace(text=text), meanings.spellings_of(text), meaning)]
+            return length, [Term(first._replace(text=text), (), meaning)]
+        if meaning := place_names.place_meant(text):
+            return length, [Term(first._replace(text=text), place_names.spellings_of(text), meaning)]
     return 1, [literal(first)]
 
 

@@ -60,8 +60,10 @@ def correction_of(written: str, documents: Documents, now: datetime) -> str | No
     guesses = {words.stem(slip): slip for slip in ordered}
     near = sample_of(documents, "words", list(guesses), word, now)
     if near.counts:
-        token = max(sorted(near.counts), key=near.counts.__getitem__)
-        return near.spellings.get(token) or guesses.get(token, token)
+        # A first letter is seldom the slip.
+        token = max(sorted(near.counts), key=lambda token: (token[0] == word[0], near.counts[token]))
+        in_title = near.spellings.get(token, "")
+        return in_title if in_title in slips else guesses.get(token) or in_title or token
     wider = sample_of(documents, "heading", [], word[:SHARED_START], now)
     alike = [wider.spellings.get(token, token) for token in wider.counts]
     return next(iter(get_close_matches(word, alike + FACT_WORDS, cutoff=LEAST_LIKENESS)), None)

@@ -36,7 +36,9 @@ def pieces_of(text: str) -> list[Piece]:
     follows_or = False
     has_wanted = False
     for match in found:
-        if has_wanted and (match[0] == "OR" or (match[0] == "or" and match is not found[-1])):
+        # At the end it joins nothing, and in "Portland, OR" it is a state.
+        is_state = match[0] == "OR" and has_wanted and pieces[-1].text.endswith(",")
+        if has_wanted and match[0] in ("OR", "or") and match is not found[-1] and not is_state:
             follows_or = True
             continue
         minus, quoted, bare = match.groups()

@@ -64,7 +64,7 @@ def locate(location: Location) -> Place:
     given = Place(location.city or "", location.region or "", location.country or "")
     if not (given.city and given.country):
         return given
-    key = key_of(given.city)
+    key = key_of(given.city.rpartition(",")[2])  # An address can give a district before its city.
     towns = fitting(gazetteer().cities.get(key, ()), given) or fitting(small_towns().get(key, ()), given)
     if not towns:
         return given
