@@ -1,7 +1,9 @@
 from django.urls import include, path
 
+from api.guard import public
 from ladder.admin import desk
 from ladder.monitoring import probes
+from ladder.visitors import views as visitors
 
 urlpatterns = [
     path("admin/rq/", include(desk.rq_urls)),
@@ -9,5 +11,7 @@ urlpatterns = [
     path("alerts/", include("ladder.alerts.urls")),
     path("healthz", probes.healthz),
     path("metrics", probes.metrics),
+    path("suggest/", public(visitors.suggest, takes_posts=True), name="suggest"),
+    path("jobs/<str:job_id>/report/", public(visitors.report, takes_posts=True), name="report"),
     path("", include("api.urls")),
 ]

@@ -30,6 +30,7 @@ from sources.source_list.jobs import JobRow, read_job_list
 from sources.text import text
 
 READ_EVERY = timedelta(days=1)
+FIRST_READ_WITHIN = timedelta(minutes=1)
 RETRY_AFTER = timedelta(hours=3)
 # A reading that is due this soon is made now, so that a daily `ladder scan` does not miss every other one.
 LEEWAY = timedelta(hours=1)
@@ -100,7 +101,8 @@ def follow(url: str, by: str, boards: Signing | None = None, rows: Signing | Non
         if not job_list.is_followed:
             job_list.followed_by = by
             job_list.followed_at = now
-        job_list.next_read_at = now
+        # Whoever asked reads it at once. The scheduler steps in only if they do not.
+        job_list.next_read_at = now + FIRST_READ_WITHIN
         job_list.level = level or job_list.level
         if boards:
             job_list.board_approval = msgspec.to_builtins(boards)
@@ -150,6 +152,10 @@ def until(approval: Signing) -> str:
 def signed_now(approval: Signing, job_list: JobList, now: datetime) -> Signing:
     reason = f"{approval.reason} (Standing approval of {approval.at:%Y-%m-%d} for the list {job_list}.)"
     return replace(approval, reason=reason, at=now)
+
+
+def make_due(job_list: JobList) -> None:
+    JobList.objects.filter(pk=job_list.pk).exclude(next_read_at=None).update(next_read_at=timezone.now())
 
 
 def read_due_lists(*, leeway: timedelta = timedelta(0)) -> list[Read]:

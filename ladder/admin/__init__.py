@@ -10,6 +10,8 @@ from ladder.admin.clicks import ClickCountAdmin
 from ladder.admin.companies import CompanyAdmin
 from ladder.admin.exports import ExportAdmin
 from ladder.admin.jobs import JobAdmin, NewJobAdmin
+from ladder.admin.listed_jobs import ListedJobAdmin
+from ladder.admin.lists import JobListAdmin
 from ladder.admin.log import IdentityDecisionAdmin, OverrideAdmin, PolicyDecisionAdmin, ReviewDecisionAdmin
 from ladder.admin.own_site import SiteSettingsAdmin
 from ladder.admin.people import PeopleAdmin
@@ -22,13 +24,15 @@ from ladder.alerts.models import Delivery, Subscription
 from ladder.models import NewJob, SilentSource
 from ladder.reviews.models import ReviewDecision, ReviewTask
 from scans.models import Scan
-from sources.models import Company, PolicyDecision, Source
+from sources.models import Company, JobList, ListedJob, PolicyDecision, Source
 
 desk = LadderSite()
 desk.disable_action("delete_selected")
 desk.register(ReviewTask, ReviewTaskAdmin)
 desk.register(ReviewDecision, ReviewDecisionAdmin)
 desk.register(Source, SourceAdmin)
+desk.register(JobList, JobListAdmin)
+desk.register(ListedJob, ListedJobAdmin)
 desk.register(Company, CompanyAdmin)
 desk.register(SilentSource, SilentSourceAdmin)
 desk.register(PolicyDecision, PolicyDecisionAdmin)

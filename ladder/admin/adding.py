@@ -104,7 +104,7 @@ def report_on(additions: list[Addition], words: str) -> Report:
 
 
 def add_one(pages: ReadOnlyAdmin, request: HttpRequest) -> HttpResponse:
-    tried = {name: request.GET.get(name) for name in ("url", "vendor")}
+    tried = {name: request.GET.get(name) for name in ("url", "company", "vendor")}
     form = AddForm(request.POST or None, initial=tried, label_suffix="")
     if form.is_valid():
         given = form.cleaned_data

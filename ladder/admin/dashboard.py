@@ -53,6 +53,7 @@ def figures(now: datetime) -> dict[str, Any]:
         "vitals": vitals,
         "problems": vitals.problems()
         + health.pause_warnings(now)
+        + health.list_warnings(now)
         + health.events_set_aside()
         + list(alert_problems.by_cause(now).values()),
         "first_steps": first_steps(now),

@@ -11,7 +11,7 @@ from ladder.monitoring.source_errors import present_error
 from ladder.pipeline import moves
 from ladder.reviews.models import ReviewTask
 from scans.claim import FETCHING_IS_OFF, fetching_is_on
-from sources.models import Source
+from sources.models import ListedJob, Source
 
 
 class Step(NamedTuple):
@@ -36,6 +36,9 @@ def next_step(source: Any, now: datetime) -> Step:
         return Step(f"It is {source.status}, so it is not scanned.", "resume")
     if step := PERMISSION_STEPS.get(source.restriction):
         return step
+    if source.is_list:
+        jobs = list_of(ListedJob, source=source.pk, show="all")
+        return Step("It holds jobs from staff or a list, so it is not scanned.", url=jobs, label="See those jobs")
     if not fetching_is_on():
         return Step(FETCHING_IS_OFF)
     if task := ReviewTask.objects.open().filter(source=source).first():

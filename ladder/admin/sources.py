@@ -26,13 +26,13 @@ from ladder.pipeline import moves
 from ladder.reviews.models import ReviewTask
 from scans import backstop
 from scans.models import Occurrence, Scan
-from sources.adapters import ADAPTERS
+from sources.adapters import SOURCE_ADAPTERS
 from sources.models import PolicyDecision, Source
 from sources.text import text
 
 SCANS_SHOWN = 10
 MOVING = "This board is retired. Jobs that the new board also lists keep their ids and ages."
-VENDOR = field_filter("vendor", {name: name for name in sorted(ADAPTERS)})
+VENDOR = field_filter("vendor", {name: name for name in sorted(SOURCE_ADAPTERS)})
 
 
 def narrowed(sources: Any) -> Any:
@@ -84,7 +84,7 @@ def state_of(source: Source) -> str:
 def pointless_actions(source: Any) -> set[str]:
     """Those that would change nothing, or be refused."""
     is_pointless = {
-        "scan": not source.is_enabled or not source.may("fetch", timezone.now()),
+        "scan": source.is_list or not source.is_enabled or not source.may("fetch", timezone.now()),
         "pause": not source.is_enabled,
         "resume": source.is_enabled or moves.current_move(source) is not None,
         "retire": source.status == Source.Status.RETIRED and not source.occurrences.still_open().exists(),

@@ -24,6 +24,8 @@ LABELS = {
     "distinct": "Keep the duplicates distinct",
     "retire": "Retire the unreachable sources",
     "release": "Release the boards of the incidents",
+    "add": "Add the suggested boards",
+    "dismiss": "Dismiss the suggestions and reports",
     ReviewDecision.UNDO: "Undo the answers",
 }
 

@@ -8,8 +8,15 @@ from django.db.models import F, Q, QuerySet
 
 from ladder.admin.comparison import compare_postings
 from ladder.admin.scans import size_chart
+from ladder.admin.visitor_tasks import report_context, suggestion_context
 from ladder.pipeline import moves
-from ladder.reviews.evidence import DuplicateEvidence, IncidentEvidence, UnreachableEvidence
+from ladder.reviews.evidence import (
+    DuplicateEvidence,
+    IncidentEvidence,
+    ReportEvidence,
+    SuggestionEvidence,
+    UnreachableEvidence,
+)
 from ladder.reviews.models import ReviewTask
 from ladder.reviews.outlook import outlook
 from ladder.reviews.stakes import postings_of
@@ -40,6 +47,10 @@ def context_for(task: ReviewTask, to: str, groups: Sequence[str]) -> Context:
         case IncidentEvidence(incident=incident_id):
             affected = Affected.objects.filter(incident=incident_id).values("source")
             return boards_table(Source.objects.filter(pk__in=affected).order_by("healthy", "pk"))
+        case SuggestionEvidence() as suggestion:
+            return suggestion_context(suggestion)
+        case ReportEvidence() as report:
+            return report_context(task, report)
         case UnreachableEvidence(sources=source_ids) if task.source is None:
             return boards_table(Source.objects.filter(pk__any=source_ids).order_by("pk"))
     assert task.source  # Every other task is about one source.

@@ -18,6 +18,7 @@ from sources.text import markup
 
 # A preview does all the answer's work under the employer's lock. Past this, the page waits to be asked for one.
 MOST_POSTINGS_PREVIEWED = 500
+ABOUT_A_FEW_JOBS = (ReviewTask.Kind.DUPLICATE_SUSPECTED, ReviewTask.Kind.JOB_REPORTED)
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def forecasts(task: ReviewTask, draft: Draft, by: str) -> dict[str, Forecast] | 
 
 def is_large(task: ReviewTask) -> bool:
     postings = postings_of(task)
-    if task.source and task.closed_at and task.kind != ReviewTask.Kind.DUPLICATE_SUSPECTED:
+    if task.source and task.closed_at and task.kind not in ABOUT_A_FEW_JOBS:
         postings = task.source.occurrences.all()  # An undo may reopen any of them.
     return postings[MOST_POSTINGS_PREVIEWED:].exists()
 

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.html import format_html
 
+from ladder.actions.report_checks import check_report
 from ladder.actions.scan_now import scan_now
 from ladder.admin import task_actions, task_context
 from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, badge, choice_filter, list_of, posted, source_link
@@ -75,6 +76,8 @@ class ReviewTaskAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Source", ordering="source")
     def board(self, task: ReviewTask) -> str:
+        if task.kind == ReviewTask.Kind.SUGGESTION:
+            return ""
         return source_link(task.source) if task.source else "Several"
 
     @admin.display(description="State", ordering="opened_at")
@@ -142,6 +145,8 @@ def look_again(task: ReviewTask, action: str) -> str | Report:
         raise Refusal("This task is about several sources.")
     if action == "scan":
         return scan_now([task.source])
+    if task.kind == ReviewTask.Kind.JOB_REPORTED:
+        return Report(check_report(task), Tone.NOTHING_CHANGED)
     hold = holds.current_hold(task.source)
     if hold is None:
         raise Refusal("No postings are held any more.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils import timezone
 
-from ladder.answers import duplicates, mass_expiry, quarantine, unreachable, vendor_incident
+from ladder.answers import duplicates, mass_expiry, quarantine, reports, suggestions, unreachable, vendor_incident
 from ladder.answers.answer import Answer, Kind, LockedTask
 from ladder.answers.undoing import require_clear_way
 from ladder.impact.measuring import Impact, metering
@@ -31,6 +31,8 @@ ANSWERS: dict[str, dict[str, Answer]] = {
     Kind.DUPLICATE_SUSPECTED: duplicates.ANSWERS,
     Kind.SOURCE_UNREACHABLE: unreachable.ANSWERS,
     Kind.VENDOR_INCIDENT: vendor_incident.ANSWERS,
+    Kind.SUGGESTION: suggestions.ANSWERS,
+    Kind.JOB_REPORTED: reports.ANSWERS,
 }
 
 
@@ -112,7 +114,8 @@ def resolve(
         if task.closed_at and (last := last_decision(task)):
             raise Refusal(f"Task {task.pk} is already closed ({last.action}, by {last.by}). Nothing was changed.")
         if shown is not None and shown != fingerprint(task):
-            raise Refusal(f"A newer scan has changed the evidence, so nothing was done. It now reads: {task.summary}")
+            news = "A newer message or check" if task.kind in (Kind.SUGGESTION, Kind.JOB_REPORTED) else "A newer scan"
+            raise Refusal(f"{news} has changed the evidence, so nothing was done. It now reads: {task.summary}")
         if to and not answer.needs_address:
             raise Refusal(f"{action} takes no address.")
         if groups and not answer.needs_groups:

@@ -13,7 +13,7 @@ from ladder.maintenance import listed_companies, unanswered
 from ladder.monitoring import hourly_counts
 from ladder.pipeline import incident_watch, listed, renewal
 from ladder.pipeline.propagation import after_commit
-from ladder.reviews import stakes, unreachable
+from ladder.reviews import stakes, unreachable, visitors
 from scans import backstop, incidents
 from scans.commit import Effects
 from sources.locks import lock_across_transactions, lock_company
@@ -52,6 +52,8 @@ def run_upkeep(*, try_due_first: bool) -> Sweep:
         unreachable.review(timezone.now())
     with sweep.step("Applying the scope to merged companies"):
         on_scope.follow_companies()
+    with sweep.step("Reviewing visitors' messages"):
+        visitors.close_settled(timezone.now())
     with sweep.step("Counting for the charts"):
         hourly_counts.update_counts()
     return sweep

@@ -1,7 +1,7 @@
 """How the sources and the running processes are doing, and what needs a person."""
 
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -18,11 +18,12 @@ from ladder.reviews.models import ReviewTask
 from ladder.services import disk
 from scans import backstop
 from scans.models import Occurrence
-from sources.models import PolicyDecision, Source
+from sources.models import JobList, ListedJob, PolicyDecision, Source
 from sources.plurals import counted
 
 STALLED_AFTER_SECONDS = 120
 LOW_DISK_MB = 200
+LIST_PATIENCE = timedelta(days=3)
 EVENTS_NAMED = 10
 
 
@@ -105,11 +106,21 @@ def report(now: datetime) -> dict[str, Any]:
             " will lapse within 30 days: `ladder policy renew`",
         ),
     ]
-    problems = measured.problems() + pause_warnings(now)
+    problems = measured.problems() + pause_warnings(now) + list_warnings(now)
     problems += [f"{counted(count, what)}{rest}" for count, what, rest in counts if count]
     problems += events_set_aside()
     problems += alert_problems.by_cause(now).values()
     return {"sources": sources, "open_tasks": open_tasks, **asdict(measured), "problems": problems}
+
+
+def list_warnings(now: datetime) -> list[str]:
+    failing = JobList.objects.exclude(next_read_at=None).exclude(error="").exclude(read_at__gt=now - LIST_PATIENCE)
+    warnings = [f"The list {one} cannot be read. {one.error}" for one in failing.order_by("name")]
+    held = ListedJob.objects.current(now).filter(is_held=True).values_list("job_list__name").annotate(Count("pk"))
+    return warnings + [
+        f"The list {name} has shrunk and lacks {counted(count, 'job')}. An operator can accept that, under Lists."
+        for name, count in held.order_by("job_list__name")
+    ]
 
 
 def events_set_aside() -> list[str]:

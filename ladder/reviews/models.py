@@ -9,6 +9,8 @@ from ladder.reviews.evidence import (
     IncidentEvidence,
     MassExpiryEvidence,
     QuarantineEvidence,
+    ReportEvidence,
+    SuggestionEvidence,
     TaskEvidence,
     UnreachableEvidence,
 )
@@ -40,6 +42,8 @@ class ReviewTask(models.Model):
         DUPLICATE_SUSPECTED = "duplicate_suspected", "Duplicate suspected"
         SOURCE_UNREACHABLE = "source_unreachable", "Source unreachable"
         VENDOR_INCIDENT = "vendor_incident", "Vendor incident"
+        SUGGESTION = "suggestion", "Visitor’s suggestion"
+        JOB_REPORTED = "job_reported", "Job reported"
 
     EVIDENCE_TYPES: dict[str, type[TaskEvidence]] = {
         Kind.MASS_EXPIRY_SUSPECTED: MassExpiryEvidence,
@@ -47,6 +51,8 @@ class ReviewTask(models.Model):
         Kind.DUPLICATE_SUSPECTED: DuplicateEvidence,
         Kind.SOURCE_UNREACHABLE: UnreachableEvidence,
         Kind.VENDOR_INCIDENT: IncidentEvidence,
+        Kind.SUGGESTION: SuggestionEvidence,
+        Kind.JOB_REPORTED: ReportEvidence,
     }
 
     kind = models.CharField(max_length=30, choices=Kind)

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
-from ladder.reviews.evidence import DuplicateEvidence, IncidentEvidence, MassExpiryEvidence, UnreachableEvidence
+from ladder.reviews.evidence import (
+    DuplicateEvidence,
+    IncidentEvidence,
+    MassExpiryEvidence,
+    ReportEvidence,
+    SuggestionEvidence,
+    UnreachableEvidence,
+)
 from ladder.reviews.models import ReviewTask
 from scans.models import Affected, Occurrence
 from sources.facts.level import EARLY_CAREER
@@ -20,6 +27,11 @@ def postings_of(task: ReviewTask) -> QuerySet[Occurrence]:
             return active.filter(source__in=boards.values("source"))
         case UnreachableEvidence(sources=source_ids):
             return active.filter(source__any=source_ids)
+        case ReportEvidence(occurrence=occurrence_id):
+            one_posting = active.filter(member__job__members__occurrence=occurrence_id).order_by("pk")[:1]
+            return active.filter(pk__in=one_posting)  # The stake is one job, however many boards have it.
+        case SuggestionEvidence():
+            return active.none()
         case _:
             return active.filter(source=task.source_id)
 

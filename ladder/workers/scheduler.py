@@ -12,7 +12,7 @@ from django.db import connection
 from django.utils import timezone
 
 from jobs.projector import project
-from ladder.actions import following
+from ladder.actions import following, report_checks
 from ladder.alerts.rounds import Rounds
 from ladder.maintenance import retention, upkeep
 from ladder.models import Heartbeat
@@ -48,6 +48,7 @@ class Scheduler:
             Duty("Upkeep", tick * UPKEEP_EVERY_TICKS, self.run_upkeep),
             Duty("Renewing stored jobs", 600, upkeep.renew_outdated),
             Duty("Reading followed lists", tick, following.read_due_lists),
+            Duty("Checking reported jobs", tick, report_checks.check_due_reports),
             Duty("Sending alerts", min(tick, ALERT_ROUND_SECONDS), lambda: alerts.run(ALERT_ROUND_SECONDS)),
             Duty("Retention", 600, self.prune),
         ]

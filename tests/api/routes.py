@@ -17,7 +17,8 @@ ENTRANCES = [
     ),
 ]
 LINK = re.compile(r'href="(/[^"#]*)"|http://testserver(/[^\s"<]*)')
-ALL_ROUTES = {pattern.callback for pattern in urls.urlpatterns}
+VISITORS_FORMS = ("/suggest/", "/jobs/any/report/")
+ALL_ROUTES = {pattern.callback for pattern in urls.urlpatterns} | {resolve(form).func for form in VISITORS_FORMS}
 
 
 def crawl(client, known=()):

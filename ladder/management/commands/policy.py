@@ -9,7 +9,7 @@ from ladder.impact.measuring import measure
 from ladder.impact.wording import in_words
 from ladder.management.base import LadderCommand, add_signer, how_to_approve, long_text
 from sources import policy
-from sources.adapters import ADAPTERS
+from sources.adapters import SOURCE_ADAPTERS
 from sources.errors import Refusal
 from sources.models import Source
 from sources.plurals import counted
@@ -23,7 +23,7 @@ class Command(LadderCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("verb", choices=["approve", *policy.RULES], help="`exempt` is from robots.txt")
         parser.add_argument("sources", nargs="*", metavar="SOURCE")
-        parser.add_argument("--vendor", choices=list(ADAPTERS), help="every source of this vendor")
+        parser.add_argument("--vendor", choices=list(SOURCE_ADAPTERS), help="every source of this vendor")
         parser.add_argument("--all", action="store_true", help="every source")
         parser.add_argument("--reason", required=True, type=long_text, metavar="TEXT", help="the evidence")
         parser.add_argument("--days", type=int, default=policy.TERM.days, help="until it lapses (default: 365)")

@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from jobs.projector import BATCH, project, project_batch
-from ladder.actions import following
+from ladder.actions import following, report_checks
 from ladder.actions.on_sources import make_due, put_first
 from ladder.alerts.rounds import Rounds, Tally
 from ladder.maintenance import upkeep
@@ -49,6 +49,7 @@ class Command(LadderCommand):
         if not options["sources"] and not options["queue"]:  # First, so that the boards which they add are scanned too.
             for read in following.read_due_lists(leeway=following.LEEWAY):
                 self.say(read.in_words())
+            report_checks.check_due_reports()
         sources = choose(options["sources"], options["due"])
         if options["queue"]:
             self.hand_over(sources, options["due"], by_name=bool(options["sources"]))

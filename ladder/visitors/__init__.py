@@ -1,0 +1,1 @@
+"""The public forms. They open review tasks, which `api` knows nothing of."""
