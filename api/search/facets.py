@@ -71,7 +71,7 @@ def count_families(search: JobFilterSet, restrictions: str) -> int:
 
 
 def count_jobs(search: JobFilterSet, restrictions: str) -> int:
-    return reused(cache_key(search, "jobs", "", restrictions), search.qs.count, int)
+    return reused(cache_key(search, "jobs", "", restrictions), lambda: int(search.qs.count()), int)
 
 
 def cache_key(search: JobFilterSet, counted: str, left_out: str, restrictions: str) -> str:

@@ -112,7 +112,8 @@ class JobFilterSet(StrictFilterSet):
         slugs = selection_of(self.chosen.get("company", []))
         self.company_ids = companies.ids_of([*slugs.wanted, *slugs.unwanted])
         # The place that `near` is taken to mean, and what else it can mean.
-        self.near, *self.namesakes = places.readings_of(self.chosen["near"]) if "near" in self.chosen else [None]
+        readings = places.readings_of(self.chosen["near"]) if "near" in self.chosen else []
+        self.near, self.namesakes = next(iter(readings), None), readings[1:]
 
     @property
     def words(self) -> str:
