@@ -10,6 +10,7 @@ from scans.models import Occurrence
 from scans.reading import CheckResult, Reading
 from scans.stored_postings import StoredPosting, was_read_in_vain
 from scans.verdict import Evidence
+from sources.adapters.posting_ids import CONFIRMED
 from sources.models import Source
 
 # A loss is sudden if its postings were seen this recently. That allows for an operator who scans once a day.
@@ -73,7 +74,8 @@ def compare(reading: Reading, before: dict[str, StoredPosting], source: Source) 
     had_text = [listed[key] for key, one in active.items() if one.described and key in listed]
     quarantine = quarantines.current_quarantine(source) if source.may_have_task else None
     # Discovery may have found someone else's board. One that gives no name is judged by its token.
-    unconfirmed = bool(source.discovered_from) and not source.has_sightings and not source.adapter.list_may_lag
+    is_only_linked = any(not key.startswith(CONFIRMED) for key in source.discovered_from)
+    unconfirmed = is_only_linked and not source.has_sightings and not source.adapter.list_may_lag
     token = source.adapter.employer_hint(source.board) if unconfirmed else ""
     unfamiliar = len(listed.keys() - before.keys())
     return Comparison(

@@ -16,7 +16,7 @@ from ladder.admin.base import ReadOnlyAdmin, attempt, back_to, list_of, tell
 from ladder.admin.source_actions import private_ones
 from ladder.impact.wording import Report, Tone
 from scans.claim import FETCHING_IS_OFF, fetching_is_on
-from sources.adapters import ADAPTERS, UnreadableUrl, UnsupportedUrl, recognise
+from sources.adapters import ADAPTERS, LeftOut, UnreadableUrl, UnsupportedUrl, recognise
 from sources.company_names import MAX_NAME
 from sources.errors import Refusal
 from sources.models import Source
@@ -65,10 +65,12 @@ class AddForm(forms.Form):
             return
         try:
             recognise(self.cleaned_data["url"], self.cleaned_data["vendor"])
-        except UnreadableUrl as error:
+        except (UnreadableUrl, LeftOut) as error:
             self.add_error("url", str(error))
         except UnsupportedUrl as error:
             self.check_discovery(str(error))
+        else:  # A board that only the form of its address suggests is checked too, if that was asked for.
+            self.needs_discovery = self.cleaned_data["discover"] and fetching_is_on()
 
     def check_discovery(self, problem: str) -> None:
         if self.cleaned_data["vendor"]:

@@ -7,9 +7,10 @@ from uuid import UUID
 from django.db.models import Q
 
 from jobs.models import Job, Member
-from ladder.actions.discovery import GENERIC, key_of
+from ladder.actions.discovery_scan import GENERIC, key_of
 from scans.models import Occurrence
-from sources.adapters import read_address, recognise
+from sources.adapters import certain_board, read_address, recognise
+from sources.adapters.posting_ids import posting_id_in
 from sources.models import Source
 from sources.registry import identity_of
 
@@ -27,9 +28,13 @@ def boards_at(address: str) -> list[Source]:
     named = Q(pk=None)
     with suppress(ValueError):
         vendor, key = identity_of(recognise(address))
-        return list(Source.objects.filter(vendor=vendor, key=key))
+        boards = list(Source.objects.filter(vendor=vendor, key=key))
+        if boards or certain_board(read_address(address)):  # A site whose vendor is a guess may be read another way.
+            return boards
     with suppress(ValueError):
         named |= Q(host=read_address(address).host)
+        if posting := posting_id_in(read_address(address)):
+            named |= Q(discovered_from__contains=[posting.key])
         page = key_of(address)
         named |= Q(vendor=GENERIC, key=page) | Q(discovered_from__contains=[page])
     return list(Source.objects.filter(named))

@@ -7,11 +7,12 @@ from typing import Any
 from django.utils import timezone
 from tqdm import tqdm
 
-from ladder.actions.discovery import discover_all
+from ladder.actions.discovery import discover_all, site_to_ask
 from ladder.actions.on_sources import import_sources
 from ladder.management.base import LadderCommand, add_signer, how_to_approve, long_text, table
 from scans.claim import require_fetching
 from sources import policy
+from sources.adapters.left_out import BY_HAND
 from sources.errors import Refusal
 from sources.models import Source
 from sources.plurals import counted
@@ -57,11 +58,11 @@ class AddingCommand(LadderCommand):
             for addition in additions
         ]
         document = {"rows": rows, "awaiting_decision": list(awaiting_decision(additions))}
-        self.report(document, addition_lines(additions, options["dry_run"]))
+        self.report(document, addition_lines(additions, options["dry_run"], discovered=discovering))
         return additions
 
 
-def addition_lines(additions: list[Addition], dry_run: bool) -> Iterator[str]:
+def addition_lines(additions: list[Addition], dry_run: bool, *, discovered: bool = False) -> Iterator[str]:
     shown = [addition for addition in additions if addition.remark or len(additions) <= SHOWN_IN_FULL]
     if shown:
         yield from table(
@@ -70,8 +71,11 @@ def addition_lines(additions: list[Addition], dry_run: bool) -> Iterator[str]:
         )
     yield summarise(additions, future=dry_run)
     yield from dict.fromkeys(how_to_approve(row.source, row.note) for row in additions if row.source and row.note)
-    if any(row.result == Result.UNSUPPORTED and not row.entry.vendor for row in additions):
+    unsupported = [row for row in additions if row.result == Result.UNSUPPORTED]
+    if not discovered and any(map(site_to_ask, unsupported)):
         yield "For an employer's own careers page, try --discover."
+    if any(BY_HAND in row.problem for row in unsupported):
+        yield "To add a job by hand: `ladder job add --company NAME --title TITLE --url URL`."
     if dry_run:
         yield "This was a dry run: nothing was stored."
         return

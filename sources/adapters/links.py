@@ -18,6 +18,7 @@ TRACKING = re.compile(r"utm_\w*|ref|source|src|gh_src|gclid|fbclid|lang|locale|h
 ID_PARAMETER = re.compile(r"\w*(?:j|job_?|req_?|posting_?)id|id", re.IGNORECASE)
 # Five digits before a slug may be a postcode.
 ID_SEGMENT = re.compile(r"(?!(?:19|20)\d\d$)(?:(\d+|[a-z]{1,3}-?\d{3,}|[0-9a-f-]{32,36})|(\d{6,})-.*)", re.IGNORECASE)
+LONG_ID = re.compile(r"\d{5}|[0-9a-f]{8}-[0-9a-f]{4}-|/(?!(?:19|20)\d\d(?!\d))\d+/?$")
 # A number before the last such word is a company's or a department's.
 UP_TO_JOB_WORD = re.compile(rf".*/(?:{JOB_WORD})(?=/.)", re.IGNORECASE)
 LOCALES = re.compile(r"^(?:/[a-z]{2}(?:[-_][a-z]{2})?){1,2}(?=/.)", re.IGNORECASE)
@@ -44,6 +45,13 @@ def is_posting(url: str, start: str) -> bool:
     below_start = len(home.path) > 1 and parts.path.rstrip("/").startswith(home.path.rstrip("/") + "/")
     has_id = any(ID_PARAMETER.fullmatch(name) for name, _ in parse_qsl(parts.query)) and JOB_SITEMAP.search(url)
     return bool(below_start or has_id or JOB_PATH.search(parts.path))
+
+
+def is_one_posting(url: str) -> bool:
+    """Whether it shows an id. Without one, an address such as `/careers/students` may be a list."""
+    parts = urlsplit(url)
+    has_id = LONG_ID.search(parts.path) or any(ID_PARAMETER.fullmatch(name) for name, _ in parse_qsl(parts.query))
+    return bool(has_id) and "/page/" not in parts.path and not parts.path.endswith((".xml", ".gz"))
 
 
 def posting_id(url: str) -> str:

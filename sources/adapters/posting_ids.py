@@ -20,7 +20,7 @@ LEGAL_FORMS = {"inc", "llc", "ltd", "corp", "corporation", "gmbh", "co", "plc", 
 MOST_GUESSES = 6
 LINKED_ID = re.compile(rb"[?&;](gh_jid|ashby_jid)=([0-9A-Za-z-]{1,40})")
 BARE_GREENHOUSE_ID = re.compile(r"[0-9]{7,10}")
-# Starts the key of a page whose board was confirmed by a posting's id, and so cannot be someone else's.
+# Starts what a source remembers of a page if a posting's id confirmed its board, which is then not someone else's.
 CONFIRMED = "id:"
 
 
@@ -29,6 +29,10 @@ class PostingId:
     vendor: str
     id: str
     is_on_own_site: bool = True  # Otherwise it is on the vendor's host, which all of its employers share.
+
+    @property
+    def key(self) -> str:
+        return f"{CONFIRMED}{self.vendor}:{self.id}"
 
     @property
     def vendor_name(self) -> str:
