@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ladder.evaluation.cases import Case, case_figures
+from ladder.evaluation.categories import category_outcomes
 from ladder.evaluation.data import Figures, Row, captured_postings, half_of, read_records, read_table, share
 from ladder.evaluation.postings import Labelled, posting_figures
 from sources.adapters.types import Place, Posting
@@ -29,6 +30,8 @@ def evaluate(folder: Path, half: str | None = None) -> dict[str, Figures]:
         report |= level_figures(rows_of(titles, ("title", "label", "scope"), half))
     if locations.is_file():
         report["country"] = country_figures(rows_of(locations, ("text", "country"), half))
+    if (categories := folder / "categories.tsv").is_file():
+        report["categories"] = answers(category_outcomes(rows_of(categories, ("title", "category"), half)))
     if index.is_file():
         postings = [posting for board, posting in captured_postings(index) if half in (None, half_of(board))]
         report |= pay_figures(postings)
@@ -38,7 +41,8 @@ def evaluate(folder: Path, half: str | None = None) -> dict[str, Figures]:
         rows = read_records(labelled, Labelled)
         report |= posting_figures([row for row in rows if half in (None, half_of(row.employer))])
     if not report:
-        raise Refusal(f"{folder} holds no titles.tsv, locations.tsv, postings.jsonl, cases.jsonl or INDEX.tsv.")
+        names = "titles.tsv, categories.tsv, locations.tsv, postings.jsonl, cases.jsonl or INDEX.tsv"
+        raise Refusal(f"{folder} holds no {names}.")
     return report
 
 

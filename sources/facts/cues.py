@@ -18,6 +18,7 @@ class Topic(Enum):
     SPONSORSHIP = auto()
     DEADLINE = auto()
     WORK_MODE = auto()
+    VACANCY = auto()
     PAY = auto()
     CURRENCY = auto()
     TABLE = auto()
@@ -83,7 +84,9 @@ CUES = {
     Topic.WORK_MODE: listed(
         "#li-|hybrid|fully remote|100% remote|is remote|a remote|remote position|remote role|: remote|on-site"
         "|onsite|in-office|in-person|days a week|days per week|days/week|télétravail"
+        "|: in person|is in person|is on site|is in office|work remote|days in the office|days in office"
     ),
+    Topic.VACANCY: listed("talent pool|not an active|not a current|not an open|not for an active|not for a current"),
     Topic.CURRENCY: listed("dollars|in usd|in cad|in aud"),
     Topic.WISH: listed(
         "prefer|desir|ideally|nice to|nice-to|good to have|great to have|bonus|a plus|pluses|stand out|extra credit"

@@ -92,7 +92,7 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
         "graduation_years": graduation_years_of(posting, text),
         "experience_years": experience_years_of(demands),
         "categories": categories_of(posting.title, posting.department),
-        "vacancy": vacancy_of(posting),
+        "vacancy": vacancy_of(posting, text),
         "department": label_of("department", posting.department),
         "employment_type": label_of("employment_type", posting.employment_type),
         "locations": locations,

@@ -6,9 +6,11 @@ Taking a real job out of the listing is the worse mistake, so "Talent Community 
 from functools import lru_cache
 
 from sources.adapters.types import Posting
+from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
-from sources.facts.words import Pattern, fold, words
+from sources.facts.text import Text, excerpt, sentences
+from sources.facts.words import Pattern, Substrings, fold, words
 
 PROSPECT = Rule("vacancy.prospect_post", 1)
 POOL = Rule("vacancy.talent_pool", 1)
@@ -71,10 +73,22 @@ OTHER_JOB_WORDS = words(r"internships?|stagiaire|stage|alternan\w+|praktik\w+|we
 ONLY_A_RANK = Pattern(
     rf"\W*(?:(?:senior|sr|associate|assistant|program|programme|project)\W+)*{RANK}(?: of| du| de)?\W*$"
 )
+THIS_IS = r"this (?:(?:job )?(?:posting|post|listing|ad|advert|requisition) )?is"
+SAYS_SO = words(
+    rf"{THIS_IS} (?:an?|(?:part of|for) (?:an?|our)) (?:\w+ )?talent pool",
+    rf"{THIS_IS} not (?:for )?an? (?:active|current|open) (?:open )?(?:job )?(?:opening|vacancy|position|role|job)",
+)
+# A title that any of the patterns above can match holds one of these, and few titles do.
+WORTH_READING = Substrings(
+    "pool|bank|talent|communit|network|resume|cv|futur|pipeline|interest|stay |keep |notified|vivier|candidat|general"
+    "|application|n't |nt see|nt find|nt fit|not |your |dream|no |initiativ|bewerb|passendes|postulacion|solicitud"
+    "|sollicitatie|ansok|ansog|soknad|hakemus|session|even|night|webinar|fair|expo|day|house|coffee|meet|talk|workshop"
+    "|rsvp|karriere|messe|info|offenen|dating|portes|feria|puertas|athon|competition"
+)
 LONGEST_TITLE = 300
 
 
-def vacancy_of(posting: Posting) -> Finding[bool] | None:
+def vacancy_of(posting: Posting, text: Text) -> Finding[bool] | None:
     """Found only for a posting that is no vacancy."""
     if posting.prospect:
         return PROSPECT.found(False, "prospect", "The board has no job behind this post.")
@@ -82,12 +96,18 @@ def vacancy_of(posting: Posting) -> Finding[bool] | None:
         return rule.found(False, "title", clean(posting.title))
     if rule := rule_for_department(posting.department):
         return rule.found(False, "department", clean(posting.department))
+    for passage in text.passages(Topic.VACANCY):
+        for sentence, folded in sentences(passage.text):
+            if found := SAYS_SO.search(folded):
+                return POOL.found(False, "description", excerpt(sentence, found.start()))
     return None
 
 
 @lru_cache(16384)
 def rule_for_title(written: str) -> Rule | None:
     title = fold(clean(written)[:LONGEST_TITLE])
+    if not WORTH_READING.found_in(title):
+        return None
     for rule, pattern in ((POOL, POOLS), (GENERAL, GENERAL_APPLICATIONS)):
         found = pattern.search(title)
         if found and not is_someones_work(title, *found.span()):

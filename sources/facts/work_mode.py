@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 from sources.adapters.types import Posting
+from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, fold, words
+from sources.facts.words import Pattern, Substrings, fold, words
 
 FROM_VENDOR = Rule("work_mode.vendor", 1)
 FROM_LABEL = Rule("work_mode.label", 1)
@@ -22,6 +23,7 @@ MODE = (
     r"|(?P<remote>(?:fully |full |100% )?(?:remote|remot[oa]|virtual|teletravail)|work from home|wfh|home[- ]based"
     r"|anywhere)|(?P<onsite>on[ _-]?site|in[ -]office|in[ -]person|presencial|presentiel|vor ort))"
 )
+MAY_BE_A_MODE = Substrings("brid|remot|virtual|travail|home|wfh|anywhere|site|office|person|presen|vor ort")
 IN_A_FIELD = words(rf"(?<!not )(?<!non-)(?<!no ){MODE}")
 # "Remote Sensing" and "Hybrid Cloud" are subjects. A mode stands apart from the rest of a title.
 IN_A_TITLE = Pattern(rf"(?:^|[(\[,|/:-] ?| (?=\S+$)){MODE}(?= ?(?:$|[)\],|/:(]|- )| (?:in|us|usa|uk|eu|only)\b)")
@@ -40,6 +42,7 @@ STATED = Pattern(
     rf"{MODE.replace('>', '_5>')}(?:ly)?\b",
     r"\b(?:work|follows?|requires?) an? (?P<hybrid_6>hybrid) (?:work(?:ing)? )?(?:schedule|model|arrangement)",
 )
+MAY_BE_STATED = Substrings("#li-| is | will | must |:|type|a hybrid")
 # After a mode, these make it one choice of several, a perk, or a word about something else.
 NOT_SETTLED = Pattern(
     rf"[ ,]*(?:or|/) ?{MODE}|[- ](?:friendly|eligible|optional|possible)\b| (?:sites?|sensing|cloud|areas?|support)\b",
@@ -54,7 +57,7 @@ OFFICE_DAYS = Pattern(
 )
 # "A hybrid role that combines coding with sales" is about the work, not its place.
 MIXED_DUTIES = Pattern(r"hybrid \w+\b.{0,40}?\b(?:combin|blend|spanning|part )(?!.{0,40}(?:office|remote|home|site))")
-NOT_THE_RULE = words(r"not|lunch\w*|meals?|if|unless|(?:many|some|most) (?:people|of us)|part[- ]time")
+NOT_THE_RULE = words(r"lunch\w*|meals?|if|unless|(?:many|some|most) (?:people|of us)|part[- ]time")
 CONDITION = words(r"if|whether|unless|when")
 ALSO_HYBRID = words(r"an? hybrid")
 
@@ -75,13 +78,17 @@ def work_mode_of(posting: Posting, text: Text) -> Finding[str] | None:
 
 @lru_cache(8192)
 def mode_in_field(words: str) -> str | None:
-    modes = {match.lastgroup for match in IN_A_FIELD.finditer(fold(clean(words)))}
+    folded = fold(clean(words))
+    if not MAY_BE_A_MODE.found_in(folded):
+        return None
+    modes = {match.lastgroup for match in IN_A_FIELD.finditer(folded)}
     return next((mode for mode in WORK_MODES if mode in modes), None)
 
 
 @lru_cache(16384)
 def mode_in_title(title: str) -> str | None:
-    match = IN_A_TITLE.search(fold(clean(title)))
+    folded = fold(clean(title))
+    match = IN_A_TITLE.search(folded) if MAY_BE_A_MODE.found_in(folded) else None
     return match.lastgroup if match else None
 
 
@@ -95,7 +102,7 @@ def read_work_mode(passage: str) -> Finding[str] | None:
 
 
 def stated_mode(sentence: str) -> tuple[str, int] | None:
-    match = STATED.search(sentence)
+    match = STATED.search(sentence) if MAY_BE_STATED.found_in(sentence) else None
     if not match or MIXED_DUTIES.search(sentence) or NOT_SETTLED.match(sentence, match.end()):
         return None
     if not match[0].startswith("#") and CONDITION.search(sentence, max(0, match.start() - CLAUSE), match.start()):
@@ -112,5 +119,8 @@ def stated_mode(sentence: str) -> tuple[str, int] | None:
 def mode_by_office_days(sentence: str) -> tuple[str, int] | None:
     match = OFFICE_DAYS.search(sentence) if "day" in sentence else None
     if not match or NOT_THE_RULE.search(sentence):
+        return None
+    clause, _ = clause_at(sentence, match.start())
+    if clause.is_negated:
         return None
     return "onsite" if match[str(match.lastgroup)] in ("5", "five") else "hybrid", match.start()

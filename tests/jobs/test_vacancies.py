@@ -55,6 +55,19 @@ def test_a_job_about_such_things_is_a_vacancy(title):
     assert facts_of(Posting(title=title)).vacancy is True
 
 
+@pytest.mark.parametrize(
+    ("text", "vacancy"),
+    [
+        ("Please note that this is not an active job opening.", False),
+        ("This posting is part of our engineering talent pool.", False),
+        ("If you are not chosen, we will add you to our talent pool.", True),
+        ("This is not an open-ended contract.", True),
+    ],
+)
+def test_a_description_counts_only_where_it_says_so_of_itself(text, vacancy):
+    assert facts_of(Posting(title="Engineer", description=f"<p>{text}</p>")).vacancy is vacancy
+
+
 def test_a_prospect_post_is_on_no_public_route_until_staff_overrule(rig, client):
     watched = rig.watch("greenhouse")
     watched.board.add("Robotics Intern", extra={"internal_job_id": None})

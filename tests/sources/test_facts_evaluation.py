@@ -41,6 +41,13 @@ def test_abstentions_are_counted_apart_and_the_halves_share_no_employer(tmp_path
     assert [evaluate(tmp_path, "--half", half)["country"]["answered"] for half in ("tuning", "held-out")] == [0, 1]
 
 
+def test_the_first_category_is_scored_and_engineering_counts_as_hardware(tmp_path):
+    rows = [("Mechanical Engineer", "hardware"), ("Software Engineer - AI", "data"), ("Intern", "data")]
+    write(tmp_path / "categories.tsv", ("title", "category"), *rows)
+
+    assert evaluate(tmp_path) == {"categories": {"rows": 3, "answered": 0.6667, "right": 0.5}}
+
+
 def test_pay_in_the_text_is_scored_against_the_vendors(tmp_path):
     salary = {"min": 30, "max": 40, "currency": "USD", "interval": "per-hour-wage"}
     texts = ["Pay: $30 - $40 per hour", "Pay: $30 - $45 per hour", "No figures."]
@@ -70,6 +77,8 @@ def test_the_rules_keep_their_accuracy_on_labelled_data():
     assert figures["internship"]["precision"] >= 0.975
     assert figures["new_grad"]["precision"] >= 0.90
     assert figures["new_grad"]["recall"] >= 0.35
+    assert figures["categories"]["answered"] >= 0.90
+    assert figures["categories"]["right"] >= 0.83
     assert figures["country"]["answered"] >= 0.90
     assert figures["country"]["right"] >= 0.985
 

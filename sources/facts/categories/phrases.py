@@ -17,6 +17,7 @@ ENDING = "(?:e|ne|ere|s?se|euse|t?rice|ve|in|a)"
 GENDER_ENDING = Pattern(rf"(?<=[a-z]{{3}})(?: ?\({ENDING}\)|[/*:·._-]{ENDING}\b)")
 FEMININE = {"euse": "eur", "trice": "teur", "ienne": "ien", "erin": "er", "dora": "dor"}
 SHORTEST_STEM = 4
+SHORTEST_COMPOUND = 5
 
 
 class Strength(IntEnum):
@@ -37,7 +38,7 @@ class Vocabulary(NamedTuple):
     phrases: dict[tuple[str, ...], list[Meaning]]
     word_parts: dict[str, list[Meaning]]
     any_word_part: Pattern
-    longest: int
+    longest: dict[str, int]  # By first word, the most words that a phrase has.
 
 
 @cache
@@ -55,7 +56,8 @@ def vocabulary() -> Vocabulary:
                 for phrase in product(*(word.split("|") for word in entry.split())):
                     phrases.setdefault(stems_of(" ".join(phrase)), []).extend(meanings)
     longest_first = sorted(word_parts, key=len, reverse=True)
-    return Vocabulary(phrases, word_parts, Pattern(*longest_first), max(map(len, phrases)))
+    longest = {phrase[0]: len(phrase) for phrase in sorted(phrases, key=len)}
+    return Vocabulary(phrases, word_parts, Pattern(*longest_first), longest)
 
 
 def stems_of(text: str) -> tuple[str, ...]:
@@ -82,12 +84,12 @@ def meanings_in(text: str) -> Iterator[tuple[int, Meaning]]:
     for start, word in enumerate(stems):
         if start >= covered:
             number += 1
-        for end in range(min(len(stems), start + known.longest), max(start, covered), -1):
+        for end in range(min(len(stems), start + known.longest.get(word, 0)), max(start, covered), -1):
             if stems[start:end] in known.phrases:
                 covered = end
                 yield from ((number, meaning) for meaning in known.phrases[stems[start:end]])
                 break
-        if start >= covered:
+        if start >= covered and (len(word) >= SHORTEST_COMPOUND or not word.isascii()):
             yield from ((number, meaning) for meaning in meanings_inside(word))
 
 

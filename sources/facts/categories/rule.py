@@ -1,10 +1,11 @@
 """A job's categories, from its title and then its department."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from sources.facts.categories.names import Category
-from sources.facts.categories.phrases import GENDER_ENDING, Strength, meanings_in
+from sources.facts.categories.phrases import GENDER_ENDING, Meaning, Strength, meanings_in
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.places.gazetteer import gazetteer, key_of
@@ -36,6 +37,13 @@ NEIGHBOURS = {
 }
 
 
+class Part(NamedTuple):
+    """A stretch of a title between its commas, dashes and brackets."""
+
+    text: str
+    meanings: list[tuple[int, Meaning]]
+
+
 class Clue(NamedTuple):
     category: Category
     strength: Strength
@@ -50,39 +58,46 @@ class Reading(NamedTuple):
     is_vague: bool = True
 
 
+@lru_cache(16384)
 def categories_of(title: str, department: str) -> Finding[tuple[Category, ...]] | None:
     of_title = read(title)
-    of_department = read(department) if of_title.is_vague else Reading()
+    of_department = read(department) if of_title.is_vague and department else Reading()
     if of_department.categories and not (of_department.is_vague and of_title.categories):
         return DEPARTMENT.found(of_department.categories, "department", clean(department))
     return TITLE.found(of_title.categories, "title", clean(title)) if of_title.categories else None
 
 
-@lru_cache(16384)
-def read(label: str) -> Reading:
-    clues = sorted(clues_in(GENDER_ENDING.sub("", fold(clean(label)[:LONGEST_LABEL]))), key=rank)
-    if not clues:
+def read(written: str) -> Reading:
+    label = fold(clean(written)[:LONGEST_LABEL])
+    parts = parts_of(GENDER_ENDING.sub("", label))
+    meanings = [meaning for part in parts for _, meaning in part.meanings]
+    if not meanings:
         return Reading()
-    first = clues[0]
-    second = [clue.category for clue in clues if is_a_second_field(clue, first)][:1]
+    if len({meaning.category for meaning in meanings}) == 1:
+        return Reading((meanings[0].category,), all(meaning.strength is Strength.VAGUE for meaning in meanings))
+    first, *others = sorted(clues_in(parts, role_comes_first=bool(ROLE_COMES_FIRST.search(label))), key=rank)
+    second = [clue.category for clue in others if is_a_second_field(clue, first)][:1]
     return Reading((first.category, *second), first.strength is Strength.VAGUE)
 
 
-def clues_in(label: str) -> list[Clue]:
+def parts_of(label: str) -> list[Part]:
     opening = OPENING_BRACKETS.match(label)
-    parts = [*DIVIDER.sub("\n", label[opening.end() if opening else 0 :]).split("\n"), opening[0] if opening else ""]
-    role_comes_first = ROLE_COMES_FIRST.search(label)
-    clues = []
+    texts = DIVIDER.sub("\n", f"{label[opening.end() :]},{opening[0]}" if opening else label).split("\n")
+    return [
+        Part(text, list(meanings_in(text)))
+        for text, before in zip(texts, ["", *texts], strict=False)
+        if text and not is_a_place_code(text, before)
+    ]
+
+
+def clues_in(parts: list[Part], *, role_comes_first: bool) -> Iterator[Clue]:
     for number, part in enumerate(parts):
-        if number and is_a_place_code(part, parts[number - 1]):
-            continue
-        in_a_list = bool(AND.search(part))
+        in_a_list = bool(AND.search(part.text))
         direction = 1 if role_comes_first or in_a_list else -1
-        has_a_job_word = bool(JOB_WORD.search(part))
-        for place, (category, strength) in meanings_in(part):
+        has_a_job_word = bool(JOB_WORD.search(part.text))
+        for place, (category, strength) in part.meanings:
             names_the_job = has_a_job_word or strength is Strength.ROLES
-            clues.append(Clue(category, strength, number, place * direction, in_a_list, names_the_job))
-    return clues
+            yield Clue(category, strength, number, place * direction, in_a_list, names_the_job)
 
 
 def is_a_place_code(part: str, before: str) -> bool:

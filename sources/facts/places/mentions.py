@@ -40,7 +40,7 @@ def with_part(mentions: list[Mention | None], part: str) -> list[Mention | None]
     """Mark a name that is only the start or the end of its part, as the English town's is in "Stafford Springs"."""
     first = mentions[0] if len(mentions) == 1 else None
     whole = part.strip(" -")
-    if first and not first.is_code and first.text != whole and looks_like_a_town(whole):
+    if first and first.text != whole and not first.is_code and looks_like_a_town(whole):
         return [first._replace(part=whole)]
     return mentions
 

@@ -34,7 +34,8 @@ def spots_in(text: str, country: str = "") -> list[Spot]:
     country = country or country_by_postcode(text)
     resolved = [resolve(mentions, country) for mentions in lists]
     countries = {spot.country for spots in resolved for spot in spots}
-    if len(countries) == 1 and not country:  # The other places settle a doubtful one, as in "Florida; Georgia".
+    if len(countries) == 1 and not country and not all(resolved):
+        # The other places settle a doubtful one, as in "Florida; Georgia".
         [country] = countries
         resolved = [spots or resolve(mentions, country) for mentions, spots in zip(lists, resolved, strict=True)]
     spots = [spot for spots in resolved for spot in spots]

@@ -4,7 +4,7 @@ from re import Match
 
 from sources.facts.places.gazetteer import gazetteer, key_of
 from sources.facts.places.postcodes import CODE_AND_POSTCODE
-from sources.facts.words import Pattern
+from sources.facts.words import Pattern, Substrings
 
 # "USA.VA.Reston", but not "D.C." or "St.Louis".
 DOTTED_CODE = Pattern(r"(?<=[A-Z]{2})\.(?=\w)|(?<=[a-z]{3})\.(?=[A-Z])")
@@ -27,7 +27,7 @@ TIME_ZONES = Pattern(
     rf"(?i:\b(?:time ?zones?|hours)):? {AMERICAN_ZONE}\b",
     rf"(?:(?<=\bUS)|(?<=\bUSA)|(?<=States))[ ,(-]{{1,3}}[EP]T(?:/{AMERICAN_ZONE})*\b",
 )
-NAME = r"[^\W\d_][\w.'’]*"
+NAME = r"[^\W\d_][\w.'’]*+"
 WAY = r"(?:street|avenue|ave|road|rd|boulevard|blvd|drive|parkway|pkwy|highway|hwy|building|bldg|tower)"
 SHORT_WAY = r"(?:st(?!\.? [a-z]{3})|dr|lane|ln|way|square|sq|place|plaza|court|circle|quay|wharf|terrace|crescent|pike)"
 COMPASS = r"(?:[ns][ew]?|[ew])\b\.?"
@@ -37,13 +37,25 @@ STREETS = Pattern(
     rf"\b(?:rue|avenue|avenida|av\.|boulevard|calle|rua|viale|piazza|quai|paseo|\d+ place) "
     rf"(?:{NAME} ?){{1,4}}(?=[,\d]|$)",
 )
+# Most texts hold none of these, and are spared the patterns.
+MAY_BE_A_TIME = Substrings("hours|hrs|time|tz")
+MAY_EXCLUDE = Substrings("non|ex|outside|other than|but|not|hors|ausser|außer")
+MAY_BE_A_STREET = Substrings(
+    "0|1|2|3|4|5|6|7|8|9|one | street| av| road| rd|boulevard| blvd| drive|way|wy| building| bldg| tower| house| stra"
+    "|rue |aven|av.|calle |rua |viale |piazza |quai |paseo "
+)
 
 
 def tidied(text: str) -> str:
     text = CODE_AND_POSTCODE.sub(r"\g<code>", text)
-    text = NEARBY.sub("", DOTTED_CODE.sub(", ", text))
-    text = EXCLUDED.sub(";", TIME_ZONES.sub(",", text))
-    return STREETS.sub(without_street, text)
+    lower = text.lower()
+    if "." in text:
+        text = DOTTED_CODE.sub(", ", text)
+    if "T" in text or MAY_BE_A_TIME.found_in(lower):
+        text = TIME_ZONES.sub(",", text)
+    if MAY_EXCLUDE.found_in(lower):
+        text = EXCLUDED.sub(";", NEARBY.sub("", text))
+    return STREETS.sub(without_street, text) if MAY_BE_A_STREET.found_in(lower) else text
 
 
 def without_street(street: Match[str]) -> str:
