@@ -1,7 +1,7 @@
 """Finding the vocabulary's phrases in a title."""
 
+import re
 import tomllib
-from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -11,13 +11,13 @@ from typing import NamedTuple
 from sources.facts.categories.names import Category
 from sources.facts.words import Pattern, fold
 
-WORD = Pattern(r"[^\W_]+(?:&\w+|[+#]+)?")
+WORD = re.compile(r"[^\W_]+(?:&\w+|[+#]+)?")
 # "Conseiller(ère)", "Entwickler*in" and "Becario/a".
 ENDING = "(?:e|ne|ere|s?se|euse|t?rice|ve|in|a)"
 GENDER_ENDING = Pattern(rf"(?<=[a-z]{{3}})(?: ?\({ENDING}\)|[/*:·._-]{ENDING}\b)")
 FEMININE = {"euse": "eur", "trice": "teur", "ienne": "ien", "erin": "er", "dora": "dor"}
+FEMININE_ENDINGS = tuple(FEMININE)
 SHORTEST_STEM = 4
-SHORTEST_COMPOUND = 5
 
 
 class Strength(IntEnum):
@@ -54,14 +54,14 @@ def vocabulary() -> Vocabulary:
                     word_parts.setdefault(stem(fold(entry[1:])), []).extend(meanings)
                     continue
                 for phrase in product(*(word.split("|") for word in entry.split())):
-                    phrases.setdefault(stems_of(" ".join(phrase)), []).extend(meanings)
+                    phrases.setdefault(stems_of(fold(" ".join(phrase))), []).extend(meanings)
     longest_first = sorted(word_parts, key=len, reverse=True)
     longest = {phrase[0]: len(phrase) for phrase in sorted(phrases, key=len)}
     return Vocabulary(phrases, word_parts, Pattern(*longest_first), longest)
 
 
-def stems_of(text: str) -> tuple[str, ...]:
-    return tuple(stem(word[0]) for word in WORD.finditer(fold(text)))
+def stems_of(folded: str) -> tuple[str, ...]:
+    return tuple(map(stem, WORD.findall(folded)))
 
 
 @lru_cache(8192)
@@ -69,28 +69,38 @@ def stem(word: str) -> str:
     """Without a plural or feminine ending."""
     if len(word) > SHORTEST_STEM:
         word = word.removesuffix("s")
-    for feminine, masculine in FEMININE.items():
-        if word.endswith(feminine):
-            return word.removesuffix(feminine) + masculine
+    if word.endswith(FEMININE_ENDINGS):
+        ending = next(filter(word.endswith, FEMININE))
+        return word.removesuffix(ending) + FEMININE[ending]
     keeps_its_e = len(word) <= SHORTEST_STEM or word == "interne"  # The French for "internal" is no intern.
     return word if keeps_its_e else word.removesuffix("e")
 
 
-def meanings_in(text: str) -> Iterator[tuple[int, Meaning]]:
-    """What each phrase of the text means, from left to right. Phrases that overlap share a number."""
+@lru_cache(16384)  # Titles share most of their parts, such as "Summer 2027".
+def meanings_in(text: str) -> list[tuple[int, Meaning]]:
+    """What each phrase of a folded text means, from left to right. Phrases that overlap share a number."""
     known = vocabulary()
     stems = stems_of(text)
+    found = []
     covered = number = 0
     for start, word in enumerate(stems):
         if start >= covered:
-            number += 1
-        for end in range(min(len(stems), start + known.longest.get(word, 0)), max(start, covered), -1):
-            if stems[start:end] in known.phrases:
-                covered = end
-                yield from ((number, meaning) for meaning in known.phrases[stems[start:end]])
-                break
-        if start >= covered and (len(word) >= SHORTEST_COMPOUND or not word.isascii()):
-            yield from ((number, meaning) for meaning in meanings_inside(word))
+            number = start
+        if word in known.longest and (phrase := longest_phrase(stems[start : start + known.longest[word]])):
+            if start + len(phrase) > covered:
+                covered = start + len(phrase)
+                found += [(number, meaning) for meaning in known.phrases[phrase]]
+        elif start >= covered and (meanings := meanings_inside(word)):
+            found += [(number, meaning) for meaning in meanings]
+    return found
+
+
+def longest_phrase(stems: tuple[str, ...]) -> tuple[str, ...]:
+    """That these words begin with."""
+    phrases = vocabulary().phrases
+    while stems and stems not in phrases:
+        stems = stems[:-1]
+    return stems
 
 
 @lru_cache(8192)

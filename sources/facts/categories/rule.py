@@ -84,7 +84,7 @@ def parts_of(label: str) -> list[Part]:
     opening = OPENING_BRACKETS.match(label)
     texts = DIVIDER.sub("\n", f"{label[opening.end() :]},{opening[0]}" if opening else label).split("\n")
     return [
-        Part(text, list(meanings_in(text)))
+        Part(text, meanings_in(text.strip()))
         for text, before in zip(texts, ["", *texts], strict=False)
         if text and not is_a_place_code(text, before)
     ]
