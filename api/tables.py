@@ -12,7 +12,7 @@ import msgspec
 from api import formatting
 from api.published import PublishedJob
 from api.rendering import ENCODER
-from api.serializers import JobSerializer, PaySerializer
+from api.serializers import JobSerializer, ListedJobSerializer, PaySerializer
 
 FIELDS = dict(JobSerializer().fields.items())
 PAY_PARTS = tuple(PaySerializer().fields.keys())
@@ -75,7 +75,7 @@ def without_formula(text: str) -> str:
 
 
 def as_lines(jobs: Iterable[PublishedJob], origin: str) -> Iterator[str]:
-    serializer = JobSerializer(context={"origin": origin})
+    serializer = ListedJobSerializer(context={"origin": origin})
     for job in jobs:
         yield ENCODER.encode(serializer.to_representation(job)).decode() + "\n"
 

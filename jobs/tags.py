@@ -77,7 +77,7 @@ def tags_of(facts: Facts, sets: list[Values]) -> list[str]:
     tags = [
         tag for one in sets for name, values in one.items() for tag in stated(name, values) or [f"{name}:{UNKNOWN}"]
     ]
-    tags += stated("city", [location.city for location in facts.locations])
+    tags += stated("city", [name for one in facts.locations for name in (one.city, atlas.locate(one).city)])
     tags.append(f"experience:{UNKNOWN if facts.experience_years is None else facts.experience_years}")
     cells = [cell_tag(cell) for point in points_of(facts) for cell in distance.cells_of(point)]
     return sorted({*map(words.tag, tags), *cells})

@@ -43,7 +43,7 @@ def readings_of(text: str) -> list[Place]:
 
 
 def check_known(text: str) -> None:
-    if readings_of(text):
+    if len(text) > LONGEST_PLACE or readings_of(text):  # The field refuses a long one itself.
         return
     close = " or ".join(place.label for place in atlas.places_like(text)[:MOST_SUGGESTED])
     advice = f"Did you mean {close}?" if close else "Name a larger town nearby, such as Oakland, CA."

@@ -51,7 +51,7 @@ def uncounted(port: int) -> dict[str, str]:
         *("ordering=deadline", "page_size=500"),
         *("sponsorship=-not_offered,-citizens_only", "sponsorship=unknown", "sponsorship=-unknown"),
         *("degree=bachelor,unknown", "country=-US", "country=unknown", "level=-experienced"),
-        *("category=software", "category=legal", "graduation_year=2028", "graduation_year=2035"),
+        *("category=software", "category=legal", "graduation_year=2027", "graduation_year=2035"),
         *("max_experience=2", "max_experience=0&level=experienced", "city=NYC", "city=London/Ontario/CA"),
         *("near=Oakland,CA", "near=Nairobi", "near=Reykjavik", "near=Oakland,CA&within_km=1000"),
         *("near=Honolulu&within_km=3000", "title=engineer", "title=cryogenics", "title=python"),

@@ -73,7 +73,7 @@ def test_a_family_holds_its_matching_jobs_and_counts_once(rig, client, roles):
     assert counted["total"] == sum(job["family"]["size"] for job in rig.jobs(**query)) == 8
     assert counted["families"] == len(rig.jobs(**query)) == 5
     assert len(rig.jobs(family=brand["id"])) == 5
-    assert len(rig.run("export", "group=family")["jobs"]) == len(ROLES)
+    assert [job["family"]["size"] for job in rig.run("export", "group=family", "title=brand")["jobs"]] == [5]
     assert "family" not in rig.jobs()[0]
 
 

@@ -2,8 +2,10 @@
 
 import pytest
 
+from jobs import tags
 from sources.facts.places import atlas, distance
 from sources.facts.places.distance import Point
+from sources.facts.summary import Facts, Location
 
 PLACES = {
     "sf": "San Francisco, CA",
@@ -64,6 +66,16 @@ def test_each_place_that_is_offered_can_be_typed(typed):
 
     assert offered
     assert [atlas.places_named(label)[0].label for label in offered] == offered
+
+
+def test_a_country_that_is_named_again_and_again_is_not_read_in_every_way():
+    assert atlas.exactly_named(["austin", *["us"] * 40, "x"]) == []
+
+
+def test_a_city_is_found_by_the_name_that_it_is_counted_under():
+    facts = Facts(locations=(Location("HQ", "Soho, London", None, "GB"),))
+
+    assert "city:london" in tags.tags_of(facts, tags.values_of(facts, 1))
 
 
 def test_the_grid_reaches_across_the_date_line():

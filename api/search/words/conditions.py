@@ -102,11 +102,14 @@ class Ranking:
     A title is not expected to hold the place, the term or the work mode, unless the query is nothing else.
     """
 
-    def __init__(self, groups: list[list[Term]]) -> None:
-        groups = [group for group in groups if any(map(names_role, group))] or groups
+    def __init__(self, wanted: list[list[Term]]) -> None:
+        groups = [group for group in wanted if any(map(names_role, group))] or wanted
         self.tsquery = " | ".join(map(any_of, groups))
         self.in_title = has_words("heading", weighted(all_of(groups), TITLE))
         self.in_heading = has_words("heading", self.tsquery)
+        if len(wanted) > 1 and not any(map(names_no_fact, wanted)):
+            # Offered this index, the planner would not intersect those of the facts, which find far fewer.
+            self.in_heading = Q(Condition("{found} IS TRUE", found=self.in_heading))
 
     def rank(self) -> Case:
         template = "(ts_rank(%(expressions)s) * 1000)::integer + 1"

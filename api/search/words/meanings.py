@@ -93,7 +93,7 @@ def time_meant(key: str, today: date) -> Meaning | None:
     years = range(today.year, today.year + YEARS_AHEAD)
     match key.split():
         case [season] if season in FIRST_MONTHS:
-            return during([season], years, Reach.ANYWHERE)
+            return during([season], years, Reach.ANYWHERE)._replace(names_role=True)  # As in "summer analyst".
         case [year] if year in map(str, years):
             terms = during(list(FIRST_MONTHS), [int(year)], Reach.ANYWHERE)
             return terms._replace(fact=terms.fact | has_tags("graduation_year", [year]))

@@ -104,14 +104,16 @@ def located(spot: Spot) -> Place:
     return locate(Location("", spot.city, spot.region, spot.country))._replace(weight=spot.weight)
 
 
-def is_within(place: Place, words: list[str]) -> bool:
+def is_within(place: Place, words: list[str], most_names: int = 2) -> bool:
     """Whether the words name the place's region, its country, or one after the other."""
+    if not (words and most_names):
+        return not words
     for end in range(len(words), 0, -1):
         for area in areas_named(" ".join(words[:end])):
             region_fits = area.region in ("", place.region) or not place.region
-            if area.country == place.country and region_fits and is_within(place, words[end:]):
+            if area.country == place.country and region_fits and is_within(place, words[end:], most_names - 1):
                 return True
-    return not words
+    return False
 
 
 def exactly_named(words: list[str], *, small: bool = False) -> list[Place]:
