@@ -49,8 +49,9 @@ def load_leniently(document: str, *, strict: bool = True) -> object:
         return json.loads(without_deep_values(document), parse_int=whole_number, strict=strict)
 
 
-def whole_number(digits: str) -> int | None:
-    return int(digits) if len(digits) <= MAX_DIGITS else None
+def whole_number(digits: str) -> int | str:
+    """Not None for one that is too long, because a null can have a meaning, as for Greenhouse's prospect posts."""
+    return int(digits) if len(digits) <= MAX_DIGITS else ""
 
 
 def embedded(document: str, start: re.Pattern[str]) -> Json:

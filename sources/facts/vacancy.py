@@ -18,13 +18,14 @@ GENERAL = Rule("vacancy.general_application", 1)
 EVENT = Rule("vacancy.event", 1)
 
 PART = Pattern(r"(?:(?! - )[^,:;|()\[\]])+")
-OPENINGS = r"(?:opportunit(?:y|ies)|openings?|roles?|positions?|vacanc(?:y|ies)|jobs|internships)"
+OPENINGS = r"(?:opportunit(?:y|ies)|openings?|roles?|positions?|vacanc(?:y|ies))"
 POOLS = words(
     r"(?:talent|candidate|applicant|bewerber|resume|cv)[ -]?(?:pool|bank)s?",
     r"talent[ -]?(?:community|network|pipeline|database)",
     r"(?:early careers?|students?|campus|careers?) (?:community|network) (?:sign[ -]?up|form|registration)",
     r"(?:resume|cv) (?:drop|book|collection|submission)",
-    rf"future (?:(?!of )[\w&/]+ ){{0,3}}{OPENINGS}|future (?:consideration|hiring|interest)",
+    rf"future (?:(?!of |leader|talent)[\w&/]+ ){{0,3}}{OPENINGS}",
+    r"future (?:consideration|hiring|interest|jobs|internships)",
     r"pipeline (?:req|requisition|posting|only)",
     r"expressions? of interest|(?:express|register|submit|share) (?:your )?interest",
     r"(?:early|general) interest|interest form",
@@ -65,7 +66,7 @@ RANK = r"(?:manager|director|head|lead|coordinator|specialist|partner|recruiter|
 ROLE = words(
     rf"(?:{RANK}|engineer|developer|programmer|analyst|scientist|researcher|designer|architect|consultant|technician"
     r"|assistant|associate|representative|executive|advisor|planner|producer|host|ambassador|organi[sz]er|supervisor"
-    r"|staff|intern|co-?op|trainee|apprentice|nurse)s?"
+    r"|agent|editor|shift|crew|staff|intern|co-?op|trainee|apprentice|nurse)s?"
 )
 # Unlike a role, these can follow the name of a pool: "Talentpool Praktikum".
 OTHER_JOB_WORDS = words(r"internships?|stagiaire|stage|alternan\w+|praktik\w+|werkstudent\w*|responsable|chargee?")

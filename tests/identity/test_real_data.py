@@ -68,6 +68,9 @@ def test_every_published_field_of_every_real_job_resolves_to_stored_bytes_whose_
 
     for job in Job.objects.all():
         trail = {entry["field"]: entry for entry in fields_of(job)}
+        if not job.facts["vacancy"]:
+            assert str(job.pk) not in published
+            continue
         public = published[str(job.pk)]
         known = {name for name, value in public.items() if value not in EMPTY} - OURS
         assert trail.keys() - {"description_html"} == known
