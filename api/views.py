@@ -21,6 +21,7 @@ from api.search.advice import Advice, advice_for
 from api.search.facets import Facets, count_facets
 from api.search.filters import JobFilterSet
 from api.search.strict import StrictFilterBackend
+from api.site_settings import site_settings
 
 
 class Endpoint(generics.GenericAPIView[Any]):
@@ -176,7 +177,8 @@ def openapi_document() -> Any:
 
 
 def openapi(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(openapi_document())
+    document = openapi_document()
+    return JsonResponse(document | {"info": document["info"] | {"title": site_settings().name}})
 
 
 def docs(request: HttpRequest) -> HttpResponse:

@@ -61,10 +61,12 @@ def forecast_in_words(forecast: Forecast) -> str:
     at_least = "At least " if forecast.untried else ""
     sentences = [
         f"{counted(forecast.leaving, 'open job')} will leave the public site, and {forecast.staying:,} will stay.",
-        f"{at_least}{forecast.appearing:,} will appear, and none of those is announced as new.",
+        f"{at_least}{forecast.appearing:,} will appear.",
     ]
     if forecast.untried:
         sentences.append(f"Up to {forecast.untried:,} more may appear, which this preview has not tried.")
+    if forecast.appearing or forecast.untried:
+        sentences.append("None is announced as new.")
     if forecast.leaving:
         sentences.append("Nothing is deleted: a wider scope brings jobs back with their ids.")
     return " ".join(sentences)

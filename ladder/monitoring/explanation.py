@@ -11,7 +11,9 @@ from django.utils import timezone
 from api.formatting import pay_in_words
 from api.labels import label_of
 from jobs import attempts, overrides, provenance
-from jobs.models import Job
+from jobs.models import Job, SearchDocument
+from jobs.projector import within
+from jobs.scope import stored_scope
 from ladder.monitoring.job_history import Event, SeenPosting, history
 from scans.models import Occurrence, Revision, Verification
 from scans.models.occurrence import last_sighting
@@ -139,6 +141,10 @@ def why(job: Job, postings: list[SeenPosting]) -> str:
         return f"{words} It is not published: it counts as no vacancy. If it is one, correct the field “vacancy”."
     if not any(one.source.may("publish", timezone.now()) for one in postings):
         return f"{words} It is not published: no source of it has a current redistribution decision."
+    scope = stored_scope()
+    is_unpublished = scope.query and not SearchDocument.objects.filter(job=job).exists()
+    if is_unpublished and job.title and not within(scope, [job.pk], timezone.now()):
+        return f"{words} It is not published: it is outside the site's scope, {scope.query}."
     return words
 
 

@@ -62,6 +62,8 @@ def test_narrowing_takes_jobs_off_every_route_and_widening_brings_them_back_as_n
     assert [mark for mark in marks if mark in exports(rig).lower()] == []
     assert sum(response.status_code == 302 for response in after.values()) == 1
     assert entries_since(rig, cursor) == [("removed", False)] * 2
+    reasons = [rig.run("explain", watched.public_id(job))["why"] for job in watched.board.live]
+    assert ["outside the site's scope" in why for why in reasons] == [False, True, True]
     assert rig.run("verify")["ok"]
 
     watched.board.add("Senior Latecomer")
