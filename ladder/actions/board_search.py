@@ -138,8 +138,7 @@ class BoardSearch:
 
     def candidates(self, url: str, posting: PostingId, company: str) -> Iterator[Board]:
         """The boards that the posting's page names, and then guesses. The page is fetched only when it is needed."""
-        # Greenhouse's own page for an id would name the board, and its robots.txt bars that page.
-        if posting.is_on_own_site or posting.vendor != "greenhouse":
+        if posting.has_page:
             try:
                 named = boards_named(self.open_page(url)[1])
                 yield from [board for board in named if board.vendor == posting.vendor][:MOST_BOARDS_FROM_A_PAGE]

@@ -60,7 +60,7 @@ def captured_postings(index: Path) -> list[tuple[str, Posting]]:
     """Each posting of the supported vendors with its board, once however many captures hold it."""
     postings = {}
     for capture in read_table(index, ("file", "vendor", "board token", "kind")):
-        if capture["vendor"] in ADAPTERS.keys() - OTHER_ENDPOINTS:
+        if capture["vendor"] in ADAPTERS.keys() - OTHER_ENDPOINTS and capture.get("postings") != "0":
             for posting in postings_in(index.parent / capture["file"], capture):
                 postings[capture["board token"], posting.url or posting.title, bool(posting.description)] = posting
     return [(board, posting) for (board, _, _), posting in postings.items()]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ladder.evaluation.addresses import address_figures
 from ladder.evaluation.cases import Case, case_figures
 from ladder.evaluation.categories import category_outcomes
 from ladder.evaluation.data import Figures, Row, captured_postings, half_of, read_records, read_table, share
@@ -40,8 +41,9 @@ def evaluate(folder: Path, half: str | None = None) -> dict[str, Figures]:
     if (labelled := folder / "postings.jsonl").is_file():
         rows = read_records(labelled, Labelled)
         report |= posting_figures([row for row in rows if half in (None, half_of(row.employer))])
+    report |= address_figures(folder, half)
     if not report:
-        names = "titles.tsv, categories.tsv, locations.tsv, postings.jsonl, cases.jsonl or INDEX.tsv"
+        names = "titles.tsv, categories.tsv, locations.tsv, postings.jsonl, cases.jsonl, list_urls.txt or INDEX.tsv"
         raise Refusal(f"{folder} holds no {names}.")
     return report
 

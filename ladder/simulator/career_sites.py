@@ -106,7 +106,7 @@ class Radancy(Templated):
     sitemap_stops_at = 500
 
     def offset(self, call: Call) -> int:
-        return int(call.query.get("CurrentPage") or call.query.get("p", 1)) - 1
+        return int(call.query.get("CurrentPage") or call.query.get("p") or 1) - 1
 
     def page(self, board: SimulatedBoard, call: Call) -> Answer:
         if call.path == "/sitemap.xml":

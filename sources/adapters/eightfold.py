@@ -26,7 +26,7 @@ OTHER_DOMAINS = {"netflix.net": "netflix.com"}
 
 class Eightfold(Adapter):
     vendor = "eightfold"
-    version = 1
+    version = 2
     rate = 1
     shared_rate = 1
     throttle_statuses = (403, 405, 429)
@@ -128,11 +128,13 @@ def domain_of(board: Board) -> str:
 def read_posting(board: Board, job: Json) -> Posting:
     seconds = values.count(job.get("postedTs") or job.get("t_create"))
     key = quote(values.identifier(job.get("id")), safe="")
+    contract = job.get("efcustomTextEmploymentType")  # Microsoft's own field, which names its internships.
     return Posting(
         title=text(job.get("name")),
         url=f"https://{board.host}/careers/job/{key}?domain={quote(domain_of(board))}",
         requisition=values.identifier(job.get("displayJobId") or job.get("display_job_id")),
         department=text(job.get("department")),
+        employment_type=text(next(iter(values.sequence(contract)), contract)),
         workplace=text(job.get("workLocationOption") or job.get("work_location_option")),
         places=values.places(Place(text(name)) for name in values.sequence(job.get("locations"))),
         posted_at=values.moment(seconds * 1000) if seconds else None,

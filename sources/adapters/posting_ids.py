@@ -35,6 +35,11 @@ class PostingId:
         return f"{CONFIRMED}{self.vendor}:{self.id}"
 
     @property
+    def has_page(self) -> bool:
+        """Greenhouse's own page for an id would name the board, and its robots.txt bars that page."""
+        return self.is_on_own_site or self.vendor != "greenhouse"
+
+    @property
     def vendor_name(self) -> str:
         return BOARD_ADDRESSES[self.vendor][0]
 
