@@ -95,7 +95,9 @@ def closure_of(job: ListedJob | None) -> Closure:
     if job.state == ListedJob.State.LISTED:
         return Reason.END_DATE, f"Its last day was {job.last_day}.", ""
     if job.state == ListedJob.State.DROPPED:
-        return Reason.DROPPED, f"The list {job.job_list} no longer has it.", job.changed_by
+        if job.changed_by:
+            return Reason.DROPPED, f"It was taken off the list {job.job_list}.", job.changed_by
+        return Reason.DROPPED, f"The list {job.job_list} no longer has it, or its own board has taken over.", ""
     if job.changed_by:
         return Reason.REVIEWER, "It was removed from its list.", job.changed_by
     return Reason.DROPPED, "The same job has closed on the employer's own board.", ""

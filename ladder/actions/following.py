@@ -5,6 +5,7 @@ import logging
 import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cache, partial
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -84,7 +85,7 @@ def free_name(url: str) -> str:
     stem = job_lists.list_name(
         "/".join(parts.path.split("/")[1:3]) if is_on_github else f"{parts.hostname}{parts.path}"
     )
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    names = (stem if number == 1 and stem != JobList.BY_HAND_NAME else f"{stem}-{number}" for number in count(1))
     return next(name for name in names if not JobList.objects.filter(name=name).exists())
 
 
@@ -249,7 +250,7 @@ def add_boards(read: Read, entries: list[Entry], now: datetime) -> str:
 
 
 def publish_rows(job_list: JobList, rows: list[JobRow], approval: Signing) -> job_lists.Applied:
-    reading = job_lists.ListReading(job_list, rows, leave_to=lambda board: speaks_for_itself(board, approval.at))
+    reading = job_lists.ListReading(job_list, rows, leave_to=cache(partial(speaks_for_itself, now=approval.at)))
     reading.work_out(believe=False)
     decide_policy(list(reading.applied.source_ids), policy.approve_undecided, approval)
     return reading.write(by="")

@@ -82,7 +82,7 @@ class ListReading:
     """Sets the rows beside the list's jobs, and works out what changes. The caller holds the lock of lists."""
 
     def __init__(self, job_list: JobList, rows: Sequence[JobRow], leave_to: Callable[[Source], bool]) -> None:
-        """`leave_to` says whether a board of ours makes a new row at its address needless."""
+        """`leave_to` says whether a board of ours makes the rows at its addresses needless."""
         self.job_list = job_list
         self.rows = rows
         self.leave_to = leave_to
@@ -125,13 +125,22 @@ class ListReading:
             return Result.CLOSED
         if row.details is None:
             return Result.UNREADABLE
+        if self.is_left_to_its_board(row, job):
+            if job and job.state == State.LISTED:
+                job.state = State.DROPPED
+            return Result.LEFT_TO_ITS_BOARD
         details = replace(row.details, level=row.details.level or self.job_list.level)
         return self.update(job, row, details) if job else self.add(row, details)
 
-    def add(self, row: JobRow, details: JobDetails) -> Result:
+    def is_left_to_its_board(self, row: JobRow, job: ListedJob | None) -> bool:
+        """A job that is on the site stays until its board's first scan, which takes it over under the same id."""
         board = self.sources.board_source(row.url)
-        if board and self.leave_to(board):
-            return Result.LEFT_TO_ITS_BOARD
+        if board is None or (job and job.is_edited) or not self.leave_to(board):
+            return False
+        awaits_first_scan = board.is_enabled and board.may("fetch", self.now) and not board.has_sightings
+        return not (job and job.state == State.LISTED and awaits_first_scan)
+
+    def add(self, row: JobRow, details: JobDetails) -> Result:
         is_news = bool(self.job_list.row_keys or self.jobs) and digest(job_key(details)) not in self.known_rows
         job = ListedJob(job_list=self.job_list, origin=row.origin, listed_at=self.now, is_news=is_news)
         job.set_details(details)

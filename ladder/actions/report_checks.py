@@ -14,6 +14,7 @@ from scans.models import Occurrence
 from scans.reading import CheckResult
 from sources.errors import Refusal
 from sources.locks import lock_name
+from sources.models import Source
 
 KIND = ReviewTask.Kind.JOB_REPORTED
 ANSWERS = {
@@ -47,13 +48,20 @@ def ask_about(posting: Occurrence) -> str:
     if not source.is_enabled:
         return f"The source is {source.status}, so the vendor was not asked."
     if not can_ask(source):
-        make_due([source])
-        return "This vendor cannot be asked for one posting, so its board is scanned next."
+        return scan_instead(source)
     try:
         answer = spot_check.check_one(posting)
     except Refusal as refusal:
         return str(refusal)
     return ANSWERS.get(answer, NO_ANSWER)
+
+
+def scan_instead(source: Source) -> str:
+    """Reports must not hurry a posting through its strikes, so a board with one that is missing keeps its own time."""
+    if source.occurrences.still_open().filter(strikes__gt=0).exists():
+        return "This vendor cannot be asked for one posting. Its board's next regular scan will show."
+    make_due([source])
+    return "This vendor cannot be asked for one posting, so its board was put in line for a scan."
 
 
 @transaction.atomic

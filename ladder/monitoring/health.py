@@ -18,6 +18,7 @@ from ladder.reviews.models import ReviewTask
 from ladder.services import disk
 from scans import backstop
 from scans.models import Occurrence
+from sources.adapters.listed import LIST
 from sources.models import JobList, ListedJob, PolicyDecision, Source
 from sources.plurals import counted
 
@@ -95,7 +96,8 @@ def vitals(now: datetime) -> Vitals:
 def report(now: datetime) -> dict[str, Any]:
     sources, measured = source_rows(now), vitals(now)
     open_tasks = ReviewTask.objects.queue().count()
-    enabled = [row for row in sources if row["status"] in Source.ENABLED]
+    in_use = [row for row in sources if row["active_postings"] or not row["source"].startswith(f"{LIST}:")]
+    enabled = [row for row in in_use if row["status"] in Source.ENABLED]
     counts = [
         (open_tasks, "open review task", ": `ladder review list`"),
         (count_silent(now), "silent source", ""),

@@ -17,7 +17,7 @@ from sources.models import JobList, ListedJob, Source
 
 RENEW_EVERY = timedelta(hours=1)
 # A retirement or the backstop says that we no longer read the board, and nothing about the job.
-BOARDS_WORD = (Verification.Reason.ABSENT, Verification.Reason.UNLISTED)
+BOARDS_WORD = (Verification.Reason.ABSENT, Verification.Reason.UNLISTED, Verification.Reason.REVIEWER)
 
 
 def update_postings(source_ids: Collection[int]) -> None:

@@ -3,6 +3,8 @@ from datetime import datetime, timedelta
 from django.db import models
 from django.db.models import Q
 
+from sources.adapters.listed import LIST
+from sources.models.lists import ListedJob
 from sources.models.source import Source
 
 WARN_BEFORE = timedelta(days=30)
@@ -14,9 +16,10 @@ class DecisionQuerySet(models.QuerySet["PolicyDecision"]):
         return self.filter(~models.Exists(PolicyDecision.objects.filter(supersedes=models.OuterRef("pk"))))
 
     def lapsing(self, now: datetime) -> "DecisionQuerySet":
-        """Permissions of enabled sources that will run out soon."""
+        """Permissions of enabled sources that will run out soon. A list source without jobs needs none."""
         soon = self.not_superseded().filter(allowed=True, expires_at__gt=now, expires_at__lte=now + WARN_BEFORE)
-        return soon.filter(source__status__in=Source.ENABLED)
+        has_jobs = models.Exists(ListedJob.objects.current(now).filter(source=models.OuterRef("source")))
+        return soon.filter(~Q(source__vendor=LIST) | has_jobs, source__status__in=Source.ENABLED)
 
 
 class PolicyDecision(models.Model):

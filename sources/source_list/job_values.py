@@ -100,6 +100,8 @@ def read_posted(written: str) -> datetime | None:
     """Lists write ages such as "3d" here too. A job can do without this date, so one that is unclear is unknown."""
     if re.fullmatch(r"[0-9]{9,10}(?:\.[0-9]+)?", written):
         return values.moment(int(float(written)) * 1000)
+    if re.fullmatch(r"[0-9]{12,13}", written):
+        return values.moment(int(written))
     if "-" in written and (moment := values.moment(written)):
         return moment
     with suppress(Refusal):

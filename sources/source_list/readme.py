@@ -15,7 +15,7 @@ from sources.source_list.table import Columns, Header, heading, names_a_board, r
 
 LIMITS = Limits(characters=5_000_000, text=5_000_000, tags=500_000, copies=500_000)
 # The line under a Markdown table's header, or the start of an HTML table.
-TABLE = re.compile(r"^(?=[^|\r\n]*+\|)(?=[^-\r\n]*+-)[ \t|:-]++\r?$|<table[\s>]", re.MULTILINE | re.IGNORECASE)
+TABLE = re.compile(r"[\r\n](?=[^|\r\n]*+\|)(?=[^-\r\n]*+-)[ \t|:-]++(?:[\r\n]|$)|<table[\s>]", re.IGNORECASE)
 LINE_BREAK = re.compile(r"</?br\s*/?>", re.IGNORECASE)
 SAME_COMPANY = ("↳", "⤷", "└", '"', "〃")
 CLOSED = "🔒"
@@ -36,7 +36,10 @@ class Cell:
 def read_readme(content: str, columns: Columns) -> list[Entry]:
     entries: list[Entry] = []
     has_a_list = False
-    for number, table in enumerate(tables_in(content), 1):
+    tables = list(tables_in(content))
+    if not tables:
+        raise Refusal("The file has no whole table. In Markdown, a header needs as many cells as the line under it.")
+    for number, table in enumerate(tables, 1):
         if table and (header := header_of(table, columns)):
             has_a_list = True
             rows = read_table(header, table)
@@ -83,7 +86,8 @@ def header_of(table: list[list[Cell]], columns: Columns) -> Header | None:
         headings[headings.index("name")] = "company"
     has_company = any(name in headings for name in columns.company_headings())
     url = next((name for name in columns.url_headings() if name in headings), "")
-    if not url and has_company and columns.url == Columns.url:
+    names_boards = not url and any(names_a_board(cell.link) for row in table for cell in row if cell.link)
+    if not url and (has_company or names_boards) and columns.url == Columns.url:
         url = next((name for name in LINK_HEADINGS if name in headings), "") or most_linked(table, headings)
     if not url or (columns.company and not has_company):
         return None

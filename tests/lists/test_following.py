@@ -85,6 +85,25 @@ def test_own_rows_fill_in_for_boards_that_we_cannot_read_and_leave_with_the_list
     assert rig.run("follow", "list") == {"lists": []}
 
 
+def test_a_row_hands_its_job_to_a_board_that_is_approved_later_and_respects_a_revocation(rig):
+    board = rig.simulator.add("lever", "beta")
+    row = {
+        "company_name": "Beta",
+        "title": "Intern",
+        "url": f"https://jobs.lever.co/beta/{board.add('Data Intern').id}",
+    }
+    serve(rig, [row, board_row(rig, "lever", "gamma", "Intern")])
+    rig.run("follow", "add", LIST_URL, "--publish-rows", "Its licence allows it.")
+    [before] = rig.jobs(company="beta")
+
+    rig.run("policy", "approve", "lever:beta", "--reason", "Public.")
+    rig.run("policy", "revoke", "lever:gamma", "--reason", "They asked.")
+    next_day(rig)
+    next_day(rig)
+
+    assert [(job["id"], job["title"]) for job in rig.jobs()] == [(before["id"], "Data Intern")]
+
+
 def test_a_broken_or_shrunken_list_removes_nothing(rig):
     rows = [listing(number) for number in range(5)]
     serve(rig, rows)
