@@ -133,7 +133,7 @@ class Panel:
 
     def one_of(self, name: str, offered: list[Option]) -> list[Option]:
         """The options, with the chosen one marked. An address can hold a choice that is not offered, so it is added."""
-        chosen = self.facets.chosen.get(name) or self.query.getlist(name, [])
+        chosen = self.facets.chosen.get(name) or parameters.split(self.query.get(name, ""))
         options = [
             Option(one.value, one.label, set(parameters.split(one.value)) == set(chosen), one.count)
             for one in (Option("", "Any"), *offered)

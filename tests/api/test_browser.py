@@ -64,7 +64,8 @@ def test_with_javascript_the_filters_stay_put_and_no_page_has_a_serious_accessib
     expect(page.locator(".card")).to_have_count(2)
 
     job = f"/jobs/{watched.public_id(watched.board.live[0])}/"
-    for path in ("/?term=summer-2027", "/companies/acme/?q=nothing", "/companies/", job, "/about/", "/nothing/"):
+    searches = ("/?term=summer-2027", "/companies/acme/?q=nothing", "/companies/")
+    for path in (*searches, job, f"{job}report/", "/suggest/", "/about/", "/nothing/"):
         page.goto(site + path)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
         assert serious_faults(page) == [], path
