@@ -82,7 +82,8 @@ def longest_body(digest: Digest, room: Room) -> str:
 
     def body(count: int) -> str:
         more = len(digest.job_ids) - count
-        return "\n".join([*entries[:count], *([f"and {more:,} more: {digest.search_url}"] if more else [])])
+        rest = f"and {more:,} more" if digest.links.to_employers else f"and {more:,} more: {digest.search_url}"
+        return "\n".join([*entries[:count], rest] if more else entries)
 
     if room.holds(body(len(entries))):
         return body(len(entries))

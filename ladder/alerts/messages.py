@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from urllib.parse import quote
 from uuid import UUID
 
 from django.conf import settings
 
 from api import formatting
+from api.exports.selection import Links
 from api.models import SiteSettings
 from api.published import PublishedJob
 from ladder.alerts import searches
@@ -57,6 +59,10 @@ class Digest:
         return settings.LADDER_PUBLIC_URL or self.subscription.origin
 
     @property
+    def links(self) -> Links:
+        return Links(self.origin, to_employers=self.subscription.employer_links)
+
+    @property
     def search_url(self) -> str:
         return f"{self.origin}{searches.site_path(self.subscription.search)}"
 
@@ -68,7 +74,12 @@ class Digest:
     def describe(self, job: PublishedJob) -> tuple[str, str, str]:
         """Its headline, its facts and its address."""
         headline = f"{cut(job.facts.title, 150)} at {cut(job.company.name, 80)}"
-        return headline, cut(formatting.summary(job, self.now), 200), f"{self.origin}{job.path}"
+        return headline, cut(formatting.summary(job, self.now), 200), self.link_to(job)
+
+    def link_to(self, job: PublishedJob) -> str:
+        """An employer's address is its text too, so the signs that could make a mention or markup are encoded."""
+        employers = self.links.to_employers and self.links.apply(job)
+        return quote(employers, safe="/:?=&%#+,;") if employers else self.links.page(job)
 
 
 def is_rehearsal() -> bool:

@@ -16,9 +16,10 @@ LONGEST_NAME = 60
 JOBS_IN_A_SAMPLE = 5
 
 
-def add(name: str, search: str, url: str, origin: str) -> Subscription:
+def add(name: str, search: str, url: str, origin: str, *, employer_links: bool = False) -> Subscription:
     """From now on, the search's new jobs are announced. Those that are listed already are not."""
     alert = drafted(name, search, url, origin)
+    alert.employer_links = employer_links
     try:
         with transaction.atomic():
             alert.save()
@@ -115,6 +116,7 @@ def described(alert: Subscription) -> dict[str, Any]:
         "search": alert.search,
         "kind": alert.kind,
         "to": targets.masked(alert),
+        "employer_links": alert.employer_links,
         "state": state,
         "note": note or None,
         "waiting": alert.announcements.exclude(due_at=None).count(),

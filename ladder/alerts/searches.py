@@ -38,10 +38,10 @@ def problem_with(query: QueryDict) -> str:
     return ""
 
 
-def matches(query: QueryDict, now: datetime) -> Documents:
+def matches(query: QueryDict, now: datetime, among: Documents | None = None) -> Documents:
     """A search can stop being readable, as when its company has gone. The listing then has nothing for it either."""
     try:
-        found: Documents = search_for(query, now=now).qs
+        found: Documents = search_for(query, queryset=among, now=now).qs
     except ValidationError:
         return publication.listing(now).none()
     return found

@@ -29,7 +29,10 @@ def new_secret() -> str:
 def message_for(digest: Digest) -> Message:
     subscription = digest.subscription
     serializer = JobSerializer(digest.jobs, many=True, context={"origin": digest.origin})
-    encoded = [msgspec.json.encode(job) for job in serializer.data]
+    encoded = [
+        msgspec.json.encode({**shown, "apply_url": digest.links.apply(job)})
+        for job, shown in zip(digest.jobs, serializer.data, strict=True)
+    ]
     sizes = accumulate(len(job) + 1 for job in encoded)
     count = max(1, len(list(takewhile(lambda size: size <= MOST_BYTES_OF_JOBS, sizes))))
     job_ids = [job.id for job in digest.jobs[:count]]

@@ -2,10 +2,12 @@
 
 from ladder.alerts import urls
 from ladder.alerts.models import Subscription
+from sources import policy
 from tests.alerts.conftest import send
 from tests.alerts.servers import text_of
+from tests.alerts.test_news import publish
 from tests.api.routes import all_of, routes_of
-from tests.api.test_leaks import PLANTED, plant
+from tests.api.test_leaks import PLANTED, decide, plant
 
 
 def test_marks_planted_all_through_the_input_show_in_no_message_and_on_no_page(
@@ -37,3 +39,20 @@ def test_marks_planted_all_through_the_input_show_in_no_message_and_on_no_page(
     marks = (*(f"zq{word}" for word in PLANTED.split()), "9876543", "sha256", "strike", "zquser", "zqpass", *vendors)
     assert [mark for mark in marks for shown in messages + pages if mark in shown.lower()] == []
     assert not client.cookies
+
+
+def test_an_employers_link_is_given_only_when_asked_for_and_permitted(rig, receiver):
+    allowed, barred = rig.watch(jobs=1), rig.watch(jobs=1)
+    decide(barred, policy.approve(policy.ALLOWED))
+    for name, scheme in (("chat", "json"), ("hook", "http")):
+        rig.run("alert", "add", name, "--search", "", "--to", receiver.url(name, scheme), "--employer-links")
+    publish(allowed, "Allowed Intern", extra={"absolute_url": "https://allowed.example/@everyone/*1*"})
+    publish(barred, "Barred Intern", extra={"absolute_url": "https://barred.example/1"})
+    send()
+
+    assert "https://allowed.example/%40everyone/%2A1%2A" in receiver.at("chat")[0].json["message"]
+    assert {job["apply_url"] for job in receiver.at("hook")[0].json["jobs"]} == {
+        "https://allowed.example/@everyone/*1*",
+        None,
+    }
+    assert [post for post in receiver.posts if b"barred.example" in post.body] == []

@@ -35,11 +35,17 @@ class Command(LadderCommand):
         parser.add_argument(
             "--to", metavar="URL", help="an Apprise address or a webhook; - reads it from standard input"
         )
+        parser.add_argument(
+            "--employer-links", action="store_true", help="link straight to employers, where the hand-off is permitted"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         match options["verb"], options["words"], options["search"], options["to"]:
             case "add", [name], str(search), str(url):
-                self.show_added(operators.add(name, search, typed_or_piped(url), configured_origin()))
+                url = typed_or_piped(url)
+                self.show_added(
+                    operators.add(name, search, url, configured_origin(), employer_links=options["employer_links"])
+                )
             case "list", [], None, None:
                 self.show_all()
             case "preview", [name], None, None:
@@ -60,7 +66,7 @@ class Command(LadderCommand):
         lines = [f"Added the alert {alert}. Jobs that are published from now on are announced to {shown['to']}."]
         if alert.secret:
             lines.append(f"Its messages are signed with this secret, which is not shown again: {alert.secret}")
-        if not settings.LADDER_PUBLIC_URL:
+        if not settings.LADDER_PUBLIC_URL and not alert.employer_links:
             lines.append(f"LADDER_PUBLIC_URL is not set, so their links lead to {alert.origin}.")
         self.report(shown | {"secret": alert.secret or None}, lines)
 
