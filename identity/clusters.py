@@ -25,7 +25,7 @@ class Candidate(Struct, frozen=True):
     requisition: int | None
     text: int | None
     address: int | None = None
-    names: Sequence[str] = ()  # Only of a job from staff or a list: its host, and the board and ids in its address.
+    names: Sequence[str] | None = None  # Of a job from staff or a list: the host, board and ids in its address.
 
     @property
     def missing_since(self) -> datetime | None:

@@ -69,23 +69,24 @@ class Partners:
             self.by_title[one.title].append(one)
 
     def at_its_address(self, one: Candidate) -> Iterator[Candidate]:
+        names = one.names or ()
         for other in self.by_address[one.address][:MOST_TRIES]:
             # A careers page may be the address of many jobs, and two lists may each give it for a different one.
             is_only_use = self.uses[one.source, one.address] == self.uses[other.source, one.address] == 1
-            is_one_job = not other.names or (any(map(has_a_number, one.names[1:])) and related(one, other))
+            is_one_job = not other.names or (any(map(has_a_number, names[1:])) and related(one, other))
             if one.title == other.title or (is_only_use and is_one_job):
                 yield other
-        for name in one.names:
+        for name in names:
             is_unmistakable = len(name) >= LONG_ID and has_a_number(name)
             for other in self.by_id[name][:MOST_TRIES]:
-                if is_unmistakable or other.source in one.names or related(one, other):
+                if is_unmistakable or other.source in names or related(one, other):
                     yield other
 
     def with_its_title(self, one: Candidate) -> list[Candidate]:
         is_on_a_board = not all(self.postings[pk].names for pk in self.clusters.of(one.id))
-        alike = [other for other in self.by_title[one.title][:MOST_TRIES] if other.source != one.source]
         if is_on_a_board:
             return []
+        alike = [other for other in self.by_title[one.title][:MOST_TRIES] if other.source != one.source]
         if len(alike) == 1 and either_has_no_place(one, alike[0]):
             return alike
         return [other for other in alike if not set(one.places).isdisjoint(other.places)]

@@ -59,8 +59,8 @@ def is_list_note(observation: Observation) -> bool:
 
 def candidates(signatures: QuerySet[Signature]) -> dict[int, Candidate]:
     return {
-        pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest, names or ())
-        for pk, vendor, key, external_id, status, *rest, names in signatures.values_list(*COLUMNS)
+        pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest)
+        for pk, vendor, key, external_id, status, *rest in signatures.values_list(*COLUMNS)
     }
 
 
@@ -76,7 +76,7 @@ def listed_and_alike(company_id: int) -> dict[int, Candidate]:
     """The company's open postings from staff and lists, and those that have one's title or are named by its address."""
     active = Signature.objects.filter(company=company_id, occurrence__status="active")
     listed = candidates(active.filter(names__isnull=False))
-    names = {name for one in listed.values() for name in one.names}
+    names = {name for one in listed.values() for name in one.names or ()}
     titles = {one.title for one in listed.values()}
     addresses = {one.address for one in listed.values()} - {None}
     alike = Q(occurrence__external_id__any=names) | Q(title__any=titles) | Q(address__any=addresses)

@@ -26,6 +26,7 @@ from ladder.admin.base import (
 )
 from ladder.admin.rows import show_row
 from ladder.monitoring.explanation import Explanation, explain
+from ladder.pipeline.listed import listed_jobs_of
 from sources.errors import Refusal
 from sources.models import Source
 from sources.text import text
@@ -47,6 +48,7 @@ class JobPage(ReadOnlyAdmin):
             "story": story,
             "postings": [(posting, sources[posting["source_id"]]) for posting in story["postings"]],
             "fields": field_rows(story),
+            "listed": listed_jobs_of(record.pk).select_related("job_list"),
             "is_published": published(timezone.now()).filter(job=record).exists(),
         }
 

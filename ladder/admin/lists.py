@@ -49,7 +49,7 @@ class FollowForm(forms.Form):
 class JobListAdmin(ReadOnlyAdmin):
     title = "Lists"
     introduction = "Jobs that staff added or imported, and the public lists that are read every day."
-    list_display = ["name", "origin", "job_count", "last_read", "result"]
+    list_display = ["name", "kind_of", "job_count", "last_read", "result"]
     ordering = ["name"]
     record_template = "admin/lists/list.html"
     change_list_template = "admin/lists/index.html"
@@ -59,7 +59,7 @@ class JobListAdmin(ReadOnlyAdmin):
         return super().get_queryset(request).annotate(current=Count("jobs", filter=current))
 
     @admin.display(description="Kind", ordering="kind")
-    def origin(self, job_list: JobList) -> str:
+    def kind_of(self, job_list: JobList) -> str:
         return "No longer followed" if job_list.url and not job_list.is_followed else job_list.get_kind_display()
 
     @admin.display(description="Own jobs", ordering="current")
@@ -77,7 +77,7 @@ class JobListAdmin(ReadOnlyAdmin):
     def page_context(self, request: HttpRequest, record: JobList) -> dict[str, Any]:
         now = timezone.now()
         return {
-            "kind": self.origin(record),
+            "kind": self.kind_of(record),
             "terms": following.terms_in_words(record, now) if record.is_followed else [],
             "held": record.jobs.current(now).filter(is_held=True).count(),
             "jobs_url": list_of(ListedJob, job_list__id__exact=record.pk),

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
@@ -14,6 +15,7 @@ from scans.models import Occurrence, Verification
 from sources.adapters.listed import LIST
 from sources.locks import lock_source
 from sources.models import JobList, ListedJob, Source
+from sources.models.lists import ListedJobQuerySet
 
 RENEW_EVERY = timedelta(hours=1)
 # A retirement or the backstop says that we no longer read the board, and nothing about the job.
@@ -40,7 +42,7 @@ def postings_of(jobs: QuerySet[ListedJob]) -> QuerySet[Occurrence]:
     return Occurrence.objects.filter(Exists(own), source__in=jobs.values("source"))
 
 
-def listed_jobs_of(job_id: object) -> QuerySet[ListedJob]:
+def listed_jobs_of(job_id: UUID) -> ListedJobQuerySet:
     """The listed jobs that are part of a public job."""
     own = Occurrence.objects.filter(member__job=job_id, source=OuterRef("source"), external_id=OuterRef("key"))
     return ListedJob.objects.filter(Exists(own))

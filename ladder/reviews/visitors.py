@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
 from msgspec.structs import replace
@@ -67,7 +68,7 @@ def suggest(message: Message, now: datetime) -> None:
 
 
 @transaction.atomic
-def report(job_id: object, message: Message, now: datetime) -> None:
+def report(job_id: UUID, message: Message, now: datetime) -> None:
     """It asks for a direct check, and changes no posting."""
     lock_name(Kind.JOB_REPORTED)
     cause = f"report:{job_id}"

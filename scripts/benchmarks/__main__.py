@@ -8,7 +8,20 @@ from scripts import sandbox
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
 parser.add_argument(
-    "what", choices=["peers", "fleet", "limits", "web", "web_load", "admin", "commands", "alerts", "own_site", "disk"]
+    "what",
+    choices=[
+        "peers",
+        "fleet",
+        "first_day",
+        "limits",
+        "web",
+        "web_load",
+        "admin",
+        "commands",
+        "alerts",
+        "own_site",
+        "disk",
+    ],
 )
 what = parser.parse_args().what
 home = sandbox.set_up("bench")
