@@ -60,6 +60,8 @@ class BoardSearch:
             try:
                 return url, self.fetch("jsonld", Request(url)).body
             except BrokenResponse as error:
+                if error.reason == "not_found":
+                    raise BrokenResponse(error.reason, "The site has no such page (HTTP 404).") from None
                 redirects += 1
                 url = links.resolve(url, error.location)
                 if error.reason != "redirect" or not url or redirects == MOST_REDIRECTS:

@@ -72,10 +72,12 @@ def read_rows(list_url: str, document: LexborHTMLParser) -> list[Row]:
 def read_row(run: list[tuple[str, LexborNode]]) -> Row:
     url, link = run[0]
     titles = (text(one.text(separator=" ")) for _, one in run)
-    heading = link.parent or link
-    entry = heading.parent if heading.parent and heading.tag in ("h2", "h3", "h4") else heading
-    # Where every link has one parent, a place in it could be another posting's.
-    place = words_in(entry, ".list-item-location") if entry is not heading else ""
+    subtitle = link.parent and link.parent.next
+    while subtitle and not subtitle.is_element_node:
+        subtitle = subtitle.next
+    # A place further off than the element after its heading could be another posting's.
+    is_own = subtitle and not subtitle.css_first("a[href*=JobDetail]")
+    place = words_in(subtitle, ".list-item-location") if subtitle and is_own else ""
     posting = Posting(title=next(filter(None, titles), ""), url=url, places=values.places([Place(place)]))
     return Row.of(posting_id(url), posting, ref=url)
 

@@ -9,12 +9,12 @@ import pytest
 from django.conf import settings
 
 from ladder.simulator import faults
-from ladder.simulator.catalog import COUNTED, VENDORS
+from ladder.simulator.catalog import VENDORS
 from sources.adapters import ADAPTERS, recognise
 
 BROKEN = ["not_found", "server_error", "maintenance", "html", "no_body", "cut_off"]
 # A board of this many postings, with this many on a page, takes three pages.
-PAGED = dict.fromkeys([*sorted(COUNTED), "icims"], (7, 3))
+PAGED = dict.fromkeys(["smartrecruiters", "oracle", "icims", "eightfold", "jobvite", "apple"], (7, 3))
 PAGED |= {"workday": (45, None), "lever": (205, 100), "teamtailor": (205, None)}
 
 

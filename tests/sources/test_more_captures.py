@@ -127,6 +127,13 @@ def test_an_error_is_no_posting_and_only_an_unknown_posting_is_gone(capture):
         assert not adapter.is_gone(status, body)
 
 
+def test_an_avature_row_has_the_place_under_its_own_heading():
+    rows = read("bloomberg.avature.net/careers", "bloomberg.page1.html").rows
+
+    assert rows[0].posting.places[0].text == "Singapore, Singapore"
+    assert rows[-1].posting.places[0].text.startswith("New York")
+
+
 def test_amazons_facets_give_the_size_that_its_capped_total_hides():
     page = read("amazon.jobs", "facets.json")
 
