@@ -5,10 +5,12 @@ is put to the listing's own code once, and its answer is kept as one bit for eac
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cache
+from functools import cache, reduce
+from itertools import chain
+from operator import or_
 from uuid import UUID
 
 from django.core.exceptions import EmptyResultSet, FullResultSet
@@ -35,29 +37,37 @@ COPY = (
     "ANALYZE batch (job_id, status, level)",
 )
 PLACES = "SELECT array_agg(place) FROM batch AS jobs_searchdocument WHERE status = 'active' AND ({})"
+EACH_PHRASE = """
+    SELECT written, ({})
+    FROM (SELECT written, written::tsquery AS query FROM unnest(%s::text[]) AS written OFFSET 0) AS phrase
+"""
 STAND_IN = "the words"
 
 
 def match(saved: Collection[str], job_ids: list[UUID], now: datetime) -> dict[str, list[UUID]]:
     """For each of these searches, those of these jobs that the listing gives for it."""
     filters = {search: filters_of(search) for search in saved}
-    uses = Counter(one for own in filters.values() for one in own)
+    words = {search: own.pop("q", "") for search, own in filters.items()}
+    uses = Counter(one for own in filters.values() for one in own.values())
     listed = list(publication.listing(now).filter(job__any=job_ids).values_list("job", flat=True))
     with copied(listed):
         batch = Batch(listed, now)
         # The commonest filters go first. They often leave nothing, and then a rare one need not be asked.
-        return {
-            search: batch.passing(sorted(own, key=uses.__getitem__, reverse=True)) for search, own in filters.items()
+        left = {
+            search: batch.passing(sorted(own.values(), key=uses.__getitem__, reverse=True))
+            for search, own in filters.items()
         }
+        with_words = batch.with_words({words[search] for search in saved if left[search]})
+    return {search: batch.jobs_in(bits and bits & with_words[words[search]]) for search, bits in left.items()}
 
 
-def filters_of(search: str) -> list[str]:
-    """The search as query strings that can each be asked alone."""
+def filters_of(search: str) -> dict[str, str]:
+    """The search as query strings that can each be asked alone, by the name of their filter."""
     pairs = defaultdict(list)
     for pair in search.split("&"):
         name = pair.partition("=")[0]
         pairs[FILTER_OF.get(name, name)].append(pair)
-    return ["&".join(together) for together in pairs.values()]
+    return {name: "&".join(together) for name, together in pairs.items()}
 
 
 @contextmanager
@@ -70,60 +80,73 @@ def copied(job_ids: list[UUID]) -> Iterator[None]:
 
 
 class Batch:
+    """The copied jobs. A set of them is a number, with a bit for each."""
+
     def __init__(self, job_ids: list[UUID], now: datetime) -> None:
         self.job_ids = job_ids
         self.now = now
         self.everything = (1 << len(job_ids)) - 1
         self.documents = SearchDocument.objects.all()
-        self.any_words = where_of(self.documents.filter(conditions.is_anywhere(STAND_IN, now)))
         self.with_filter = cache(self.ask_filter)
-        self.with_terms = cache(self.ask_terms)
-        self.with_words = cache(self.ask_words)
+        self.with_fact = cache(self.ask_fact)
 
-    def passing(self, filters: list[str]) -> list[UUID]:
+    def jobs_in(self, bits: int) -> list[UUID]:
+        found = []
+        while bits:
+            place = bits.bit_length() - 1
+            found.append(self.job_ids[place])
+            bits ^= 1 << place
+        return found
+
+    def passing(self, filters: list[str]) -> int:
         left = self.everything
         for one in filters:
             left = left and left & self.with_filter(one)
-        found = []
-        while left:
-            place = left.bit_length() - 1
-            found.append(self.job_ids[place])
-            left ^= 1 << place
-        return found
-
-    def ask_filter(self, one: str) -> int:
-        query = QueryDict(one)
-        words = reading.read(" ".join(query.getlist("q")).strip(), self.now.date())
-        if not words.wanted and not words.unwanted:
-            return self.ask(searches.matches(query, self.now, self.documents))
-        # Few searches have the same words, but many have some of them.
-        left = self.everything
-        for group in words.wanted:
-            left = left and left & self.having_any(group)
-        for term in words.unwanted:
-            left = left and left & ~self.having_any([term])
         return left
 
-    def having_any(self, terms: list[Term]) -> int:
-        if conditions.names_no_fact(terms):
-            return self.with_words(conditions.any_of(terms))
-        return self.with_terms(tuple(terms))
+    def with_words(self, filters: Collection[str]) -> dict[str, int]:
+        """Few searches have the same words, but many share some, so each phrase is looked for by itself."""
+        queries = {one: reading.read(" ".join(QueryDict(one).getlist("q")).strip(), self.now.date()) for one in filters}
+        terms = {term for query in queries.values() for term in chain(*query.wanted, query.unwanted)}
+        phrases = {term: term.tsquery.split(" | ") for term in terms if not term.meaning}
+        with_phrase = self.ask_phrases(set(chain(*phrases.values())))
 
-    def ask_terms(self, terms: tuple[Term, ...]) -> int:
-        return self.ask(conditions.with_words(self.documents, Query([list(terms)], []), self.now))
+        def having(term: Term) -> int:
+            return self.with_fact(term) if term.meaning else union(map(with_phrase.__getitem__, phrases[term]))
 
-    def ask_words(self, tsquery: str) -> int:
-        """The ORM would take far longer to write this statement again than PostgreSQL takes to run it."""
-        sql, params = self.any_words
-        return bits_of(sql, [tsquery if param == STAND_IN else param for param in params], keep_plan=True)
+        answers = {}
+        for one, query in queries.items():
+            answers[one] = self.everything if query.wanted or query.unwanted else self.with_filter(one)
+            for group in query.wanted:
+                answers[one] &= union(map(having, group))
+            answers[one] &= ~union(map(having, query.unwanted))
+        return answers
+
+    def ask_filter(self, one: str) -> int:
+        return self.ask(searches.matches(QueryDict(one), self.now, self.documents))
+
+    def ask_fact(self, term: Term) -> int:
+        return self.ask(conditions.with_words(self.documents, Query([[term]], []), self.now))
+
+    def ask_phrases(self, tsqueries: set[str]) -> dict[str, int]:
+        """In one statement. The ORM would take far longer to write one for each than PostgreSQL takes to run them."""
+        if not tsqueries:
+            return {}
+        where, params = where_of(self.documents.filter(conditions.is_anywhere(STAND_IN, self.now)))
+        where %= tuple("phrase.query" if param == STAND_IN else "%s" for param in params)
+        others = [param for param in params if param != STAND_IN]
+        rows = run(EACH_PHRASE.format(PLACES.format(where)), [*others, list(tsqueries)], keep_plan=False)
+        return {tsquery: bits_at(places) for tsquery, places in rows}
 
     def ask(self, documents: Documents) -> int:
         try:
-            return bits_of(*where_of(documents), keep_plan=False)
+            where, params = where_of(documents)
         except EmptyResultSet:
             return 0
         except FullResultSet:
             return self.everything
+        [(places,)] = run(PLACES.format(where), params, keep_plan=False)
+        return bits_at(places)
 
 
 def where_of(documents: Documents) -> tuple[str, list[object]]:
@@ -131,6 +154,9 @@ def where_of(documents: Documents) -> tuple[str, list[object]]:
     return sql, list(params)
 
 
-def bits_of(where: str, params: list[object], *, keep_plan: bool) -> int:
-    [(places,)] = run(PLACES.format(where), params, keep_plan=keep_plan)
+def bits_at(places: list[int] | None) -> int:
     return sum(1 << place for place in places or ())
+
+
+def union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
