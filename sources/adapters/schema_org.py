@@ -14,6 +14,8 @@ from sources.text import text, unescape
 
 # Repairing is slow, so the broken blocks of one page may hold this many characters in all.
 LONGEST_REPAIRED = 300_000
+# Each bracket that is never closed costs another pass over its block.
+MOST_UNCLOSED = 20
 LOOSE_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)\b")
 ITEM_URL = re.compile(r'"(?:url|item)"\s*:\s*"([^"\\]+)"')
 
@@ -53,6 +55,8 @@ def parse_all(blocks: list[str]) -> Iterator[object]:
 
 
 def repaired(block: str) -> object:
+    if block.count("{") - block.count("}") > MOST_UNCLOSED or block.count("[") - block.count("]") > MOST_UNCLOSED:
+        return None
     try:
         return json_repair.loads(block.replace("\\$", "$"))
     except (ValueError, RecursionError):

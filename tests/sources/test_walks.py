@@ -10,7 +10,7 @@ from ladder.simulator import QUIRKS, faults, faults_for
 from ladder.simulator.board import ROW_QUIRKS, Answer
 from ladder.simulator.catalog import COUNTED, VENDORS
 from scans.replay import reading_of
-from sources.adapters import ADAPTERS, recognise
+from sources.adapters import ADAPTERS, documents, recognise, schema_org
 from sources.adapters.types import BrokenResponse
 from tests.sources.walking import walk_without_sockets
 
@@ -226,3 +226,11 @@ def test_radancy_is_paged_where_its_sitemap_is_cut_short(rig, monkeypatch, setti
 
     assert scan.reason == ""
     assert scan.new == 12
+
+
+@pytest.mark.parametrize(("unclosed", "titles"), [(2, ["Intern"]), (100_000, [])])
+def test_markup_with_a_flood_of_open_brackets_is_not_repaired(unclosed, titles):
+    block = '{"@type": "JobPosting", "title": "Intern", "name": ' + "{" * unclosed + ' "x"}'
+    page = documents.links_and_scripts(f'<script type="application/ld+json">{block}</script>'.encode())
+
+    assert [posting.title for posting in schema_org.postings_on(page)] == titles
