@@ -8,7 +8,9 @@ from django.contrib import messages
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import format_html
 
 from ladder.actions.discovery import discover
 from ladder.actions.on_sources import import_sources
@@ -65,8 +67,11 @@ class AddForm(forms.Form):
             return
         try:
             recognise(self.cleaned_data["url"], self.cleaned_data["vendor"])
-        except (UnreadableUrl, LeftOut) as error:
+        except UnreadableUrl as error:
             self.add_error("url", str(error))
+        except LeftOut as error:
+            by_hand = reverse("admin:sources_listedjob_add")
+            self.add_error("url", format_html('{} <a href="{}">Add a job</a>', error, by_hand))
         except UnsupportedUrl as error:
             self.check_discovery(str(error))
         else:  # A board that only the form of its address suggests is checked too, if that was asked for.

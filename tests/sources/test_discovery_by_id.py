@@ -2,6 +2,7 @@
 
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from ladder.simulator.board import Answer
 from sources.models import Source
@@ -136,9 +137,9 @@ def test_a_site_that_is_left_out_is_not_fetched(rig):
     url = "https://www.tesla.com/careers/search/job/12"
 
     [row] = discover(rig, url)
-    form = logged_in("operator").post(reverse("admin:sources_source_add"), {"url": url}).context["form"]
+    shown = logged_in("operator").post(reverse("admin:sources_source_add"), {"url": url}).content.decode()
 
-    assert form.errors["url"] == [row["problem"]]
+    assert f'{escape(row["problem"])} <a href="{reverse("admin:sources_listedjob_add")}">' in shown
     assert len(rig.simulator.calls) == Source.objects.count() == 0
 
 
@@ -170,3 +171,12 @@ def test_a_jibe_site_is_preferred_to_the_portal_that_it_links(rig):
     serve(rig, "/api/jobs", Answer.json({"jobs": [], "totalCount": 0}))
 
     assert discover(rig, HOST)[0]["source"] == f"jibe:{HOST}"
+
+
+def test_the_admin_finds_a_board_by_a_postings_id(rig):
+    board_with(rig, "greenhouse", "acme", "11")
+    form = {"url": f"{HOST}/open?gh_jid=11", "approval": "Public", "discover": "on"}
+
+    done = logged_in("operator").post(reverse("admin:sources_source_add"), form, follow=True)
+
+    assert b"Added and approved greenhouse:acme." in done.content
