@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from sources.facts.clauses import HAS_A_VERB, Clause
 from sources.facts.parties import A_WISH
-from sources.facts.words import Pattern, words
+from sources.facts.words import Pattern
 
 
 class Standing(Enum):
@@ -40,13 +40,23 @@ RIGHT_FOR_GOOD = Pattern(
     r"|without (?:any )?(?:time )?(?:restriction|limit)|now (?:and|or) in the future)",
     r"\bunbefristete\w* (?:arbeits|aufenthalts)",
 )
-DEMANDED = words(
-    r"must|(?:have|has|needs?|required|expected) to|shall|should be|requir(?:es?|ed|ing|ements?)",
-    r"(?:only|solely|exclusively)(?= (?:\S+ ){0,7}(?:citizen|national|person))"
-    r"|(?:citizens?|nationals|persons|holders|residents) only",
-    r"(?:limited|restricted|reserved) (?:to|for)|mandatory|necessary|essential|needed|pre-?requisite|a condition",
-    r"contingent (?:up)?on (?:being|proof)|you(?: will|'ll)? need|requise?|obligatoire|exigee?|erforderlich",
-    r"voraussetzung|requerida|obligatoria|imprescindible|devez|mussen|musst|debes?",
+# A demand reaches the standing only over words that join the two, so "must verify the citizenship of" is none.
+JOINING = (
+    r"(?:(?:be|being|are|is|hold\w*|have|has|possess|show|prove|provide|proof|evidence|of|that|you|an?|the|all|to|as"
+    r"|for"
+    r"|either|one|sole|valid|current\w*|legal\w*|lawful|full|active|also|already|qualify|meet|definition|candidates?"
+    r"|applicants?|individuals?|hires|employees|people|students|those|who|with|selected|open|available|hire|consider"
+    rf"|accept|employ|applications|from|following|etre|de|la|die|eine|ser|tener|\(\w+\)|{NATION})[:,]? ){{0,10}}"
+)
+DEMAND_BEFORE = Pattern(
+    r"\b(?:must|(?:have|has|needs?|required|expected) to|shall|should|requir(?:es?|ing|ements?)|required(?=:)|only"
+    r"|solely|exclusively|(?:limited|restricted|reserved) (?:to|for)|contingent (?:up)?on|need|devez|mussen|musst"
+    r"|debes?)"
+    rf":? {JOINING}$"
+)
+DEMAND_AFTER = Pattern(
+    r"\b(?:required|requirement|mandatory|necessary|essential|needed|pre-?requisite|a condition|a must|only"
+    r"|requise?|obligatoire|exigee?|erforderlich|voraussetzung|requerida|obligatoria|imprescindible)\b"
 )
 # An item of a list that names the standing and little else.
 BARE = Pattern(
@@ -55,7 +65,6 @@ BARE = Pattern(
     rf"|citizen of (?:the )?{NATION}|(?<=citizenship: ){NATION})"
     r"(?:\W*$|,| or | and | with | \(|/| status| due| for | -|(?<=ent) |(?<=ed) |(?<=ly) )"
 )
-MUST_BE = Pattern(r"\bmust (?:be|hold|have|possess) (?:an? )?(?:\S+ ){0,2}$")
 SUPPOSED = Pattern(r"\b(?:if|unless|except for|other than)\b[^,]*$")
 TURNED_AWAY = Pattern(
     r"\b(?:non[- ]?(?:u\.?s\.?[ -])?citizens?|(?:without|(?:who|that) (?:are|is) not(?: an?)?) (?:\S+ ){0,2}citizen)"
@@ -81,7 +90,8 @@ ANY_PERMIT = Pattern(
 def standing_in(clause: Clause, sentence: str) -> Standing | None:
     """What the clause demands. `sentence` holds it with the alternatives that stand beside it."""
     text = clause.text
-    mention = CITIZEN.search(text) or RESIDENT.search(text)
+    mentions = filter(None, (CITIZEN.search(text), RESIDENT.search(text)))
+    mention = min(mentions, key=lambda match: match.start(), default=None)
     for_good = None if mention else RIGHT_FOR_GOOD.search(text)
     found = mention or for_good
     if not found or NO_DEMAND.search(text) or not is_demanded(clause, found.start()):
@@ -93,14 +103,21 @@ def standing_in(clause: Clause, sentence: str) -> Standing | None:
     return Standing.SETTLED if RESIDENT.search(sentence) else Standing.CITIZEN
 
 
+def is_a_wish(text: str, at: int) -> bool:
+    wish = A_WISH.search(text, 0, at + 70)
+    return wish is not None and not DEMAND_AFTER.search(text, at, wish.start()) and "must" not in text[:at]
+
+
 def is_demanded(clause: Clause, at: int) -> bool:
-    if TURNED_AWAY.search(clause.text):
-        return clause.is_negated and not DEMANDED.search(clause.text)
-    if SUPPOSED.search(clause.text, 0, at) or A_WISH.search(clause.text, 0, at + 40):
+    text = clause.text
+    if TURNED_AWAY.search(text):
+        return clause.is_negated and not DEMAND_AFTER.search(text, at)
+    if clause.answer is False or SUPPOSED.search(text, 0, at) or is_a_wish(text, at):
         return False
-    if MUST_BE.search(clause.text, 0, at) and clause.answer is not False:
-        return True  # A later negation is of something else: "must be a citizen with no criminal record".
-    if clause.denies(at) or (clause.text.endswith(":") and not clause.answer):
+    if demand := DEMAND_BEFORE.search(text, max(0, at - 120), at):
+        # A later negation is of something else: "must be a citizen, and not on leave".
+        return not Clause(text[:at], 0).denies(demand.start())
+    if clause.denies(at) or (text.endswith(":") and not clause.answer):
         return False
-    beside_a_clearance = "clearance" in clause.text and not HAS_A_VERB.search(clause.text)
-    return bool(clause.answer or beside_a_clearance or DEMANDED.search(clause.text) or BARE.match(clause.text))
+    beside_a_clearance = "clearance" in text and not HAS_A_VERB.search(text)
+    return bool(clause.answer or beside_a_clearance or DEMAND_AFTER.search(text, at, at + 110) or BARE.match(text))

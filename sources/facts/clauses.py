@@ -59,7 +59,9 @@ NEGATED_VERB = words(
 )
 MAY_BE_NEGATED = Substrings("not|no |nor|n't|never|unable|unwill|inelig|unavail|neither|nicht|pas ")
 NEGATED_NOUN = words(r"no|without|w/o|zero|excluding|except|kein\w*|ohne|sans|aucune?|sin")
-ENDS_A_NOUN = word_set("is are will can we you with plus but at on to including includes")
+ENDS_A_NOUN = word_set(
+    "is are will can we you with plus but at on to including includes fee fees cost charge limit cap"
+)
 
 
 class Clause(NamedTuple):
@@ -69,7 +71,7 @@ class Clause(NamedTuple):
 
     @property
     def is_a_question(self) -> bool:
-        return self.answer is None and self.text.endswith("?")
+        return self.answer is None and "?" in self.text
 
     @property
     def main(self) -> str:

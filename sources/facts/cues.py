@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from functools import cache
+from string import ascii_lowercase, ascii_uppercase
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -37,6 +38,8 @@ COUNTS = [
 ]
 UNITS = listed("year|yr|ans |jahr|años")
 
+BEGIN_A_DATE = listed("jan|feb|march|mar |apr|may |jun|jul|aug|sep|oct|nov|dec |decem|1|2|3|friday|sunday|monday")
+
 # Only ASCII letters are lowered before the search, and entities are not decoded.
 CUES = {
     Topic.LEVEL: listed(
@@ -58,8 +61,10 @@ CUES = {
     Topic.DEGREE: listed(
         "bachelor|master's|master’s|master&|masters|master of|master in|master degree|master 1|master 2|masterstud"
         "|masterabschluss|máster|maestría|maîtrise|phd|ph.d|doctora|mba |mba,|mba<|mba)|mba.|mba/|undergrad"
-        "|associate's|associate’s|associate degree|associates degree|b.s|m.s|bsc |msc |bs/|ba/|/ms|/bs|bs in|ms in "
-        "|bs or |ms or |bs degree|ms degree|ba degree|b.tech|btech|m.tech|bac+|bac +|licenciatura|baccalaur"
+        "|associate's|associate’s|associate degree|associates degree|b.s|m.s|bsc |msc |bs/|ba/|/ms|/bs| bs in|>bs in"
+        "| ms in |>ms in "
+        "| bs or |>bs or | ms or |>ms or |bs degree|ms degree|ba degree|b.tech|btech|m.tech|bac+|bac +|licenciatura"
+        "|baccalaur"
     ),
     Topic.SPONSORSHIP: listed(
         "sponsor|citizen|u.s. person|us person|visa support|visa assist|immigration support|immigration assist"
@@ -67,9 +72,10 @@ CUES = {
         "|nacionalidad|h-1b|h1b|h1-b|f-1| visa|opt/|/opt|cpt|u.s. national|us national|uk national|british national"
         "|nationals|nationality|green card|permanent resid|permanent work|permanent auth|permanent right|permanent us"
         "|permanent u.s|permanent legal|permanent basis|permanently|indefinite|unrestricted|without restriction"
-        "|united states person|now and in the future"
+        "|united states person|now and in the future|work permit"
     ),
-    Topic.DEADLINE: listed(
+    Topic.DEADLINE: [f"{word} {month}" for word in ("by", "before", "close", "through") for month in BEGIN_A_DATE]
+    + listed(
         "accepted after|accepted from|applications open|are open from|"
         "deadline|apply by|apply before|apply no later|closing date|close date|end date|close on|closes|will close"
         "|to close|applications close|expire|until|accepted through|applications through|open through"
@@ -78,8 +84,8 @@ CUES = {
         "|no later than|resume by|cv by|materials by|applications before|application before|last date|final day"
         "|expiration|be removed|taken down|applications:|closing:|received after|submitted after"
         "|applications are open|applications are accepted|be accepted"
-        "|applications from|applications must|accepting applications|posted through|bewerbungszeit|apply now"
-        "|avant le|jusqu|bewerbungsfrist|bewerbungsschluss|bis zum|fecha l|hasta el|antes del"
+        "|applications from|applications must|accepting applications|posted through|bewerbungszeit"
+        "|cut-off|cutoff|avant le|jusqu|bewerbungsfrist|bewerbungsschluss|bis zum|fecha l|hasta el|antes del"
     ),
     Topic.WORK_MODE: listed(
         "#li-|hybrid|fully remote|100% remote|is remote|a remote|remote position|remote role|: remote|on-site"
@@ -94,8 +100,8 @@ CUES = {
     ),
     Topic.TABLE: listed("<table|<dl"),
     Topic.PAY: [
-        *("$", "€", "£", "₹", "¥", "&euro;", "&pound;", "&#36;", "&#8364;", "zł", "rs. ", "lpa", "kč", "0 kr", "rmb"),
-        *listed("0 euro|0 dollars|0 us dollars|lakh|rs 1|rs 2|rs 3|rs.1|rs.2|rs.3|kr. "),
+        *("$", "€", "£", "₹", "¥", "&euro;", "&pound;", "&#36;", "&#8364;", "zł", "lpa", "kč", "0 kr", "rmb"),
+        *listed("0 euro|0 dollars|0 us dollars|lakh| rs.|>rs.| rs |>rs |kr. "),
         *(
             cue
             for code in map(str.lower, CURRENCIES)
@@ -108,9 +114,15 @@ CUES = {
 }
 
 
+# Capitals become small letters, and most digits become one digit. Fewer cues make a faster search.
+SIMPLER = bytes.maketrans(ascii_uppercase.encode() + b"3456789", ascii_lowercase.encode() + b"2111111")
+
+
 @cache
 def automaton() -> tuple[BytesAhoCorasick, list[Topic]]:
-    pairs = [(cue.encode(), topic) for topic, cues in CUES.items() for cue in cues]
+    pairs = list(
+        dict.fromkeys((cue.encode().translate(SIMPLER), topic) for topic, cues in CUES.items() for cue in cues)
+    )
     matcher = BytesAhoCorasick([cue for cue, _ in pairs], implementation=Implementation.DFA)
     return matcher, [topic for _, topic in pairs]
 
@@ -119,6 +131,6 @@ def find_cues(html: bytes) -> dict[Topic, list[int]]:
     """Where each topic comes up, found in one pass over the text."""
     matcher, topics = automaton()
     found: dict[Topic, list[int]] = {}
-    for index, start, _ in matcher.find_matches_as_indexes(html.lower(), overlapping=True):
+    for index, start, _ in matcher.find_matches_as_indexes(html.translate(SIMPLER), overlapping=True):
         found.setdefault(topics[index], []).append(start)
     return found

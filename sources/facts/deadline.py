@@ -26,11 +26,12 @@ LEADS_TO_A_DEADLINE = Pattern(
     r"|^\W*(?:closes|closing|expires(?=:| on)|open until)\b",
     rf"\b(?:{APPLICATIONS}|(?:this|the) (?:role|position|job|opening|opportunity|window|portal))\b[^;]{{0,80}}?"
     r"\b(?:closes?|closing|closed|expires?|be (?:removed|taken down)"
-    r"|(?:open|posted|live|active) (?:until|through|till))\b",
+    r"|(?:open|posted|live|active|valid) (?:until|through|till))\b",
     rf"\b{PAPERS}\b[^;]{{0,60}}?\b(?:(?:accepted|received|submitted|taken|sent|in|reach us)(?: \w+){{0,4}}? "
     r"(?:until|through|by|before|no later than|till)|due)\b",
     rf"\b(?:accept\w*|submit|send|tak(?:e|ing)|get|complete)(?: \w+){{0,3}} {PAPERS}(?: [\w-]+){{0,6}}? "
     r"(?:until|through|by|before|no later than)\b",
+    rf"\b(?:open (?:for|to) {PAPERS} (?:until|through)|cut-?off(?: date)? for {PAPERS})",
     rf"\b(?:stop|cease)s? (?:accepting|taking) {PAPERS}",
     rf"(?P<after>\b{PAPERS}(?: \w+){{0,4}} after)\b",
     rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|(?:will be |are |is )?(?:accepted|open))|^\W*applications:"
@@ -46,7 +47,7 @@ ANOTHER_DATE = Pattern(
     r"|interview|decision|notif|\boffers?\b|\bfilled|\bnone\b"
 )
 ANOTHER_DEADLINE = Pattern(r"(?:project|tax|filing|offer|acceptance|reference|housing|enrol\w+|report|a|tight) $")
-NOT_OF_APPLYING = Pattern(r"at least|graduat|degree|offices?\b|\bstart|\bbegin")
+NOT_OF_APPLYING = Pattern(r"at least|you must|graduat|degree|offices?\b|\bstart|\bbegin")
 IS_EARLY = Pattern(
     r"(?:priority|early|first|round (?:1|one)|initial|original|previous)[ -](?:\w+ )?(?:deadline|closing)"
 )
@@ -101,7 +102,8 @@ def deadlines_in(sentence: str, folded: str) -> Iterator[Stated]:
             continue
         clause, _ = clause_at(folded, later[0].start())
         # "Applications are not accepted after" gives a deadline, and "does not close on" gives none.
-        if bool(lead["after"]) != (clause.is_negated or clause.text.startswith("no ")) and not is_moved(folded):
+        is_denied = clause.is_negated or clause.text.startswith("no ")
+        if bool(lead["after"]) != is_denied and not is_moved(folded) and not lead[0].startswith("apply by"):
             continue
         last = last_of(later, folded)
         if (

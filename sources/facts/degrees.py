@@ -50,11 +50,13 @@ A_BENEFIT = Pattern(
 )
 NOT_NEEDED = Pattern(
     r"requir|necessar|need|eligible|consider|accept|open to|apply|expect|care|have to|must not|for\b|not\W*$"
+    r"|^(?:and |just )?not "
 )
 SENT_ELSEWHERE = Pattern(r"\b(?:apply|see|visit|check)\b.{0,20}\b(?:other|separate|different|instead)\b")
 # A sentence with none of these has nobody else in it, no benefit and no negation.
 DOUBT = Substrings(
-    "not|no |n't|without|ineligible|except|exclud|kein| our |we |team|ed by |has |whose|their|your |alongside|beside"
+    "not|no |n't|without|ineligible|except|exclud|kein| our |we |team|ed by |has |whose|their|your |alongside"
+    "| assist |beside"
     "|next to|among|tuition|learn from|mentor|funding|teach|advis|supervis|recruit|tutor|report|reimburs|scholarship"
     "|pay"
     "|sponsor|support|assistance|loan|opportunity to|option to|chance to|separate|different|instead|our other|help"
@@ -107,7 +109,7 @@ def is_asked_for(folded: str, start: int) -> bool:
     clause, at = clause_at(folded, start)
     if A_BENEFIT.search(clause.text) or TEACHES.search(clause.text, 0, at) or party_at(clause, at) is Party.OTHERS:
         return False
-    if clause.lacks(at) or SENT_ELSEWHERE.search(clause.text):
+    if clause.lacks(at) or "whether" in clause.text[:at] or SENT_ELSEWHERE.search(clause.text):
         return False
     # "A master's is preferred but not required" keeps its degree: the denial is a clause of its own.
     return not (clause.is_negated and NOT_NEEDED.search(clause.text))

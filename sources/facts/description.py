@@ -8,7 +8,8 @@ from functools import lru_cache
 from sources.facts.addresses import REMOVED, letters_of, without_addresses
 from sources.facts.sanitising import safe_html
 
-INLINE_TAG = re.compile(r"</?(?:b|strong|i|em|u|s|sub|sup|code)>")
+# What can stand inside a word without a reader seeing a gap: emphasis, and characters that show nothing.
+INLINE_TAG = re.compile(r"</?(?:b|strong|i|em|u|s|sub|sup|code)>|[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 ANY_TAG = re.compile(r"<[^<>]*>")
 
 ID_REMOVED = "[id removed]"

@@ -26,7 +26,7 @@ UNIT = Pattern(r"(?:years?|yrs?|months?|ans?|annees?|jahre?n?|anos?)\b")
 AMOUNT = Pattern(
     rf"(?<![\d.,$])(?<![a-z](?=[a-z]))(?P<least>{COUNT})(?: ?\(\d\d?\+?\))?\+?"
     rf"(?: ?(?:-|to|or|and|a|bis|/) ?(?P<most>{COUNT})(?: ?\(\d\d?\+?\))?)?\)?"
-    r"(?P<open> ?\+| plus| or more)?(?: full| total| additional)?[ -]?$"
+    r"(?P<open> ?\+|[ -]plus| or more)?(?: full| total| additional)?[ -]?$"
 )
 AT_MOST = Pattern(
     r"(?:up to|less than|fewer than|under|no more than|not more than|max\w*\.?(?: of)?|<|jusqu'a|bis zu) ?$"
@@ -82,8 +82,10 @@ WISH_FOR_A_KIND = Pattern(
 PLAIN_OPENING = Pattern(r"\W*(?:you |must |should |have |bring |an? |at least |minimum |of |experience: )*$")
 DOUBT = Substrings(
     "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus| plus|asset|advantag|beneficial|helpful|optional"
-    "|not |n't|lieu|place of|substitut|equated|instead|additional|without|wunsch|vorteil|souhait|atout|desea|valor"
+    "| has |not |n't|lieu|place of|substitut|equated|instead|additional|without|wunsch|vorteil|souhait|atout|desea"
+    "|valor"
 )
+IS_THE_SUBJECT = Pattern(r"years'? (?:of )?(?:\w+ )?experience ha(?:s|ve) (?:taught|shown|made|given|led)")
 MOST_YEARS = 20
 
 
@@ -162,7 +164,12 @@ def lengths_in(folded: str) -> Iterator[re.Match[str]]:
 
 def reads_as_a_demand(amount: re.Match[str]) -> bool:
     before = amount.string[: amount.start()]
-    return bool(amount["open"] or amount["most"] or before.endswith(("at least ", "minimum ", "minimum of ")))
+    return bool(
+        "+" in amount[0]
+        or amount["open"]
+        or amount["most"]
+        or before.endswith(("at least ", "minimum ", "minimum of "))
+    )
 
 
 def is_required(folded: str, start: int, end: int) -> bool:
@@ -172,6 +179,8 @@ def is_required(folded: str, start: int, end: int) -> bool:
         return False
     clause, at = clause_at(folded, start)
     # "Experience of working with customers for three years" is still a demand.
+    if IS_THE_SUBJECT.match(folded, end):
+        return False
     is_of_others = party_at(clause, at) is Party.OTHERS and not clause.text.startswith("experience")
     if is_of_others or is_a_wish(clause, at):
         return False

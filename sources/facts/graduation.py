@@ -18,7 +18,7 @@ from sources.facts.words import Pattern, Substrings, fold
 FROM_TITLE = Rule("graduation_years.title", 1)
 FROM_TEXT = Rule("graduation_years.text", 2)
 
-OF_GRADUATING = Substrings("grad|class|degree|studies|diplom|abschluss|egresad|promotion|bachelor|master|phd")
+OF_GRADUATING = Substrings("grad|finish|class|degree|studies|diplom|abschluss|egresad|promotion|bachelor|master|phd")
 YEAR = r"(?:(?<![\d$])20[2-4]\d(?!\d)|(?<!\w)'[2-4]\d\b)"
 WITHIN_A_YEAR = rf"{MONTH}|{SEASON}|early|mid|late|end of|semester|q[1-4]|\d\d?(?:st|nd|rd|th)?(?!\d)"
 # Years that belong together: "December 2026 and June 2027", "2026, 2027 or 2028", "2026/27".

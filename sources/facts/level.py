@@ -169,7 +169,8 @@ def read_level(line: str) -> Finding[LevelAndProgram] | None:
             level = ENTRY_LEVEL if match.lastgroup else NEW_GRAD
         else:
             continue
-        clause, _ = clause_at(folded, match.start())
-        if not clause.is_negated and not OF_ANOTHER_ROLE.search(clause.text):
+        clause, at = clause_at(folded, match.start())
+        is_an_aside = "that " in clause.text[:at] and clause.main[at] == " "
+        if not clause.is_negated and not is_an_aside and not OF_ANOTHER_ROLE.search(clause.text):
             return FROM_TEXT.found(level, "description", excerpt(sentence, match.start()))
     return None

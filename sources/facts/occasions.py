@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from sources.facts.clauses import Clause
+from sources.facts.clauses import Clause, blank
 from sources.facts.words import Pattern, words
 
 
@@ -14,28 +14,34 @@ class Occasion(Enum):
 
 
 NOT_A_PERSON = (
-    r"(?:program|scheme|role|intern|student|degree|school|level|position|job|engineer|analyst|train|stud|or )"
+    r"(?:program|scheme|role|intern|student|degree|school|level|position|job|engineer|analyst|train|stud|or |intake"
+    r"|cohort|hir)"
 )
 A_DEGREE = r"(?:degrees?|studies|bachelor\S*|master\S*|ph\.?d\.?|mba|diploma|education|[bm]\.?sc?\.?)"
 OBTAINED = r"(?:finish|complet|obtain|earn|receiv|confer|award|expect|anticipat)\w*"
 # Each group is named for its occasion. `noun` names the role, but less surely than a verb does.
 MARKER = words(
-    r"(?P<GRADUATION>graduat(?:ing|ion|ed)|class(?:es)? of|(?<!post )grad (?:date|year)s?|diplomee?s?|\w*abschluss"
+    r"(?P<GRADUATION>graduat(?:ing|ion|ed)|(?<!intern )(?<!analyst )(?<!internship )class(?:es)? of"
+    r"|(?<!post )grad (?:date|year)s?|diplomee?s?|\w*abschluss"
     r"|egresad\w+"
     rf"|(?<!post-)(?<!post )graduate(?! {NOT_A_PERSON})|grad(?:uate)?s(?=:| \(| (?:of|from|between) )|promotion(?= 20)"
-    rf"|{OBTAINED} (?:[\w']+ ){{0,3}}{A_DEGREE}|{A_DEGREE}"
-    rf"(?= .{{0,110}}?\b{OBTAINED} (?:by|in|between|before|no later))"
+    rf"|{OBTAINED} (?:[\w']+ ){{0,3}}{A_DEGREE}|(?:finish|complet)\w* "
+    rf"(?:(?:their|your) (?:program|course)\w*|university|college|school)|{A_DEGREE}"
+    rf"(?= .{{0,110}}?\b(?:{OBTAINED} (?:by|in|between|before|no later)|(?<=\()(?:expected|anticipated)))"
     r"|degree (?:completion|conferral|by|in(?= 20)|between))",
-    r"(?P<OTHER>(?:applications?|interviews?|recruit\w+|hiring|offers|classes|school|selection)(?: [\w-]+){0,5}? "
+    r"(?P<OTHER>(?:applications?(?! for (?:summer|fall|spring|winter))|interviews?|recruit\w+|hiring|offers|classes"
+    r"|school|selection)(?: [\w-]+){0,5}? "
     r"(?:opens?|closes?|begins?|starts?|runs?|takes? place|resumes?)|(?:start|begin)s? (?:hiring|recruit\w+|review\w+)"
     r"|applications?(?! for)|(?:re)?apply(?! (?:for|to|now))|deadline|interview\w*|decisions?|posted|posting|updated"
     r"|enrol\w+|attending|juniors?|seniors?|sophomores?|freshm[ae]n|rising|return\w*|back to|founded|launch\w*|raised"
     r"|since|combinator|yc|named|ranked|awarded|acquired|opened|released?|effective"
     r"|last(?= year| summer| fall| spring| winter|$)|previous|past|began|age"
     r"|copyright|fiscal|(?:relocat|mov)\w+ (?:our|to a new)|collections?|campaigns?|conferences?|summit)",
-    r"(?P<ROLE>start(?:s|ing)?(?! of)|begin(?:s|ning)?(?! of)|commenc\w+|run(?:s|ning)?|lasts?|this is for"
+    r"(?P<ROLE>start(?:s|ing)?(?! of)|begin(?:s|ning)?(?! of)|commenc\w+|kicks? off|spend"
+    r"|(?:apply(?: now| today)?|applications?) for|run(?:s|ning)?|lasts?|this is for"
     r"|takes? place|join(?:ing)?"
-    r"|availab\w+|to (?:intern|work|commit|participate)|will work|duration|(?:internship|program\w*|work|co-?op) "
+    r"|availab\w+|to (?:intern|work|commit|participate)|will (?:work|intern)|duration"
+    r"|(?:internship|program\w*|work|co-?op) "
     r"(?:dates?|period)|term|time ?frame|cohort|intake|debut\w*|a partir|beginn|zeitraum|ab|inicio|incorporacion)",
     r"(?P<noun>intern(?:ship)?s?|co-?ops?|program(?:me)?s?|session|placement|role|position|analyst|associate|stage"
     r"|praktik\w+|practicas|dates?|hiring|when|season|semester|apprentice\w*|opportunity|timeline|schedule)",
@@ -46,15 +52,18 @@ NAMED_AFTER = Pattern(
     r"|(?:(?!(?:and|or|to|for|with|in|at|as|is|are|the|from|by|who|a|an)\b)[\w&/-]+ ){0,4}?"
     r"(?P<ROLE>intern(?:ship)?s?|co-?ops?|program(?:me)?|cohort|start|placement|intake|analysts?|associates?|class)\b)"
 )
-HIRING_LATER = Pattern(r"(?:start|begin)s? (?:hiring|recruiting) for (?:our |the )?$")
+# The words that put a time before or after the role's.
+NOT_THEN = Pattern(r"(?:(?:start|begin)s? (?:hiring|recruiting) for|\bleft after|\bremaining after) (?:our |the )?$")
+CLOSED_ASIDE = Pattern(r"\([^()]*\)")
 LOOK_BACK = 220
 
 
 def occasion_of(clause: Clause, start: int, end: int) -> Occasion:
     """The noun right after the time decides, or else the last marker before it in its clause."""
-    if HIRING_LATER.search(clause.text, max(0, start - 30), start):
+    if NOT_THEN.search(clause.text, max(0, start - 30), start):
         return Occasion.OTHER
-    found = MARKER.finditer(clause.text, max(0, start - LOOK_BACK), end + 15)
+    text = CLOSED_ASIDE.sub(blank, clause.text[:start]) + clause.text[start:] if ")" in clause.text else clause.text
+    found = MARKER.finditer(text, max(0, start - LOOK_BACK), end + 15)
     markers = [match.lastgroup for match in found if match.start() < start]
     firm = [marker for marker in markers if marker and marker != "noun"]
     after = NAMED_AFTER.match(clause.text, end)

@@ -24,10 +24,12 @@ POINTS_TO = words(
     r"|(?:mentored|led|founded|guided|supervised|coached|taught|backed|built|run|managed|supported|trained|started) by"
     r"|(?:mentor(?:ship|ing)|guidance|coaching|support|supervision) (?:from|of|by)|report(?:s|ing)? (?:directly )?to"
     r"|(?:work|collaborat|partner|pair|interact)\w*(?: \w+ly)? (?:with|under|among)|access to|drawing on|building on"
+    r"|^our (?!ideal|next|new|perfect|future|require|minimum|intern|program|role|preferred)\w+|assist(?:ing)?"
     rf"|(?:our|your|their|its|whose|^the) (?:[\w-]+ ){{0,2}}?{STAFF}"
     r"(?! (?:is|are) (?:look|seek|hir)| (?:seeks|needs|as|will|must|should)\b)"
     r"|(?:customers?|clients?|patients?|users?|contractors|competitors|families|merchants)(?= [a-z])"
-    r"|(?:on|using|through) our (?:platform|app|marketplace)|teams? (?:with|that has|who ha(?:s|ve))|helps?|serves?"
+    r"|(?:on|using|through) our (?:platform|app|marketplace)|helps?|serves?|averages?|averaging|our(?= $)"
+    r"|(?:teams?|firm|company|business|agency|provider|leader|brand|organi[sz]ation|startup) (?:with|that has|who has)"
     r"|we(?:'ve| have| bring| boast| combine| leverage| draw| spent| employ)(?! (?:an? |\w+ )?(?:open|need|role|posit))"
     r"|wir (?:haben|verfugen|blicken|sind)|nous (?:avons|sommes)|forte? de|depuis|seit|celebrat\w+)",
     r"(?P<CANDIDATE>you(?:'ll|'re|'ve)?|candidates?|applicants?|someone|somebody|individuals?|incumbent|must|should"

@@ -12,10 +12,10 @@ from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Pattern, Substrings, fold
 
 PAY_WORD = (
-    r"\b(?:salar(?:y|ies|io|ial)|pay|paid|pays|compensat(?:ion|ed)|wages?|rates?|base|earn\w*|ote|ctc|remuneracion"
+    r"\b(?:salar(?:y|ies|io|ial|is)|pay|paid|pays|compensat(?:ion|ed)|wages?|rates?|base|earn\w*|ote|ctc|remuneracion"
     r"|remuneration|salaire|gratification|indemnite|sueldo|retribucion|(?:hiring|hourly|annual) range|verdienst"
     r"|range for this (?:position|role|job)|(?:brutto|jahres|monats|mindest|stunden|einstiegs|fix|grund|praktikums"
-    r"|ausbildungs)*(?:gehalt|vergutung|entgelt|lohn)\w*)\b"
+    r"|ausbildungs){0,3}(?:gehalt|vergutung|entgelt|lohn)\w*)\b"
 )
 OTHER_WORD = (
     r"\b(?:bonus\w*|equity|stock|rsus?|commissions?|relocation|housing|allowance|budget|reimburs\w+|credits?|match\w*"
@@ -48,7 +48,10 @@ BEFORE_A_PERIOD = Pattern(
 PAYDAY = Pattern(
     r"\b(?:paid|payable|disbursed)(?: out| in| on an?)?(?: (?:12|twelve|equal))* (?=(?:bi|semi|week|month))\S+"
 )
-CEILING = Pattern(r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|capped at|jusqu'a|bis zu|hasta):? $")
+CEILING = Pattern(
+    r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|capped at|not (?:to )?exceed|no more than|jusqu'a|bis zu"
+    r"|hasta):? $"
+)
 FLOOR = Pattern(
     r"(?:from|starting(?: at)?|(?:start|begin)(?:s|ning)? at|at least|no less than|upwards of"
     r"|\bmin(?:imum|\.)?(?: [a-z]+){0,3}"
@@ -87,8 +90,17 @@ OF_A_PERIOD = Substrings(
     "hour|hr|dai|day|week|month|year|annu|anual|/|per |par |pro |por |p.a|stund|tag|monat|jahr|mens|hora|seman|fortn"
     "|for the"
 )
+AN_EARNER = Pattern(
+    r"\b(?:you|our|intern|student|(?:under)?graduate|candidate|hire|employee|apprentice|trainee|role|position|to $"
+    r"|can $)"
+)
+A_PAYER = Pattern(r"\b(?:we|you|they|employees)(?: will|'ll)? $")
+PAID_FOR = Pattern(
+    r"(?:/\w+| (?:per|an?|each) \w+| \w+ly)? (?:towards?|to cover|for (?:your|an?|(?!th|intern|grad|under|\d)\w+\W*$))"
+)
 LOOK_BACK = 160
 SHORT_LINE = 150
+LEAST_BARE_SALARY = 20_000
 LONGEST_ROW_LABEL = 45
 
 
@@ -192,11 +204,19 @@ def statement_of(money: Sum, before: str, folded: str, previous: Statement | Non
     period = money.period or period_of(before, after) or (previous.period if previous else None)
     low, high = bounds(before, after, money)
     is_bare = len(before) < LONGEST_ROW_LABEL and not IS_A_SENTENCE.search(before) and len(after) < 50
-    is_a_wage = bool(money.high or period == "hour" or len(folded) < 50)
+    is_a_wage = bool(money.high or period == "hour" or money.low >= LEAST_BARE_SALARY or len(folded) < 50)
     # A range that a mark sets off from the words before it, and that is by the hour or the year, or exact to the cent.
     is_set_off = not before or before.rstrip().endswith((":", ".", ")"))
     is_a_pay_band = (
-        money.high and is_set_off and (period in ("hour", "year") or money.low % 1 or money.high % 1 or ".00" in folded)
+        money.high
+        and is_set_off
+        and (
+            period in ("hour", "year")
+            or (not before and len(after) < 12 and money.low >= LEAST_BARE_SALARY)
+            or money.low % 1
+            or money.high % 1
+            or ".00" in folded
+        )
     )
     return Statement(
         low,
@@ -232,6 +252,8 @@ def subject_of(before: str, folded: str, money: Sum) -> str:
     names_a_perk = after and ("pay" not in kinds[-1:] or NOT_A_WAGE.search(folded, money.end, after.end() + 8))
     if after and after.lastgroup == "other" and names_a_perk:
         return "other"
+    if kinds[-1:] == ["pay"] and is_no_wage(subjects[-1], folded, money):
+        return "other"
     if "stipend" in kinds or (after and after.lastgroup == "stipend"):
         # A stipend is an intern's pay and anybody's perk. Perks say what they are for.
         is_pay = "other" not in kinds and ("intern" in folded or STIPEND_FIRST.match(folded))
@@ -241,6 +263,16 @@ def subject_of(before: str, folded: str, money: Sum) -> str:
         is_pay = STRONG_PAY_WORD.search(before) and not is_its_own(before, subjects[-1].end())
         return "pay" if is_pay and (money.high or before.endswith(" is ")) else "other"
     return "pay" if kinds or after else ""
+
+
+def is_no_wage(word: re.Match[str], folded: str, money: Sum) -> bool:
+    """To pay and to earn are said of much besides wages: the wrong person does it, or the sum is for something."""
+    before = word.string[: word.start()]
+    if word[0] in ("earn", "earns"):
+        return bool(before.strip(" -*•")) and not before.endswith(": ") and not AN_EARNER.search(before)
+    if word[0] not in ("pay", "pays") or not A_PAYER.search(before):
+        return False
+    return not before.endswith(("we ", "we will ", "we'll ")) or bool(PAID_FOR.match(folded, money.end))
 
 
 def is_far_off(noun: re.Match[str]) -> bool:

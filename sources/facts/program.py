@@ -132,8 +132,7 @@ RUNS_A_PROGRAM = Pattern(
 MEANS_SOMETHING_ELSE = Pattern(
     rf"\b(?:non[ -]?|(?:not|no|excluding|except|kein\w*|hors) (?:an? |for |open to )?)"
     rf"(?:{AUDIENCES}|entry[- ]level|juniors?|praktik\w+|stage|alternance)\b",
-    r"\bjunior (?:varsity|league|kindergarten|school|high|college|golf|tennis|camp|olympic\w*|achievement|rotc|school"
-    r"|hockey|soccer|football|swim\w*|ski|sailing|lifeguard program\w*|academy|church|sports?)\b",
+    r"\bjunior (?:varsity|league|kindergarten|school|high|college|olympic\w*|achievement|rotc)\b",
     r"\bintern ?(?:/|&|und|en|oder|of) ?extern\b|\bintern (?:transport|vervoer)(?= ?(?:$|[-(,/|]))",
 )
 # In Dutch and German "intern" means internal. Their words for a role show the title's language.
@@ -142,11 +141,17 @@ DUTCH_OR_GERMAN_ROLE = words(
     r"\w*(?:mitarbeiter|sachbearbeiter)(?:in)?|accountmanager|logistiek\w*|heftruck\w*|teamleider|opleider|verkoper",
 )
 INTERN = words("intern")
+# Beside one of these, "junior" is the age of the children, unless it stands right before the role.
+WORKS_WITH_CHILDREN = r"(?:coach|referee|umpire|instructor|counsell?or|teacher)"
+HAS_CHILDREN = words(WORKS_WITH_CHILDREN)
+JUNIORS = words(rf"juniors?(?! {WORKS_WITH_CHILDREN}| agile)")
 
 
 def own_role(title: str) -> str:
     """A folded title without the programmes that its holder only runs, and words that only sound early-career."""
     title = MEANS_SOMETHING_ELSE.sub(";", title)
+    if "junior" in title and HAS_CHILDREN.search(title):
+        title = JUNIORS.sub(";", title)
     if "intern" in title and DUTCH_OR_GERMAN_ROLE.search(title):
         title = INTERN.sub(";", title)
     return RUNS_A_PROGRAM.sub(lambda match: f"{match['who'] or match['recruiter'] or ''} ;", title)

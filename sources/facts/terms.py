@@ -44,13 +44,14 @@ LATER_JOB = Pattern(
     r"full[- ]time (?:offer|employ|role|position|job|opportunit|hire|analyst|in\b|start|upon|after)|return offer"
     r"|conver(?:t|sion)|(?:start|join\w*(?: us)?) full[- ]time|permanent (?:role|position|offer)|exten(?:d|sion)"
 )
-STARTS = Pattern(r"\b(?:start|begin|commenc|debut|a partir|ab\b|inicio)[^.;]{0,35}$")
+STARTS = Pattern(r"\b(?:start|begin|commenc|kick|debut|a partir|ab\b|inicio)[^.;]{0,35}$")
 SEASONS_ALONE = Pattern(rf"\b{SEASON_LIST}")
 # Not the year of a date, which may be any date.
 YEAR_ALONE = Pattern(
     r"20[2-4]\d(?= (?:[a-z&/.]+ ){0,4}?(?:intern|co-?op|program|cohort))(?<![\d,/.-] 20\d\d)"
-    r"|(?:(?<= in )|(?<= for )|(?<=program )|(?<=internship ))20[2-4]\d\b"
+    r"|(?:(?<= in )|(?<= for )|(?<=program )|(?<=year: )|(?<=internship ))20[2-4]\d\b"
 )
+SHORT_YEAR = Pattern(r"\b(winter|spring|summer|fall) (2[4-9]|3[0-5])\b(?! ?(?:-? ?weeks?|h\b|hours?|hrs))")
 SEASON_WORDS = Substrings("|".join(SEASON_OF))
 MOST_BESIDE_A_TERM = 12  # Characters, in a line that is nothing but the term.
 LAST_MONTH = {"Winter": 12, "Spring": 5, "Summer": 8, "Fall": 12}  # A winter may be named for the year it starts in.
@@ -79,8 +80,8 @@ def terms_of(posting: Posting, text: Text, level: Level, countries: tuple[str, .
         return None
     is_internship = level is Level.INTERNSHIP
     timings = [one for one in timings_in(text, Topic.YEAR, is_internship, countries) if fits(one, title, posting)]
-    if named := next((one for one in timings if one.terms), None):
-        return FROM_TEXT.found(named.terms, "description", named.evidence)
+    if named := [one for one in timings if one.terms]:
+        return terms_named(named, posting)
     if not is_internship:
         return None
     if dated := terms_from_dates(posting.title, timings, countries):
@@ -108,6 +109,15 @@ def fits(timing: Timing, title: Timing, posting: Posting) -> bool:
         return False
     posted = posting.posted_at
     return not (posted and years) or any(0 <= int(year) - posted.year <= MAX_YEARS_AHEAD for year in years)
+
+
+def terms_named(named: list[Timing], posting: Posting) -> Terms:
+    """Those of the first sentence that is not about a past term, and of the other items of its list."""
+    first = next((one for one in named if not is_over(one.terms[-1], posting)), named[0])
+    lead_in, colon, _ = first.evidence.partition(": ")
+    items = [one for one in named if one.evidence.startswith(lead_in + colon)] if colon else [first]
+    terms = in_order([term for one in items for term in one.terms])
+    return FROM_TEXT.found(terms, "description", " … ".join(dict.fromkeys(one.evidence for one in items)))
 
 
 def is_over(term: str, posting: Posting) -> bool:
@@ -156,7 +166,7 @@ def timing_of_title(title: str) -> Timing:
     years = tuple(set(ANY_YEAR.findall(folded))) if "20" in folded else ()
     if not SEASON_WORDS.found_in(folded):
         return Timing((), (), (), years, clean(title))
-    folded = NOT_A_SEASON.sub(blank, folded)
+    folded = SHORT_YEAR.sub(r"\1 20\2", NOT_A_SEASON.sub(blank, folded))
     seasons = tuple(SEASON_OF[word] for word in ANY_SEASON.findall(folded))
     terms = [term for match in TERM.finditer(folded) for term in spelt_out(match)]
     if not terms and len(years) == 1:  # "2027 Software Intern (Summer)"

@@ -45,7 +45,9 @@ SENTENCE_END = Pattern(
 STOPS = Substrings(".|!|?|•|·|●")
 # Where a list has lost its line breaks.
 GLUED_ITEM = Pattern(r"(?<=[a-z)])(?=U\.?S\.? |Must )")
-YES_OR_NO = Pattern(r"(?i)(?:yes|no|y|n|none|true|false|oui|non|ja|nein|s[ií]|(?:not |un)?(?:available|required))\.?$")
+YES_OR_NO = Pattern(
+    r"(?i)(?:yes|no|y|n|none|true|false|oui|non|ja|nein|s[ií]|(?:not |un)?(?:available|required|offered))(?:\W*$|,)"
+)
 # A line that stops at one of these words goes on in the next.
 UNFINISHED = (" on", " by", " is", " until", " of", " between", " in", " before", " from")
 NAMES_A_SECTION = Pattern(
@@ -109,7 +111,11 @@ class Text:
         if not (is_open or line.endswith("?") or is_a_label(line)):
             return line
         value = next(self.lines_after(passage), "")
-        if is_open or YES_OR_NO.match(value) or (is_a_label(line) and is_a_value(value)):
+        if (
+            is_open
+            or YES_OR_NO.match(value)
+            or (is_a_label(line) and is_a_value(value) and not self.is_an_item(passage))
+        ):
             return paired(line, value)
         return line
 
@@ -119,10 +125,16 @@ class Text:
         if len(line) > LONGEST_LABEL:
             return line
         above = next(self.lines_before(passage), "")
-        if above.endswith((":", *UNFINISHED)) or (len(line) <= LONGEST_VALUE and is_a_label(above) and ":" not in line):
+        is_bare = len(line) <= LONGEST_VALUE and ":" not in line
+        if above.endswith((":", *UNFINISHED)) or (is_bare and is_a_label(above)):
             return paired(above, line)
         lead_in = self.lead_in(passage) if is_a_value(above) else ""
         return paired(lead_in, line) if lead_in else line
+
+    def is_an_item(self, passage: Passage) -> bool:
+        """Whether it stands in a list, by its markup or by its bullet."""
+        before = self.html[max(0, passage.start - 60) : passage.start + 3]
+        return before.rfind(b"<li") > before.rfind(b"</") or passage.text.startswith(("-", "*", "•", "·"))
 
     def is_below(self, topic: Topic, passage: Passage) -> bool:
         """Whether a cue stands near enough above the passage to be in its lead-in."""

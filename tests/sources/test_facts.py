@@ -150,6 +150,7 @@ def test_importing_the_rules_loads_no_gazetteer():
             "([address removed]), [address removed] or [address removed]",
         ),
         ("<span>https://x.</span><span>example</span>&nbsp;now", "[address removed]&nbsp;now"),
+        ("See x.exa&#8203;mple/jo&shy;bs now", "See [address removed] now"),
         ("Node.js/React, ASP.NET/C#, CI/CD, B.S./M.S.", "Node.js/React, ASP.NET/C#, CI/CD, B.S./M.S."),
     ],
 )

@@ -61,6 +61,48 @@ def test_pay_in_the_text_is_scored_against_the_vendors(tmp_path):
     }
 
 
+def write_lines(path, *records):
+    path.write_text("".join(json.dumps(record) + "\r\n" for record in records), encoding="utf-8-sig")
+
+
+def test_a_case_with_a_wrong_value_is_counted_apart_from_one_with_none(tmp_path):
+    texts = ["We sponsor visas.", "We do not sponsor visas.", "Hello.", "Hello again."]
+    write_lines(
+        tmp_path / "cases.jsonl",
+        *({"title": "A", "text": text, "expect": {"sponsorship": "offered"}} for text in texts),
+    )
+
+    assert evaluate(tmp_path) == {"cases": {"rows": 4, "right": 0.25, "missing": 0.5, "wrong": 0.25}}
+
+
+def test_postings_are_scored_on_their_clear_labels(tmp_path):
+    pairs = [("We sponsor visas.", "offered"), ("We sponsor visas.", "none"), ("We sponsor visas.", "unclear")]
+    pairs += [("Hello.", "offered")] * 3
+    rows = [{"title": "A", "description": text, "model_labels": {"sponsorship": label}} for text, label in pairs]
+    listed = {"title": "A", "description": "0-2 years of experience", "cohort": "new_grad", "cohort_basis": "source"}
+    write_lines(tmp_path / "postings.jsonl", *rows, listed, listed | {"description": ""})
+
+    figures = evaluate(tmp_path)
+
+    assert figures["postings_sponsorship"] == {"rows": 5, "stated": 4, "answers": 2, "precision": 0.5, "recall": 0.25}
+    assert figures["postings_new_grad"] == {"rows": 2, "found": 1, "recall": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        ({"title": "A"}, "Line 1 of .* missing required field `expect`"),
+        ({"title": "A", "expect": {"colour": "red"}}, "'colour', which is no fact"),
+        ({"title": "A", "vendor": "acme", "expect": {}}, "cannot be for 'acme'"),
+    ],
+)
+def test_a_malformed_case_is_refused_with_its_cause(tmp_path, case, message):
+    write_lines(tmp_path / "cases.jsonl", case)
+
+    with pytest.raises(Refusal, match=message):
+        evaluate(tmp_path)
+
+
 def test_a_folder_that_cannot_be_used_is_refused_in_one_line(tmp_path):
     with pytest.raises(Refusal, match=r"holds no titles\.tsv"):
         evaluate(tmp_path)
@@ -75,7 +117,19 @@ def test_the_rules_keep_their_accuracy_on_labelled_data():
 
     assert figures["internship"]["f1"] >= 0.955
     assert figures["internship"]["precision"] >= 0.975
-    assert figures["new_grad"]["precision"] >= 0.90
+    assert figures["new_grad"]["precision"] >= 0.95
+    assert figures["cases"]["right"] >= 0.95
+    assert figures["cases"]["wrong"] <= 0.02
+    assert figures["postings_new_grad"]["recall"] >= 0.5
+    for fact, recall in {
+        "sponsorship": 0.9,
+        "terms": 0.9,
+        "pay": 0.9,
+        "deadline": 0.85,
+        "graduation_years": 0.85,
+    }.items():
+        assert figures[f"postings_{fact}"]["precision"] >= 0.97
+        assert figures[f"postings_{fact}"]["recall"] >= recall
     assert figures["new_grad"]["recall"] >= 0.35
     assert figures["categories"]["answered"] >= 0.90
     assert figures["categories"]["right"] >= 0.83
