@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Min
+from django.db.models import F, Min, Subquery
 from django.utils import timezone
 
-from jobs.models import Job
+from jobs.models import Change, Job
 from ladder.alerts import matching, news, searches
-from ladder.alerts.models import Announcement, News, Subscription
+from ladder.alerts.models import Announcement, News, Progress, Subscription
 from sources.db.bulk import encode
 from sources.db.statements import run
 from sources.locks import lock_name
@@ -79,7 +79,8 @@ def take_waiting(subscription: Subscription, now: datetime) -> list[UUID]:
     kept = searches.still_matching(subscription.search, job_ids, now)
     if gone := set(job_ids).difference(kept):
         # A merged job is handed over to its survivor when the feed is next read.
-        waiting.filter(job__in=Job.objects.filter(pk__any=gone, merged_into=None)).delete()
+        unread = Change.objects.filter(job__any=gone, pk__gt=Subquery(Progress.objects.values("change")))
+        waiting.filter(job__any=gone).exclude(job__in=unread.filter(kind=Change.Kind.MERGED).values("job")).delete()
     return kept
 
 

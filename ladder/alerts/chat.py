@@ -1,39 +1,17 @@
 """Messages through Apprise, to Discord, Slack, Telegram and the rest."""
 
 import html
-import logging
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
+from ladder.alerts.complaints import overhearing
 from ladder.alerts.messages import Digest, Message, Undelivered, cut, inert
 
 STATUS = re.compile(r"error=([1-5]\d\d)\b")
 # Some services add a line break or a tag or two between the title and the body.
 SPARE_BYTES = 20
-HEARD: ContextVar[list[str] | None] = ContextVar("heard", default=None)
-
-
-def keep_from_log(record: logging.LogRecord) -> bool:
-    if (heard := HEARD.get()) is not None:
-        heard.append(record.getMessage())
-    return heard is None
-
-
-@contextmanager
-def overhearing() -> Iterator[list[str]]:
-    """Apprise's complaints can quote a token, so they come here and do not reach the log."""
-    logging.getLogger("apprise").addFilter(keep_from_log)
-    heard: list[str] = []
-    earlier = HEARD.set(heard)
-    try:
-        yield heard
-    finally:
-        HEARD.reset(earlier)
 
 
 def service_at(url: str) -> Any:
@@ -69,7 +47,8 @@ class Room:
         if 0 < self.service.body_max_line_count <= body.count("\n"):
             return False
         whole = f"{self.title}\n{body}"
-        converted = convert_between(NotifyFormat.TEXT, self.service.resolve_format(NotifyFormat.TEXT), whole)
+        wanted = self.service.resolve_format(NotifyFormat.TEXT)
+        converted = convert_between(NotifyFormat.TEXT, wanted, whole)  # type: ignore[no-untyped-call]
         size = max(len(converted.encode()), len(html.escape(whole, quote=False).encode()))
         return bool(size + SPARE_BYTES <= self.service.body_maxlen)
 

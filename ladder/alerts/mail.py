@@ -7,6 +7,7 @@ from contextlib import suppress
 from email.headerregistry import Address
 from email.utils import make_msgid, parseaddr
 from functools import partial
+from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from django.core.exceptions import ValidationError
@@ -29,6 +30,15 @@ EXAMPLE = "smtp://USER:PASSWORD@mail.example.edu:587"
 # No quotes, comments or routes, with which one mailbox could be written in endless ways.
 PLAIN_ADDRESS = re.compile(r"[A-Za-z0-9'+_=&][A-Za-z0-9.'+_=&-]{0,63}@[A-Za-z0-9.-]+")
 LONGEST_ADDRESS = 254
+LONGEST_LINE = 998
+
+
+class Letter(EmailMultiAlternatives):
+    def message(self) -> Any:
+        """Some mail programs do not find a List-Unsubscribe address that has been folded onto a line of its own."""
+        message = super().message()
+        message.policy = message.policy.clone(max_line_length=LONGEST_LINE)
+        return message
 
 
 def checked_address(typed: str) -> str:
@@ -121,7 +131,7 @@ def compose(
 ) -> EmailMultiAlternatives:
     stored = required_server()
     context = {"site": site, **context}
-    letter = EmailMultiAlternatives(
+    letter = Letter(
         cut(subject, 200),
         render_to_string(f"alerts/mail/{template}.txt", context),
         str(Address(cut(site.name, 60), addr_spec=stored.sender)),

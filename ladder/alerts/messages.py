@@ -16,6 +16,7 @@ from api.models import SiteSettings
 from api.published import PublishedJob
 from ladder.alerts import searches
 from ladder.alerts.models import Subscription
+from scans.claim import stored_mode, wanted_mode
 from sources.plurals import counted
 
 MOST_LISTED = 100
@@ -83,7 +84,8 @@ class Digest:
 
 
 def is_rehearsal() -> bool:
-    return bool(settings.LADDER_FETCH_ORIGIN)
+    """Simulated jobs stay simulated when a later process runs without the setting."""
+    return "rehearsal" in (wanted_mode(), *(marked.mode for marked in stored_mode()))
 
 
 def marked(heading: str) -> str:

@@ -1,5 +1,7 @@
 """The students' pages. None uses a cookie, and only a POST changes anything: mail scanners open every link."""
 
+from collections.abc import Mapping
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -15,7 +17,7 @@ from sources.errors import Refusal
 REQUESTS_TO_SUBSCRIBE = Rate(requests=60, seconds=3600)
 
 
-def page(request: HttpRequest, name: str, status: int = 200, **context: object) -> HttpResponse:
+def page(request: HttpRequest, name: str, context: Mapping[str, object] = {}, status: int = 200) -> HttpResponse:
     response = render(request, f"alerts/{name}.html", context, status=status)
     response["Cache-Control"] = FORGETTABLE["Cache-Control"]
     return response
@@ -33,7 +35,7 @@ def subscribe(request: HttpRequest) -> HttpResponse:
         return refusal(request, 400, str(problem))
     shown = {"search": search, "search_name": searches.in_words(search)}
     if not is_posted:
-        return page(request, "subscribe", **shown)
+        return page(request, "subscribe", shown)
     if wait := limits.charge(f"subscribe {limits.client_behind(request)}", 1, REQUESTS_TO_SUBSCRIBE):
         words = "Too many alerts have been asked for from your network. Try again in an hour."
         return refusal(request, 429, words, {"Retry-After": str(wait)})
@@ -42,8 +44,10 @@ def subscribe(request: HttpRequest) -> HttpResponse:
     try:
         students.subscribe(address, search, frequency, origin_of(request))
     except Refusal as problem:
-        return page(request, "subscribe", 400, **shown, problem=problem, email=address[:300], frequency=frequency)
-    return page(request, "asked", **shown, days=UNCONFIRMED_FOR.days, most=students.MOST_UNCONFIRMED)
+        return page(
+            request, "subscribe", {**shown, "problem": problem, "email": address[:300], "frequency": frequency}, 400
+        )
+    return page(request, "asked", {**shown, "days": UNCONFIRMED_FOR.days, "most": students.MOST_UNCONFIRMED})
 
 
 def about(subscription: Subscription) -> dict[str, object]:
@@ -62,9 +66,9 @@ def confirm(request: HttpRequest, key: str) -> HttpResponse:
     if subscription is None:
         return refusal(request, 404, "This link has expired, or has been used. You can ask again under any search.")
     if request.method != "POST":
-        return page(request, "confirmed" if subscription.started_at else "confirm", **about(subscription))
+        return page(request, "confirmed" if subscription.started_at else "confirm", about(subscription))
     try:
-        return page(request, "confirmed", **about(students.confirm(subscription)))
+        return page(request, "confirmed", about(students.confirm(subscription)))
     except Refusal as problem:
         return refusal(request, 409, str(problem))
 
@@ -76,9 +80,9 @@ def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
         return page(request, "unsubscribed")
     if request.method != "POST":
         others = students.of_address(subscription.target).started().exclude(pk=subscription.pk).count()
-        return page(request, "unsubscribe", **about(subscription), others=others if subscription.started_at else 0)
+        return page(request, "unsubscribe", about(subscription) | {"others": others if subscription.started_at else 0})
     if "all" in request.POST and subscription.started_at:
         students.forget(subscription.target)
-        return page(request, "unsubscribed", everything=True)
+        return page(request, "unsubscribed", {"everything": True})
     students.unsubscribe(subscription)
     return page(request, "unsubscribed")

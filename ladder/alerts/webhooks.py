@@ -13,6 +13,7 @@ import requests
 from django.conf import settings
 
 from api.serializers import JobSerializer
+from ladder.alerts.complaints import overhearing
 from ladder.alerts.messages import TIMEOUT_SECONDS, Digest, Message, Undelivered, is_rehearsal
 from scans.gateway.transport import failed_reply
 
@@ -70,12 +71,17 @@ def send(url: str, secret: str, message_id: str, body: bytes) -> None:
         "webhook-signature": signature(secret, message_id, timestamp, body),
     }
     try:
-        with requests.post(
-            url, body, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True
-        ) as response:
+        with (
+            overhearing(),
+            requests.post(
+                url, body, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True
+            ) as response,
+        ):
             status = response.status_code
     except requests.exceptions.SSLError:  # Its own words name the host.
         raise Undelivered("No secure connection could be made. Check the host's certificate.") from None
+    except ValueError:  # These quote the address.
+        raise Undelivered("The webhook's address is not a valid URL.") from None
     except requests.RequestException as error:
         raise Undelivered(failed_reply(error).error) from None
     if not 200 <= status < 300:

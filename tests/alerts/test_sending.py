@@ -283,6 +283,16 @@ def test_an_alert_that_cannot_work_is_refused_without_its_secret(db, add_alert, 
     assert Subscription.objects.count() == 1
 
 
+def test_an_address_that_only_the_http_library_refuses_is_not_quoted(db):
+    alert = operators.add("hook", "", "http://127.0.0.1:1/zqsecret", "http://testserver")
+    alert.target = "http://127.0.0.1:99999/zqsecret"
+
+    with pytest.raises(Refusal, match="not a valid URL") as refusal:
+        operators.send_test(alert)
+
+    assert "zq" not in str(refusal.value)
+
+
 def test_a_preview_sends_nothing_and_a_test_message_says_what_it_is(rig, board, receiver, add_alert):
     publish(board, "Data Intern")
     add_alert("chat", "https://example.edu/?level=internship&ordering=deadline", scheme="json")
@@ -303,14 +313,14 @@ def test_a_preview_sends_nothing_and_a_test_message_says_what_it_is(rig, board, 
     assert not Delivery.objects.exists()
 
 
-def test_a_rehearsal_sends_only_to_what_was_added_for_it_and_says_that_it_is_one(
-    rig, board, receiver, services, settings
-):
-    rehearsal, settings.LADDER_FETCH_ORIGIN = settings.LADDER_FETCH_ORIGIN, ""
+def test_a_rehearsal_sends_only_to_what_was_added_for_it_and_says_that_it_is_one(rig, receiver, services, settings):
+    settings.LADDER_FETCH_ORIGIN = ""
     operators.add("live", "", DISCORD, "http://testserver")
-    settings.LADDER_FETCH_ORIGIN = rehearsal
+    settings.LADDER_FETCH_ORIGIN = rig.simulator.origin
     operators.add("trial", "", DISCORD, "http://testserver")
-    publish(board, "Data Intern")
+    publish(rig.watch(jobs=1), "Data Intern")
+    send()
+    settings.LADDER_FETCH_ORIGIN = ""  # The database still holds simulated jobs.
     send()
 
     [post] = receiver.posts

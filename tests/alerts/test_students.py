@@ -72,6 +72,7 @@ def test_one_click_unsubscribes_and_deletes_the_address(rig, board, client, mail
     assert digest["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     link = digest["List-Unsubscribe"].strip().removeprefix("<").removesuffix(">")
     assert link == link_in(digest, "unsubscribe")
+    assert f"\r\nList-Unsubscribe: <{link}>\r\n".encode() in mailbox.raw[-1]
     assert "zqada" not in client.get(link).text
     assert tables_that_hold("zqada") == ["alerts_subscription"]
 
