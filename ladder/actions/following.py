@@ -122,6 +122,7 @@ def unfollow(job_list: JobList, by: str) -> str:
         job_list.refresh_from_db()
         job_list.next_read_at = job_list.board_approval = job_list.row_approval = None
         job_list.error = ""
+        job_list.row_keys = []  # If it is followed again, that is a first reading.
         job_list.save()
         jobs = list(job_list.jobs.current(timezone.now()))
         source_ids = job_lists.drop_jobs(jobs, "", by)

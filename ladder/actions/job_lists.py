@@ -141,7 +141,7 @@ class ListReading:
         return not (job and job.state == State.LISTED and awaits_first_scan)
 
     def add(self, row: JobRow, details: JobDetails) -> Result:
-        is_news = bool(self.job_list.row_keys or self.jobs) and digest(job_key(details)) not in self.known_rows
+        is_news = bool(self.known_rows) and digest(job_key(details)) not in self.known_rows
         job = ListedJob(job_list=self.job_list, origin=row.origin, listed_at=self.now, is_news=is_news)
         job.set_details(details)
         if job.ends_at <= self.now:

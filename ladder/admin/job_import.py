@@ -81,10 +81,14 @@ def preview(request: HttpRequest, form: JobFileForm) -> dict[str, Any]:
         "is_known": is_known,
         "applied": applied,
         "waiting": waiting_in_words(applied),
-        "counts": {result.replace("_", " "): count for result, count in applied.counts.items()},
-        "rows": [(row, result.replace("_", " ")) for row, result in sorted(applied.results, key=is_readable)],
+        "counts": {foretold(result): count for result, count in applied.counts.items()},
+        "rows": [(row, foretold(result)) for row, result in sorted(applied.results, key=is_readable)],
         "previewed": previewed,
     }
+
+
+def foretold(result: str) -> str:
+    return f"to be {result}" if result in (Result.ADDED, Result.CHANGED) else result.replace("_", " ")
 
 
 def is_readable(pair: tuple[JobRow, Result]) -> bool:

@@ -97,6 +97,7 @@ def level_action(level: str) -> Any:
 
 
 class JobAdmin(JobPage):
+    change_list_template = "admin/lists/index.html"
     paginator = BoundedPaginator
     list_display = ["job", "employer", "state", "seniority", "places", "first_seen_at"]
     list_display_links = None

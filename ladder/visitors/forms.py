@@ -1,6 +1,7 @@
 """What a visitor can tell us."""
 
 from django import forms
+from django.http import QueryDict
 
 from ladder.reviews.evidence import Message
 from sources.company_names import MAX_NAME, employer_name
@@ -19,6 +20,9 @@ class VisitorForm(forms.Form):
     )
     # People never see this field, and programs that fill in every form do.
     homepage = forms.CharField(required=False, widget=forms.TextInput({"tabindex": -1, "autocomplete": "off"}))
+
+    def __init__(self, data: QueryDict | None, initial: dict[str, str | None]) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
 
     def message(self) -> Message:
         return Message(**{name: text(value) for name, value in self.cleaned_data.items() if name != "homepage"})

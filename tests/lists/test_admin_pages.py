@@ -1,4 +1,5 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from sources.models import JobList, ListChange, ListedJob, Source
 from tests.admin.conftest import MARKUP, logged_in
@@ -29,6 +30,9 @@ def test_a_reviewer_adds_and_edits_but_only_an_operator_approves(rig):
     assert rig.titles() == []
     reviewer.post(f"{JOBS}{job.pk}/decide/", {"change": ListChange.objects.latest("pk").pk, "confirmed": 1})
     assert rig.titles() == ["Data Intern"]
+    for page in ("scans/scan", "jobs/job", f"jobs/job/{rig.jobs()[0]['id']}/change", "sources/joblist"):
+        assert reviewer.get(f"/admin/{page}/").status_code == 200
+    assert reviewer.get(reverse("admin:vendors")).status_code == 200
     source_page = reviewer.get(f"/admin/sources/source/{job.source_id}/change/")
     assert reviewer.get(source_page.context["step"].url).context["cl"].result_count == 1
     assert reviewer.get(f"/admin/scans/scan/{job.source.scans.first().pk}/change/").status_code == 200

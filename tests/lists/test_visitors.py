@@ -107,6 +107,18 @@ def test_reports_prompt_one_direct_check_and_close_nothing(rig):
     assert report(rig, job_id).status_code == 410
 
 
+def test_reports_cannot_hurry_postings_through_their_strikes(rig):
+    watched = rig.watch("ashby", jobs=3)
+    job_ids = [watched.public_id(job) for job in watched.take_down(3)]
+
+    for job_id in job_ids:
+        report(rig, job_id)
+        rig.run("scan", "--due")
+        rig.run("scan", "--due")
+
+    assert watched.strikes() == {1: 3}
+
+
 @pytest.mark.parametrize("answer", ["close", "hide"])
 def test_an_answer_takes_a_listed_job_off_the_site_until_it_is_undone(rig, answer):
     report(rig, add(rig)["id"])
