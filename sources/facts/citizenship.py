@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from sources.facts.clauses import HAS_A_VERB, Clause
 from sources.facts.parties import A_WISH
-from sources.facts.words import Pattern
+from sources.facts.words import pattern
 
 
 class Standing(Enum):
@@ -16,13 +16,13 @@ NATION = (
     r"(?:u\.? ?s\.?a?|united states|u\.?k\.?|eu|eea|nato|uae|american|british|french|dutch|swiss|german|saudi|emirati"
     r"|singapore|thai|greek|czech|israeli|filipino|new zealand|nz|[a-z]{2,}(?:ian|ish|ese|ean|can))"
 )
-CITIZEN = Pattern(
-    r"(?<!corporate )(?<!global )(?<!good )(?<!senior )(?<!digital )(?<!dual )(?<!second )"
+CITIZEN = pattern(
+    r"(?=c)(?<!corporate )(?<!global )(?<!good )(?<!senior )(?<!digital )(?<!dual )(?<!second )"
     r"citizen(?:s|ship)?\b(?! (?:develop|scien|engage|servic|and immigration))",
-    rf"\b{NATION} national(?:s|ity)?\b(?! (?:secur|lab|insur|origin|[a-z]+ (?:lab|serv)))",
+    rf"\b(?=\S+(?: \S+)? national){NATION} national(?:s|ity)?\b(?! (?:secur|lab|insur|origin|[a-z]+ (?:lab|serv)))",
     r"nationalite|citoyen\w*|staats(?:burger|angehorig)\w*|nacionalidad|ciudadan\w+",
 )
-RESIDENT = Pattern(
+RESIDENT = pattern(
     r"permanent(?:ly)?[ -](?:legal )?residen|green[- ]?card|\b(?:u\.? ?s\.?|united states) persons?\b"
     r"|\b(?:l?prs?|ilr)\b"
     r"|refugee|\basyl|settled status|indefinite leave|protected (?:person|individual)|residente? permanente?"
@@ -33,7 +33,7 @@ WORK_RIGHT = (
     r"(?:\w+ly |live and )?work|(?:work(?:ing)?|employment) (?:authori[sz]ation|rights?|eligibility))"
 )
 FOR_GOOD = r"(?:permanent(?:ly)?|indefinite(?:ly)?|unrestricted)"
-RIGHT_FOR_GOOD = Pattern(
+RIGHT_FOR_GOOD = pattern(
     rf"\b{FOR_GOOD},? (?:(?:and|legal\w*|valid|full|current|ongoing|{FOR_GOOD}|{NATION}),? ){{0,3}}{WORK_RIGHT}",
     rf"{WORK_RIGHT}[^;]{{0,50}}?\b(?:permanently(?! resid| live| based)|indefinitely"
     r"|on an? (?:permanent|indefinite)(?:,? [\w-]+){0,2} basis"
@@ -48,28 +48,28 @@ JOINING = (
     r"|applicants?|individuals?|hires|employees|people|students|those|who|with|selected|open|available|hire|consider"
     rf"|accept|employ|applications|from|following|etre|de|la|die|eine|ser|tener|\(\w+\)|{NATION})[:,]? ){{0,10}}"
 )
-DEMAND_BEFORE = Pattern(
+DEMAND_BEFORE = pattern(
     r"\b(?:must|(?:have|has|needs?|required|expected) to|shall|should|requir(?:es?|ing|ements?)|required(?=:)|only"
     r"|solely|exclusively|(?:limited|restricted|reserved) (?:to|for)|contingent (?:up)?on|need|devez|mussen|musst"
     r"|debes?)"
     rf":? {JOINING}$"
 )
-DEMAND_AFTER = Pattern(
+DEMAND_AFTER = pattern(
     r"\b(?:required|requirement|mandatory|necessary|essential|needed|pre-?requisite|a condition|a must|only"
     r"|requise?|obligatoire|exigee?|erforderlich|voraussetzung|requerida|obligatoria|imprescindible)\b"
 )
 # An item of a list that names the standing and little else.
-BARE = Pattern(
+BARE = pattern(
     rf"\W*(?:(?:be|are|you are|hold|have|has|possess|proof of|eligibility:|citizenship:) )?(?:an? |the )?"
     rf"(?:sole |valid |current |full )?(?:(?:{NATION} )(?:citizen(?:ship)?|national(?:ity)?|person)|{FOR_GOOD}"
     rf"|citizen of (?:the )?{NATION}|(?<=citizenship: ){NATION})"
     r"(?:\W*$|,| or | and | with | \(|/| status| due| for | -|(?<=ent) |(?<=ed) |(?<=ly) )"
 )
-SUPPOSED = Pattern(r"\b(?:if|unless|except for|other than)\b[^,]*$")
-TURNED_AWAY = Pattern(
+SUPPOSED = pattern(r"\b(?:if|unless|except for|other than)\b[^,]*$")
+TURNED_AWAY = pattern(
     r"\b(?:non[- ]?(?:u\.?s\.?[ -])?citizens?|(?:without|(?:who|that) (?:are|is) not(?: an?)?) (?:\S+ ){0,2}citizen)"
 )
-NO_DEMAND = Pattern(
+NO_DEMAND = pattern(
     r"regard(?:less)? (?:to|of)|irrespective|discriminat|equal (?:employment )?opportunit|on the basis of|\bsex\b"
     r"|religio"
     r"|\b(?:may|might|could)\b(?! apply| be (?:considered|hired|employed)| access| hold| obtain)|\bwhether\b"
@@ -79,7 +79,7 @@ NO_DEMAND = Pattern(
     r"|(?:disclose|indicate|state|declare|confirm|provide|list) (?:your|their) (?:\w+ )?(?:citizenship|nationality)"
 )
 # What lets in somebody who is neither citizen nor resident.
-ANY_PERMIT = Pattern(
+ANY_PERMIT = pattern(
     r"\b(?:or|ou|oder)\b.{0,70}?(?:visa|permit|authori[sz]|right to work|work(?:ing)? rights"
     r"|eligible to (?:work|obtain the)"
     r"|licen[sc]e|immigration status|erlaubnis|titre de sejour|international student)",
@@ -94,7 +94,7 @@ def standing_in(clause: Clause, sentence: str) -> Standing | None:
     mention = min(mentions, key=lambda match: match.start(), default=None)
     for_good = None if mention else RIGHT_FOR_GOOD.search(text)
     found = mention or for_good
-    if not found or NO_DEMAND.search(text) or not is_demanded(clause, found.start()):
+    if not found or not is_demanded(clause, found.start()) or NO_DEMAND.search(text):
         return None
     if for_good:
         return Standing.SETTLED

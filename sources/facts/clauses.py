@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sources.facts.text import REMEMBERED
-from sources.facts.words import Pattern, Substrings, word_set, words
+from sources.facts.words import Substrings, pattern, word_set, words
 
 AUXILIARY = (
     r"(?:is|are|was|were|will|would|can|cannot|could|do|does|must|may(?![/,]| ?[\d-]| to | through | or j| and j)"
@@ -20,13 +22,13 @@ HAS_A_VERB = words(
     r"required|needed|necessary|available|unavailable|provided|offered|preferred|possible|welcome",
     r"offers|provides|requires|sponsors|opens?|closes?|runs|starts|begins",
 )
-STARTS_WITH_A_VERB = Pattern(rf"(?:{AUXILIARY}|offers|provides|requires|sponsors|closes?|runs|starts|begins)\b")
-JUST_A_PARTICIPLE = Pattern(r"(?:not )?(?:be |currently )?(?:required|needed|available|provided|offered|preferred)\b")
+STARTS_WITH_A_VERB = pattern(rf"(?:{AUXILIARY}|offers|provides|requires|sponsors|closes?|runs|starts|begins)\b")
+JUST_A_PARTICIPLE = pattern(r"(?:not )?(?:be |currently )?(?:required|needed|available|provided|offered|preferred)\b")
 FIRST_AUXILIARY = words(AUXILIARY)
-DEPENDS = Pattern(r"(?:if|unless|should you|when|where|who|which|that|for (?:those|candidates|applicants))\b")
+DEPENDS = pattern(r"(?:if|unless|should you|when|where|who|which|that|for (?:those|candidates|applicants))\b")
 
 # A `firm` joint always parts two clauses. Any other does so only where each side has a verb of its own.
-JOINT = Pattern(
+JOINT = pattern(
     r"[ ,;:](?:(?<=;) ?(?P<semicolon>)"
     r"|(?:(?<=,) |(?<= ))(?P<firm>(?:but(?! not limited)|however,?|although|though|whereas|because|aber|mais|pero) )"
     r"|(?<=[,:]) (?P<mark>(?:and|so|as|since) )?"
@@ -36,18 +38,18 @@ MAY_BE_DIVIDED = Substrings(
     ",|;|:| but | however| although | though | whereas | because | aber | mais | pero | and | so | since | while "
     "| - | -- | as "
 )
-CONTRAST = Pattern(r"(?:and |just )?not (?!only|to mention|limited)")
-ASIDE = Pattern(r"[(\[]([^()\[\]]{0,200})[)\]]")
+CONTRAST = pattern(r"(?:and |just )?not (?!only|to mention|limited)")
+ASIDE = pattern(r"[(\[]([^()\[\]]{0,200})[)\]]")
 LIST_GOES_ON = words("or|nor|and")
 
-ANSWER = Pattern(
+ANSWER = pattern(
     r"[:?=-] ?(?:(?:unfortunately|sorry|sadly),? )?(?:(?P<yes>yes|y|true|oui|ja|si)|(?P<no>not?|n|none|false|non|nein))"
     r"(?P<alone>(?= ?(?:$|[.,;(]|- )))?(?![\w/'-])(?! ?(?:/|or )? ?(?:no|yes)\b)"
 )
-ASKS_YES_OR_NO = Pattern(r"(?:\?|(?:required|available|eligible|offered|provided)(?: for [a-z ]{3,25})? ?:)$")
+ASKS_YES_OR_NO = pattern(r"(?:\?|(?:required|available|eligible|offered|provided)(?: for [a-z ]{3,25})? ?:)$")
 
 # The parts of a clause that only say when it holds, or for whom. A negation in them does not deny the clause.
-SIDE_REMARK = Pattern(
+SIDE_REMARK = pattern(
     r"\b(?:if|unless|should you|whether)\b[^,]*?(?:,|$|(?= (?:we|please)\b))",
     rf"\b(?:who|whose|that|which)\b(?: {AUXILIARY})?.*?(?=$| (?:{AUXILIARY}|need not)\b)",
     r"\bnot (?:only|just|limited to|to mention|later than|earlier than|less than|more than|to exceed)\b",
@@ -64,7 +66,7 @@ ENDS_A_NOUN = word_set(
 )
 
 
-class Clause(NamedTuple):
+class Clause(Struct, frozen=True):
     text: str
     start: int  # Added to a position in the text, it gives that in the sentence.
     answer: bool | None = None  # For a label or a question: whether its answer is yes.
@@ -116,7 +118,7 @@ def clauses_of(sentence: str) -> tuple[Clause, ...]:
         label = sentence[start : answer.start() + 1]
         if answer["alone"] is not None or answer["yes"] or ASKS_YES_OR_NO.search(label[-45:]):
             *earlier, last = divided(label, start)
-            found += [*earlier, last._replace(answer=bool(answer["yes"]))]
+            found += [*earlier, replace(last, answer=bool(answer["yes"]))]
             start = answer.end()
     return (*found, *divided(sentence[start:], start), *asides)
 

@@ -62,6 +62,7 @@ CUES = {
         "bachelor|master's|master’s|master&|masters|master of|master in|master degree|master 1|master 2|masterstud"
         "|masterabschluss|máster|maestría|maîtrise|phd|ph.d|doctora|mba |mba,|mba<|mba)|mba.|mba/|undergrad"
         "|associate's|associate’s|associate degree|associates degree|b.s|m.s|bsc |msc |bs/|ba/|/ms|/bs| bs in|>bs in"
+        "|:bs in"
         "| ms in |>ms in "
         "| bs or |>bs or | ms or |>ms or |bs degree|ms degree|ba degree|b.tech|btech|m.tech|bac+|bac +|licenciatura"
         "|baccalaur"

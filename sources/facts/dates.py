@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from sources.facts.words import Pattern
+from sources.facts.words import pattern
 
 MONTHS = (
     "january jan janvier januar enero",
@@ -25,7 +25,7 @@ MONTH = rf"(?=[adefjmnos][aceopuvbgn][bcgilnoprstuvyze])(?:{'|'.join(MONTH_OF)})
 ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? )"
 TO = r" ?(?:-{1,2}|to|through|thru|until|till|bis(?: zum)?|au|a|al|jusqu'(?:au|en|a)|hasta(?: el)?) ?"
-DATE = Pattern(
+DATE = pattern(
     r"(?<![\d/])(?P<iso_year>20\d\d)[-/](?P<iso_month>\d\d?)[-/](?P<iso_day>\d\d?)(?!\d)",
     r"(?<![\d/.])(?P<first>\d\d?)(?P<mark>[./-])(?P<second>\d\d?)(?P=mark)(?P<short_year>(?:20)?\d\d)(?!\d)",
     rf"\b(?:(?:(?P<first_day_before>\d\d?){ORDINAL} ?(?:-|to) ?)?(?P<day_before>\d\d?){ORDINAL}[ -](?:of |de )?"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sources.adapters.types import Posting
 from sources.facts.clauses import clause_at
@@ -12,14 +13,14 @@ from sources.facts.cues import Topic
 from sources.facts.dates import DATE, TO, WEEKDAY, date_in, year_in
 from sources.facts.finding import Finding, Rule
 from sources.facts.text import REMEMBERED, Text, excerpt, has_a_digit, sentences
-from sources.facts.words import Pattern
+from sources.facts.words import pattern
 
 FROM_VENDOR = Rule("deadline.vendor", 1)
 FROM_TEXT = Rule("deadline.text", 2)
 
 APPLICATIONS = r"(?:applications?|submissions?|posting|vacancy|advert\w*|job ad|requisition|listing|recruitment)"
 PAPERS = r"(?:applications?|resumes?|cvs?|materials|submissions?)"
-LEADS_TO_A_DEADLINE = Pattern(
+LEADS_TO_A_DEADLINE = pattern(
     r"deadline\b(?!s)|\bclos(?:ing|e) date|\b(?:last|final) (?:day|date) (?:to apply|for appl\w+|to submit|of appl\w+)",
     r"\bapply\b(?: [\w'-]+){0,6}? (?:by|before|no later than|until|through|on or before)\b|\bapply[- ]by\b",
     rf"\b{APPLICATIONS} (?:end(?:s| date)|due|cut-?off|(?:will )?expir\w+)"
@@ -42,20 +43,20 @@ LEADS_TO_A_DEADLINE = Pattern(
     r"\bfecha limite|\b(?:postula\w*|solicitud\w*|candidatura\w*)\b[^;]{0,40}?(?:hasta el|antes del)",
 )
 # The earliest day on which a posting may close is not the last day to apply, and nor is a start date.
-ANOTHER_DATE = Pattern(
+ANOTHER_DATE = pattern(
     r"at least|minimum of|no (?:earlier|sooner)|not before|\bstart|\bbegin|graduat|\bposted(?! until| through)"
     r"|interview|decision|notif|\boffers?\b|\bfilled|\bnone\b"
 )
-ANOTHER_DEADLINE = Pattern(r"(?:project|tax|filing|offer|acceptance|reference|housing|enrol\w+|report|a|tight) $")
-NOT_OF_APPLYING = Pattern(r"at least|you must|graduat|degree|offices?\b|\bstart|\bbegin")
-IS_EARLY = Pattern(
+ANOTHER_DEADLINE = pattern(r"(?:project|tax|filing|offer|acceptance|reference|housing|enrol\w+|report|a|tight) $")
+NOT_OF_APPLYING = pattern(r"at least|you must|graduat|degree|offices?\b|\bstart|\bbegin")
+IS_EARLY = pattern(
     r"(?:priority|early|first|round (?:1|one)|initial|original|previous)[ -](?:\w+ )?(?:deadline|closing)"
 )
-FOR_PRIORITY = Pattern(r"(?:for|receives?|given?|gets?) (?:priority|early|preference|first)")
-OPEN_UNTIL = Pattern(r"until|through|till|\bends?\b")
-RUNS_TO = Pattern(rf"(?:[ ,]+(?:at )?[\d:]+ ?[ap]\.?m\.?(?: [a-z]{{2,3}})?)?(?:{TO}| and ){WEEKDAY}?(?:the )?$")
-MOVED_TO = Pattern(r"\b(?:extended|moved|changed|pushed|postponed|is now|now closes?|new deadline|verlangert)\b")
-CALLED_THE_DEADLINE = Pattern(
+FOR_PRIORITY = pattern(r"(?:for|receives?|given?|gets?) (?:priority|early|preference|first)")
+OPEN_UNTIL = pattern(r"until|through|till|\bends?\b")
+RUNS_TO = pattern(rf"(?:[ ,]+(?:at )?[\d:]+ ?[ap]\.?m\.?(?: [a-z]{{2,3}})?)?(?:{TO}| and ){WEEKDAY}?(?:the )?$")
+MOVED_TO = pattern(r"\b(?:extended|moved|changed|pushed|postponed|is now|now closes?|new deadline|verlangert)\b")
+CALLED_THE_DEADLINE = pattern(
     r" (?:is the|[-(]) ?(?:last day to apply|application deadline|closing date|deadline to apply)"
 )
 MAX_GAP = 70
@@ -63,7 +64,7 @@ MAX_GAP = 70
 MAX_DAYS_AHEAD = 240
 
 
-class Stated(NamedTuple):
+class Stated(Struct, frozen=True):
     written: re.Match[str]
     is_early: bool  # A first round or a priority date, after which one can still apply.
     is_moved: bool

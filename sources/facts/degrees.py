@@ -10,7 +10,7 @@ from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.parties import Party, party_at
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, fold, words
+from sources.facts.words import Substrings, fold, pattern, words
 
 FROM_TITLE = Rule("degrees.title", 1)
 FROM_TEXT = Rule("degrees.text", 2)
@@ -41,18 +41,18 @@ NAMED = words(
     rf"|{AFTER_A_DEGREE}m[sa](?! (?:office|excel|sql)))",
     r"(?P<phd>ph\.? ?d|doctorate|(?<!post-)(?<!post )doctoral|doctorat|doctorado|doktorand\w*)",
 )
-MASTER_IN_A_TITLE = Pattern(r"\bms(?= intern|\)|$)|\(ms\b(?! [a-z])")
+MASTER_IN_A_TITLE = pattern(r"\bms(?= intern|\)|$)|\(ms\b(?! [a-z])")
 # A degree that the employer pays for, or that the role leads to, is not asked for.
-A_BENEFIT = Pattern(
+A_BENEFIT = pattern(
     r"tuition|reimburs|scholarship|benefits include|loan"
     r"|\b(?:fund(?:s|ing)?|pay(?:s|ing)?|sponsor\w*|support|assistance)"
     r" (?:for |towards? |of )?(?:an?|your)\b|(?:opportunity|option|chance) to (?:pursue|earn|study|complete)"
 )
-NOT_NEEDED = Pattern(
+NOT_NEEDED = pattern(
     r"requir|necessar|need|eligible|consider|accept|open to|apply|expect|care|have to|must not|for\b|not\W*$"
     r"|^(?:and |just )?not "
 )
-SENT_ELSEWHERE = Pattern(r"\b(?:apply|see|visit|check)\b.{0,20}\b(?:other|separate|different|instead)\b")
+SENT_ELSEWHERE = pattern(r"\b(?:apply|see|visit|check)\b.{0,20}\b(?:other|separate|different|instead)\b")
 # A sentence with none of these has nobody else in it, no benefit and no negation.
 DOUBT = Substrings(
     "not|no |n't|without|ineligible|except|exclud|kein| our |we |team|ed by |has |whose|their|your |alongside"
@@ -65,7 +65,7 @@ DOUBT = Substrings(
     "|group of"
 )
 MAY_NAME_ONE = words(r"(?:associate|b(?:ac|[.ast]|eng)|m(?:a[sei]|a\b|[.sbt]|eng)|undergrad|licenc|ph|do[ck]t)\w*")
-TEACHES = Pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and|of|our|\w+ate) )*$")
+TEACHES = pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and|of|our|\w+ate) )*$")
 
 
 def degrees_of(title: str, text: Text) -> Finding[tuple[Degree, ...]] | None:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sources.facts.clauses import Clause, clause_at
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
 from sources.facts.parties import A_WISH, Party, Section, party_at, section_of
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, words
+from sources.facts.words import Substrings, pattern, words
 
 FROM_TEXT = Rule("experience_years.text", 2)
 
@@ -21,39 +23,39 @@ NUMBERS = (
 )
 NUMBER_OF = {word: number for number, names in enumerate(NUMBERS) for word in names.split()}
 COUNT = rf"(?:\d\d?(?:[.,]\d)?|{'|'.join(NUMBER_OF)})"
-UNIT = Pattern(r"(?:years?|yrs?|months?|ans?|annees?|jahre?n?|anos?)\b")
+UNIT = pattern(r"(?:years?|yrs?|months?|ans?|annees?|jahre?n?|anos?)\b")
 # What stands before the unit.
-AMOUNT = Pattern(
+AMOUNT = pattern(
     rf"(?<![\d.,$])(?<![a-z](?=[a-z]))(?P<least>{COUNT})(?: ?\(\d\d?\+?\))?\+?"
     rf"(?: ?(?:-|to|or|and|a|bis|/) ?(?P<most>{COUNT})(?: ?\(\d\d?\+?\))?)?\)?"
     r"(?P<open> ?\+|[ -]plus| or more)?(?: full| total| additional)?[ -]?$"
 )
-AT_MOST = Pattern(
+AT_MOST = pattern(
     r"(?:up to|less than|fewer than|under|no more than|not more than|max\w*\.?(?: of)?|<|jusqu'a|bis zu) ?$"
 )
-OR_LESS = Pattern(r" (?:or (?:less|fewer)|max)")
-OF_EXPERIENCE = Pattern(r"[^.;]{0,70}?(?:experienc|erfahrung|\bexp\b|track record|background in)")
-OF_WORK = Pattern(r"'? (?:of |in |as |with |at |across |on |\w+ing\b|professional|industry|hands-on|relevant|post)")
-AFTER_EXPERIENCE = Pattern(r"(?:experienc|erfahrung)[^.;]{0,45}$")
-NOT_EXPERIENCE = Pattern(
+OR_LESS = pattern(r" (?:or (?:less|fewer)|max)")
+OF_EXPERIENCE = pattern(r"[^.;]{0,70}?(?:experienc|erfahrung|\bexp\b|track record|background in)")
+OF_WORK = pattern(r"'? (?:of |in |as |with |at |across |on |\w+ing\b|professional|industry|hands-on|relevant|post)")
+AFTER_EXPERIENCE = pattern(r"(?:experienc|erfahrung)[^.;]{0,45}$")
+NOT_EXPERIENCE = pattern(
     r"'?[ -](?:old|ago|of age|program|degree|college|universit|contract|term|rotation|fixed|commitment|vest|warranty"
     r"|intern|co-?op|appointment|residency|training|apprentice|bachelor|accredited|institution|school|running|in a row"
     r"|(?:of|in|at) (?:an? |the |your )?(?:\w+ )?(?:college|universit|stud(?:y|ies)|school|course|undergrad"
     r"|academic exp|degree)|(?:of|in) (?:education\b(?! and| exp)|service|tenure|graduat|employment with|history|hire"
     r"|business\b(?! [a-z])|operation\b))"
 )
-NOT_A_LENGTH = Pattern(
+NOT_A_LENGTH = pattern(
     r"\b(?:within|last|past|next|first|after|every|per|in|for the|than a|this|an?|our|duration|completed|spend|gain"
     r"|(?<!looking )for (?:over|more than|nearly|almost))[ :]+$"
 )
-IN_PLACE_OF_A_DEGREE = Pattern(
+IN_PLACE_OF_A_DEGREE = pattern(
     r"in lieu|in place of|substitut|equated|instead of|additional \S+ years|without a degree"
 )
-OR_EQUIVALENT = Pattern(r"\bor,? (?:an? |at least |minimum (?:of )?|equivalent )*\(?$")
+OR_EQUIVALENT = pattern(r"\bor,? (?:an? |at least |minimum (?:of )?|equivalent )*\(?$")
 WITH_A_DEGREE = Substrings(
     "degree|bachelor|master's|masters|phd|ph.d|diploma|high school|b.s|m.s| bs |bs/|/bs| ms with|ms +"
 )
-NO_EXPERIENCE = Pattern(
+NO_EXPERIENCE = pattern(
     r"\bno (?:(?:prior|previous|professional|work|industry|relevant|formal|or) ){0,3}experience"
     r"(?: is)? (?:required|necessary|needed)(?! (?:in|with|for (?!this)))",
     r"(?:^\W*|\b(?:prior|previous|work|professional) )experience (?:is )?(?:not|n't) (?:required|necessary|needed)",
@@ -62,34 +64,38 @@ NO_EXPERIENCE = Pattern(
 )
 MAY_NEED_NONE = Substrings("no |not |n't |keine|aucune|sin exp")
 OR = words("or|oder|ou")
-INCLUDING = Pattern(
+INCLUDING = pattern(
     r"\b(?:including|of which|with at least|and at least|davon|dont)\b[^,;]{0,15}$|, with $"
     r"|\bwith $(?<!degree with )(?<!s with )"
 )
-WITH_NONE = Pattern(r"\b(?:with|and) no (?:\w+ )?experience")
-WAIVED = Pattern(
+WITH_NONE = pattern(r"\b(?:with|and) no (?:\w+ )?experience")
+WAIVED = pattern(
     r"(?:not|n't) (?:\w+ )?(?:need|requir|necessary|expect|looking|ask|eligible|apply|be considered|have more)"
 )
-ANOTHER_ITEM = Pattern(
+ANOTHER_ITEM = pattern(
     r"(?:,| with| and|\.|;) [^,]*?(?:experience|knowledge|exposure|familiar|background|degree|certif|skills).*"
     r"|, with .*"
 )
 # "Three years of experience, preferably in a bank" wishes for the bank, and demands the years.
-WISH_FOR_A_KIND = Pattern(
+WISH_FOR_A_KIND = pattern(
     r"\([^()]{12,}\)|\b(?:ideally|preferably|idealement|idealerweise|with a preference|preferred(?= in| with)) \w.*"
 )
 # Most demands open an item of a list, and have no word of a wish, a negation or a substitute. They need no closer look.
-PLAIN_OPENING = Pattern(r"\W*(?:you |must |should |have |bring |an? |at least |minimum |of |experience: )*$")
+USUAL_DEMAND = pattern(
+    r"\W*(?:you |must |should |have |bring |an? |at least |minimum |of |experience: )*"
+    rf"(?P<least>1?[1-9]|10)(?:(?: ?- ?| to )(?P<most>\d\d?))?\+? years(?!{NOT_EXPERIENCE.source})'? (?:of|exp)"
+    r"(?=.{0,70}erienc)"
+)
 DOUBT = Substrings(
     "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus| plus|asset|advantag|beneficial|helpful|optional"
     "| has |not |n't|lieu|place of|substitut|equated|instead|additional|without|wunsch|vorteil|souhait|atout|desea"
     "|valor"
 )
-IS_THE_SUBJECT = Pattern(r"years'? (?:of )?(?:\w+ )?experience ha(?:s|ve) (?:taught|shown|made|given|led)")
+IS_THE_SUBJECT = pattern(r"years'? (?:of )?(?:\w+ )?experience ha(?:s|ve) (?:taught|shown|made|given|led)")
 MOST_YEARS = 20
 
 
-class Demand(NamedTuple):
+class Demand(Struct, frozen=True):
     least: int
     most: int | None  # None where the demand has no upper end.
     is_one_way_in: bool  # It goes with a degree or a level, and another may ask for less.
@@ -109,7 +115,7 @@ def demands_in(text: Text) -> list[Demand]:
         demands = read_demands(line)
         section = section_of(text.lead_in(passage)) if demands and text.is_below(Topic.WISH, passage) else None
         if section is Section.WISHES:
-            found += [demand._replace(is_wished=True) for demand in demands]
+            found += [replace(demand, is_wished=True) for demand in demands]
         elif section not in (Section.EXCLUSIONS, Section.ABOUT_OTHERS):
             found += demands
     return found
@@ -130,6 +136,10 @@ def read_demands(line: str) -> tuple[Demand, ...]:
 
 
 def demands_of(sentence: str, folded: str) -> list[Demand]:
+    usual = USUAL_DEMAND.match(folded)
+    if usual and not (DOUBT.found_in(folded) or WITH_A_DEGREE.found_in(folded) or folded.count("year") > 1):
+        most = int(usual["most"]) if usual["most"] else None
+        return [Demand(int(usual["least"]), most, False, excerpt(sentence, 0))]
     lengths = [length for length in lengths_in(folded) if is_required(folded, length.start(), length.end())]
     if not lengths:
         none = NO_EXPERIENCE.search(folded) if MAY_NEED_NONE.found_in(folded) else None
@@ -140,7 +150,7 @@ def demands_of(sentence: str, folded: str) -> list[Demand]:
     if len(lengths) > 1 and INCLUDING.search(folded, lengths[0].end(), lengths[1].start()):
         demands = demands[:1]
     if is_one_way_in and WITH_NONE.search(folded):
-        demands.append(demands[0]._replace(least=0, most=None))
+        demands.append(replace(demands[0], least=0, most=None))
     return [demand for demand in demands if demand.least <= MOST_YEARS]
 
 
@@ -173,8 +183,6 @@ def reads_as_a_demand(amount: re.Match[str]) -> bool:
 
 
 def is_required(folded: str, start: int, end: int) -> bool:
-    if start < 25 and PLAIN_OPENING.match(folded[:start]) and not DOUBT.found_in(folded):
-        return True
     if IN_PLACE_OF_A_DEGREE.search(folded, max(0, start - 60), end + 90) or is_in_place_of_a_degree(folded, start):
         return False
     clause, at = clause_at(folded, start)

@@ -13,7 +13,7 @@ from sources.facts.occasions import Occasion, occasion_of
 from sources.facts.parties import Party, party_at
 from sources.facts.seasons import SEASON
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, fold
+from sources.facts.words import Substrings, fold, pattern
 
 FROM_TITLE = Rule("graduation_years.title", 1)
 FROM_TEXT = Rule("graduation_years.text", 2)
@@ -22,25 +22,25 @@ OF_GRADUATING = Substrings("grad|finish|class|degree|studies|diplom|abschluss|eg
 YEAR = r"(?:(?<![\d$])20[2-4]\d(?!\d)|(?<!\w)'[2-4]\d\b)"
 WITHIN_A_YEAR = rf"{MONTH}|{SEASON}|early|mid|late|end of|semester|q[1-4]|\d\d?(?:st|nd|rd|th)?(?!\d)"
 # Years that belong together: "December 2026 and June 2027", "2026, 2027 or 2028", "2026/27".
-YEARS = Pattern(
+YEARS = pattern(
     rf"{YEAR}(?:[/-][2-4]\d(?![\d/-])|\)?,? ?(?:[,/&-]|\b(?:and|or|to|through|thru|until|und|oder|et|ou|bis)\b)"
     rf"(?: ?(?:{WITHIN_A_YEAR}|and|or|no later than|before|by|in|the|class of)[.,/]?){{0,5}}?"
     rf"(?: of)? ?{YEAR}){{0,4}}"
 )
-TWO_DIGITS = Pattern(r"(?:(?<!\d)20|'|(?<=20\d\d[/-]))([2-4]\d)(?!\d)")
-A_SPAN = Pattern(r"-|\b(?:to|through|thru|until|bis|before|no later)\b")
-IN_A_TITLE = Pattern(
+TWO_DIGITS = pattern(r"(?:(?<!\d)20|'|(?<=20\d\d[/-]))([2-4]\d)(?!\d)")
+A_SPAN = pattern(r"-|\b(?:to|through|thru|until|bis|before|no later)\b")
+IN_A_TITLE = pattern(
     rf"\b(?:class of|graduating(?: in)?|graduation) (?:[a-z]+ )?{YEARS.source}",
     rf"{YEARS.source} (?:grads?\b|graduates\b|graduation\b|graduate(?=\)|$))",
 )
-SUPPOSED = Pattern(r"\bif\b[^,]*$")
-NOT_BEFORE = Pattern(r"\bnot (?:be )?(?:graduat\w+ )?(?:before|until|earlier|after|later)")
-WELCOMED = Pattern(r"\bapply\b|\bfor you\b|eligible|hear from")
+SUPPOSED = pattern(r"\bif\b[^,]*$")
+NOT_BEFORE = pattern(r"\bnot (?:be )?(?:graduat\w+ )?(?:before|until|earlier|after|later)")
+WELCOMED = pattern(r"\bapply\b|\bfor you\b|eligible|hear from")
 MAX_YEARS_BEFORE, MAX_YEARS_AFTER = 3, 7
 
 
 def graduation_years_of(posting: Posting, text: Text) -> Finding[tuple[int, ...]] | None:
-    found = [one for passage in text.passages(Topic.YEAR) for one in read_graduation(text.with_its_label(passage))]
+    found = [one for line in text.labelled(Topic.YEAR) for one in read_graduation(line)]
     if posting.posted_at and found:
         year = posting.posted_at.year
         found = [one for one in found if year - MAX_YEARS_BEFORE <= one.value[0] <= year + MAX_YEARS_AFTER]

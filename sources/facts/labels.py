@@ -24,7 +24,7 @@ def clean(label: str) -> str:
         text = visible(BARE_AMPERSAND.sub("&amp;", text) if "&" in text else text)
     if "<" in text:
         text = visible(MARKUP.sub(" ", text).replace("&", "&amp;"))
-    return label_without_addresses(text) if shows_something(text) else ""
+    return label_without_addresses(text) if (text.isascii() and text) or shows_something(text) else ""
 
 
 def label_of(field: str, label: str) -> Finding[str] | None:

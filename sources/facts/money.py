@@ -1,9 +1,10 @@
 """Sums of money and their periods, as they are written in different countries."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from sources.facts.words import Pattern
+from msgspec import Struct
+
+from sources.facts.words import pattern
 
 # Codes that are also words ("all", "try", "cup") are left out.
 CURRENCIES = (
@@ -61,20 +62,20 @@ def amount(side: str) -> str:
     )
 
 
-SUM = Pattern(
+SUM = pattern(
     rf"(?:(?=[$€£₹¥])|(?<![\w.,])){amount('low')}"
     rf"(?:(?P<between>{PER_PERIOD})? ?(?:-{{1,2}}|~|"
     rf"(?:(?:and )?up to|to|and|a|et|bis|und|y|hasta)\b) ?{amount('high')})?"
     r"(?: ?\(?(?P<code>" + CODE + r")\b)?"
 )
 # Every sum has a digit, and starts at most this many characters before it.
-DIGIT, LONGEST_UNIT = Pattern(r"[0-9]+"), 9
-MAY_START = Pattern(r"[$€£₹¥]|\b(?:[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
-TOO_LARGE = Pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
+DIGIT, LONGEST_UNIT = pattern(r"[0-9]+"), 9
+MAY_START = pattern(r"[$€£₹¥]|\b(?:[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
+TOO_LARGE = pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000, "lpa": 100_000}
 
 # Each group is named for its period. Pay for any `other` period is not read as one of ours.
-PERIOD = Pattern(
+PERIOD = pattern(
     r"(?P<other>\b(?:bi|semi)[- ]?(?:week|month|annual)\w*|\bfortnight\w*|\bper (?:quarter|semester|term|session|visit)"
     r"|\bevery (?:two|other|2) weeks|\bfor the (?:summer|internship|program|duration))"
     r"|(?P<hour>\bhourly|(?:/ ?|\b(?:per|an|par|pro|por|la|de l') ?)(?:hour|hr|h|heure|stunde|std|hora|uur)\b|\bp/?h\b"
@@ -88,14 +89,14 @@ PERIOD = Pattern(
 )
 
 # Each group is named for its currency.
-WHOSE_DOLLARS = Pattern(
+WHOSE_DOLLARS = pattern(
     r"\b(?:(?P<USD>usd|u\.s\.?|united states|(?:(?<=the )|(?<=in )|^)us|us(?= dollar| base| pay| salary|-based))"
     r"|(?P<CAD>cad|cdn|canada|canadian)|(?P<AUD>aud|australian?)|(?P<NZD>nzd|new zealand)|(?P<SGD>sgd|singapore))"
     r"(?![a-z])"
 )
 
 
-class Sum(NamedTuple):
+class Sum(Struct, frozen=True):
     low: float
     high: float | None
     unit: str  # An ISO code, or one of SHARED_SIGNS.

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from sources.facts.clauses import Clause, blank
-from sources.facts.words import Pattern, words
+from sources.facts.words import pattern, words
 
 
 class Occasion(Enum):
@@ -46,15 +46,15 @@ MARKER = words(
     r"(?P<noun>intern(?:ship)?s?|co-?ops?|program(?:me)?s?|session|placement|role|position|analyst|associate|stage"
     r"|praktik\w+|practicas|dates?|hiring|when|season|semester|apprentice\w*|opportunity|timeline|schedule)",
 )
-NAMED_AFTER = Pattern(
+NAMED_AFTER = pattern(
     rf"\)? (?:(?P<GRADUATION>(?:new |college |university )?(?:grad(?:uate)?s?\b(?! {NOT_A_PERSON})|graduat(?:ion|ing)))"
     r"|(?P<OTHER>batch|launch|collection|release|career fair|recruit\w+ (?:season|event))"
     r"|(?:(?!(?:and|or|to|for|with|in|at|as|is|are|the|from|by|who|a|an)\b)[\w&/-]+ ){0,4}?"
     r"(?P<ROLE>intern(?:ship)?s?|co-?ops?|program(?:me)?|cohort|start|placement|intake|analysts?|associates?|class)\b)"
 )
 # The words that put a time before or after the role's.
-NOT_THEN = Pattern(r"(?:(?:start|begin)s? (?:hiring|recruiting) for|\bleft after|\bremaining after) (?:our |the )?$")
-CLOSED_ASIDE = Pattern(r"\([^()]*\)")
+NOT_THEN = pattern(r"(?:(?:start|begin)s? (?:hiring|recruiting) for|\bleft after|\bremaining after) (?:our |the )?$")
+CLOSED_ASIDE = pattern(r"\([^()]*\)")
 LOOK_BACK = 220
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sources.facts.clauses import Clause
 from sources.facts.text import REMEMBERED
-from sources.facts.words import Pattern, fold, words
+from sources.facts.words import fold, pattern, words
 
 
 class Party(Enum):
@@ -37,9 +37,9 @@ POINTS_TO = words(
     r"|qualifications?|du|sie|vous|tu|suchen|recherchons|buscamos)",
 )
 # "With ten years in freight, Larkspur leads": what stands before the comma describes the subject after it.
-FRONTED = Pattern(r"\W*(?:with|having|after|for|over|in|through|leveraging|bringing|mit|avec|con)\b[^,]*, (?P<rest>.*)")
-THE_READER = Pattern(r"(?:you|your|the (?:\w+ )?(?:candidate|applicant|incumbent)|du|sie|vous|tu)\b")
-NAMED_SUBJECT = Pattern(
+FRONTED = pattern(r"\W*(?:with|having|after|for|over|in|through|leveraging|bringing|mit|avec|con)\b[^,]*, (?P<rest>.*)")
+THE_READER = pattern(r"(?:you|your|the (?:\w+ )?(?:candidate|applicant|incumbent)|du|sie|vous|tu)\b")
+NAMED_SUBJECT = pattern(
     r"\W*(?!(?:who|and|or|that|ideally|preferably|also|already|typically)\b)(?:[\w&.'-]+,? ){1,5}?"
     r"(?<!or )(?<!and )(?<!who )(?:has|brings|boasts|combines|leverages|offers|is an?(?! plus| must)|hat|verfugt)\b"
 )
@@ -71,7 +71,7 @@ A_WISH = words(
 )
 A_DEMAND = words(r"required|requirements?|minimum|basic|must|essential|mandatory")
 A_BENEFIT = words(r"benefits?|perks?|offers?|provides?|you(?:'ll| will)? get|in it for you|bieten|avantages")
-ABOUT_OTHERS = Pattern(
+ABOUT_OTHERS = pattern(
     r"\W*(?:about (?:us|the (?:team|company))|who we are|(?:meet )?(?:our|the) (?:team|founders))\W*$"
 )
 

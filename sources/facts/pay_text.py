@@ -2,14 +2,16 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
 from sources.facts.money import PERIOD, Sum, currency_named, period_in, sums_in
 from sources.facts.parties import Party, party_at
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, fold
+from sources.facts.words import Substrings, fold, pattern
 
 PAY_WORD = (
     r"\b(?:salar(?:y|ies|io|ial|is)|pay|paid|pays|compensat(?:ion|ed)|wages?|rates?|base|earn\w*|ote|ctc|remuneracion"
@@ -26,76 +28,76 @@ OTHER_WORD = (
     r"|phone|internet|travel|development|education|adoption|manage|process|scholarships?|prizes?|grants?"
     r"|contribut\w+)\b"
 )
-SUBJECT = Pattern(rf"\b(?=[a-z4])(?:(?P<pay>{PAY_WORD})|(?P<stipend>stipend)|(?P<other>{OTHER_WORD}))", flags=re.ASCII)
-SUBJECT_AFTER = Pattern(
+SUBJECT = pattern(rf"\b(?=[a-z4])(?:(?P<pay>{PAY_WORD})|(?P<stipend>stipend)|(?P<other>{OTHER_WORD}))")
+SUBJECT_AFTER = pattern(
     rf"(?:/\w+)?\)? (?:(?!plus|and|with|or|depend|based|for this|commens|includ)[\w/-]+ ){{0,3}}?"
     rf"(?:(?P<pay>{PAY_WORD})|(?P<other>{OTHER_WORD})"
     r"|(?P<stipend>stipend))"
 )
-STRONG_PAY_WORD = Pattern(
+STRONG_PAY_WORD = pattern(
     r"\b(?:salary|pay|compensation|wage|rate) (?:range|band|scale|for th)|\bbase (?:salary|pay)|\bhourly (?:rate|pay)"
 )
-NOT_A_WAGE = Pattern(
+NOT_A_WAGE = pattern(
     r"\b(?:bonus|sign[- ]?(?:on|ing)|equity|stock|relocation|housing|allowance"
     r"|commut|wellness|fertility|gym|reimburs|commission|stipend|budget|match|differential|premium)"
 )
-WITH_COMMISSION = Pattern(r"\bote\b|on[- ]target|total (?:target )?(?:cash )?comp")
-WORKING_TIME = Pattern(r"\b(?:\d+ ?h|hours?|hrs|days?|stunden|heures|horas|jours) ?(?:/ ?|per |a |par |pro |por )\w+")
-BEFORE_A_PERIOD = Pattern(
+WITH_COMMISSION = pattern(r"\bote\b|on[- ]target|total (?:target )?(?:cash )?comp")
+WORKING_TIME = pattern(r"\b(?:\d+ ?h|hours?|hrs|days?|stunden|heures|horas|jours) ?(?:/ ?|per |a |par |pro |por )\w+")
+BEFORE_A_PERIOD = pattern(
     r"(?:[ ,()*+-]|gross|brutto|brutos?|bruts?|netto|nets?|base|salary|pay\b|ote|usd|cad|on an?)*+"
 )
 # How often the money is handed over says nothing of the period that the sum is for.
-PAYDAY = Pattern(
+PAYDAY = pattern(
     r"\b(?:paid|payable|disbursed)(?: out| in| on an?)?(?: (?:12|twelve|equal))* (?=(?:bi|semi|week|month))\S+"
 )
-CEILING = Pattern(
+CEILING = pattern(
     r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|capped at|not (?:to )?exceed|no more than|jusqu'a|bis zu"
     r"|hasta):? $"
 )
-FLOOR = Pattern(
+FLOOR = pattern(
     r"(?:from|starting(?: at)?|(?:start|begin)(?:s|ning)? at|at least|no less than|upwards of"
     r"|\bmin(?:imum|\.)?(?: [a-z]+){0,3}"
     r"|a partir de|\bab|mindestens|desde):? $"
 )
-OR_MORE = Pattern(
+OR_MORE = pattern(
     r"\+(?! ?[a-z$€£\d]| ?$(?<=\+ ))|\+ (?:per|an?) "
     r"|(?:/\w+| per \w+| an? \w+)? (?:or more|and up\b|minimum\b(?! wage))"
 )
-CODE_AFTER = Pattern(
+CODE_AFTER = pattern(
     r"(?: ?/ ?\w+| (?:per|an?) \w+| annually| hourly)?,? \(?(?:in )?(?:usd|cad|cdn|aud|nzd|sgd|\w+ dollars)\b"
 )
-ALL_SUMS_ARE_IN = Pattern(
+ALL_SUMS_ARE_IN = pattern(
     r"\b(?:sums|amounts?|figures|salar\w+|pay|paid|compensation|ranges?|rates?|wages?)\b[^.$]{0,40}?"
     r"\bin (?P<currency>usd|cad|aud|[a-z.]+(?: [a-z]+)? dollars)"
 )
 # Who gets a sum that no noun names.
-TO_THE_HOLDER = Pattern(
+TO_THE_HOLDER = pattern(
     r"\b(?:this|the) (?:\w+ )?(?:role|position|job|internship|opportunity)|\binterns?(?:hip)?\b|\bwe (?:offer|provide)"
     r"|\byou(?:'ll| will)? (?:get|receive|make)|\brange\b|\b(?:hourly|annual|monthly|weekly)\W*$"
 )
-IS_A_SENTENCE = Pattern(
+IS_A_SENTENCE = pattern(
     r"\b(?:is|are|was|were|will|can|has|have|we|our|you|they|who|that|the|a|an|of|for|at|than)\b[^:]*$"
 )
 OTHER_PAYERS = Substrings(
     "customer|client|patient|user|contractor|competitor|famil|merchant|our platform|our app|our market"
 )
-STIPEND_FIRST = Pattern(r"\W*(?:(?:the|a|monthly|weekly|paid) )*stipend")
-FOR_A_PURPOSE = Pattern(r" (?:for (?!the (?:summer|intern|program|duration)|this|\d)|to(?:wards?| cover| help) )")
-STARTS_WITH_A_SUM = Pattern(r"\W{0,3}(?:[A-Z]{3} ?)?[$€£]")
+STIPEND_FIRST = pattern(r"\W*(?:(?:the|a|monthly|weekly|paid) )*stipend")
+FOR_A_PURPOSE = pattern(r" (?:for (?!the (?:summer|intern|program|duration)|this|\d)|to(?:wards?| cover| help) )")
+STARTS_WITH_A_SUM = pattern(r"\W{0,3}(?:[A-Z]{3} ?)?[$€£]")
 # These name a perk only close before its sum. Further off they are the factors of pay, or the role's field.
-OFTEN_NO_PERK = Pattern(
+OFTEN_NO_PERK = pattern(
     r"(?:education|development|learning|office|travel|process|manage|additional|benefits?|equipment)"
 )
 OF_A_PERIOD = Substrings(
     "hour|hr|dai|day|week|month|year|annu|anual|/|per |par |pro |por |p.a|stund|tag|monat|jahr|mens|hora|seman|fortn"
     "|for the"
 )
-AN_EARNER = Pattern(
+AN_EARNER = pattern(
     r"\b(?:you|our|intern|student|(?:under)?graduate|candidate|hire|employee|apprentice|trainee|role|position|to $"
     r"|can $)"
 )
-A_PAYER = Pattern(r"\b(?:we|you|they|employees)(?: will|'ll)? $")
-PAID_FOR = Pattern(
+A_PAYER = pattern(r"\b(?:we|you|they|employees)(?: will|'ll)? $")
+PAID_FOR = pattern(
     r"(?:/\w+| (?:per|an?|each) \w+| \w+ly)? (?:towards?|to cover|for (?:your|an?|(?!th|intern|grad|under|\d)\w+\W*$))"
 )
 LOOK_BACK = 160
@@ -104,7 +106,7 @@ LEAST_BARE_SALARY = 20_000
 LONGEST_ROW_LABEL = 45
 
 
-class Statement(NamedTuple):
+class Statement(Struct, frozen=True):
     min: float | None
     max: float | None
     unit: str
@@ -117,7 +119,7 @@ class Statement(NamedTuple):
     evidence: str
 
 
-class Heading(NamedTuple):
+class Heading(Struct, frozen=True):
     """What a line about pay says of the sums below it."""
 
     period: str | None
@@ -147,7 +149,7 @@ def statements_in(text: Text) -> list[Statement]:
         else:
             found += [one for one in statements if one.subject or one.stands_alone]
     if Topic.CURRENCY in text.cues and found and (currency := currency_of_all_sums(text)):
-        return [one._replace(unit=currency) if one.unit == "$" else one for one in found]
+        return [replace(one, unit=currency) if one.unit == "$" else one for one in found]
     return found
 
 
@@ -155,7 +157,7 @@ def under(heading: Heading, line: str, statement: Statement) -> Statement:
     unit = heading.currency if heading.currency and statement.unit == "$" else statement.unit
     label = sentences(line)[-1][0]
     evidence = statement.evidence if statement.subject or len(label) > LOOK_BACK else f"{label} {statement.evidence}"
-    return statement._replace(period=statement.period or heading.period, unit=unit, subject="pay", evidence=evidence)
+    return replace(statement, period=statement.period or heading.period, unit=unit, subject="pay", evidence=evidence)
 
 
 def currency_of_all_sums(text: Text) -> str | None:
@@ -191,8 +193,8 @@ def read_sums(passage: str) -> tuple[Statement, ...]:
             if subject == "other" or is_somebody_elses(folded, money):
                 previous = None
                 continue
-            previous = statement_of(money, before, folded, previous)._replace(
-                subject=subject, evidence=excerpt(sentence, money.start)
+            previous = replace(
+                statement_of(money, before, folded, previous), subject=subject, evidence=excerpt(sentence, money.start)
             )
             found.append(previous)
     return tuple(found)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from sources.facts.words import Pattern, listed, words
+from sources.facts.words import Pattern, Substrings, listed, words
 
 
 class Program(StrEnum):
@@ -105,6 +105,14 @@ FIRST_RUNG = words(
     rf"(?:engineer|engineering|developer|analyst|research)[ ,-]+associate|{ROLE}[ ,(-]+(?:entry|{YEAR})",
 )
 
+# A quick test that spares most titles the pattern.
+NEEDS_THE_WORD = {
+    Program.SUMMER_ANALYST: "summer",
+    Program.SUMMER_ASSOCIATE: "summer",
+    Program.ROTATIONAL: "rotation",
+    Program.ANALYST_PROGRAM: "analyst",
+}
+
 AUDIENCE = (
     r"(?:intern(?:ship)?s?|co-?ops?|apprentice(?:ship)?s?|(?:new )?grad(?:uate)?s?|early[- ](?:careers?|talent)|mba"
     r"|trainees?|rotational|leadership development|campus|university)"
@@ -128,6 +136,11 @@ RUNS_A_PROGRAM = Pattern(
 )
 
 
+OF_AN_ORGANISER = Substrings(
+    "manager|director|coord|koord|lead|head|supervisor|administrator|advisor|partner|officer|specialist|recruiter"
+    "|sourcer"
+    "|instructor|mentor|coach|assessor|vp|dean|responsable|charge|gestionnaire|tut|leit|referent"
+)
 # Early-career words that a title denies, or uses in another sense.
 MEANS_SOMETHING_ELSE = Pattern(
     rf"\b(?:non[ -]?|(?:not|no|excluding|except|kein\w*|hors) (?:an? |for |open to )?)"
@@ -154,11 +167,13 @@ def own_role(title: str) -> str:
         title = JUNIORS.sub(";", title)
     if "intern" in title and DUTCH_OR_GERMAN_ROLE.search(title):
         title = INTERN.sub(";", title)
+    if not OF_AN_ORGANISER.found_in(title):
+        return title
     return RUNS_A_PROGRAM.sub(lambda match: f"{match['who'] or match['recruiter'] or ''} ;", title)
 
 
 def first_named(programs: dict[Program, Pattern], role: str) -> Program | None:
     for program, pattern in programs.items():
-        if pattern.search(role):
+        if (program not in NEEDS_THE_WORD or NEEDS_THE_WORD[program] in role) and pattern.search(role):
             return program
     return None

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sources.facts.dates import DATE, MONTH, MONTH_OF, ORDINAL, TO, WEEKDAY, date_in, year_in
-from sources.facts.words import Pattern
+from sources.facts.words import Substrings, pattern
 
 SEASONS = {
     "Winter": "winter wintersemester hiver invierno",
@@ -16,7 +16,7 @@ SEASONS = {
 }
 SEASON_OF = {word: season for season, names in SEASONS.items() for word in names.split()}
 # Towns, products and verbs that are spelt like a season.
-NOT_A_SEASON = Pattern(
+NOT_A_SEASON = pattern(
     r"\b(?:(?:silver|cold|big|sandy|camp|holly|hot|coral|west|boiling) spring"
     r"|spring (?:boot|hill|valley|house|lake|grove"
     r"|field|framework|cloud|mvc|creek|city|branch|health)|spring(?=, (?:tx|texas)\b)|java[ /,]+spring"
@@ -25,9 +25,9 @@ NOT_A_SEASON = Pattern(
 )
 SEASON = rf"(?:{'|'.join(sorted(SEASON_OF, key=len, reverse=True))})\b"
 SEASON_LIST = rf"{SEASON}(?:(?: ?[,/&+-] ?|,? (?:and/or|and|or|to|through|et|ou|und|oder|y|o) ){SEASON}){{0,3}}"
-ANY_SEASON = Pattern(rf"\b{SEASON}")
+ANY_SEASON = pattern(rf"\b{SEASON}")
 NEXT_YEAR = r"(?: ?[-/] ?(?:20|')?(?P<{}>[2-9]\d)(?!\d))?"
-TERM = Pattern(
+TERM = pattern(
     rf"\b(?P<seasons>{SEASON_LIST})(?: (?:semester|term|quarter|session|of|de|del|intern(?:ship)?s?|co-?op)){{0,2}}"
     rf"(?:[ ,(-]{{0,3}}20| ?')(?P<year>[2-9]\d)(?!\d){NEXT_YEAR.format('next')}",
     rf"\b20(?P<year_first>[2-9]\d){NEXT_YEAR.format('next_first')}[ -]{{1,3}}(?P<seasons_after>{SEASON_LIST})"
@@ -47,8 +47,9 @@ UNTIL = (
     rf"(?:{TO}|,? and (?:[a-z]+ ){{0,2}}?(?:through|until|ends?|ending|conclud\w+|finish\w*)(?: on| in)? | and "
     r"|[ ;]+end date: )"
 )
-MONTH_SPAN = Pattern(rf"\b{day_named('first')}(?:{UNTIL}{WEEKDAY}?{LOOSELY}?{day_named('last')})?")
-NUMERIC_JOINT = Pattern(rf"{TO}$")
+MONTH_SPAN = pattern(rf"\b{day_named('first')}(?:{UNTIL}{WEEKDAY}?{LOOSELY}?{day_named('last')})?")
+NUMERIC_JOINT = pattern(rf"{TO}$")
+STARTS_A_TERM = Substrings("jan|ene|feb|fev|mar|may|mai|jun|jul|jui|aug|aou|ago|sep|oct|okt")
 SOUTHERN = {"AU", "NZ", "ZA", "BR", "AR", "CL", "PE", "UY"}
 LONGEST_TERM = 8  # Months. A longer engagement is a job with a start date.
 
@@ -73,7 +74,7 @@ def spelt_out(term: re.Match[str]) -> list[str]:
 
 def spans_in(folded: str, countries: tuple[str, ...]) -> Iterator[Span]:
     """Each span of months or days, and each month that stands alone."""
-    for match in MONTH_SPAN.finditer(folded):
+    for match in MONTH_SPAN.finditer(folded) if STARTS_A_TERM.found_in(folded) else ():
         if match[0] == "may":
             continue
         first, last = MONTH_OF[match["first"]], MONTH_OF.get(match["last"])

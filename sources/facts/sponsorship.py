@@ -13,7 +13,7 @@ from sources.facts.labels import clean
 from sources.facts.parties import Section, section_of
 from sources.facts.text import LONGEST_LABEL, REMEMBERED, Passage, Text, excerpt, is_a_label, paired, sentences
 from sources.facts.visas import sponsors, takes_it_back
-from sources.facts.words import Pattern, Substrings, fold
+from sources.facts.words import Substrings, fold, pattern
 
 FROM_TITLE = Rule("sponsorship.title", 2)
 FROM_TEXT = Rule("sponsorship.text", 2)
@@ -37,9 +37,9 @@ OF_STANDING = Substrings(
 # Most sentences that name citizenship promise not to discriminate by it.
 OF_EQUALITY = Substrings("religio|orientation|ancestry|marital|veteran status|national origin")
 
-ANOTHER_PERMIT = Pattern(r"\W*(?:or |an? |holders? of |hold |valid |student |work |h-?1-?b |[fj]-?1 )+(?:visa|permit)")
+ANOTHER_PERMIT = pattern(r"\W*(?:or |an? |holders? of |hold |valid |student |work |h-?1-?b |[fj]-?1 )+(?:visa|permit)")
 MOST_ALTERNATIVES = 4
-TITLE_PART = Pattern(r"(?:[^()\[\],|*–-]|(?<=\w)-(?=\w))+")
+TITLE_PART = pattern(r"(?:[^()\[\],|*–-]|(?<=\w)-(?=\w))+")
 
 
 def sponsorship_of(title: str, text: Text) -> Finding[Sponsorship] | None:

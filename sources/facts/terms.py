@@ -25,7 +25,7 @@ from sources.facts.seasons import (
     spelt_out,
 )
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, fold
+from sources.facts.words import Pattern, Substrings, fold, pattern
 
 __all__ = ["in_order", "term_named", "terms_of"]
 
@@ -34,24 +34,24 @@ FROM_TEXT = Rule("terms.text", 2)
 FROM_DATES = Rule("terms.dates", 1)
 FROM_PARTS = Rule("terms.apart", 1)
 
-ANY_YEAR = Pattern(r"(?<![\d#$-])20[2-4]\d(?!\d)|(?<=\D-)20[2-4]\d\b")
-GRADUATION_IN_A_TITLE = Pattern(
+ANY_YEAR = pattern(r"(?<![\d#$-])20[2-4]\d(?!\d)|(?<=\D-)20[2-4]\d\b")
+GRADUATION_IN_A_TITLE = pattern(
     r"\b(?:class of|graduating(?: in)?|graduation) (?:[a-z]+ )?20\d\d",
     r"(?:[a-z]+ )?20\d\d grad(?:s|uates|uation|uate(?=\)|$))?\b",
 )
 # The job that may follow an internship has its own start.
-LATER_JOB = Pattern(
+LATER_JOB = pattern(
     r"full[- ]time (?:offer|employ|role|position|job|opportunit|hire|analyst|in\b|start|upon|after)|return offer"
     r"|conver(?:t|sion)|(?:start|join\w*(?: us)?) full[- ]time|permanent (?:role|position|offer)|exten(?:d|sion)"
 )
-STARTS = Pattern(r"\b(?:start|begin|commenc|kick|debut|a partir|ab\b|inicio)[^.;]{0,35}$")
-SEASONS_ALONE = Pattern(rf"\b{SEASON_LIST}")
+STARTS = pattern(r"\b(?:start|begin|commenc|kick|debut|a partir|ab\b|inicio)[^.;]{0,35}$")
+SEASONS_ALONE = pattern(rf"\b{SEASON_LIST}")
 # Not the year of a date, which may be any date.
-YEAR_ALONE = Pattern(
+YEAR_ALONE = pattern(
     r"20[2-4]\d(?= (?:[a-z&/.]+ ){0,4}?(?:intern|co-?op|program|cohort))(?<![\d,/.-] 20\d\d)"
     r"|(?:(?<= in )|(?<= for )|(?<=program )|(?<=year: )|(?<=internship ))20[2-4]\d\b"
 )
-SHORT_YEAR = Pattern(r"\b(winter|spring|summer|fall) (2[4-9]|3[0-5])\b(?! ?(?:-? ?weeks?|h\b|hours?|hrs))")
+SHORT_YEAR = pattern(r"\b(winter|spring|summer|fall) (2[4-9]|3[0-5])\b(?! ?(?:-? ?weeks?|h\b|hours?|hrs))")
 SEASON_WORDS = Substrings("|".join(SEASON_OF))
 MOST_BESIDE_A_TERM = 12  # Characters, in a line that is nothing but the term.
 LAST_MONTH = {"Winter": 12, "Spring": 5, "Summer": 8, "Fall": 12}  # A winter may be named for the year it starts in.
@@ -175,8 +175,8 @@ def timing_of_title(title: str) -> Timing:
 
 
 def timings_in(text: Text, topic: Topic, is_internship: bool, countries: tuple[str, ...]) -> Iterator[Timing]:
-    for passage in text.passages(topic):
-        yield from read_timings(text.with_its_label(passage), is_internship, countries)
+    for line in text.labelled(topic):
+        yield from read_timings(line, is_internship, countries)
 
 
 @lru_cache(REMEMBERED)
@@ -206,8 +206,8 @@ def timing_of(sentence: str, folded: str, is_internship: bool, countries: tuple[
     return Timing((), in_order(dated), tuple(seasons), years, excerpt(sentence, starts[0])) if starts else None
 
 
-def own_matches(pattern: Pattern, searched: str, folded: str) -> list[re.Match[str]]:
-    return [match for match in pattern.finditer(searched) if is_the_roles(folded, *match.span(), is_internship=True)]
+def own_matches(wanted: Pattern, searched: str, folded: str) -> list[re.Match[str]]:
+    return [match for match in wanted.finditer(searched) if is_the_roles(folded, *match.span(), is_internship=True)]
 
 
 def is_its_span(folded: str, span: Span) -> bool:

@@ -4,9 +4,11 @@ Only the lines around cues are read, so that time stays linear and small. `claus
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sources.facts.cues import Topic, find_cues
 from sources.facts.finding import MAX_EVIDENCE
@@ -17,6 +19,7 @@ from sources.text import unescape
 REACH = 900  # Bytes to either side of a cue, where its paragraph is longer.
 LONG_PARAGRAPH = 250  # Bytes. Of a longer one, only the sentences that have a cue are read.
 LIST_REACH = 2500  # Bytes from an item back to the lead-in of its list.
+LEAD_IN_REACH = 250  # Bytes from the start of a list back into its lead-in.
 MAX_PASSAGES = 40  # For one topic.
 LONGEST_LABEL = 70
 LONGEST_VALUE = 45  # Under a label that has no colon.
@@ -56,7 +59,7 @@ NAMES_A_SECTION = Pattern(
 )
 
 
-class Passage(NamedTuple):
+class Passage(Struct, frozen=True):
     text: str
     start: int
     end: int
@@ -66,9 +69,18 @@ class Text:
     def __init__(self, description: str) -> None:
         self.html = description.encode(errors="ignore")
         self.cues = find_cues(self.html) if description else {}
+        self.labelled_lines: dict[Topic, list[str]] = {}
         if Topic.TABLE in self.cues:
             self.html = tables_as_lines(description).encode(errors="ignore")
             self.cues = find_cues(self.html)
+
+    def labelled(self, topic: Topic) -> list[str]:
+        """Each line that has a cue, with its label. Several rules read them."""
+        if topic not in self.cues:
+            return []
+        if topic not in self.labelled_lines:
+            self.labelled_lines[topic] = [self.with_its_label(passage) for passage in self.passages(topic)]
+        return self.labelled_lines[topic]
 
     def passages(self, topic: Topic) -> Iterator[Passage]:
         """Each line that has a cue, as it stands."""
@@ -96,12 +108,7 @@ class Text:
 
     def paragraph_start(self, at: int) -> int:
         limit = max(0, at - REACH)
-        tag = self.html.rfind(b"<", limit, at)
-        if tag < 0:
-            return limit
-        if EDGE.match(self.html, tag):
-            return tag
-        edge = LAST_EDGE.match(self.html, limit, tag)
+        edge = LAST_EDGE.match(self.html, limit, at)
         return edge.start(1) if edge else limit
 
     def with_its_value(self, passage: Passage) -> str:
@@ -138,14 +145,23 @@ class Text:
 
     def is_below(self, topic: Topic, passage: Passage) -> bool:
         """Whether a cue stands near enough above the passage to be in its lead-in."""
-        return any(0 < passage.start - at < LIST_REACH for at in self.cues.get(topic, ())[:MAX_PASSAGES])
+        cues = self.cues.get(topic, [])
+        if not cues or cues[0] >= passage.start:
+            return False
+        opened = self.list_start(passage)
+        start, end = (passage.start - LIST_REACH, passage.start) if opened is None else (opened - LEAD_IN_REACH, opened)
+        return bisect_left(cues, start) < bisect_left(cues, end)
+
+    def list_start(self, passage: Passage) -> int | None:
+        limit = max(0, passage.start - LIST_REACH)
+        opened = self.html.rfind(b"<ul", limit, passage.start)
+        return opened if opened >= 0 and self.html.find(b"</ul", opened, passage.start) < 0 else None
 
     def lead_in(self, passage: Passage) -> str:
         """The line that introduces the passage's list, or else the nearest heading above it."""
-        limit = max(0, passage.start - LIST_REACH)
-        opened = self.html.rfind(b"<ul", limit, passage.start)
-        if opened > self.html.rfind(b"</ul", limit, passage.start):
+        if (opened := self.list_start(passage)) is not None:
             return next(self.lines_before(Passage("", opened, opened)), "")
+        limit = max(0, passage.start - LIST_REACH)
         for markup in reversed(LINE_BREAK.split(self.html[limit : passage.start])):
             if markup and (heading := heading_in(markup)):
                 return heading

@@ -1,27 +1,30 @@
 """Whether one clause says that the employer sponsors a visa. True and False are statements, and None is silence."""
 
+from msgspec.structs import replace
+
 from sources.facts.citizenship import WORK_RIGHT
 from sources.facts.clauses import FIRST_AUXILIARY, Clause, blank
-from sources.facts.words import Pattern, word_set, words
+from sources.facts.words import pattern, word_set, words
 
 # What the clause speaks of.
 VISA = r"(?:visas?|visum\w*|visados?|h-?1-?bs?|immigration|work permits?|green cards?|[fj]-?1|cpt|stem opt)"
-SPONSORING = Pattern(r"sponsor(?!ed (?:by|program|event))\w*|parrain\w+|patrocin\w+")
-VISA_HELP = Pattern(
+SPONSORING = pattern(r"sponsor(?!ed (?:by|program|event))\w*|parrain\w+|patrocin\w+")
+VISA_HELP = pattern(
     rf"\b{VISA}(?: (?:and|&|or) \w+)?[ -]?(?:support|assistance|transfers?|petitions?|unterstutzung)\b",
     r"\b(?:support|assist|help|unterstutz|fil[ei]|petition|provid|offer|cover|handl|arrang|will apply|take care)\w* "
     r"(?:(?:you|dich|sie|of|with|for|in|the|your|an?|any|new|work|employment|obtain\w*|get\w*|bei\w*|deinem) ){0,5}"
     rf"{VISA}\b",
 )
-VISA_HOLDERS = Pattern(rf"\b(?:{VISA}|opt ?(?:/|or|and|,)|on opt)")
-NOTHING_BUT_A_VISA = Pattern(rf"\W*(?:sorry, )?no (?:work )?{VISA}(?: candidates| holders)?(?: please)?(?:\W*$|,| or )")
+VISA_HOLDERS = pattern(rf"\b(?:{VISA}|opt ?(?:/|or|and|,)|on opt)")
+NOTHING_BUT_A_VISA = pattern(rf"\W*(?:sorry, )?no (?:work )?{VISA}(?: candidates| holders)?(?: please)?(?:\W*$|,| or )")
 IMMIGRATION = words(VISA, r"skilled worker|permis de travail|opt|international|foreign|overseas", WORK_RIGHT)
-OTHER_SPONSORSHIP = Pattern(
-    r"(?:executive|event|brand|corporate|project|bank|bin|marketing|clearance|(?<!a )licen[sc]e|conference|tuition|gym"
-    r"|equipment|certification|education|study|business|sports?|our|their|its|with) sponsor(?:s\b|\b)",
-    r"(?:executive|event|brand|project|bank|bin|marketing|clearance|licen[sc]e|conference|tuition|gym|equipment"
+OTHER_SPONSORSHIP = pattern(
+    r"\b(?:executive|event|brand|corporate|project|bank|bin|marketing|clearance|(?<!a )licen[sc]e|conference|tuition"
+    r"|gym"
+    r"|equipment|certification|education|study|business|sports?|our|their|its|with) sponsors?\b",
+    r"\b(?:executive|event|brand|project|bank|bin|marketing|clearance|licen[sc]e|conference|tuition|gym|equipment"
     r"|certification|education|study|sports?) sponsorships?",
-    r"\w+[- ]sponsored(?<!be sponsored)(?<!not sponsored)(?<!are sponsored)(?<!is sponsored)"
+    r"\b\w++[- ]sponsored(?<!be sponsored)(?<!not sponsored)(?<!are sponsored)(?<!is sponsored)"
     r"(?! (?:work |employment )?(?:visa|immigration|work auth))",
     r"sponsor\w*(?: (?!visa|immigr|work\b|employ)[\w.-]+){0,7}? (?:clearances?|banks?|events?|certifications?"
     r"|(?<!sponsor )(?<!sponsorship )licen[sc]es?|conferences?|qualifications?|degrees?|exams?)\b",
@@ -33,18 +36,18 @@ FOLLOWS_SPONSORING = word_set(
     "now at in either and or if as because but from to for of this these any anyone you applicants candidates interns "
     "individuals people employees workers students new qualified eligible exceptional strong need today currently"
 )
-NEXT_WORD = Pattern(r" ([a-z']+)")
-SOLD_OR_WON = Pattern(
+NEXT_WORD = pattern(r" ([a-z']+)")
+SOLD_OR_WON = pattern(
     r"\b(?:sell|sales|sold|win|secur|negotiat|pitch|partner|brand|revenue|deal|donor|fundrais|market)"
 )
 
 # The candidate's need of it.
-NEEDS_IT = Pattern(
+NEEDS_IT = pattern(
     r"\b(?:requir(?:e|es|ing)|need(?:s|ing)?|seek(?:s|ing)?|rel(?:y|ies|ying) on|dependent (?:up)?on)\b(?! to\b)"
     r"(?:(?! without | no | not )[^;]){0,70}$"
 )
-IS_NEEDED = Pattern(r"\w* (?:needs?|requests?|requirements?(?!:)|(?:is |will be )?(?:not )?(?:required|needed))\b")
-MUST_NOT_NEED = Pattern(r"(?:\bnot|n't|\bnever|\bcannot|\bnor|\bwithout|\bno)\b[^;]{0,35}$")
+IS_NEEDED = pattern(r"\w* (?:needs?|requests?|requirements?(?!:)|(?:is |will be )?(?:not )?(?:required|needed))\b")
+MUST_NOT_NEED = pattern(r"(?:\bnot|n't|\bnever|\bcannot|\bnor|\bwithout|\bno)\b[^;]{0,35}$")
 ADMITS = words(
     r"consider\w*|eligible|accept\w*|hir(?:e|ed|ing)|tak(?:e|ing)|apply|welcomed?|encouraged|open to|employ|support\w*",
     r"proceed|move forward|progress\w*|interview\w*|accommodate\w*|qualify|available|provide\w*|offer\w*|help|assist",
@@ -67,7 +70,7 @@ GRANTS = words(
     r"(?:we|can|will|ll|do|does|may|to|also|and|\w+ly) sponsor|sponsors|will apply|take care|is\W*$",
     r"bieten|unterstutz\w+|moglich|offrons|proposons|ofrecemos|disponible",
 )
-ONLY_IMAGINED = Pattern(
+ONLY_IMAGINED = pattern(
     r"(?:would|'d) (?:love|like)|\b(?:wish|hope|used to|previously|in the past|formerly|was|were)\b"
 )
 A_DUTY = words(
@@ -75,27 +78,27 @@ A_DUTY = words(
     r"draft\w*|clients|customers|immigrants|questions?|indicate|tell us|let us know|disclose|you will (?:help|support)",
 )
 # A line in a list of benefits.
-LISTED = Pattern(
+LISTED = pattern(
     rf"\W*(?:(?:[\w-]+,? ){{1,4}}(?:and|&|\+) |[^:]*, (?:and )?|\w+: )?(?:full |work |u\.?[sk]\.? )?{VISA}"
 )
-NOT_AN_ITEM = Pattern(r"[:?]|\b(?:policy|statement|information|status|specialist|manager|team|n/a|tbd)\b")
+NOT_AN_ITEM = pattern(r"[:?]|\b(?:policy|statement|information|status|specialist|manager|team|n/a|tbd)\b")
 
 # Which roles it is for.
-HEDGE = Pattern(
+HEDGE = pattern(
     r"\b(?:every|all|some|certain|select|most|many|specific) (?:\w+ ){0,2}(?:role|position|case|job|location|visa type)"
     r"|(?:every|all) candidate(?!s? must)|\bnot always|regard(?:less)? (?:of|to)|irrespective|with or without"
 )
-UNSURE = Pattern(r"guarantee|promise|whether|\b(?:may|might) (?:or may )?not\b")
+UNSURE = pattern(r"guarantee|promise|whether|\b(?:may|might) (?:or may )?not\b")
 THIS_ROLE = words(
     r"(?:this|these) (?:\w+ )?(?:role|position|job|one|opening|program\w*|vacancy|opportunity)s?|intern(?:ship)?s?|here"
 )
-OTHER_ROLES = Pattern(
+OTHER_ROLES = pattern(
     r"\b(?:senior|experienced|other|full[- ]time|permanent) (?:\w+ )?(?:roles|positions|hires|staff|employees)"
 )
 HIRES = words(
     r"(?:in)?eligible|consider(?:ed|ing)?|accept(?:ed|ing)?|hir(?:e|ing)|employ|support(?:ed)?|a (?:match|fit)"
 )
-NOT_OF_HOLDERS = Pattern(
+NOT_OF_HOLDERS = pattern(
     r"discriminat|immigration status|without|\b(?:not|n't) (?:\w+ )?(?:have|hold|need)|relocation|housing"
 )
 # A denial that is made of these words alone names nothing of its own, so it denies what was just spoken of.
@@ -106,14 +109,16 @@ NAMES_NOTHING = word_set(
     "covered included role roles position positions job vacancy opening program programme intern interns internship "
     "internships year them here anymore any more an option something"
 )
-WORDS = Pattern(r"[a-z']+")
+WORDS = pattern(r"[a-z']+")
 
 
 def sponsors(clause: Clause, line: str) -> bool | None:
     """`line` is the folded line that holds the clause."""
-    clause = clause._replace(text=OTHER_SPONSORSHIP.sub(blank, clause.text))
+    clause = replace(clause, text=without_other_sponsorship(clause.text))
     text = clause.text
     at = mention_in(text, line)
+    if at is None and not clause.is_negated and "no " not in text:
+        return None
     if UNSURE.search(text) or (HEDGE.search(text) and not THIS_ROLE.search(text)):
         return None
     if at is None:
@@ -126,10 +131,14 @@ def sponsors(clause: Clause, line: str) -> bool | None:
     return is_an_offer(clause) or None
 
 
+def without_other_sponsorship(text: str) -> str:
+    return OTHER_SPONSORSHIP.sub(blank, text) if "sponsor" in text or "visa" in text else text
+
+
 def mention_in(text: str, line: str) -> int | None:
     """Where a clause speaks of sponsoring a visa."""
     mention = SPONSORING.search(text)
-    if mention and not IMMIGRATION.search(OTHER_SPONSORSHIP.sub("", line)):
+    if mention and not (IMMIGRATION.search(text) or IMMIGRATION.search(without_other_sponsorship(line))):
         following = NEXT_WORD.match(text, mention.end())
         is_of_a_person = not following or following[1] in FOLLOWS_SPONSORING
         if not is_of_a_person or mention[0] in ("sponsors", "sponsorships") or SOLD_OR_WON.search(text):
@@ -175,6 +184,6 @@ def takes_it_back(clause: Clause, previous: Clause, line: str) -> bool:
     """As in "We sponsor some roles, but not this one"."""
     if not clause.is_negated or not NAMES_NOTHING.issuperset(WORDS.findall(clause.text)):
         return False
-    text = OTHER_SPONSORSHIP.sub(blank, previous.text)
+    text = without_other_sponsorship(previous.text)
     at = mention_in(text, line)
     return at is not None and not NEEDS_IT.search(text, 0, at)

@@ -36,10 +36,14 @@ class Pattern:
         return re.compile(self.source, self.flags).sub
 
 
+def pattern(*alternatives: str) -> Pattern:
+    """A pattern for folded text. That is nearly all ASCII, in which letters and digits are told a third faster."""
+    return Pattern(*alternatives, flags=re.ASCII)
+
+
 def words(*alternatives: str) -> Pattern:
     """Any of these as whole words. Write them as `fold` leaves text."""
-    # Folded text is nearly all ASCII, in which the edges of words are found a third faster.
-    return Pattern(rf"\b(?:{'|'.join(alternatives)})(?!\w)", flags=re.ASCII)
+    return pattern(rf"\b(?:{'|'.join(alternatives)})(?!\w)")
 
 
 class Substrings:
