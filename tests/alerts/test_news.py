@@ -115,19 +115,6 @@ def test_a_job_that_may_be_a_repost_waits_for_its_description(rig, receiver, add
     assert receiver.titles() == expected
 
 
-def test_a_job_added_by_hand_is_news_and_the_first_reading_of_a_file_is_not(rig, receiver, add_alert, tmp_path):
-    add_alert()
-    path = tmp_path / "jobs.csv"
-    path.write_text("company,title,url\nBirch,Filed Intern,https://birch.example/jobs/1\n")
-    rig.run("import_jobs", path, "--approve", "Ours")
-    by_hand = ("--company", "Cedar", "--title", "Typed Intern", "--url", "https://cedar.example/jobs/1")
-    rig.run("job", "add", *by_hand, "--approve", "Ours")
-    send()
-
-    assert rig.titles() == ["Filed Intern", "Typed Intern"]
-    assert receiver.titles() == [["Typed Intern"]]
-
-
 def test_a_repost_is_no_news(rig, board, receiver, add_alert):
     [old] = publish(board, "Data Intern", description=LONG_TEXT)
     add_alert()

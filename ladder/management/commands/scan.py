@@ -81,7 +81,9 @@ class Command(LadderCommand):
             alerts = Rounds(patient=False).run()
         notifications.send_pending(patient=False)
         errors = [f"{result.source}: {result.error}" for result in results if result.error] + sweep.errors
-        document = {"scans": scans, "aged_out": sweep.expired, "alerts": alerts, "errors": errors}
+        document = {"scans": scans, "aged_out": sweep.expired, "errors": errors}
+        if alerts.delivered or alerts.failures:
+            document["alerts"] = alerts
         self.report(document, [*scan_lines(scans, sweep.expired, tried=bool(errors)), *alerts.lines()])
         if errors:
             self.fail(errors[0])
