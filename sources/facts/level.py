@@ -10,6 +10,7 @@ from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
 from sources.facts.experience import Demand, binding
 from sources.facts.finding import Finding, Rule
+from sources.facts.graduation import graduation_years_of
 from sources.facts.labels import clean
 from sources.facts.program import Program
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
@@ -65,6 +66,7 @@ THIS_INTERNSHIP = words(
 ENTRY = r"(?P<entry{}>entry[- ]level|early[- ]career)"
 GRADUATES = r"(?:new|recent|fresh)(?:ly)? (?:college |university |\w+ing )?grad(?:uate)?[sd]?"
 FOR_GRADUATES = words(
+    rf"(?:will consider|welcome|encourage)(?: applications from)? (?:an? )?{GRADUATES}",
     rf"(?:this(?: is an?)?|(?:role|position|job|opportunity) is(?: an?)?|as an) (?:[\w-]+,? ){{0,2}}?{ENTRY.format(1)}",
     rf"(?:seek(?:s|ing)|looking for|hiring|to hire|searching for|(?:ideal|perfect|designed) for) "
     rf"(?:[\w-]+,? ){{0,4}}?(?:{ENTRY.format(2)}|{GRADUATES})",
@@ -72,7 +74,7 @@ FOR_GRADUATES = words(
     rf"(?:an? )?{GRADUATES}",
     rf"{GRADUATES} (?:are |is )?(?:welcome|encouraged)|(?<![a-z] )(?:an? )?{GRADUATES} (?:with|in|of|from|or)"
     r"|new college grad",
-    rf"(?:type|level|seniority|stage|category) ?: (?:{ENTRY.format(3)}|{GRADUATES})"
+    rf"(?:type|level|seniority|stage|category|experience) ?: (?:{ENTRY.format(3)}|{GRADUATES})"
     rf"|(?<![a-z] ){ENTRY.format(4)} (?:role|position)",
 )
 OF_A_LEVEL = Substrings("entry|early career|early-career|grad")
@@ -98,7 +100,7 @@ def level_of(posting: Posting, text: Text, demands: list[Demand]) -> Finding[Lev
         return FROM_TITLE.found(from_title, "title", clean(posting.title))
     if posting.seniority in VENDOR_SENIORITY:
         return FROM_VENDOR.found(VENDOR_SENIORITY[posting.seniority], "seniority", posting.seniority)
-    return level_in(text, demands)
+    return level_in(posting, text, demands)
 
 
 def level_of_title(title: str) -> Level:
@@ -142,7 +144,7 @@ def mba_or(program: Program, role: str) -> Program:
     return Program.MBA if titles.MBA.search(role) else program
 
 
-def level_in(text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | None:
+def level_in(posting: Posting, text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | None:
     """A demand for three years' experience outweighs any welcome to graduates."""
     demand = binding(demands)
     if demand and demand.least >= LEAST_FOR_EXPERIENCED:
@@ -150,6 +152,8 @@ def level_in(text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | No
     for passage in text.passages(Topic.LEVEL):
         if found := read_level(text.with_its_label(passage) if len(passage.text) < 20 else passage.text):
             return found
+    if Topic.YEAR in text.cues and (graduation := graduation_years_of(posting, text)) and is_soon(graduation, posting):
+        return FROM_TEXT.found(NEW_GRAD, graduation.field, graduation.evidence)
     # Where only a doctorate waives five years, the role is no first job.
     if demand and demand.least == 0 and demands[0].least < LEAST_FOR_EXPERIENCED:
         is_capped = demand.most is not None and demand.most <= MOST_FOR_ENTRY
@@ -158,6 +162,11 @@ def level_in(text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | No
     if not demand and demands and demands[0].least >= LEAST_FOR_EXPERIENCED:  # All are wishes, and of a veteran.
         return FROM_TEXT.found(EXPERIENCED, "description", demands[0].evidence)
     return None
+
+
+def is_soon(graduation: Finding[tuple[int, ...]], posting: Posting) -> bool:
+    """A role for those who graduate later than next year is a student's, and may be of any kind."""
+    return posting.posted_at is not None and graduation.value[-1] <= posting.posted_at.year + 1
 
 
 @lru_cache(REMEMBERED)

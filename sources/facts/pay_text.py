@@ -96,12 +96,14 @@ AN_EARNER = pattern(
     r"\b(?:you|our|intern|student|(?:under)?graduate|candidate|hire|employee|apprentice|trainee|role|position|to $"
     r"|can $)"
 )
+PERK_THEN_JOINT = pattern(r"(?:bonus|assistance|housing|relocation|allowance|stipend|benefits)(?:,|,? and) $")
 A_PAYER = pattern(r"\b(?:we|you|they|employees)(?: will|'ll)? $")
 PAID_FOR = pattern(
     r"(?:/\w+| (?:per|an?|each) \w+| \w+ly)? (?:towards?|to cover|for (?:your|an?|(?!th|intern|grad|under|\d)\w+\W*$))"
 )
 LOOK_BACK = 160
 SHORT_LINE = 150
+LEAST_HOURLY_WAGE = 12  # A smaller sum by the hour may be a supplement.
 LEAST_BARE_SALARY = 20_000
 LONGEST_ROW_LABEL = 45
 
@@ -190,6 +192,8 @@ def read_sums(passage: str) -> tuple[Statement, ...]:
             before = folded[max(since, money.start - LOOK_BACK) : money.start]
             subject = subject_of(before, folded, money) or (previous.subject if previous else "other" if since else "")
             since = money.end
+            if subject == "other" and is_a_wage_among_perks(before, folded, money):
+                subject = "pay"
             if subject == "other" or is_somebody_elses(folded, money):
                 previous = None
                 continue
@@ -208,7 +212,7 @@ def statement_of(money: Sum, before: str, folded: str, previous: Statement | Non
     is_bare = len(before) < LONGEST_ROW_LABEL and not IS_A_SENTENCE.search(before) and len(after) < 50
     is_a_wage = bool(money.high or period == "hour" or money.low >= LEAST_BARE_SALARY or len(folded) < 50)
     # A range that a mark sets off from the words before it, and that is by the hour or the year, or exact to the cent.
-    is_set_off = not before or before.rstrip().endswith((":", ".", ")"))
+    is_set_off = not before.rstrip(" ,")[-1:].isalnum()
     is_a_pay_band = (
         money.high
         and is_set_off
@@ -232,6 +236,13 @@ def statement_of(money: Sum, before: str, folded: str, previous: Statement | Non
         bool(WITH_COMMISSION.search(before) or WITH_COMMISSION.search(after, 0, 12)),
         "",
     )
+
+
+def is_a_wage_among_perks(before: str, folded: str, money: Sum) -> bool:
+    """In "housing assistance, $35 per hour", the noun before the sum is another item of a list."""
+    after = folded[money.end : money.end + 40]
+    is_an_item = PERK_THEN_JOINT.search(before) and not NOT_A_WAGE.search(after)
+    return bool(is_an_item) and money.low >= LEAST_HOURLY_WAGE and period_of("", after) == "hour"
 
 
 def is_somebody_elses(folded: str, money: Sum) -> bool:
@@ -279,7 +290,7 @@ def is_no_wage(word: re.Match[str], folded: str, money: Sum) -> bool:
 
 def is_far_off(noun: re.Match[str]) -> bool:
     rest = noun.string[noun.end() :]
-    return bool(OFTEN_NO_PERK.match(noun[0])) and ("," in rest or "." in rest)
+    return bool(OFTEN_NO_PERK.match(noun[0])) and ("," in rest or "." in rest or rest.endswith(" is "))
 
 
 def is_its_own(before: str, noun_end: int) -> bool:

@@ -98,10 +98,10 @@ GRADUATE_PROGRAMS = {
 # The first rung of a numbered ladder, and "Associate" before a role. A senior word overrules either.
 FIRST_RUNG = words(
     rf"{ROLE}s?[ ,-]+\(?(?:level )?(?:i|1)(?![/&.-] ?[a-hj-z])",
-    r"(?:level|grade) (?:i|1)",
+    r"(?:level|grade) (?:i|1)|(?:sde|swe)-?1|engineer 0|associate[- ]level",
     r"[a-z]{4,}(?<!manager)(?<!tier)(?<!phase)(?<!shift)(?<!title)(?<!class)(?<!series)(?<!region)"
     r" (?:i|1)(?= ?(?:$|[,(]|- ))",
-    rf"(?<!sales )(?<!store )associate (?:[a-z/&]+ ){{0,3}}{ROLE}|associate product manager",
+    rf"(?<!sales )(?<!store )assoc(?:iate|\.)? (?:[a-z/&]+ ){{0,3}}{ROLE}|associate product manager",
     rf"(?:engineer|engineering|developer|analyst|research)[ ,-]+associate|{ROLE}[ ,(-]+(?:entry|{YEAR})",
 )
 
