@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
-from itertools import chain, islice
+from itertools import chain
 from urllib.parse import quote
 
-from django.utils.text import Truncator, slugify
+from django.utils.text import slugify
 
 from api import formatting
 from api.exports.selection import Links, Selection, is_for_us_citizens
@@ -23,7 +23,6 @@ from sources.text import text
 
 # GitHub cuts a README off at 512,000 bytes. The rest is room for edits between two exports.
 LARGEST = 500_000
-SHORTEST_ROW = 40  # In bytes, which bounds how many jobs are worth reading.
 MOST_PLACES = 4
 LONGEST_TEXT = 200
 OTHER = "Other"
@@ -69,8 +68,13 @@ class Tables:
 def as_markdown(selection: Selection, links: Links, *, room: int = LARGEST, line_end: str = "\n") -> Tables:
     """As many rows as fit in so many bytes. Closed jobs are the first to be left out, and then the oldest."""
     page = Page(selection, links, line_end)
-    jobs = islice(chain(selection.open_jobs(), selection.closed_jobs()), max(0, room // SHORTEST_ROW))
-    rows = [row_of(job, links, page.day) for job in jobs]
+    rows = []
+    least_size = 0
+    for job in chain(selection.open_jobs(), selection.closed_jobs()):
+        rows.append(row_of(job, links, page.day))
+        least_size += len(rows[-1].cells)
+        if least_size > room:
+            break
 
     def size(count: int) -> int:
         return len(page.text(rows[:count]).encode())
@@ -96,7 +100,8 @@ class Page:
             self.site = link(self.site, f"{links.origin}/?{query.urlencode(safe=',')}")
 
     def text(self, rows: list[Row]) -> str:
-        sections: dict[str, list[Row]] = {label_of("category", category): [] for category in Category} | {OTHER: []}
+        names = [*(label_of("category", category) for category in Category), OTHER]
+        sections: dict[str, list[Row]] = {name: [] for name in names}
         for row in rows:
             sections[row.section].append(row)
         sections = {name: members for name, members in sections.items() if members}
@@ -170,7 +175,9 @@ def age_of(job: PublishedJob, day: date) -> str:
 
 def escaped(words: str) -> str:
     """Outside text, which GitHub then shows as it was written."""
-    line = Truncator(text(NOT_THEIRS.sub("", words))).chars(LONGEST_TEXT)
+    line = text(NOT_THEIRS.sub("", words))
+    if len(line) > LONGEST_TEXT:
+        line = f"{line[: LONGEST_TEXT - 1]}…"
     line = ENTITY.sub("&amp;", line).translate(ESCAPES)
     return SELF_LINKING.sub(rf"\g<0>{WORD_JOINER}", line)
 

@@ -80,7 +80,8 @@ class History:
             scan_source(watched.source)
 
     def merge_or_split(self, _):
-        ids = [watched.public_id(self.chance.choice(watched.board.live)) for watched in self.boards[:2]]
+        postings = [self.chance.choice(watched.source.occurrences.order_by("pk")) for watched in self.boards[:2]]
+        ids = [str(posting.member.job_id) for posting in postings]
         with suppress(Refusal):
             self.rig.run("job", *(("split", ids[0]) if ids[0] == ids[1] else ("merge", *ids)))
 
