@@ -45,9 +45,9 @@ ADVANCED_DEGREES = {"master", "mba", "phd"}
 NOT_THEIRS = re.compile("|".join([*LEGEND, AS_ABOVE, "[\u202a-\u202e\u2066-\u2069]"]))
 ESCAPES = str.maketrans({"<": "&lt;", ">": "&gt;", **{sign: f"\\{sign}" for sign in "\\`*_[]|~$"}})
 ENTITY = re.compile(r"&(?=#?\w+;)")
-# GitHub makes links, mentions and emoji of these even when they are escaped. A word joiner, which is unseen, stops it.
+# GitHub makes links, mentions and emoji of these even when they are escaped. An empty tag in between stops it.
 SELF_LINKING = re.compile(r"www(?=\.)|[@:](?=\S)", re.IGNORECASE)
-WORD_JOINER = "&#8288;"
+EMPTY_TAG = "<span></span>"
 
 
 @dataclass(frozen=True)
@@ -179,7 +179,7 @@ def escaped(words: str) -> str:
     if len(line) > LONGEST_TEXT:
         line = f"{line[: LONGEST_TEXT - 1]}…"
     line = ENTITY.sub("&amp;", line).translate(ESCAPES)
-    return SELF_LINKING.sub(rf"\g<0>{WORD_JOINER}", line)
+    return SELF_LINKING.sub(rf"\g<0>{EMPTY_TAG}", line)
 
 
 def link(label: str, address: str) -> str:

@@ -1,5 +1,6 @@
 """A README's tables, and listings.json."""
 
+import io
 import json
 from datetime import UTC, datetime
 
@@ -10,6 +11,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from api.exports.markdown import escaped, link
 from sources.errors import Refusal
+from sources.source_list.jobs import read_job_list
+from sources.source_list.table import Columns
 from tests.admin.conftest import logged_in
 
 SITE = "https://jobs.example.org"
@@ -216,10 +219,10 @@ def test_an_employers_text_stays_text_in_one_cell(words):
 
     cell, last = rendered(table).css("td")
 
-    assert cell.text().replace("\u2060", "") == words
-    assert [child.tag for child in cell.iter()] == []
+    assert cell.text() == words
+    assert {child.html for child in cell.iter()} <= {"<span></span>"}
     assert last.text() == "last"
-    assert [start for start in ("www.", "://", "@e", "@t", ":smile:") if start in cell.text()] == []
+    assert [start for start in ("www.", "://", "@e", "@t", ":smile:") if start in cell.html] == []
 
 
 def test_an_employers_address_cannot_end_its_link():
@@ -228,3 +231,15 @@ def test_an_employers_address_cannot_end_its_link():
     [found] = rendered(f"| a |\n|---|\n| {link('Apply', address)} |").css("td a")
 
     assert found.attributes["href"] == "https://example.com/a%281%29%7Cb%20c?x=1&copy;=%3C2%3E%5C"
+
+
+@pytest.mark.parametrize("form", ["markdown", "listings"])
+def test_an_export_can_be_read_back_as_a_list_of_jobs(rig, watched, form):
+    watched.board.add("C++ | R&D Intern: *Tools* @Home")
+    watched.scan()
+    exported = rig.text("export", "--format", form)
+
+    rows = read_job_list(io.BytesIO(exported.encode()), Columns())
+
+    read = {(row.details.company, row.details.title, row.details.url) for row in rows}
+    assert read == {(job["company"]["name"], job["title"], job["apply_url"]) for job in rig.jobs()}

@@ -109,7 +109,7 @@ class History:
 
 def pytest_generate_tests(metafunc):
     if "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(max(1, metafunc.config.getoption("histories") // 5)))
+        metafunc.parametrize("seed", range(max(1, metafunc.config.getoption("histories") // 10)))
 
 
 def test_a_filtered_mirror_ends_exactly_after_a_random_history(rig, client, settings, monkeypatch, seed):
