@@ -64,6 +64,9 @@ DOUBT = Substrings(
     "|work with|working with|closely with|collaborat|partner|pair|under the|benefits|guidance|access to|home to"
     "|group of"
 )
+MAY_BE_IN_A_TITLE = Substrings(
+    "associate|bac|bs|ba|b.|beng|btech|ms|m.|mba|master|meng|mtech|maestr|maitr|ma |ma/|/ma|under|licenc|ph|doct|dokt"
+)
 MAY_NAME_ONE = words(r"(?:associate|b(?:ac|[.ast]|eng)|m(?:a[sei]|a\b|[.sbt]|eng)|undergrad|licenc|ph|do[ck]t)\w*")
 TEACHES = pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and|of|our|\w+ate) )*$")
 
@@ -71,6 +74,8 @@ TEACHES = pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and
 def degrees_of(title: str, text: Text) -> Finding[tuple[Degree, ...]] | None:
     if found := degrees_in_title(title):
         return found
+    if Topic.DEGREE not in text.cues:
+        return None
     findings = [found for passage in text.passages(Topic.DEGREE) if (found := read_degrees(passage.text))]
     return joined(findings)
 
@@ -78,6 +83,8 @@ def degrees_of(title: str, text: Text) -> Finding[tuple[Degree, ...]] | None:
 @lru_cache(16384)
 def degrees_in_title(title: str) -> Finding[tuple[Degree, ...]] | None:
     folded = fold(clean(title))
+    if not MAY_BE_IN_A_TITLE.found_in(folded):
+        return None
     degrees = {match.lastgroup for match in named_in(folded)}
     if "intern" in folded and MASTER_IN_A_TITLE.search(folded.replace(", ms", "")):
         degrees.add(Degree.MASTER)
@@ -90,7 +97,9 @@ def degrees_in_title(title: str) -> Finding[tuple[Degree, ...]] | None:
 def read_degrees(passage: str) -> Finding[tuple[Degree, ...]] | None:
     findings = []
     for sentence, folded in sentences(passage):
-        matches = [match for match in named_in(folded) if is_asked_for(folded, match.start())]
+        matches = named_in(folded)
+        if matches and DOUBT.found_in(" " + folded):
+            matches = [match for match in matches if is_asked_for(folded, match.start())]
         if matches:
             named = {match.lastgroup for match in matches}
             degrees = tuple(degree for degree in ORDER if degree in named)
@@ -104,8 +113,6 @@ def named_in(folded: str) -> list[re.Match[str]]:
 
 
 def is_asked_for(folded: str, start: int) -> bool:
-    if not DOUBT.found_in(" " + folded):
-        return True
     clause, at = clause_at(folded, start)
     if A_BENEFIT.search(clause.text) or TEACHES.search(clause.text, 0, at) or party_at(clause, at) is Party.OTHERS:
         return False

@@ -84,10 +84,13 @@ WISH_FOR_A_KIND = pattern(
 USUAL_DEMAND = pattern(
     r"\W*(?:you |must |should |have |bring |an? |at least |minimum |of |experience: )*"
     rf"(?P<least>1?[1-9]|10)(?:(?: ?- ?| to )(?P<most>\d\d?))?\+? years(?!{NOT_EXPERIENCE.source})'? (?:of|exp)"
-    r"(?=.{0,70}erienc)"
+    r"(?=.{0,70}erienc)",
+    r"\W*(?P<open>[1-9]|1[0-5])\+ years (?:of |in |as |across |[a-z]+ing )"
+    r"(?!.{0,30}(?:college|universit|school|stud|age|degree))",
 )
 DOUBT = Substrings(
-    "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus| plus|asset|advantag|beneficial|helpful|optional"
+    "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus|a plus|big plus|strong plus|huge plus|an asset"
+    "|great asset|advantag|beneficial|helpful|optional"
     "| has |not |n't|lieu|place of|substitut|equated|instead|additional|without|wunsch|vorteil|souhait|atout|desea"
     "|valor"
 )
@@ -104,7 +107,7 @@ class Demand(Struct, frozen=True):
 
 
 def experience_years_of(demands: list[Demand]) -> Finding[int] | None:
-    demand = binding(demands)
+    demand = binding(demands) if demands else None
     return FROM_TEXT.found(demand.least, "description", demand.evidence) if demand else None
 
 
@@ -124,6 +127,8 @@ def demands_in(text: Text) -> list[Demand]:
 def binding(demands: list[Demand]) -> Demand | None:
     """A candidate must meet every demand, but only one of those that go with different degrees."""
     demands = [demand for demand in demands if not demand.is_wished]
+    if len(demands) == 1:
+        return demands[0]
     ways_in = [demand for demand in demands if demand.is_one_way_in]
     others = [demand for demand in demands if not demand.is_one_way_in]
     easiest = [min(ways_in, key=lambda demand: demand.least)] if ways_in else []
@@ -139,7 +144,7 @@ def demands_of(sentence: str, folded: str) -> list[Demand]:
     usual = USUAL_DEMAND.match(folded)
     if usual and not (DOUBT.found_in(folded) or WITH_A_DEGREE.found_in(folded) or folded.count("year") > 1):
         most = int(usual["most"]) if usual["most"] else None
-        return [Demand(int(usual["least"]), most, False, excerpt(sentence, 0))]
+        return [Demand(int(usual["least"] or usual["open"]), most, False, excerpt(sentence, 0))]
     lengths = [length for length in lengths_in(folded) if is_required(folded, length.start(), length.end())]
     if not lengths:
         none = NO_EXPERIENCE.search(folded) if MAY_NEED_NONE.found_in(folded) else None

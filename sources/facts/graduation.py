@@ -40,7 +40,8 @@ MAX_YEARS_BEFORE, MAX_YEARS_AFTER = 3, 7
 
 
 def graduation_years_of(posting: Posting, text: Text) -> Finding[tuple[int, ...]] | None:
-    found = [one for line in text.labelled(Topic.YEAR) for one in read_graduation(line)]
+    lines = text.labelled(Topic.YEAR)
+    found = [one for line in lines for one in read_graduation(line)] if lines else []
     if posting.posted_at and found:
         year = posting.posted_at.year
         found = [one for one in found if year - MAX_YEARS_BEFORE <= one.value[0] <= year + MAX_YEARS_AFTER]

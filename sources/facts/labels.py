@@ -27,6 +27,7 @@ def clean(label: str) -> str:
     return label_without_addresses(text) if (text.isascii() and text) or shows_something(text) else ""
 
 
+@lru_cache(8192)
 def label_of(field: str, label: str) -> Finding[str] | None:
     cleaned = clean(label) if label else ""
     return LABEL.found(cleaned, field, visible(label.replace("&", "&amp;"))) if cleaned else None

@@ -135,9 +135,10 @@ def classify_role(role: str, title: str) -> LevelAndProgram:
         return LevelAndProgram(Level.NEW_GRAD, mba_or(program, role))
     if SENIOR.search(title):
         return EXPERIENCED
-    if titles.SEASONAL.search(role):
+    if ("summer" in role or "assistant" in role or "bras" in role) and titles.SEASONAL.search(role):
         return LevelAndProgram(Level.INTERNSHIP, mba_or(Program.INTERNSHIP, role))
-    return ENTRY_LEVEL if role == title and titles.FIRST_RUNG.search(role) else UNKNOWN
+    is_first_rung = role == title and titles.MAY_BE_A_FIRST_RUNG.found_in(role) and titles.FIRST_RUNG.search(role)
+    return ENTRY_LEVEL if is_first_rung else UNKNOWN
 
 
 def mba_or(program: Program, role: str) -> Program:
@@ -146,7 +147,7 @@ def mba_or(program: Program, role: str) -> Program:
 
 def level_in(posting: Posting, text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | None:
     """A demand for three years' experience outweighs any welcome to graduates."""
-    demand = binding(demands)
+    demand = binding(demands) if demands else None
     if demand and demand.least >= LEAST_FOR_EXPERIENCED:
         return FROM_TEXT.found(EXPERIENCED, "description", demand.evidence)
     for passage in text.passages(Topic.LEVEL):

@@ -1,8 +1,10 @@
 """What a date or a season in a sentence is the time of: the role, graduation, or something else."""
 
 from enum import Enum, auto
+from functools import lru_cache
 
-from sources.facts.clauses import Clause, blank
+from sources.facts.clauses import Clause
+from sources.facts.text import REMEMBERED
 from sources.facts.words import pattern, words
 
 
@@ -58,14 +60,22 @@ CLOSED_ASIDE = pattern(r"\([^()]*\)")
 LOOK_BACK = 220
 
 
+@lru_cache(REMEMBERED)
+def markers_in(text: str) -> list[tuple[int, str]]:
+    return [(match.start(), str(match.lastgroup)) for match in MARKER.finditer(text)]
+
+
 def occasion_of(clause: Clause, start: int, end: int) -> Occasion:
     """The noun right after the time decides, or else the last marker before it in its clause."""
     if NOT_THEN.search(clause.text, max(0, start - 30), start):
         return Occasion.OTHER
-    text = CLOSED_ASIDE.sub(blank, clause.text[:start]) + clause.text[start:] if ")" in clause.text else clause.text
-    found = MARKER.finditer(text, max(0, start - LOOK_BACK), end + 15)
-    markers = [match.lastgroup for match in found if match.start() < start]
-    firm = [marker for marker in markers if marker and marker != "noun"]
+    asides = [aside.span() for aside in CLOSED_ASIDE.finditer(clause.text, 0, start)] if ")" in clause.text else []
+    markers = [
+        kind
+        for at, kind in markers_in(clause.text)
+        if start - LOOK_BACK <= at < start and not any(opening < at < closing for opening, closing in asides)
+    ]
+    firm = [marker for marker in markers if marker != "noun"]
     after = NAMED_AFTER.match(clause.text, end)
     # In text that lost its line breaks, the next line's words follow a graduation date.
     if after and after.lastgroup and not (markers[-1:] == ["GRADUATION"] and len(after[0].split()) > 1):

@@ -47,6 +47,8 @@ NAMED_SUBJECT = pattern(
 
 def party_at(clause: Clause, at: int) -> Party:
     """Whose is the thing at a position: the last words before it that point to someone decide."""
+    if at == 0:
+        return Party.UNSTATED
     pointers = list(POINTS_TO.finditer(clause.text, 0, at))
     if pointers:
         return Party[str(pointers[-1].lastgroup)]

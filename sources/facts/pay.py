@@ -5,6 +5,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from sources.adapters import types
+from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.money import currency_of
@@ -53,7 +54,7 @@ def pay_of(posting: types.Posting, text: Text, countries: tuple[str, ...]) -> Fi
         stated = [one for one in read_sums(clean(posting.title)) if one.period or one.subject or one.min != one.max]
         if summed := summed_up(stated, countries):
             return FROM_TITLE.found(summed[0], "title", clean(posting.title))
-    summed = summed_up(statements_in(text), countries)
+    summed = summed_up(statements_in(text), countries) if Topic.PAY in text.cues else None
     return FROM_TEXT.found(summed[0], "description", summed[1]) if summed else None
 
 

@@ -97,6 +97,7 @@ AN_EARNER = pattern(
     r"|can $)"
 )
 PERK_THEN_JOINT = pattern(r"(?:bonus|assistance|housing|relocation|allowance|stipend|benefits)(?:,|,? and) $")
+OF_A_COUNTRY = Substrings("us|u.s|united|cad|cdn|canad|aud|nzd|zealand|sgd|singapore")
 A_PAYER = pattern(r"\b(?:we|you|they|employees)(?: will|'ll)? $")
 PAID_FOR = pattern(
     r"(?:/\w+| (?:per|an?|each) \w+| \w+ly)? (?:towards?|to cover|for (?:your|an?|(?!th|intern|grad|under|\d)\w+\W*$))"
@@ -134,13 +135,12 @@ def statements_in(text: Text) -> list[Statement]:
     for passage in text.passages(Topic.PAY):
         statements = read_sums(passage.text)
         heading = None
-        if statements and (len(passage.text) < SHORT_LINE or STARTS_WITH_A_SUM.match(passage.text)):
+        if not all(map(is_complete, statements)) and (
+            len(passage.text) < SHORT_LINE or STARTS_WITH_A_SUM.match(passage.text)
+        ):
             line = next(text.lines_before(passage), "")
             # The rows of a list of ranges share the heading above the first.
             above, last_row = above if line == last_row else line, passage.text
-            if all(one.subject and one.period for one in statements):
-                found += statements
-                continue
             heading = read_heading(above)
             if not heading and is_of_something_else(above):
                 statements = tuple(one for one in statements if one.subject)
@@ -153,6 +153,12 @@ def statements_in(text: Text) -> list[Statement]:
     if Topic.CURRENCY in text.cues and found and (currency := currency_of_all_sums(text)):
         return [replace(one, unit=currency) if one.unit == "$" else one for one in found]
     return found
+
+
+def is_complete(statement: Statement) -> bool:
+    """Whether a heading could add nothing to it."""
+    is_yearly = (statement.min or 0) >= 2 * LEAST_BARE_SALARY
+    return bool(statement.subject) and not statement.is_bare and bool(statement.period or is_yearly)
 
 
 def under(heading: Heading, line: str, statement: Statement) -> Statement:
@@ -254,7 +260,8 @@ def is_somebody_elses(folded: str, money: Sum) -> bool:
 
 def dollars_of(before: str, after: str) -> str:
     code = CODE_AFTER.match(after)
-    return currency_named(code[0] if code else before) or "$"
+    named = code[0] if code else before
+    return (currency_named(named) if OF_A_COUNTRY.found_in(named) else None) or "$"
 
 
 def subject_of(before: str, folded: str, money: Sum) -> str:

@@ -104,14 +104,27 @@ FIRST_RUNG = words(
     rf"(?<!sales )(?<!store )assoc(?:iate|\.)? (?:[a-z/&]+ ){{0,3}}{ROLE}|associate product manager",
     rf"(?:engineer|engineering|developer|analyst|research)[ ,-]+associate|{ROLE}[ ,(-]+(?:entry|{YEAR})",
 )
+MAY_BE_A_FIRST_RUNG = Substrings(" i|-i|,i|(i|0|1|assoc|entry|2")
 
-# A quick test that spares most titles the pattern.
-NEEDS_THE_WORD = {
+# A quick test that spares most titles each pattern. Whatever the pattern matches has one of these in it.
+NEEDS_ONE_OF = {
     Program.SUMMER_ANALYST: "summer",
     Program.SUMMER_ASSOCIATE: "summer",
+    Program.CO_OP: "coop|co-|co op|co -|co  op",
+    Program.APPRENTICESHIP: "apprent|alternan|professionnalis|contrat pro|ausbild|auszub|azubi|lehr|dual|dh|aprendiz"
+    "|apprendist",
+    Program.WORKING_STUDENT: "stud|hiwi|etudiant",
+    Program.INTERNSHIP: "inter|reu|pey|extern|summer|placement|year in|vacation|spring|student|stag|cesure|pfe|prakti"
+    "|praxis|arbeit|thesis|beca|practica|pasant|tirocin",
+    Program.LEADERSHIP_DEVELOPMENT: "leader|ldp|management",
     Program.ROTATIONAL: "rotation",
     Program.ANALYST_PROGRAM: "analyst",
+    Program.NEW_GRAD: "grad|ncg|fresher|conversion|early|hire|class of|campus|start|post|trainee|program|diplom|absolv"
+    "|einst|volontariat|recien",
+    Program.ENTRY_LEVEL: "entry|junior|jr|debutant|sin exp",
 }
+MAY_NAME = {program: Substrings(items) for program, items in NEEDS_ONE_OF.items()}
+MAY_NAME_ANY = Substrings("|".join(NEEDS_ONE_OF.values()))
 
 AUDIENCE = (
     r"(?:intern(?:ship)?s?|co-?ops?|apprentice(?:ship)?s?|(?:new )?grad(?:uate)?s?|early[- ](?:careers?|talent)|mba"
@@ -173,7 +186,7 @@ def own_role(title: str) -> str:
 
 
 def first_named(programs: dict[Program, Pattern], role: str) -> Program | None:
-    for program, pattern in programs.items():
-        if (program not in NEEDS_THE_WORD or NEEDS_THE_WORD[program] in role) and pattern.search(role):
+    for program, pattern in programs.items() if MAY_NAME_ANY.found_in(role) else ():
+        if MAY_NAME[program].found_in(role) and pattern.search(role):
             return program
     return None

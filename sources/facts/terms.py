@@ -52,6 +52,10 @@ YEAR_ALONE = pattern(
     r"|(?:(?<= in )|(?<= for )|(?<=program )|(?<=year: )|(?<=internship ))20[2-4]\d\b"
 )
 SHORT_YEAR = pattern(r"\b(winter|spring|summer|fall) (2[4-9]|3[0-5])\b(?! ?(?:-? ?weeks?|h\b|hours?|hrs))")
+# A sentence about graduation that has none of these gives no other time.
+OF_THE_ROLE = Substrings(
+    "intern|co-op|coop|start|begin|run|join|availab|term|cohort|intake|role|position|graduate program|scheme"
+)
 SEASON_WORDS = Substrings("|".join(SEASON_OF))
 MOST_BESIDE_A_TERM = 12  # Characters, in a line that is nothing but the term.
 LAST_MONTH = {"Winter": 12, "Spring": 5, "Summer": 8, "Fall": 12}  # A winter may be named for the year it starts in.
@@ -72,6 +76,8 @@ class Timing(NamedTuple):
 
 def terms_of(posting: Posting, text: Text, level: Level, countries: tuple[str, ...]) -> Terms | None:
     """Named terms come first, then an internship's dates, then a season and a year that are stated apart."""
+    if level not in EARLY_CAREER and "2" not in posting.title:
+        return None
     title = timing_of_title(posting.title)
     if title.terms:
         return FROM_TITLE.found(title.terms, "title", title.evidence)
@@ -186,6 +192,8 @@ def read_timings(line: str, is_internship: bool, countries: tuple[str, ...]) -> 
 
 
 def timing_of(sentence: str, folded: str, is_internship: bool, countries: tuple[str, ...]) -> Timing | None:
+    if "graduat" in folded and not OF_THE_ROLE.found_in(folded):
+        return None
     has_a_season = bool(SEASON_WORDS.found_in(folded))
     seasonal = NOT_A_SEASON.sub(blank, folded) if has_a_season else ""
     named = list(TERM.finditer(seasonal))

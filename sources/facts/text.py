@@ -47,7 +47,8 @@ SENTENCE_END = Pattern(
 )
 STOPS = Substrings(".|!|?|•|·|●")
 # Where a list has lost its line breaks.
-GLUED_ITEM = Pattern(r"(?<=[a-z)])(?=U\.?S\.? |Must )")
+MAY_BE_GLUED = Substrings("US |U.S|Must ")
+GLUED_ITEM = Pattern(r"[UM](?<=[a-z)].)(?=\.?S\.? |ust )")
 YES_OR_NO = Pattern(
     r"(?i)(?:yes|no|y|n|none|true|false|oui|non|ja|nein|s[ií]|(?:not |un)?(?:available|required|offered))(?:\W*$|,)"
 )
@@ -233,8 +234,8 @@ def visible(text: str) -> str:
 @lru_cache(REMEMBERED)
 def sentences(passage: str) -> tuple[tuple[str, str], ...]:
     """Each sentence as written, and folded."""
-    if "US " in passage or "U.S" in passage or "Must" in passage:
-        passage = GLUED_ITEM.sub("•", passage)
+    if MAY_BE_GLUED.found_in(passage[1:]):
+        passage = GLUED_ITEM.sub(lambda item: f"•{item[0]}", passage)
     folded, found, start = fold(passage), [], 0
     if not STOPS.found_in(passage[:-1]):
         return ((passage, folded),)
