@@ -34,12 +34,6 @@ JOINT = pattern(
     r"|(?<=[,:]) (?P<mark>(?:and|so|as|since) )?"
     r"|(?<= )(?:(?P<word>(?:and|so|since|while|-|--|\||as(?= (?:we|only|this|it|the)\b)) )))"
 )
-MAY_BE_DIVIDED = Substrings(
-    ",|;|:| but | however| although | though | whereas | because | aber | mais | pero | and | so | since | while "
-    "| - | -- | as "
-)
-FIRM = Substrings(";|but |however|though |whereas |because |aber |mais |pero |not ")
-MAY_HOLD_MORE = Substrings("(|[|?|=|-")  # An aside or an answer.
 CONTRAST = pattern(r"(?:and |just )?not (?!only|to mention|limited)")
 ASIDE = pattern(r"[(\[]([^()\[\]]{0,200})[)\]]")
 LIST_GOES_ON = words("or|nor|and")
@@ -109,8 +103,6 @@ def blank(match: re.Match[str]) -> str:
 @lru_cache(REMEMBERED)
 def clauses_of(sentence: str) -> tuple[Clause, ...]:
     """The clauses in their order. An aside in brackets that has its own verb is a clause, and comes last."""
-    if not (MAY_BE_DIVIDED.found_in(sentence) or MAY_HOLD_MORE.found_in(sentence)):
-        return (Clause(sentence, 0),)
     asides = []
     for aside in ASIDE.finditer(sentence) if "(" in sentence or "[" in sentence else ():
         if HAS_A_VERB.search(aside[1]) and not JUST_A_PARTICIPLE.match(aside[1]):
@@ -128,9 +120,7 @@ def clauses_of(sentence: str) -> tuple[Clause, ...]:
 
 
 def divided(text: str, offset: int) -> Iterator[Clause]:
-    # Most items of a list have no verb, and then their commas part nothing.
-    may_be_divided = MAY_BE_DIVIDED.found_in(text) and (FIRM.found_in(text) or HAS_A_VERB.search(text))
-    joints = list(JOINT.finditer(text)) if may_be_divided else []
+    joints = list(JOINT.finditer(text))
     start, subject, has_a_verb, read = 0, "", False, 0
     for index, joint in enumerate(joints, 1):
         has_a_verb = has_a_verb or bool(HAS_A_VERB.search(text, read, joint.start()))

@@ -70,7 +70,7 @@ SUM = pattern(
 )
 # Every sum has a digit, and starts at most this many characters before it.
 DIGIT, LONGEST_UNIT = pattern(r"[0-9]+"), 9
-MAY_START = pattern(r"[$€£₹¥]|\b(?:[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
+MAY_START = pattern(r"[$€£₹¥]|\b(?:(?!(?:is|of|to|and|at|from|in|for|the) )[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
 TOO_LARGE = pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000, "lpa": 100_000}
 

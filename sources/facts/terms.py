@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sources.adapters.types import Posting
 from sources.facts.clauses import blank, clause_at
@@ -64,7 +65,7 @@ MAX_YEARS_AHEAD = 2
 Terms = Finding[tuple[str, ...]]
 
 
-class Timing(NamedTuple):
+class Timing(Struct, frozen=True):
     """What one sentence says of when the role is."""
 
     terms: tuple[str, ...]  # Named in full.

@@ -13,7 +13,7 @@ from msgspec import Struct
 from sources.facts.cues import Topic, find_cues
 from sources.facts.finding import MAX_EVIDENCE
 from sources.facts.tables import tables_as_lines
-from sources.facts.words import Pattern, Substrings, fold
+from sources.facts.words import Pattern, fold
 from sources.text import unescape
 
 REACH = 900  # Bytes to either side of a cue, where its paragraph is longer.
@@ -45,9 +45,7 @@ SENTENCE_END = Pattern(
     r"(?!(?<=\?) ?(?:(?:Unfortunately|Sorry|Sadly),? )?(?i:yes|not?|y|n)\b)"
     r"(?: (?=[A-Z])|(?<=[a-z\d)][.!])(?=[*#]*[A-Z][a-zI])))"
 )
-STOPS = Substrings(".|!|?|•|·|●")
 # Where a list has lost its line breaks.
-MAY_BE_GLUED = Substrings("US |U.S|Must ")
 GLUED_ITEM = Pattern(r"[UM](?<=[a-z)].)(?=\.?S\.? |ust )")
 YES_OR_NO = Pattern(
     r"(?i)(?:yes|no|y|n|none|true|false|oui|non|ja|nein|s[ií]|(?:not |un)?(?:available|required|offered))(?:\W*$|,)"
@@ -109,7 +107,10 @@ class Text:
 
     def paragraph_start(self, at: int) -> int:
         limit = max(0, at - REACH)
-        edge = LAST_EDGE.match(self.html, limit, at)
+        tag = self.html.rfind(b"<", limit, at)
+        if tag < 0 or EDGE.match(self.html, tag):
+            return max(tag, limit)
+        edge = LAST_EDGE.match(self.html, limit, tag)
         return edge.start(1) if edge else limit
 
     def with_its_value(self, passage: Passage) -> str:
@@ -234,11 +235,9 @@ def visible(text: str) -> str:
 @lru_cache(REMEMBERED)
 def sentences(passage: str) -> tuple[tuple[str, str], ...]:
     """Each sentence as written, and folded."""
-    if MAY_BE_GLUED.found_in(passage[1:]):
+    if "US " in passage or "U.S" in passage or "Must " in passage[1:]:
         passage = GLUED_ITEM.sub(lambda item: f"•{item[0]}", passage)
     folded, found, start = fold(passage), [], 0
-    if not STOPS.found_in(passage[:-1]):
-        return ((passage, folded),)
     for stop in SENTENCE_END.finditer(passage):
         end = stop.start() + (stop[0][0] in ".!?")
         found.append((passage[start:end], folded[start:end]))

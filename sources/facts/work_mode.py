@@ -8,7 +8,7 @@ from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, fold, words
+from sources.facts.words import Pattern, Substrings, fold, pattern, words
 
 FROM_VENDOR = Rule("work_mode.vendor", 1)
 FROM_LABEL = Rule("work_mode.label", 1)
@@ -32,7 +32,7 @@ LABEL = (
     r"(?:work(?:place|ing)?|location|remote|role) (?:mode|model|arrangement|type|setting|location|style|status)"
     r"|workplace|arbeitsmodell|modalidad"
 )
-STATED = Pattern(
+STATED = pattern(
     rf"#li-{MODE}",
     rf"\b(?:this|the) {ROLE} (?:is|will be) (?:an? )?(?:full[- ]time,? |based |located |fully |100% )?"
     rf"{MODE.replace('>', '_2>')}",
@@ -50,7 +50,7 @@ NOT_SETTLED = Pattern(
 )
 DAYS = r"(?:[1-4](?: ?- ?| to | or ))?(?:[1-5]|one|two|three|four|five)"
 A_WEEK = r"(?: a | per | each |/)week"
-OFFICE_DAYS = Pattern(
+OFFICE_DAYS = pattern(
     rf"\b(?:office|on-?site|in[- ]person)\b[^.;]{{0,40}}?\b(?P<after>{DAYS})\+?(?: \(\d\))? days?{A_WEEK}",
     rf"\b(?P<before>{DAYS})\+? days?{A_WEEK},? (?:(?:in|at|from|on)\b[^.;]{{0,25}}?(?:office|site|person)|onsite)",
     rf"\bhybrid\b[^.;]{{0,40}}?\b(?P<hybrid>{DAYS})\+? days? (?:in (?:the |our )?office|on-?site)",
