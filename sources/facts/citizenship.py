@@ -49,7 +49,8 @@ JOINING = (
     rf"|accept|employ|applications|from|following|etre|de|la|die|eine|ser|tener|\(\w+\)|{NATION})[:,]? ){{0,10}}"
 )
 DEMAND_BEFORE = pattern(
-    r"\b(?:must|(?:have|has|needs?|required|expected) to|shall|should|requir(?:es?|ing|ements?)|required(?=:)|only"
+    r"\b(?:must|(?:have|has|needs?|required|expected) to|shall|should|mandates?|demands?|requir(?:es?|ing|ements?)"
+    r"|required(?=:)|only"
     r"|solely|exclusively|(?:limited|restricted|reserved) (?:to|for)|contingent (?:up)?on|need|devez|mussen|musst"
     r"|debes?)"
     rf":? {JOINING}$"

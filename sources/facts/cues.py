@@ -96,7 +96,8 @@ CUES = {
     Topic.VACANCY: listed("talent pool|not an active|not a current|not an open|not for an active|not for a current"),
     Topic.CURRENCY: listed("dollars|in usd|in cad|in aud"),
     Topic.WISH: listed(
-        "prefer|desir|ideally|nice to|nice-to|good to have|great to have|bonus|a plus|pluses|stand out|extra credit"
+        "prefer|desir|ideally you|ideally, you|nice to|nice-to|good to have|great to have|>bonus|bonus p|bonus if"
+        "|a bonus|a plus<|a plus:|a plus if|pluses|stand out|extra credit"
         "|even better|optional|wünschenswert|von vorteil|t need|not need|not require|meet the team|meet our"
     ),
     Topic.TABLE: listed("<table|<dl"),

@@ -33,6 +33,7 @@ LEADS_TO_A_DEADLINE = pattern(
     rf"\b(?:accept\w*|submit|send|tak(?:e|ing)|get|complete)(?: \w+){{0,3}} {PAPERS}(?: [\w-]+){{0,6}}? "
     r"(?:until|through|by|before|no later than)\b",
     rf"\b(?:open (?:for|to) {PAPERS} (?:until|through)|cut-?off(?: date)? for {PAPERS})",
+    rf"\bclose (?:this|the) {APPLICATIONS}",
     rf"\b(?:stop|cease)s? (?:accepting|taking) {PAPERS}",
     rf"(?P<after>\b{PAPERS}(?: \w+){{0,4}} after)\b",
     rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|(?:will be |are |is )?(?:accepted|open))|^\W*applications:"

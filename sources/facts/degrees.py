@@ -64,10 +64,18 @@ DOUBT = Substrings(
     "|work with|working with|closely with|collaborat|partner|pair|under the|benefits|guidance|access to|home to"
     "|group of"
 )
+# "PhD chemists" are colleagues, but for a sentence that seeks them.
+DESCRIBES_COLLEAGUES = pattern(
+    r"(?:-level)? (?:[a-z]+ists|researchers|engineers|colleagues|mentors|founders|experts)\b"
+)
+SEEKS = Substrings("looking for|seek|hiring|open to")
 MAY_BE_IN_A_TITLE = Substrings(
     "associate|bac|bs|ba|b.|beng|btech|ms|m.|mba|master|meng|mtech|maestr|maitr|ma |ma/|/ma|under|licenc|ph|doct|dokt"
 )
-MAY_NAME_ONE = words(r"(?:associate|b(?:ac|[.ast]|eng)|m(?:a[sei]|a\b|[.sbt]|eng)|undergrad|licenc|ph|do[ck]t)\w*")
+MAY_NAME_ONE = pattern(
+    r"\b(?=[abmulpd])(?:associate|b(?:ac[hc +]|[.st]|a\b|eng)|m(?:ast|aes|ait|a\b|[.sbt]|eng)|undergrad|licenc"
+    r"|ph[.d ]|do[ck]t)"
+)
 TEACHES = pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and|of|our|\w+ate) )*$")
 
 
@@ -97,7 +105,7 @@ def degrees_in_title(title: str) -> Finding[tuple[Degree, ...]] | None:
 def read_degrees(passage: str) -> Finding[tuple[Degree, ...]] | None:
     findings = []
     for sentence, folded in sentences(passage):
-        matches = named_in(folded)
+        matches = [match for match in named_in(folded) if not describes_colleagues(folded, match.end())]
         if matches and DOUBT.found_in(" " + folded):
             matches = [match for match in matches if is_asked_for(folded, match.start())]
         if matches:
@@ -108,8 +116,11 @@ def read_degrees(passage: str) -> Finding[tuple[Degree, ...]] | None:
 
 
 def named_in(folded: str) -> list[re.Match[str]]:
-    matches = (NAMED.match(folded, start.start()) for start in MAY_NAME_ONE.finditer(folded))
-    return list(filter(None, matches))
+    return [match for start in MAY_NAME_ONE.finditer(folded) if (match := NAMED.match(folded, start.start()))]
+
+
+def describes_colleagues(folded: str, end: int) -> bool:
+    return bool(DESCRIBES_COLLEAGUES.match(folded, end)) and not SEEKS.found_in(folded)
 
 
 def is_asked_for(folded: str, start: int) -> bool:

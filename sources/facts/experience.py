@@ -81,9 +81,11 @@ WISH_FOR_A_KIND = pattern(
     r"\([^()]{12,}\)|\b(?:ideally|preferably|idealement|idealerweise|with a preference|preferred(?= in| with)) \w.*"
 )
 # Most demands open an item of a list, and have no word of a wish, a negation or a substitute. They need no closer look.
+OPENING = r"\W*(?:you |must |should |have |bring |an? |at least |minimum |of |experience: )*"
+USUAL_OPENING = pattern(rf"{OPENING}$")
 USUAL_DEMAND = pattern(
-    r"\W*(?:you |must |should |have |bring |an? |at least |minimum |of |experience: )*"
-    rf"(?P<least>1?[1-9]|10)(?:(?: ?- ?| to )(?P<most>\d\d?))?\+? years(?!{NOT_EXPERIENCE.source})'? (?:of|exp)"
+    rf"{OPENING}(?P<least>1?[1-9]|10)(?:(?: ?- ?| to )(?P<most>\d\d?))?\+? years(?!{NOT_EXPERIENCE.source})'? "
+    r"(?:of|exp)"
     r"(?=.{0,70}erienc)",
     r"\W*(?P<open>[1-9]|1[0-5])\+ years (?:of |in |as |across |[a-z]+ing )"
     r"(?!.{0,30}(?:college|universit|school|stud|age|degree))",
@@ -188,6 +190,8 @@ def reads_as_a_demand(amount: re.Match[str]) -> bool:
 
 
 def is_required(folded: str, start: int, end: int) -> bool:
+    if not DOUBT.found_in(folded) and USUAL_OPENING.match(folded[:start]):
+        return True
     if IN_PLACE_OF_A_DEGREE.search(folded, max(0, start - 60), end + 90) or is_in_place_of_a_degree(folded, start):
         return False
     clause, at = clause_at(folded, start)

@@ -52,7 +52,8 @@ NAMED_AFTER = pattern(
     rf"\)? (?:(?P<GRADUATION>(?:new |college |university )?(?:grad(?:uate)?s?\b(?! {NOT_A_PERSON})|graduat(?:ion|ing)))"
     r"|(?P<OTHER>batch|launch|collection|release|career fair|recruit\w+ (?:season|event))"
     r"|(?:(?!(?:and|or|to|for|with|in|at|as|is|are|the|from|by|who|a|an)\b)[\w&/-]+ ){0,4}?"
-    r"(?P<ROLE>intern(?:ship)?s?|co-?ops?|program(?:me)?|cohort|start|placement|intake|analysts?|associates?|class)\b)"
+    r"(?P<ROLE>intern(?:ship)?s?|co-?ops?|program(?:me)?|cohort|start|placement|intake|analysts?|associates?|class"
+    r"|opportunity|role|position)\b)"
 )
 # The words that put a time before or after the role's.
 NOT_THEN = pattern(r"(?:(?:start|begin)s? (?:hiring|recruiting) for|\bleft after|\bremaining after) (?:our |the )?$")

@@ -23,7 +23,8 @@ POINTS_TO = words(
     r"(?P<OTHERS>alongside|besides?|next to|surrounded by|teams? of|group of|home to|learn(?:ing)? from"
     r"|(?:mentored|led|founded|guided|supervised|coached|taught|backed|built|run|managed|supported|trained|started) by"
     r"|(?:mentor(?:ship|ing)|guidance|coaching|support|supervision) (?:from|of|by)|report(?:s|ing)? (?:directly )?to"
-    r"|(?:work|collaborat|partner|pair|interact)\w*(?: \w+ly)? (?:with|under|among)|access to|drawing on|building on"
+    r"|(?:work|collaborat|partner|pair|interact)\w*(?: \w+ly)? (?:with|under|among)|access to"
+    r"|draw(?:s|ing)? (?:up)?on|build(?:s|ing) on"
     r"|^our (?!ideal|next|new|perfect|future|require|minimum|intern|program|role|preferred)\w+|assist(?:ing)?"
     rf"|(?:our|your|their|its|whose|^the) (?:[\w-]+ ){{0,2}}?{STAFF}"
     r"(?! (?:is|are) (?:look|seek|hir)| (?:seeks|needs|as|will|must|should)\b)"
@@ -41,7 +42,8 @@ FRONTED = pattern(r"\W*(?:with|having|after|for|over|in|through|leveraging|bring
 THE_READER = pattern(r"(?:you|your|the (?:\w+ )?(?:candidate|applicant|incumbent)|du|sie|vous|tu)\b")
 NAMED_SUBJECT = pattern(
     r"\W*(?!(?:who|and|or|that|ideally|preferably|also|already|typically)\b)(?:[\w&.'-]+,? ){1,5}?"
-    r"(?<!or )(?<!and )(?<!who )(?:has|brings|boasts|combines|leverages|offers|is an?(?! plus| must)|hat|verfugt)\b"
+    r"(?<!or )(?<!and )(?<!who )(?:has|brings|boasts|combines|leverages|offers|represents|reflects|carries|holds"
+    r"|is an?(?! plus| must)|hat|verfugt)\b"
 )
 
 

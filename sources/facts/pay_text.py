@@ -215,7 +215,8 @@ def statement_of(money: Sum, before: str, folded: str, previous: Statement | Non
     payday = PAYDAY.search(after) or PAYDAY.search(before) if "pa" in after or "paid" in before else None
     period = money.period or period_of(before, after) or (previous.period if previous else None)
     low, high = bounds(before, after, money)
-    is_bare = len(before) < LONGEST_ROW_LABEL and not IS_A_SENTENCE.search(before) and len(after) < 50
+    is_a_label = " " not in before or not IS_A_SENTENCE.search(before[-60:])
+    is_bare = is_a_label and len(before) < LONGEST_ROW_LABEL and len(after) < 50
     is_a_wage = bool(money.high or period == "hour" or money.low >= LEAST_BARE_SALARY or len(folded) < 50)
     # A range that a mark sets off from the words before it, and that is by the hour or the year, or exact to the cent.
     is_set_off = not before.rstrip(" ,")[-1:].isalnum()
@@ -238,8 +239,8 @@ def statement_of(money: Sum, before: str, folded: str, previous: Statement | Non
         period_in(payday[0]) if payday else None,
         "",
         bool(is_a_pay_band or (period and is_a_wage and (is_bare or TO_THE_HOLDER.search(before)))),
-        is_set_off or not IS_A_SENTENCE.search(before),
-        bool(WITH_COMMISSION.search(before) or WITH_COMMISSION.search(after, 0, 12)),
+        is_set_off or is_a_label,
+        bool(WITH_COMMISSION.search(before + " " + after[:12])),
         "",
     )
 

@@ -55,7 +55,7 @@ YEAR_ALONE = pattern(
 SHORT_YEAR = pattern(r"\b(winter|spring|summer|fall) (2[4-9]|3[0-5])\b(?! ?(?:-? ?weeks?|h\b|hours?|hrs))")
 # A sentence about graduation that has none of these gives no other time.
 OF_THE_ROLE = Substrings(
-    "intern|co-op|coop|start|begin|run|join|availab|term|cohort|intake|role|position|graduate program|scheme"
+    "intern|co-op|coop|start|begin|run|join|availab|term|cohort|intake|role|position|opportun|graduate program|scheme"
 )
 SEASON_WORDS = Substrings("|".join(SEASON_OF))
 MOST_BESIDE_A_TERM = 12  # Characters, in a line that is nothing but the term.
@@ -86,7 +86,7 @@ def terms_of(posting: Posting, text: Text, level: Level, countries: tuple[str, .
     if level not in EARLY_CAREER:
         return None
     is_internship = level is Level.INTERNSHIP
-    timings = [one for one in timings_in(text, Topic.YEAR, is_internship, countries) if fits(one, title, posting)]
+    timings = until_settled(timings_in(text, Topic.YEAR, is_internship, countries), title, posting)
     if named := [one for one in timings if one.terms]:
         return terms_named(named, posting)
     if not is_internship:
@@ -118,6 +118,17 @@ def fits(timing: Timing, title: Timing, posting: Posting) -> bool:
     return not (posted and years) or any(0 <= int(year) - posted.year <= MAX_YEARS_AHEAD for year in years)
 
 
+def until_settled(timings: Iterator[Timing], title: Timing, posting: Posting) -> list[Timing]:
+    """Those that fit the posting, up to the first that names a coming term and is no item of a list."""
+    fitting = []
+    for timing in timings:
+        if fits(timing, title, posting):
+            fitting.append(timing)
+            if timing.terms and ": " not in timing.evidence and not is_over(timing.terms[-1], posting):
+                break
+    return fitting
+
+
 def terms_named(named: list[Timing], posting: Posting) -> Terms:
     """Those of the first sentence that is not about a past term, and of the other items of its list."""
     first = next((one for one in named if not is_over(one.terms[-1], posting)), named[0])
@@ -134,8 +145,8 @@ def is_over(term: str, posting: Posting) -> bool:
 
 
 def terms_from_dates(title: str, timings: list[Timing], countries: tuple[str, ...]) -> Terms | None:
-    folded = fold(clean(title))
-    spans = [span for span in spans_in(folded, countries) if span.year and span.last_month] if "20" in title else []
+    in_title = spans_in(fold(clean(title)), countries) if "20" in title else ()
+    spans = [span for span in in_title if span.year and span.last_month]
     if terms := [f"{season} {span.year}" for span in spans for season in seasons_of(span, countries)]:
         return FROM_DATES.found(in_order(terms), "title", clean(title))
     dated = next((one for one in timings if one.dated), None)
@@ -197,7 +208,7 @@ def timing_of(sentence: str, folded: str, is_internship: bool, countries: tuple[
         return None
     has_a_season = bool(SEASON_WORDS.found_in(folded))
     seasonal = NOT_A_SEASON.sub(blank, folded) if has_a_season else ""
-    named = list(TERM.finditer(seasonal))
+    named = list(TERM.finditer(seasonal)) if has_a_season else []
     if own := [match for match in named if is_the_roles(folded, *match.span(), is_internship)]:
         terms = [term for match in own for term in spelt_out(match)]
         return Timing(in_order(terms), (), (), (), excerpt(sentence, own[0].start()))
@@ -207,8 +218,8 @@ def timing_of(sentence: str, folded: str, is_internship: bool, countries: tuple[
     dated = [f"{season} {span.year}" for span in spans if span.year for season in seasons_of(span, countries)]
     seasons = [season for span in spans if not span.year for season in seasons_of(span, countries)]
     # A season with a year that is not the role's leaves no loose parts.
-    lone_seasons = [] if named else own_matches(SEASONS_ALONE, seasonal, folded)
-    lone_years = [] if named or dated else own_matches(YEAR_ALONE, folded, folded)
+    lone_seasons = [] if named or not has_a_season else own_matches(SEASONS_ALONE, seasonal, folded)
+    lone_years = [] if named or dated or "20" not in folded else own_matches(YEAR_ALONE, folded, folded)
     seasons += [SEASON_OF[word] for match in lone_seasons for word in ANY_SEASON.findall(match[0])]
     starts = [span.start for span in spans] + [match.start() for match in lone_seasons + lone_years]
     years = tuple(match[0] for match in lone_years)

@@ -58,7 +58,7 @@ NAMES_A_SECTION = Pattern(
 )
 
 
-class Passage(Struct, frozen=True):
+class Passage(Struct, frozen=True, gc=False):
     text: str
     start: int
     end: int
@@ -214,7 +214,9 @@ def heading_in(markup: bytes) -> str:
 
 @lru_cache(REMEMBERED)
 def plain(markup: bytes) -> str:
-    return one_line(markup.decode(errors="ignore"))
+    line = markup.decode("utf-8", "ignore")
+    # Most lines have no tag but the one that opens them.
+    return visible(line[line.find(">") + 1 :]) if line.rfind("<") == 0 and ">" in line else one_line(line)
 
 
 def one_line(markup: str) -> str:

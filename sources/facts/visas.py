@@ -32,6 +32,7 @@ OTHER_SPONSORSHIP = pattern(
 )
 # Where nothing in the line is of immigration, the next word shows what is sponsored: nothing else, or a person.
 FOLLOWS_SPONSORING = word_set(
+    "aren't doesn't don't would do does should must "
     "is are was has will can cannot can't won't isn't may not available unavailable offered provided needs required "
     "now at in either and or if as because but from to for of this these any anyone you applicants candidates interns "
     "individuals people employees workers students new qualified eligible exceptional strong need today currently"
@@ -59,7 +60,8 @@ WELCOMES = words(
 )
 REJECTS = words(
     r"ineligible|reject\w+|disqualif\w+|excluded?|declined?|discontinued|suspended|ended|stopped|paused|ceased",
-    r"withdrawn|out of the question|off the table|impossible|prohibit\w+|preclude\w*|prevents?|unavailable",
+    r"withdrawn|out of the question|(?:falls?|is|lies) (?:outside|beyond)|off the table|impossible|prohibit\w+"
+    r"|preclude\w*|prevents?|unavailable",
 )
 DENIED_VERB = words(r"not|\w+n't|never")
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sources.facts.categories.names import Category
 from sources.facts.categories.phrases import GENDER_ENDING, Meaning, Strength, meanings_in
@@ -23,7 +24,8 @@ AND = Pattern(words(r"and|or|et|ou|und|y").source, r"[&/+]")
 ROLE_COMES_FIRST = words(r"h/f|f/h|de|du|des|en|et|stage|stagiaire|alternan\w+|responsable|charge\w*|\w+eur|\w+iste")
 JOB_WORD = words(
     r"intern(?:ship)?|co-?op|apprentice|trainee|graduate|analyst|associate|assistant|specialist|coordinator|manager",
-    r"director|head|lead|representative|consultant|engineer|technician|stage|stagiaire|alternan\w+|responsable|chargee?",
+    r"director|head|lead|representative|consultant|engineer|technician|stage|stagiaire|alternan\w+|responsable"
+    r"|chargee?",
     r"praktik\w+|werkstudent\w*|becari[oa]|practicas",
 )
 # A job can be in both fields of such a pair. In "Software Engineer, Marketing", the second names only the team.
@@ -37,14 +39,14 @@ NEIGHBOURS = {
 }
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     """A stretch of a title between its commas, dashes and brackets."""
 
     text: str
     meanings: list[tuple[int, Meaning]]
 
 
-class Clue(NamedTuple):
+class Clue(Struct, frozen=True):
     category: Category
     strength: Strength
     part: int
@@ -53,7 +55,7 @@ class Clue(NamedTuple):
     names_the_job: bool  # "Audit Intern" does, where "Audit" may be the team of a "Data Analyst".
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     categories: tuple[Category, ...] = ()
     is_vague: bool = True
 

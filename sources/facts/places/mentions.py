@@ -1,7 +1,9 @@
 """Finding the place names in a location's text."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sources.facts.places.gazetteer import LARGE_CITY, WORD, Spot, gazetteer, key_of, key_word
 from sources.facts.places.names import CITY_NAMES, NOT_PLACES, NOT_TOWNS
@@ -14,7 +16,7 @@ CONJUNCTIONS = ("or", "and", "ou", "et", "oder", "und", "y")
 SMALL_WORDS = ("in", "or", "on", "at", "to", "and")
 
 
-class Mention(NamedTuple):
+class Mention(Struct, frozen=True):
     text: str
     readings: list[Spot]  # Empty for words that the gazetteer does not know.
     is_code: bool = False
@@ -41,7 +43,7 @@ def with_part(mentions: list[Mention | None], part: str) -> list[Mention | None]
     first = mentions[0] if len(mentions) == 1 else None
     whole = part.strip(" -")
     if first and first.text != whole and not first.is_code and looks_like_a_town(whole):
-        return [first._replace(part=whole)]
+        return [replace(first, part=whole)]
     return mentions
 
 
@@ -80,7 +82,7 @@ def notable_only(mentions: list[Mention | None]) -> list[Mention | None]:
         if mention is None:
             kept.append(None)
         elif readings := [spot for spot in mention.readings if is_notable(spot, vouching)]:
-            kept.append(mention._replace(readings=readings))
+            kept.append(replace(mention, readings=readings))
     return kept
 
 

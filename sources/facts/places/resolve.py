@@ -1,7 +1,9 @@
 """From the names in a text to places: neighbours that agree are one place, and the likeliest reading wins."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sources.facts.places.gazetteer import COUNTRY_WEIGHT, Spot
 from sources.facts.places.mentions import Mention, lists_in, looks_like_a_town
@@ -18,7 +20,7 @@ REGION = 2
 COUNTRY = 4
 
 
-class Interpretation(NamedTuple):
+class Interpretation(Struct, frozen=True):
     """One way to read some neighbouring names as a single place, and the kinds of name that went into it."""
 
     spot: Spot
@@ -89,7 +91,7 @@ def without_namesakes(mention: Mention, following: Mention | None) -> Mention:
         return mention
     areas = areas_after(mention, following) if following else set()
     readings = [spot for spot in mention.readings if kind_of(spot) != CITY or (spot.region, spot.country) in areas]
-    return mention._replace(readings=readings)
+    return replace(mention, readings=readings)
 
 
 def areas_after(mention: Mention, following: Mention) -> set[tuple[str, str]]:
@@ -155,8 +157,8 @@ def likeliest(group: Group, country: str) -> Spot | None:
 
 
 def plausible_spots(group: Group, country: str) -> list[Spot]:
-    in_country = [spot for spot, _ in group if spot.country == country]
-    return in_country or [spot for spot, _ in group if spot.stands_alone]
+    in_country = [one.spot for one in group if one.spot.country == country]
+    return in_country or [one.spot for one in group if one.spot.stands_alone]
 
 
 def unlisted_town(mentions: list[Mention], groups: list[Group], country: str) -> Spot | None:
