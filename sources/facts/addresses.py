@@ -89,6 +89,8 @@ def letters_of(name: str) -> str:
 
 def replace_addresses(text: str, stand_in: StandIn) -> str:
     """An address holds no space, so only the few words that hold a hint of one are read closely."""
+    if not HINT.search(text):
+        return text
     replace = partial(replacement, stand_in)
     parts = []
     done = 0

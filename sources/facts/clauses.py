@@ -29,7 +29,7 @@ DEPENDS = pattern(r"(?:if|unless|should you|when|where|who|which|that|for (?:tho
 
 # A `firm` joint always parts two clauses. Any other does so only where each side has a verb of its own.
 JOINT = pattern(
-    r"[ ,;:](?:(?<=;) ?(?P<semicolon>)"
+    r"[ ,;:](?=[ abhmpstw|-]|(?<=;))(?:(?<=;) ?(?P<semicolon>)"
     r"|(?:(?<=,) |(?<= ))(?P<firm>(?:but(?! not limited)|however,?|although|though|whereas|because|aber|mais|pero) )"
     r"|(?<=[,:]) (?P<mark>(?:and|so|as|since) )?"
     r"|(?<= )(?:(?P<word>(?:and|so|since|while|-|--|\||as(?= (?:we|only|this|it|the)\b)) )))"

@@ -18,7 +18,9 @@ from sources.facts.words import Substrings, fold, pattern
 FROM_TITLE = Rule("graduation_years.title", 1)
 FROM_TEXT = Rule("graduation_years.text", 2)
 
-OF_GRADUATING = Substrings("grad|finish|class|degree|studies|diplom|abschluss|egresad|promotion|bachelor|master|phd")
+OF_GRADUATING = Substrings(
+    "grad|finish|class of|classes of|degree|studies|diplom|abschluss|egresad|promotion|bachelor|master|phd"
+)
 YEAR = r"(?:(?<![\d$])20[2-4]\d(?!\d)|(?<!\w)'[2-4]\d\b)"
 WITHIN_A_YEAR = rf"{MONTH}|{SEASON}|early|mid|late|end of|semester|q[1-4]|\d\d?(?:st|nd|rd|th)?(?!\d)"
 # Years that belong together: "December 2026 and June 2027", "2026, 2027 or 2028", "2026/27".
@@ -40,8 +42,7 @@ MAX_YEARS_BEFORE, MAX_YEARS_AFTER = 3, 7
 
 
 def graduation_years_of(posting: Posting, text: Text) -> Finding[tuple[int, ...]] | None:
-    lines = text.labelled(Topic.YEAR)
-    found = [one for line in lines for one in read_graduation(line)] if lines else []
+    found = [one for line in text.labelled(Topic.YEAR) for one in read_graduation(line)]
     if posting.posted_at and found:
         year = posting.posted_at.year
         found = [one for one in found if year - MAX_YEARS_BEFORE <= one.value[0] <= year + MAX_YEARS_AFTER]

@@ -24,7 +24,7 @@ OBTAINED = r"(?:finish|complet|obtain|earn|receiv|confer|award|expect|anticipat)
 # Each group is named for its occasion. `noun` names the role, but less surely than a verb does.
 MARKER = words(
     r"(?P<GRADUATION>graduat(?:ing|ion|ed)|(?<!intern )(?<!analyst )(?<!internship )class(?:es)? of"
-    r"|(?<!post )grad (?:date|year)s?|diplomee?s?|\w*abschluss"
+    r"|(?<!post )grad (?:date|year)s?|diplomee?s?|(?:studien|hochschul|bachelor|master)?abschluss"
     r"|egresad\w+"
     rf"|(?<!post-)(?<!post )graduate(?! {NOT_A_PERSON})|grad(?:uate)?s(?=:| \(| (?:of|from|between) )|promotion(?= 20)"
     rf"|{OBTAINED} (?:[\w']+ ){{0,3}}{A_DEGREE}|(?:finish|complet)\w* "

@@ -95,7 +95,7 @@ def strictest(findings: Iterable[Finding[Sponsorship] | None]) -> Finding[Sponso
 @lru_cache(REMEMBERED)
 def read_sponsorship(line: str) -> Finding[Sponsorship] | None:
     findings = []
-    folded_line = fold(line)
+    folded_line = " ".join(folded for _, folded in sentences(line))
     previous: tuple[str, Clause] | None = None  # The last sentence about visas, and its last clause.
     for sentence, folded in sentences(line):
         if previous and len(folded) <= LONGEST_LABEL and takes_it_back(Clause(folded, 0), previous[1], folded_line):

@@ -237,7 +237,7 @@ def visible(text: str) -> str:
 @lru_cache(REMEMBERED)
 def sentences(passage: str) -> tuple[tuple[str, str], ...]:
     """Each sentence as written, and folded."""
-    if "US " in passage or "U.S" in passage or "Must " in passage[1:]:
+    if "US " in passage or "U.S" in passage or passage.find("Must ", 1) > 0:
         passage = GLUED_ITEM.sub(lambda item: f"•{item[0]}", passage)
     folded, found, start = fold(passage), [], 0
     for stop in SENTENCE_END.finditer(passage):

@@ -42,7 +42,11 @@ STATED = pattern(
     rf"{MODE.replace('>', '_5>')}(?:ly)?\b",
     r"\b(?:work|follows?|requires?) an? (?P<hybrid_6>hybrid) (?:work(?:ing)? )?(?:schedule|model|arrangement)",
 )
-MAY_BE_STATED = Substrings("#li-| is | will | must |:|type|a hybrid")
+MAY_BE_STATED = Substrings(
+    "#li-|this |the role|the position|the job|the co-op|the internship|the opportunity|will work|must work|will be "
+    "|must be |:"
+    "|type|a hybrid"
+)
 # After a mode, these make it one choice of several, a perk, or a word about something else.
 NOT_SETTLED = Pattern(
     rf"[ ,]*(?:or|/) ?{MODE}|[- ](?:friendly|eligible|optional|possible)\b| (?:sites?|sensing|cloud|areas?|support)\b",
