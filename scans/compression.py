@@ -27,6 +27,6 @@ def differences(content: bytes, base: bytes) -> bytes:
     return zstd.compress(content, options=options, zstd_dict=zstd.ZstdDict(base, is_raw=True).as_prefix)
 
 
-def decompress(compressed: bytes, base: bytes | None = None) -> bytes:
+def decompress(compressed: bytes | memoryview, base: bytes | None = None) -> bytes:
     prefix = None if base is None else zstd.ZstdDict(base, is_raw=True).as_prefix
     return zstd.decompress(compressed, zstd_dict=prefix)
