@@ -19,15 +19,16 @@ from sources.models import Source
 
 def note_dropped(source: Source, reading: Reading, stored: dict[str, StoredPosting]) -> None:
     """Call it while the reading still has every link that the index gave."""
-    sitemaps = sum(fetched.page.is_sitemap for fetched in reading.pages)
+    sitemaps = reading.board_list.sitemaps
     reading.index = IndexShape(len(reading.listed), max(sitemaps, source.most_sitemaps))
     published = [one for one in stored.values() if one.status == Occurrence.Status.ACTIVE]
     unlinked = [one for one in published if one.external_id not in reading.listed]
     reading.dropped = {one.external_id for one in unlinked if one.dropped_at}
-    has_lost_a_sitemap = sitemaps < source.most_sitemaps
+    # Only a sitemap is meant to name every job. A listing page may show the newest, or lose its link to the next page.
+    has_every_sitemap = sitemaps > 0 and sitemaps >= source.most_sitemaps
     # An index that shows only so many jobs keeps its size as it pushes one out.
     may_be_full = reading.index.size == source.index_size
-    if unlinked and reading.listed and not has_lost_a_sitemap and not may_be_full:
+    if unlinked and has_every_sitemap and not may_be_full:
         reading.dropped.update(in_small_losses(source, unlinked))
 
 

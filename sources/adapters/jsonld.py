@@ -49,7 +49,7 @@ class JsonLd(Adapter):
             error.seen = frozenset(crawl.rows)
             raise
         # With nothing listed there is nothing to check one by one, and a fall to zero must trip the breaker.
-        return BoardList(board, crawl.rows, doubt=UNPROVEN if crawl.rows else "")
+        return BoardList(board, crawl.rows, doubt=UNPROVEN if crawl.rows else "", sitemaps=crawl.sitemaps_with_postings)
 
     def read_page(self, board: Board, body: bytes) -> Page:
         if not body.strip():  # With its status, so that the crawl passes over an empty robots.txt.

@@ -17,6 +17,7 @@ class Crawl:
         self.rows: dict[str, Row] = {}
         self.visited: set[str] = set()
         self.sitemaps_read = 0
+        self.sitemaps_with_postings = 0
         self.gaps: list[BrokenResponse] = []  # Of pages that another page names.
         self.outages: list[BrokenResponse] = []  # Of sitemaps that may not exist.
 
@@ -86,11 +87,14 @@ class Crawl:
         found = [(kind, target) for kind, href in page.links if (target := links.resolve(url, href))]
         onward = [(kind, target) for kind, target in found if kind == "next" and links.same_site(target, self.start)]
         pages = {target for _, target in onward}
+        names_a_posting = False
         for kind, target in found:
             if kind == "link" and target not in pages and links.is_posting(target, self.start):
+                names_a_posting = True
                 row = self.rows.setdefault(key := links.posting_id(target), Row(key, ref=target))
                 if not row.title and target not in (row.ref, *row.other_refs) and len(row.other_refs) < MOST_ADDRESSES:
                     row.other_refs += (target,)
+        self.sitemaps_with_postings += page.is_sitemap and names_a_posting
         sitemaps = [(kind, target) for kind, target in found if kind == "sitemap"]
         about_jobs = [(kind, target) for kind, target in sitemaps if links.JOB_SITEMAP.search(urlsplit(target).path)]
         return onward + (about_jobs or sitemaps)

@@ -187,6 +187,7 @@ class BoardList(Struct):
     doubt: str = ""
     # Rows without an id of their own. Set only when they are the whole doubt: any posting that the walk lost is one.
     odd_rows: tuple[Row, ...] = ()
+    sitemaps: int = 0  # Of an employer's own site: how many of its sitemaps name a posting.
 
     def has_stub_for(self, posting_id: str) -> bool:
         # A stub gives the requisition, and the posting's id may add a copy number to that.

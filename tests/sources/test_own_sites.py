@@ -219,3 +219,43 @@ def test_an_empty_robots_txt_is_passed_over_and_the_scan_can_be_read_again(rig):
     assert scan(rig)["state"] == "committed"
     assert list(reading_of(Scan.objects.get()).listed) == ["1"]
     connection.check_constraints()
+
+
+def serve_jobs(rig, count):
+    paths = [f"/job/{number}" for number in range(1, count + 1)]
+    for path in paths:
+        serve(rig, path, page(f"Intern {path}"))
+    return paths
+
+
+def listed_after_three_days(rig):
+    scan(rig)
+    rig.wait(days=3)
+    scan(rig, times=3)
+    return len(rig.jobs())
+
+
+def test_a_listing_page_that_shows_fewer_jobs_closes_no_page_that_is_up(rig):
+    links = [f'<a href="{path}">A job</a>' for path in serve_jobs(rig, 5)]
+    serve(rig, "/", "".join(links))
+    serve(rig, "/sitemap.xml", sitemap("/about"))
+    add(rig, "--vendor", "jsonld")
+    scan(rig)
+
+    serve(rig, "/", "".join(links[1:]))
+
+    assert listed_after_three_days(rig) == 5
+
+
+def test_a_sitemap_that_has_emptied_counts_as_lost(rig):
+    first, *others = serve_jobs(rig, 5)
+    serve(rig, "/", "<html></html>")
+    serve(rig, "/sitemap.xml", sitemap("/jobs-1.xml", "/jobs-2.xml", root="sitemapindex"))
+    serve(rig, "/jobs-1.xml", sitemap(first))
+    serve(rig, "/jobs-2.xml", sitemap(*others))
+    add(rig, "--vendor", "jsonld")
+    scan(rig)
+
+    serve(rig, "/jobs-1.xml", sitemap())
+
+    assert listed_after_three_days(rig) == 5
