@@ -1,4 +1,6 @@
+import gc
 import shutil
+import subprocess
 from datetime import UTC, datetime
 
 import pytest
@@ -67,12 +69,32 @@ def shared_rig(transactional_db, simulator, clock, client):
 
 
 @pytest.fixture
-def installation(tmp_path, running_simulator):
-    """The `ladder` program as a user runs it, with a data folder and private servers of its own."""
+def new_installation(tmp_path, running_simulator):
+    """The `ladder` program as a user first runs it. It will make a data folder and private servers of its own."""
     running_simulator.reset()
     installation = Installation(tmp_path / "home", running_simulator)
     yield installation
     installation.close()
+
+
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory, running_simulator):
+    """A data folder with an empty database, whose server has stopped."""
+    installation = Installation(tmp_path_factory.mktemp("migrated") / "home", running_simulator)
+    try:
+        installation.run("status")
+        with Postgres(installation.home).connect() as connection:
+            connection.execute("ALTER SYSTEM SET fsync = off")
+    finally:
+        installation.close()
+    return installation.home
+
+
+@pytest.fixture
+def installation(new_installation, migrated_home):
+    """One that has its database already, because copying one is much quicker than migrating."""
+    subprocess.run(["cp", "-a", migrated_home, new_installation.home], check=True)  # shutil would lose the owners.
+    return new_installation
 
 
 @pytest.fixture
@@ -83,6 +105,11 @@ def one_batch(monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption("--histories", type=int, default=10, help="how many histories the state machine explores")
+
+
+def pytest_collection_finish():
+    """What has been imported is there to stay, and the garbage collector need not look at it again."""
+    gc.freeze()
 
 
 @pytest.fixture

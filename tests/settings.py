@@ -5,8 +5,10 @@ import tempfile
 import uuid
 from pathlib import Path
 
+from ladder.config import memory
 from ladder.config.environment import isolate
 
+memory.tune()  # As the `ladder` program does.
 CAPTURES = os.environ.get("LADDER_CAPTURES", "")
 LABELLED = os.environ.get("LADDER_LABELLED", "")
 isolate(Path(tempfile.gettempdir()) / f"ladder-test-{uuid.uuid4().hex[:12]}")

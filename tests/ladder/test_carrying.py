@@ -180,21 +180,21 @@ def test_nothing_is_public_or_fetched_when_a_restore_dies_after_loading_and_a_se
     assert rig.run("verify")["ok"]
 
 
-def test_an_external_database_gets_them_with_the_first_command_after_an_older_backup_is_migrated(installation):
+def test_an_external_database_gets_them_with_the_first_command_after_an_older_backup_is_migrated(new_installation):
     scam = json.loads((RELEASED / "shown.json").read_bytes())["jobs"][0]
-    installation.run("restore", RELEASED / "database.dump")
-    installation.run("job", "hide", scam["id"])
-    installation.run("policy", "revoke", "greenhouse:held", "--reason", "They wrote to us.")
-    database = Database(Postgres(installation.home).django_settings)
-    installation.env["DATABASE_URL"] = f"postgres://ladder@{database.parameters['host'].replace('/', '%2F')}/ladder"
+    new_installation.run("restore", RELEASED / "database.dump")
+    new_installation.run("job", "hide", scam["id"])
+    new_installation.run("policy", "revoke", "greenhouse:held", "--reason", "They wrote to us.")
+    database = Database(Postgres(new_installation.home).django_settings)
+    new_installation.env["DATABASE_URL"] = f"postgres://ladder@{database.parameters['host'].replace('/', '%2F')}/ladder"
 
-    restored = installation.call("restore", RELEASED / "database.dump", "--replace")
+    restored = new_installation.call("restore", RELEASED / "database.dump", "--replace")
 
     assert "run `ladder migrate` first" in restored.stdout
     assert database.ask("SELECT publish_until FROM sources_source WHERE key = 'held'") == [None]
-    installation.call("migrate")
+    new_installation.call("migrate")
 
-    verified = installation.call("verify")
+    verified = new_installation.call("verify")
 
     assert verified.returncode == 0
     assert "Carried over: the revocation of redistribution for greenhouse:held." in verified.stderr

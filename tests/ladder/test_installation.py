@@ -20,26 +20,26 @@ def pid_of(server):
     return int((server.folder / server.pid_file).read_text().split()[0])
 
 
-def test_the_main_job_from_the_command_line_to_the_api(installation):
-    board = installation.simulator.add("greenhouse", "acme")
+def test_the_main_job_from_the_command_line_to_the_api(new_installation):
+    board = new_installation.simulator.add("greenhouse", "acme")
     dead, *live = board.fill(3)
-    added = installation.call("add_source", installation.simulator.url(board), "--approve", "Simulated")
-    assert f"Created a new database in {installation.home}" in added.stderr
-    assert installation.run("scan")["scans"][0]["new"] == 3
-    server, origin = installation.serve()
+    added = new_installation.call("add_source", new_installation.simulator.url(board), "--approve", "Simulated")
+    assert f"Created a new database in {new_installation.home}" in added.stderr
+    assert new_installation.run("scan")["scans"][0]["new"] == 3
+    server, origin = new_installation.serve()
     board.remove(dead)
 
     for _ in range(3):
-        installation.run("scan")
+        new_installation.run("scan")
 
     listed = requests.get(f"{origin}/api/v1/jobs/", timeout=30).json()["results"]
     assert {job["title"] for job in listed} == {job.title for job in live}
     assert requests.get(f"{origin}/static/admin/css/base.css", timeout=30).ok
-    assert not (installation.home / "redis").exists()
+    assert not (new_installation.home / "redis").exists()
     server.terminate()
     assert server.wait(30) == 0
-    assert installation.run("down") == {"stopped": ["PostgreSQL"]}
-    assert installation.run("down") == {"stopped": []}
+    assert new_installation.run("down") == {"stopped": ["PostgreSQL"]}
+    assert new_installation.run("down") == {"stopped": []}
 
 
 def test_commands_that_start_together_share_one_new_database_even_in_a_long_closed_folder(tmp_path, running_simulator):
@@ -99,25 +99,25 @@ def test_a_missing_server_program_names_the_install_command(tmp_path, monkeypatc
         (["status"], {"DATABASE_URL": "postgres://%2Fnowhere/x"}, "the database failed"),
     ],
 )
-def test_a_wrong_call_or_setting_is_one_line_and_creates_nothing(installation, arguments, env, cause):
-    done = installation.call(*arguments, **env)
+def test_a_wrong_call_or_setting_is_one_line_and_creates_nothing(new_installation, arguments, env, cause):
+    done = new_installation.call(*arguments, **env)
 
     assert (done.returncode != 0, done.stdout, len(done.stderr.splitlines())) == (True, "", 1)
     assert cause in done.stderr
-    assert not installation.home.exists()
+    assert not new_installation.home.exists()
 
 
-def test_settings_can_stand_in_the_env_file(installation):
-    installation.home.mkdir()
-    (installation.home / "ladder.env").write_text("\ufeffLADDER_LIVE=maybe\r\n")
+def test_settings_can_stand_in_the_env_file(new_installation):
+    new_installation.home.mkdir()
+    (new_installation.home / "ladder.env").write_text("\ufeffLADDER_LIVE=maybe\r\n")
 
-    assert "LADDER_LIVE must be 1 or 0, not 'maybe'" in installation.call("status").stderr
+    assert "LADDER_LIVE must be 1 or 0, not 'maybe'" in new_installation.call("status").stderr
 
 
-def test_the_demo_ignores_inherited_settings_and_serves_its_own_data(installation):
+def test_the_demo_ignores_inherited_settings_and_serves_its_own_data(new_installation):
     inherited = {"DATABASE_URL": "postgres://%2Fnowhere/x", "LADDER_HOST_RATE": "nonsense"}
     port = free_port()
-    demo = installation.start("demo", "--port", port, **inherited)
+    demo = new_installation.start("demo", "--port", port, **inherited)
     password = next(line.split()[-1] for line in demo.stdout if "password" in line)
 
     jobs = requests.get(f"http://127.0.0.1:{port}/api/v1/jobs/", timeout=30).json()["results"]
@@ -129,12 +129,12 @@ def test_the_demo_ignores_inherited_settings_and_serves_its_own_data(installatio
 
     assert (len(jobs), [label for label in ReviewTask.Kind.labels if f": {label}" not in tasks]) == (50, [])
     assert demo.wait(30) == 0
-    assert [path.name for path in installation.home.iterdir()] == ["demo"]
-    assert not Postgres(installation.home / "demo").is_running()
+    assert [path.name for path in new_installation.home.iterdir()] == ["demo"]
+    assert not Postgres(new_installation.home / "demo").is_running()
 
 
-def test_ladder_alone_lists_its_own_commands_and_starts_nothing(installation):
-    done = installation.call()
+def test_ladder_alone_lists_its_own_commands_and_starts_nothing(new_installation):
+    done = new_installation.call()
 
     assert [line.split()[0] for line in done.stdout.splitlines()[2:4]] == ["add_source", "add_user"]
-    assert ("axes" in done.stdout, installation.home.exists()) == (False, False)
+    assert ("axes" in done.stdout, new_installation.home.exists()) == (False, False)

@@ -32,14 +32,14 @@ def as_saved(document, saved, site, shown):
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: f"format {folder.name}")
-def test_a_released_database_is_restored_migrated_verified_and_rescanned(installation, folder):
+def test_a_released_database_is_restored_migrated_verified_and_rescanned(new_installation, folder):
     shown = json.loads((folder / "shown.json").read_bytes())
-    installation.env["LADDER_JOB_MAX_AGE_MS"] = A_CENTURY_MS
-    serve_boards(installation.simulator, shown["boards"])
+    new_installation.env["LADDER_JOB_MAX_AGE_MS"] = A_CENTURY_MS
+    serve_boards(new_installation.simulator, shown["boards"])
 
-    installation.run("restore", folder / "database.dump")
-    installation.run("verify")
-    _, site = installation.serve()
+    new_installation.run("restore", folder / "database.dump")
+    new_installation.run("verify")
+    _, site = new_installation.serve()
 
     def get(path):
         return requests.get(site + path, timeout=30, allow_redirects=False)
@@ -49,9 +49,9 @@ def test_a_released_database_is_restored_migrated_verified_and_rescanned(install
     assert as_saved(listing(site), shown["jobs"], site, shown) == shown["jobs"]
     assert as_saved(changes, shown["changes"], site, shown) == shown["changes"]
     assert [job["id"] for job in second_page] == [job["id"] for job in shown["jobs"][5:10]]
-    assert as_saved(installation.run("review", "list"), shown["tasks"], site, shown) == shown["tasks"]
+    assert as_saved(new_installation.run("review", "list"), shown["tasks"], site, shown) == shown["tasks"]
 
-    scans = {scan["source"]: scan for scan in installation.run("scan")["scans"]}
+    scans = {scan["source"]: scan for scan in new_installation.run("scan")["scans"]}
 
     assert {name: scan["reason"] for name, scan in scans.items() if scan["reason"]} == {
         "greenhouse:held": "mass_expiry",
@@ -70,7 +70,7 @@ def test_a_released_database_is_restored_migrated_verified_and_rescanned(install
     assert sorted(response.status_code for response in merged) == [200, 301]
 
     [hold_task] = [task for task in shown["tasks"]["tasks"] if task["kind"] == "mass_expiry_suspected"]
-    installation.run("review", "resolve", hold_task["id"], "confirm")
+    new_installation.run("review", "resolve", hold_task["id"], "confirm")
 
     assert len(listing(site)) == len(shown["jobs"]) - 4
-    installation.run("verify")
+    new_installation.run("verify")
