@@ -154,7 +154,11 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "api.site_settings.for_templates",
             ],
-            "libraries": {"durations": "ladder.admin.durations", "workers": "ladder.admin.workers"},
+            "libraries": {
+                "durations": "ladder.admin.durations",
+                "navigation": "ladder.admin.navigation",
+                "workers": "ladder.admin.workers",
+            },
         },
     }
 ]

@@ -63,7 +63,6 @@ def preview_of(alert: Subscription) -> dict[str, Any]:
 
 
 class ForOperators(ReadOnlyAdmin):
-    change_list_template = "admin/alerts/list.html"
     sortable_by = ()
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -89,9 +88,6 @@ class AlertAdmin(ForOperators):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return Subscription.objects.of_operators().order_by("name")
-
-    def list_context(self, request: HttpRequest) -> dict[str, Any]:
-        return {"tab": "alerts"}
 
     @admin.display(description="Target")
     def to(self, alert: Subscription) -> str:
@@ -210,9 +206,6 @@ class DeliveryAdmin(ForOperators):
             },
         )
     ]
-
-    def list_context(self, request: HttpRequest) -> dict[str, Any]:
-        return {"tab": "log"}
 
     def alert(self, delivery: Delivery) -> str:
         subscription = delivery.subscription

@@ -79,6 +79,13 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         shown = {"title": title, "introduction": self.introduction, **self.list_context(request)}
         return super().changelist_view(request, shown)
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        if not changelist.query and not changelist.get_filters_params():
+            # Having no full count, Django would offer "Show all" above a list that nothing narrows.
+            changelist.full_result_count = changelist.result_count
+        return changelist
+
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {}
 

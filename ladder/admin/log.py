@@ -55,7 +55,6 @@ class LogAdmin(ReadOnlyAdmin):
     prefetched: list[str] = []  # Not joined, because a join to the largest tables costs more as they grow.
     sortable_by = ()
     list_display_links = None
-    change_list_template = "admin/log.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).prefetch_related(*self.prefetched)

@@ -32,6 +32,7 @@ class PeopleAdmin(ReadOnlyAdmin):
     search_fields = ["username"]
     sortable_by = ()
     show_full_result_count = True
+    change_list_template = "admin/people.html"
     record_template = "admin/person.html"
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:

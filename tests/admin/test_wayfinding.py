@@ -1,5 +1,7 @@
 """Finding a record, and ending up somewhere sensible."""
 
+import re
+
 import pytest
 
 from ladder.admin.base import page_of
@@ -7,6 +9,42 @@ from sources.models import PolicyDecision
 from tests.admin.conftest import logged_in
 from tests.admin.test_actions import SOURCES, act
 from tests.factories import ReviewTaskFactory, SourceFactory
+
+
+def links_in(page, bar):
+    """Each link's label, and whether it is marked as the current one."""
+    html = re.search(f'<nav class="{bar}".*?</nav>', page.text, re.S)[0]
+    return {label: "aria-current" in link for link, label in re.findall(r"<a ([^>]*)>([^<]*)</a>", html)}
+
+
+@pytest.mark.parametrize(
+    ("url", "section", "tab"),
+    [
+        (f"{SOURCES}vendors/", "Sources", "Vendors"),
+        (f"{SOURCES}try/", "Sources", "All sources"),
+        ("/admin/sources/policydecision/", "Log", "Policy"),
+        ("/admin/api/clickcount/", "Site", "Apply clicks"),
+    ],
+)
+def test_a_page_marks_its_section_and_its_tab(db, url, section, tab):
+    page = logged_in("operator").get(url)
+
+    assert [label for label, is_current in links_in(page, "places").items() if is_current] == [section]
+    assert [label for label, is_current in links_in(page, "tabs").items() if is_current] == [tab]
+
+
+def test_a_reviewer_is_offered_no_page_that_is_for_operators(db):
+    page = logged_in("reviewer").get(SOURCES)
+
+    assert list(links_in(page, "places")) == ["Desk", "Queue", "Jobs", "Sources", "Lists", "Site", "Log"]
+    assert "Workers" not in links_in(page, "tabs")
+
+
+def test_show_all_is_offered_only_when_a_list_is_narrowed(db):
+    viewer = logged_in("viewer")
+
+    assert "Show all" not in viewer.get(SOURCES).text
+    assert "Show all" in viewer.get(SOURCES, {"trouble": "held"}).text
 
 
 def test_a_button_on_a_sources_page_names_it_and_comes_back_to_it(db):

@@ -41,17 +41,6 @@ document.addEventListener("submit", (event) => {
   else postedAt = event.timeStamp;
 });
 
-function leadsHere(link) {
-  const isDesk = link.pathname === "/admin/";
-  return isDesk ? location.pathname === link.pathname : location.pathname.startsWith(link.pathname);
-}
-
-for (const nav of document.querySelectorAll("nav.places, nav.tabs")) {
-  const links = [...nav.querySelectorAll("a")].filter(leadsHere);
-  const [nearest] = links.sort((one, other) => other.pathname.length - one.pathname.length);
-  nearest?.setAttribute("aria-current", "page");
-}
-
 // On a phone, a table's rows become blocks, and each cell shows its column's name.
 for (const table of document.querySelectorAll("#result_list, .scroll > table:has(thead):not(.sides)")) {
   const names = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.trim());
