@@ -57,7 +57,8 @@ def is_a_click(request: HttpRequest) -> bool:
 
     if request.method != "GET" or any(name in request.headers for name in AHEAD_OF_A_CLICK):
         return False
-    return not CrawlerDetect().is_crawler(request.headers.get("User-Agent", "")[:LONGEST_AGENT])
+    agent = request.headers.get("User-Agent", "").strip()[:LONGEST_AGENT]
+    return bool(agent) and not CrawlerDetect().is_crawler(agent)  # Every browser names itself.
 
 
 def between(since: date | None, until: date | None) -> QuerySet[ClickCount]:

@@ -20,6 +20,7 @@ ROBOTS = [
     "WhatsApp/2.23.20.0",
     "Mozilla/5.0 (Windows NT 6.1; WOW64) SkypeUriPreview Preview/0.5",
     "curl/8.5.0",
+    "",
 ]
 
 
