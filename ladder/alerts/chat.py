@@ -10,6 +10,8 @@ from ladder.alerts.complaints import overhearing
 from ladder.alerts.messages import Digest, Message, Undelivered, cut, inert
 
 STATUS = re.compile(r"error=([1-5]\d\d)\b")
+# Discord's test clients and its API hand out webhooks in forms that Apprise does not know, and with other words.
+DISCORD_WEBHOOK = re.compile(r"^https://(?:\w+\.)?discord(?:app)?\.com/api(?:/v\d+)?/webhooks/", re.IGNORECASE)
 # Some services add a line break or a tag or two between the title and the body.
 SPARE_BYTES = 20
 
@@ -18,6 +20,8 @@ def service_at(url: str) -> Any:
     """Apprise's plugin for this address, or None. It also knows the webhooks that Discord and Slack hand out."""
     import apprise  # Slow to import, and e-mail needs none of it.
 
+    if DISCORD_WEBHOOK.match(url):
+        url = DISCORD_WEBHOOK.sub("https://discord.com/api/webhooks/", url).replace("thread_id=", "thread=")
     with overhearing():
         asset = apprise.AppriseAsset(body_format=apprise.NotifyFormat.TEXT, async_mode=False)
         return apprise.Apprise.instantiate(url, asset=asset)

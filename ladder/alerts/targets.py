@@ -9,6 +9,8 @@ from sources.errors import Refusal
 
 Kind = Subscription.Kind
 LONGEST = 2000
+# These take no signed JSON, so an address of theirs that Apprise cannot read will never work.
+CHAT_DOMAINS = {"discord.com": "Discord", "discordapp.com": "Discord", "discord.gg": "Discord", "slack.com": "Slack"}
 
 
 def kind_of(url: str) -> Kind:
@@ -19,6 +21,8 @@ def kind_of(url: str) -> Kind:
         return Kind.APPRISE
     parts = parts_of(url)
     if parts and parts.scheme in ("http", "https"):
+        if service := CHAT_DOMAINS.get(".".join((parts.hostname or "").split(".")[-2:])):
+            raise Refusal(f"That address is at {service}, but is no webhook. Make one there, and copy its whole URL.")
         return Kind.WEBHOOK
     raise Refusal(
         "That target is neither a webhook, which begins with https:// or http://, nor a whole Apprise address,"

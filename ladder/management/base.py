@@ -1,6 +1,7 @@
 """What Ladder's commands share: a ready database, `--json`, and errors in one line."""
 
 import io
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,6 +20,8 @@ from sources.text import text
 
 # Who signs what is decided at the command line, unless `--by` says.
 COMMAND_LINE = "command line"
+# argparse quotes a misplaced argument, and an address may hold a password or a token.
+AFTER_SCHEME = re.compile(r"(?<=://)\S*[^\s']")
 
 
 class LadderCommand(BaseCommand):
@@ -42,6 +45,7 @@ class LadderCommand(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON document")
 
         def error(message: str) -> NoReturn:
+            message = AFTER_SCHEME.sub("…", message)
             if parser.called_from_command_line:
                 parser.exit(2, f"Error: {message}. See `ladder {subcommand} --help`.\n")
             raise CommandError(message)

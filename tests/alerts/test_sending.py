@@ -263,6 +263,8 @@ def test_a_target_is_shown_and_logged_masked(rig, board, receiver, services, cap
         ("a", "", "discord://zqsecret", "neither a webhook"),
         ("a", "", "zqsecret", "neither a webhook"),
         ("a", "", "https://", "neither a webhook"),
+        ("a", "", "https://discord.com/channels/1/zqsecret", "at Discord, but is no webhook"),
+        ("a", "", "https://team.slack.com/archives/zqsecret", "at Slack, but is no webhook"),
         ("a", "", "http://[zq", "neither a webhook"),
         ("a", "", "http://localhost:zq/", "neither a webhook"),
         ("a", "", "json://localhost/zq json://localhost/b", "one address"),
