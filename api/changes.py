@@ -12,10 +12,11 @@ from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 
 from api.published import PublishedJob
-from api.search import lasting
+from api.search import lasting, parameters
 from api.search.filters import JobFilterSet
 from api.search.publication import open_jobs
 from api.search.reorderings import newest_change
+from jobs import former
 from jobs.models import Change
 
 KINDS = Change.Kind.values
@@ -66,7 +67,10 @@ def read_page(changes: QuerySet[Change], search: JobFilterSet, cursor: str, size
     if is_filtered:
         wanted = set(search.qs.filter(job__any=wanted).values_list("job", flat=True))
     # No mirror holds a job before it has opened. Any later entry may be the one that takes it out of the search.
-    shown = [row for row in looked_at if not is_filtered or row.job_id in wanted or row.kind != Change.Kind.OPENED]
+    others = [row for row in looked_at if row.job_id not in wanted and row.kind != Change.Kind.OPENED]
+    held = possibly_held(search, {row.job_id for row in others})
+    leaving = {row.pk for row in others if row.job_id in held}
+    shown = [row for row in looked_at if row.job_id in wanted or row.pk in leaving]
     if len(shown) > size:
         shown = shown[:size]
         looked_at = shown
@@ -74,6 +78,16 @@ def read_page(changes: QuerySet[Change], search: JobFilterSet, cursor: str, size
     entries = [entry_of(row, jobs.get(row.job_id), is_filtered=is_filtered) for row in shown]
     end = looked_at[-1].pk if looked_at else start
     return FeedPage(entries, end, has_more=bool(rows) and rows[-1].pk > end)
+
+
+def possibly_held(search: JobFilterSet, job_ids: set[UUID]) -> set[UUID]:
+    """Those of these jobs that a mirror of the search may hold. A job's former words are not kept, so any may match."""
+    if not job_ids:
+        return set()
+    query = QueryDict(mutable=True)
+    query.update(search.data)
+    kept = search.filters.keys() - {"q", "title", "ordering"}
+    return former.ever_matching(parameters.changed(query, dropping=query.keys() - kept).urlencode(), job_ids)
 
 
 def entry_of(row: Any, job: PublishedJob | None, *, is_filtered: bool) -> FeedEntry:

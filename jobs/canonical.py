@@ -19,10 +19,17 @@ class JobState(NamedTuple):
     merged_into: UUID | None
 
 
-def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mapping[int, Observation] = {}) -> None:
+def refresh_jobs(
+    occurrence_ids: Collection[int],
+    now: datetime,
+    observed: Mapping[int, Observation] = {},
+    *,
+    by_employer: bool = False,
+) -> None:
     """Bring the jobs of these occurrences up to date, with an outbox event for each change that a reader could see.
 
-    `observed` has any occurrences that the caller has loaded already.
+    `observed` has any occurrences that the caller has loaded already. Only a change `by_employer` can make news of a
+    job that was stored before.
     """
     if not occurrence_ids:
         return
@@ -35,7 +42,10 @@ def refresh_jobs(occurrence_ids: Collection[int], now: datetime, observed: Mappi
     # A job with several sources may be published from only some of them. Its digest cannot show whether that
     # version has changed, so it always gets an event.
     multi_source = [job for job in derived if len(job["source_ids"]) > 1]
-    outbox.announce_jobs({job["id"] for job in changed + multi_source} | merged_ids, now)
+    announced = {job["id"] for job in changed + multi_source}
+    if not by_employer and (known := announced & stored.keys()):
+        outbox.mark_as_no_news(known, now)
+    outbox.announce_jobs(announced | merged_ids, now)
 
 
 def stored_states(job_ids: Collection[UUID]) -> dict[UUID, JobState]:

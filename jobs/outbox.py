@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from jobs.models import OutboxEvent
+from jobs.models import Job, OutboxEvent
 from sources.db import bulk
 from sources.listeners import Listeners
 from sources.models import PolicyDecision
@@ -51,11 +51,18 @@ def add_events(job_ids: Iterable[UUID], now: datetime) -> None:
     bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now} for job_id in job_ids])
 
 
-def mark_as_no_news(company_id: int, now: datetime) -> None:
-    """If the events just written let an older job into the listing, new rules did that, and the job is not new."""
-    events = OutboxEvent.objects.filter(job__company=company_id)
-    already_waiting = events.filter(created_at__lt=now).values("job")
-    events.filter(created_at=now, job__first_seen_at__lt=now).exclude(job__in=already_waiting).update(is_widening=True)
+def mark_as_no_news(job_ids: Collection[UUID], now: datetime) -> None:
+    """If a change that is not the employer's lets these stored jobs into the listing, they are not new.
+
+    Call it before announcing that change. A job that was about to be published anyway is as new as it was.
+    """
+    waiting_jobs = OutboxEvent.objects.filter(job__any=job_ids).values("job")
+    unpublished = Job.objects.filter(pk__any=job_ids, changes=None, document=None).exclude(pk__in=waiting_jobs)
+    add_widening_events(unpublished.values_list("pk", flat=True), now)
+
+
+def add_widening_events(job_ids: Iterable[UUID], now: datetime) -> None:
+    bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now, "is_widening": True} for job_id in job_ids])
 
 
 def announce_decisions(decisions: Iterable[PolicyDecision], now: datetime) -> None:

@@ -10,7 +10,7 @@ import msgspec
 from django.db import connection, transaction
 from django.utils import timezone
 
-from jobs import attempts, outbox
+from jobs import attempts, former, outbox
 from jobs.attempts import SET_ASIDE_AFTER, Attempt
 from jobs.canonical import mergers_for
 from jobs.documents import COPIED, Columns, documents_of
@@ -97,6 +97,7 @@ def take_down_if_gone(job_id: UUID, now: datetime) -> None:
     job = Job.objects.values("id", "status", "hidden", "merged_into_id", "facts__vacancy").get(pk=job_id)
     is_permitted = Permits(old["source_ids"], now).sources.issuperset(old["source_ids"])
     if job["hidden"] or job["merged_into_id"] or job["facts__vacancy"] is False or not is_permitted:
+        former.remember([job_id])
         document.delete()
         status = None
     elif job["status"] != Job.Status.ACTIVE:
@@ -134,7 +135,7 @@ def rewrite(job_ids: list[UUID]) -> None:
 def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
     jobs = list(Job.objects.filter(pk__any=job_ids).order_by("pk").values(*READ))
     published = SearchDocument.objects.filter(job__any=job_ids).values(
-        "job", "status", "order_digest", *NOTICED, *ORDER
+        "job", "status", "order_digest", "heading", *NOTICED, *former.FILTERED
     )
     before: dict[UUID, Columns] = {document["job"]: document for document in published}
     permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
@@ -151,12 +152,14 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
     for job_id in outside(scope, documents, before):
         del documents[job_id], job_columns[job_id]
     withdrawn = before.keys() - job_columns.keys()
-    arrivals = Arrivals(documents.keys() - before.keys())
+    arrivals = Arrivals(documents.keys() - before.keys(), afresh=afresh)
     changes = [
         change_of(job, before.get(job["id"]), documents.get(job["id"]), now, arrivals)
         for job in jobs
         if job["id"] in documents or job["id"] in withdrawn
     ]
+    altered = {pk for pk in documents.keys() & before.keys() if former.differs(before[pk], documents[pk])}
+    former.remember(altered | withdrawn)
     bulk.insert(SearchDocument, list(documents.values()), on_conflict="replace")
     if withdrawn:
         SearchDocument.objects.filter(job__any=withdrawn).delete()
@@ -166,18 +169,25 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
 class Arrivals:
     """Of the jobs that are getting a document, those that are no news."""
 
-    def __init__(self, job_ids: Collection[UUID]) -> None:
+    def __init__(self, job_ids: Collection[UUID], *, afresh: bool) -> None:
         self.returning: set[UUID] = set()  # They were withdrawn or merged, and are back.
-        self.let_in: set[UUID] = set()  # By a wider scope.
+        self.let_in: set[UUID] = set()  # By a wider scope, a new rule or a correction.
         if job_ids:
             self.returning.update(Change.objects.filter(job__any=job_ids).values_list("job", flat=True))
             widening = OutboxEvent.objects.filter(job__any=job_ids, is_widening=True)
             self.let_in.update(widening.values_list("job", flat=True))
+        if job_ids and afresh:  # With no event, the job is as it was, and only the way to make its document is new.
+            changed = OutboxEvent.objects.filter(job__any=job_ids).values_list("job", flat=True)
+            self.let_in.update(set(job_ids).difference(changed, self.returning))
 
 
 def withdraw(job_ids: list[UUID], now: datetime) -> int:
     """Delete these documents, and tell the feed. The caller holds the projector's lock. Gives how many were open."""
-    return sum(run(WITHDRAW, [array(batch), now], keep_plan=False)[0][0] for batch in batches(job_ids, WRITTEN_AT_ONCE))
+    were_open = 0
+    for batch in batches(job_ids, WRITTEN_AT_ONCE):
+        former.remember(batch)
+        were_open += run(WITHDRAW, [array(batch), now], keep_plan=False)[0][0]
+    return were_open
 
 
 def within(scope: Scope, job_ids: list[UUID], now: datetime) -> set[UUID]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from jobs import projector
+from jobs import outbox, projector
 from jobs.models import Job, OutboxEvent, Scope, SearchDocument
 from jobs.scope import matching, stored_scope
 from sources.db import bulk
@@ -67,7 +67,7 @@ def awaited_news(now: datetime) -> set[UUID]:
 
 def queue_for_publishing(job_ids: set[UUID], now: datetime) -> None:
     for batch in projector.batches(sorted(job_ids), projector.WRITTEN_AT_ONCE):
-        bulk.insert(OutboxEvent, [{"job_id": job_id, "created_at": now, "is_widening": True} for job_id in batch])
+        outbox.add_widening_events(batch, now)
 
 
 def still_to_try() -> int:

@@ -1,6 +1,6 @@
 from jobs.models.job import Job, Member
 from jobs.models.override import Override
-from jobs.models.projection import Change, OutboxEvent, SearchDocument
+from jobs.models.projection import Change, FormerDocument, OutboxEvent, SearchDocument
 from jobs.models.scope import Scope
 
-__all__ = ["Change", "Job", "Member", "OutboxEvent", "Override", "Scope", "SearchDocument"]
+__all__ = ["Change", "FormerDocument", "Job", "Member", "OutboxEvent", "Override", "Scope", "SearchDocument"]

@@ -37,6 +37,7 @@ class OutboxEvent(models.Model):
             models.Index(fields=["id"], condition=Q(due_at=None), name="outbox_immediate"),
             models.Index(fields=["job"], condition=Q(attempts__gt=0), name="outbox_attempted"),
             models.Index(fields=["job"], condition=Q(is_widening=True), name="outbox_widening"),
+            models.Index(fields=["id"], condition=Q(is_widening=False), name="outbox_urgent"),
         ]
 
 
@@ -77,6 +78,27 @@ class SearchDocument(JobColumns):
             GinIndex(fields=["heading"], name="document_heading"),
             GinIndex(fields=["tags"], name="document_tags"),
         ]
+
+
+class FormerDocument(models.Model):
+    """What the filters read of a document that has changed or gone, apart from its words.
+
+    The change feed tells by these which searches a job has ever matched. Its cursors never expire, so these stay.
+    """
+
+    id = models.UUIDField(primary_key=True, help_text="A digest of the other columns.")
+    job = models.ForeignKey(Job, models.PROTECT, related_name="+", db_constraint=False)
+    company = models.ForeignKey(Company, models.PROTECT, related_name="+", db_index=False, db_constraint=False)
+    level = models.CharField(max_length=12)
+    tags = ArrayField(models.TextField())
+    latitudes = ArrayField(models.FloatField())
+    longitudes = ArrayField(models.FloatField())
+    yearly_pay = models.FloatField(null=True)
+    listed_at = models.DateTimeField()
+    due_on = models.DateField()
+
+    class Meta:
+        default_permissions = ()
 
 
 class Change(models.Model):

@@ -8,7 +8,6 @@ from datetime import datetime
 
 from identity import ledger, signatures
 from identity.matching import match
-from jobs import outbox
 from jobs.canonical import refresh_jobs
 from jobs.observations import Observation, observe
 from ladder.reviews import duplicates
@@ -35,6 +34,7 @@ def propagate_changes(
     *,
     missing_or_back: Collection[int] = (),
     descriptions: Mapping[int, str] = {},
+    by_employer: bool = False,
 ) -> None:
     """Match and rewrite the jobs of the `changed` postings, which have new facts or have closed or reopened.
 
@@ -47,7 +47,7 @@ def propagate_changes(
     if others := {*missing_or_back, *duplicates.occurrences_in(asked)}:
         titles |= signatures.titles_of(others)
     matching = match(company_id, titles, now)
-    refresh_jobs({*changed, *matching.regrouped}, now, observed)
+    refresh_jobs({*changed, *matching.regrouped}, now, observed, by_employer=by_employer)
     duplicates.sync(asked, matching.suspicions, now)
 
 
@@ -59,8 +59,7 @@ def after_commit(source: Source, effects: Effects, now: datetime) -> None:
         now,
         missing_or_back=effects.missing_or_back,
         descriptions=effects.descriptions,
+        by_employer=source.renewed_with == source.versions,  # Otherwise it may be new rules that change a job.
     )
-    if effects.touched and source.renewed_with != source.versions:
-        outbox.mark_as_no_news(source.company_id, now)
     if effects.concerns_review:
         sync_tasks(source, now)

@@ -52,9 +52,7 @@ def renew_company(company_id: int) -> None:
             source.save(update_fields=["read_with"])
         postings = Occurrence.objects.filter(source__any=sources)
         remembered = list(postings.exclude(FORGOTTEN).values_list("pk", flat=True))
-        now = timezone.now()
-        propagate_changes(company_id, remembered, now)
-        outbox.mark_as_no_news(company_id, now)
+        propagate_changes(company_id, remembered, timezone.now())
         forgotten = Job.objects.filter(company=company_id, merged_into=None).exclude(
             pk__in=Member.objects.filter(occurrence__any=remembered).values("job")
         )

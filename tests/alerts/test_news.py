@@ -8,10 +8,13 @@ from django.db import connection
 from django.utils import timezone
 from msgspec.structs import replace as with_fields
 
-from jobs.projector import project, rebuild
+from jobs.models import Scope
+from jobs.projector import project, project_batch, rebuild
+from ladder.actions.on_scope import change_scope
 from ladder.actions.on_sources import decide_policy
 from ladder.alerts import announcing, ending, restoring
 from ladder.alerts.models import Announcement, Delivery, News, Subscription
+from ladder.pipeline.renewal import renew_company
 from ladder.pipeline.scanning import scan_source
 from sources import policy
 from sources.facts import summary
@@ -191,17 +194,19 @@ def new_rule(monkeypatch):
     return change
 
 
-@pytest.mark.parametrize("how", ["replay", "scan", "correction"])
+@pytest.mark.parametrize("how", ["replay", "scan", "correction", "renewal"])
 @pytest.mark.parametrize("scope", ["", "level=internship"])
 def test_a_job_that_ladder_reads_differently_is_no_news(rig, board, receiver, add_alert, new_rule, how, scope):
     rig.run("site", "set", "scope", scope)
     add_alert("interns", "level=internship")
     [job] = publish(board, "Data Builder")
-    rig.wait(hours=1)
     send()
 
     if how == "correction":
         rig.run("job", "set", board.public_id(job), "level", "internship")
+    elif how == "renewal":
+        new_rule()
+        renew_company(board.source.company_id)
     else:
         new_rule()
         rig.run(*(["replay", "--apply"] if how == "replay" else ["scan"]))
@@ -228,6 +233,25 @@ def test_a_wider_scope_announces_nothing_but_details_that_bring_a_job_into_scope
 
     assert "Outside Intern" in rig.titles()
     assert receiver.titles() == [["Late Intern"]]
+
+
+def test_a_new_job_goes_ahead_of_those_that_a_wider_scope_lets_in(rig, board, receiver, add_alert, monkeypatch):
+    rig.run("site", "set", "scope", "level=internship")
+    add_alert()
+    publish(board, "Senior Cook", "Senior Baker")
+    change_scope(Scope(), seconds=0)
+    board.board.add("Data Intern")
+    scan_source(board.source)
+    monkeypatch.setattr("jobs.projector.BATCH", 1)
+    project_batch(timezone.now(), wait=True)
+    send()
+    assert receiver.titles() == [["Data Intern"]]
+
+    project()
+    send()
+
+    assert "Senior Cook" in rig.titles()
+    assert receiver.titles() == [["Data Intern"]]
 
 
 @pytest.mark.parametrize("ending", ["closed", "hidden", "revoked", "out of scope", "no longer matching"])

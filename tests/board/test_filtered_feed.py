@@ -147,6 +147,21 @@ def test_a_job_that_leaves_the_search_is_removed_and_one_that_opens_outside_it_i
     assert [(entry["kind"], entry["job"]) for entry in second["results"]] == [("removed", None)]
 
 
+def test_a_mirror_hears_nothing_of_jobs_that_never_matched(rig, client):
+    watched = rig.watch(jobs=4)
+    edited, closed, hidden = (watched.board.add(f"{field} Intern") for field in ("Data", "Design", "Sales"))
+    moved = watched.board.add("Legal Intern", location="Oslo, Norway")
+    watched.scan()
+    edited.location = moved.location = "Leeds, UK"
+    watched.board.remove(closed)
+    watched.scan(times=3)
+    rig.run("job", "hide", watched.public_id(hidden))
+
+    for search in ("level=internship&country=NO", "near=Oslo&q=intern"):
+        entries = client.get(f"/api/v1/changes/?{search}&page_size=50").json()["results"]
+        assert [(entry["kind"], entry["id"]) for entry in entries] == [("removed", str(watched.public_id(moved)))]
+
+
 def test_a_mirror_drops_a_job_that_reopened_outside_the_search_though_its_closing_was_pruned(rig, client):
     watched = rig.watch()
     watched.board.add("Data Intern")
