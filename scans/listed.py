@@ -8,6 +8,7 @@ from collections import defaultdict
 from datetime import datetime
 
 import msgspec
+from django.db.models import Q
 
 from scans import decisions
 from scans.claim import overtake
@@ -74,8 +75,7 @@ def mark_news(new_ids: set[int], jobs: list[ListedJob]) -> None:
     if new_ids:
         new = Occurrence.objects.filter(pk__any=new_ids)
         news = [job.key for job in jobs if job.is_news]
-        new.filter(external_id__any=news).update(backfill=False)
-        new.exclude(external_id__any=news).update(backfill=True)
+        new.update(backfill=~Q(external_id__any=news) if news else True)
 
 
 def close(source: Source, postings: list[StoredPosting], jobs: list[ListedJob], now: datetime) -> set[int]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from itertools import takewhile
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,10 +23,14 @@ from sources.models import JobList, ListChange, ListedJob, Source
 from sources.plurals import counted
 from sources.policy import Signing
 from sources.source_list.job_values import read_url
-from sources.source_list.jobs import JobRow, job_key
+from sources.source_list.jobs import JobRow, job_key, name_key
 
 State = ListedJob.State
 LONGEST_NAME = 70
+# Nobody looks at a followed list before it is applied, so it is doubted sooner than a file.
+FEWEST_ROWS_CUT_OFF = 2
+FEWEST_ROWS_SHRUNK = 3
+LARGEST_DAILY_SHRINKING = 0.1
 
 
 class Result(StrEnum):
@@ -78,6 +83,16 @@ def has_shrunk(before: set[int], now: set[int]) -> bool:
     return lost * 2 > len(before) or is_many_at_once(lost, len(before))
 
 
+def is_cut_short(before: Sequence[int], now: set[int]) -> bool:
+    """It has grown shorter, by losing its last rows or many. One that swaps old rows for new ones has not."""
+    shorter_by = len(set(before)) - len(now)
+    cut_off = len(list(takewhile(lambda key: key not in now, reversed(before))))
+    is_most_of_the_loss = cut_off * 2 > len(set(before) - now)
+    if shorter_by > 0 and cut_off >= FEWEST_ROWS_CUT_OFF and is_most_of_the_loss:
+        return True
+    return shorter_by >= FEWEST_ROWS_SHRUNK and shorter_by > len(before) * LARGEST_DAILY_SHRINKING
+
+
 class ListReading:
     """Sets the rows beside the list's jobs, and works out what changes. The caller holds the lock of lists."""
 
@@ -102,8 +117,8 @@ class ListReading:
         partners = pair_up(self.rows, self.jobs)
         for number, row in enumerate(self.rows):
             self.applied.results.append((row, self.take(row, partners.get(number))))
-        present = {digest(job_key(row.details)) for row in self.rows if row.details}
-        is_doubted = not believe and has_shrunk(self.known_rows, present)
+        self.give_sources()
+        is_doubted = not believe and self.lacks_too_much(partners)
         paired = {job.pk for job in partners.values()}
         for job in self.jobs:
             if job.pk not in paired and job.state == State.LISTED:
@@ -115,6 +130,23 @@ class ListReading:
         self.job_list.row_keys = [
             digest(job_key(row.details)) for row in self.rows if row.details and not row.is_closed
         ]
+
+    def give_sources(self) -> None:
+        companies = [self.sources.company_for(job.details) for job in self.new]
+        self.sources.add_sources(companies)
+        for job, company in zip(self.new, companies, strict=True):
+            job.source = self.sources.by_company[company.pk]
+            self.applied.source_ids.add(job.source_id)
+
+    def lacks_too_much(self, partners: dict[int, ListedJob]) -> bool:
+        is_closed = {digest(job_key(row.details)): row.is_closed for row in self.rows if row.details}
+        # A row that was open and is now marked closed is still there. One that was closed before was never counted.
+        present = {key for key, closed in is_closed.items() if key in self.known_rows or not closed}
+        # So is one that was retyped, has lost its link, or cannot be read today.
+        present |= {digest(job_key(job.details)) for job in partners.values()} & self.known_rows
+        if self.job_list.is_followed and is_cut_short(self.job_list.row_keys, present):
+            return True
+        return has_shrunk(self.known_rows, present)
 
     def take(self, row: JobRow, job: ListedJob | None) -> Result:
         if job:
@@ -148,10 +180,8 @@ class ListReading:
             return Result.ENDED
         job.key = listing.new_key(details, self.keys)
         job.board = self.sources.board_key(row.url)
-        job.source = self.sources.source_for(details)
         self.keys.add(job.key)
         self.new.append(job)
-        self.applied.source_ids.add(job.source_id)
         return Result.ADDED
 
     def update(self, job: ListedJob, row: JobRow, details: JobDetails) -> Result:
@@ -217,6 +247,20 @@ def pair_up(rows: Sequence[JobRow], jobs: Iterable[ListedJob]) -> dict[int, List
             partners |= {number: alike.pop()} if alike else {}
         elif len(alike) == 1 == uses[address_of(row)] and job_key(alike[0].details)[0] == job_key(row.details)[0]:
             partners[number] = alike.pop()
+    taken = {job.pk for job in partners.values()}
+    return partners | pair_by_name(rows, (job for job in free.values() if job.pk not in taken))
+
+
+def pair_by_name(rows: Sequence[JobRow], jobs: Iterable[ListedJob]) -> dict[int, ListedJob]:
+    """The job of each closed row that has lost its address."""
+    partners = {}
+    by_name = defaultdict(list)
+    for job in jobs:
+        if job.state == State.LISTED:
+            by_name[name_key(job.details.company, job.details.title)].append(job)
+    for number, row in enumerate(rows):
+        if row.closes and (named := by_name[row.closes]):
+            partners[number] = named.pop()
     return partners
 
 

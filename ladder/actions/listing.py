@@ -47,6 +47,7 @@ class ListSources:
         self.companies = Companies()
         own = Source.objects.filter(vendor=LIST, key__endswith=f"@{job_list.name}").order_by("-pk")
         self.by_company = {source.company_id: source for source in own}
+        self.taken = {source.key for source in own}  # One may have been put under another company.
 
     def board_source(self, url: str) -> Source | None:
         """Our source for the board at this address."""
@@ -58,8 +59,18 @@ class ListSources:
     def source_for(self, details: JobDetails) -> Source:
         company = self.company_for(details)
         if company.pk not in self.by_company:
-            self.by_company[company.pk] = self.add_source(company)
+            self.add_sources([company])
         return self.by_company[company.pk]
+
+    def add_sources(self, companies: Iterable[Company]) -> None:
+        """Make the source of each company that has none."""
+        new = {}
+        for company in dict.fromkeys(companies):
+            if company.pk not in self.by_company:
+                board = self.free_board(company)
+                self.taken.add(identity_of(board)[1])
+                new[identity_of(board)] = board, company
+        self.by_company |= {source.company_id: source for source in store(new, self.now).values()}
 
     def company_for(self, details: JobDetails) -> Company:
         """That of its board if we have that, because only one company's postings merge."""
@@ -83,13 +94,10 @@ class ListSources:
     def by_letters(self) -> dict[str, Company]:
         return {letters_of(row.name): company for row, company in self.companies.stored}
 
-    def add_source(self, company: Company) -> Source:
+    def free_board(self, company: Company) -> Board:
         stems = (company.slug if number == 1 else f"{company.slug}-{number}" for number in count(1))
-        taken = {source.key for source in self.by_company.values()}  # One may have been put under another company.
         boards = (Board(LIST, f"{stem}@{self.job_list.name}") for stem in stems)
-        board = next(board for board in boards if identity_of(board)[1] not in taken)
-        [source] = store({identity_of(board): (board, company)}, self.now).values()
-        return source
+        return next(board for board in boards if identity_of(board)[1] not in self.taken)
 
 
 def new_key(details: JobDetails, taken: Collection[str]) -> str:

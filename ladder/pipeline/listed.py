@@ -25,16 +25,21 @@ BOARDS_WORD = (Verification.Reason.ABSENT, Verification.Reason.UNLISTED, Verific
 def update_postings(source_ids: Collection[int]) -> None:
     """One company to a transaction. If this is cut short, upkeep finds the sources that are left."""
     for source in Source.objects.filter(pk__any=source_ids).order_by("pk"):
-        update_source(source)
+        commit_source(source)
 
 
 def update_source(source: Source) -> int:
     """Returns how many postings closed."""
+    return Occurrence.objects.filter(pk__any=commit_source(source), status=Occurrence.Status.EXPIRED).count()
+
+
+def commit_source(source: Source) -> set[int]:
+    """Returns the postings that changed."""
     with lock_source(source) as source:
         now = timezone.now()
         effects = commit_rows(source, now)
         after_commit(source, effects, now)
-        return Occurrence.objects.filter(pk__any=effects.touched, status=Occurrence.Status.EXPIRED).count()
+        return effects.touched
 
 
 def postings_of(jobs: QuerySet[ListedJob]) -> QuerySet[Occurrence]:

@@ -27,6 +27,8 @@ SPONSORSHIP = {
     "": ("other", "unknown", "n/a", "-"),
 }
 PLACE_BREAK = re.compile(r"[;|\n]")
+# Lists count the places that they fold away: "Austin, TX +2", or "3 locations" before the first.
+PLACE_COUNT = re.compile(r"^\d{1,3} locations\s*| \+\d{1,3}(?: more)?$")
 YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T].*)?")
 YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?: .*)?")
 NAMED_MONTH_FORMATS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y")
@@ -49,7 +51,8 @@ def read_details(written: Mapping[str, str]) -> JobDetails:
         raise Refusal("It needs a title.")
     if len(description) > DESCRIPTION.text:
         raise Refusal(f"Its description is longer than {DESCRIPTION.text:,} characters.")
-    places = filter(None, map(text, PLACE_BREAK.split(written.get("locations", ""), MAX_PLACES)))
+    written_places = map(text, PLACE_BREAK.split(written.get("locations", ""), MAX_PLACES))
+    places = filter(None, (PLACE_COUNT.sub("", place) for place in written_places))
     return JobDetails(
         company=company,
         title=title,

@@ -7,12 +7,14 @@ from typing import IO
 from msgspec import structs
 
 from sources.adapters.listed import JobDetails, address_key
+from sources.company_names import employer_name
 from sources.errors import Refusal
 from sources.facts.addresses import letters_of
 from sources.registry import Entry
 from sources.source_list import read_source_list
 from sources.source_list.job_values import read_details
 from sources.source_list.table import Columns, DetailedEntry, heading
+from sources.text import text
 
 MAX_OPEN_ROWS = 20_000
 # For each field, the first of these that a file has is used.
@@ -50,6 +52,7 @@ class JobRow:
     details: JobDetails | None = None
     is_closed: bool = False
     problem: str = ""
+    closes: tuple[str, str] | None = None  # The company and title of a closed row that has lost its address.
 
     @property
     def label(self) -> str:
@@ -80,13 +83,18 @@ def read_job_list(file: IO[bytes], columns: Columns, title_column: str = "") -> 
 
 
 def read_row(entry: Entry, headings: Mapping[str, tuple[str, ...]]) -> JobRow:
-    if entry.problem or not isinstance(entry, DetailedEntry):
+    if not isinstance(entry, DetailedEntry):
         return JobRow(entry.origin, entry.url, problem=entry.problem)
     cells = dict(entry.cells)
     if START_DATE in cells:  # Then both are dates of the work, and not of the advertisement.
         cells.pop("end date", None)
     written = {field: next((cells[name] for name in names if name in cells), "") for field, names in headings.items()}
     is_closed = any(cells.get(name, "").casefold() in words for name, words in CLOSED.items())
+    if is_closed and "." not in entry.url:
+        closes = name_key(employer_name(entry.company), text(written["title"]))
+        return JobRow(entry.origin, "", is_closed=True, closes=closes)
+    if entry.problem:
+        return JobRow(entry.origin, entry.url, problem=entry.problem)
     try:
         details = read_details(written | {"company": entry.company, "url": entry.url})
     except Refusal as refusal:
@@ -97,6 +105,10 @@ def read_row(entry: Entry, headings: Mapping[str, tuple[str, ...]]) -> JobRow:
 def job_key(details: JobDetails) -> tuple[str, str, str]:
     """Equal for two rows about one job."""
     return letters_of(details.company), address_key(details.url), details.title.casefold()
+
+
+def name_key(company: str, title: str) -> tuple[str, str]:
+    return letters_of(company), title.casefold()
 
 
 def without_repeats(rows: list[JobRow]) -> list[JobRow]:

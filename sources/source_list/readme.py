@@ -114,10 +114,11 @@ def read_table(header: Header, table: list[list[Cell]]) -> Iterator[Entry]:
             company = company if row[header.company] in ("", *SAME_COMPANY) else row[header.company]
             row[header.company] = company
         link = cells[header.url].link
-        if not link and "." not in row[header.url]:
-            continue  # A closed posting loses its link.
         marks = " ".join(cell.words for cell in cells)
         is_closed = CLOSED in marks or any(cell.is_struck_out for cell in cells)
+        # A closed posting loses its link. It then names no board, and still says which job has closed.
+        if not link and "." not in row[header.url] and not (is_closed and header.kept):
+            continue
         sponsorship = next((words for mark, words in SPONSORSHIP_MARKS.items() if mark in marks), "")
         if entry := read_entry(header, [*row, "yes" if is_closed else "", sponsorship], number, link):
             yield entry

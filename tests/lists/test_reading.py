@@ -47,13 +47,21 @@ def test_a_readmes_tables_name_boards_and_their_companies(line_end):
 
 
 def test_a_readmes_rows_are_jobs():
-    first, _, struck, folded = jobs(f"{MARKDOWN}\n{HTML}")
+    first, _, locked, struck, folded = jobs(f"{MARKDOWN}\n{HTML}")
 
     assert first.details.title == "Intern | Data"
     assert first.details.locations == ("Austin, TX", "NYC")
     assert first.details.sponsorship == "This role does not offer visa sponsorship."
+    assert (locked.is_closed, locked.closes) == (True, ("gone", "intern"))
     assert struck.is_closed
     assert folded.details.locations == ("Paris", "Lyon")
+
+
+@pytest.mark.parametrize("written", ["Austin, TX +2", "**3 locations**Austin, TX"])
+def test_a_count_of_places_is_no_part_of_a_place(written):
+    [row] = jobs(f"Company | Role | Location | Link\n-|-|-|-\nA | Intern | {written} | https://a.example/1")
+
+    assert row.details.locations == ("Austin, TX",)
 
 
 def test_the_titles_may_be_the_links():
