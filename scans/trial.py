@@ -34,8 +34,8 @@ class TrialWalk:
 
 
 class MemoryRecorder(Recorder):
-    def __init__(self, scan: Scan, seconds: float | None) -> None:
-        super().__init__(scan, fenced=False)
+    def __init__(self, source: Source, seconds: float | None) -> None:
+        super().__init__(Scan(source=source, started_at=timezone.now()), fenced=False)
         self.seconds = seconds
         self.started = time.monotonic()
         self.ran_out_of_time = False
@@ -54,9 +54,8 @@ class MemoryRecorder(Recorder):
 
 def walk_once(source: Source, seconds: float | None = None) -> TrialWalk:
     """`source` is not in the database, so the walk finds no earlier posting, page or hold."""
-    scan = Scan(source=source, started_at=timezone.now())
-    recorder = MemoryRecorder(scan, seconds)
-    walker = Walker(scan, recorder)
+    recorder = MemoryRecorder(source, seconds)
+    walker = Walker(recorder.scan, recorder)
     try:
         reading = walker.read()
     except (Forbidden, BrokenResponse) as error:

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 from scans.gateway.client import Gateway
 from scans.gateway.transport import Reply
-from scans.models import Scan, Snapshot
+from scans.models import Snapshot
 from scans.recorder import Recorder
 from scans.walk import robots_as_broken_response
 from sources.adapters import ADAPTERS, certain_board, first_valid, links, read_address
 from sources.adapters.clues import boards_named
+from sources.adapters.jsonld_crawl import Crawl
 from sources.adapters.left_out import why_left_out
 from sources.adapters.posting_ids import PostingId, guessed_tokens
 from sources.adapters.types import Board, BrokenResponse, Page, Request
@@ -25,11 +26,11 @@ LARGEST_TRUE_TOTAL = 2000  # Some vendors' totals stop here.
 
 
 class BoardSearch:
-    """Each request is permitted by the scan's source, obeys its host's robots.txt, and is stored with the scan."""
+    """The recorder permits each request and keeps it. Each obeys its host's robots.txt."""
 
-    def __init__(self, scan: Scan) -> None:
-        self.recorder = Recorder(scan)
-        self.gateways = {scan.source.vendor: self.recorder.gateway()}
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.gateways = {recorder.scan.source.vendor: recorder.gateway()}
         self.first_pages: dict[Board, Page] = {}
         # Of the latest search by id: the tokens that do not hold it, and what could not be asked.
         self.ruled_out: list[str] = []
@@ -90,6 +91,22 @@ class BoardSearch:
             else:
                 request = walk.send(page)
         return self.first_pages[board]
+
+    def shows_postings(self, site: Board) -> bool:
+        """Whether a scan of this plain site would find any posting, on its pages or in its sitemaps."""
+        adapter = ADAPTERS[site.vendor]
+        crawl = Crawl(adapter.careers_url(site))
+        walk = crawl.run()
+        with suppress(StopIteration):
+            request = next(walk)
+            while not crawl.rows:
+                try:
+                    page = adapter.read_page(site, self.fetch(site.vendor, request).content)
+                except BrokenResponse as error:
+                    request = walk.throw(error)
+                else:
+                    request = walk.send(page)
+        return bool(crawl.rows)
 
     def board_behind(self, site: Board) -> Board | None:
         """The board that a site only fronts, if that can be read and is as large as the site."""

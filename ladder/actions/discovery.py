@@ -2,9 +2,10 @@
 
 It fetches, so the page first becomes a JSON-LD source with a policy decision, like anything that is fetched. If the
 page turns out to embed a vendor's board, that source becomes the board. Otherwise it stays as it is, unless
-it is a posting's page with nothing to read.
+it has nothing to read.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +24,7 @@ from ladder.actions.discovery_scan import GENERIC, add_found, conclude, end_scan
 from ladder.actions.on_sources import import_sources, retire
 from scans.connections import release_connection, shared_connections
 from scans.models import Scan
-from scans.recorder import Overtaken
+from scans.recorder import Overtaken, Recorder
 from sources.adapters import ADAPTERS, certain_board, documents, links, read_address, recognise, schema_org
 from sources.adapters.clues import board_on, site_at
 from sources.adapters.left_out import BY_HAND, missing_adapter, why_left_out
@@ -37,6 +38,12 @@ from sources.registry import Addition, Entry, Result
 
 # The answers by which a site shows that it is not the vendor's that its address suggested.
 NO_SUCH_BOARD = ("not_found", "malformed", "redirect")
+SCRIPT = re.compile(rb"<script\b", re.IGNORECASE)
+SHELL = (
+    "The page names no board, and neither it nor a sitemap shows any posting. It may show its jobs only to a browser."
+    " Give the address of one posting, or add the job by hand."
+    " To watch the page all the same, name jsonld as its vendor."
+)
 
 
 class NothingToRead(Exception):
@@ -117,7 +124,7 @@ def discover(entry: Entry, approval: Signing) -> Addition:
 def check_guess(guessed: Addition, source: Source, approval: Signing) -> Addition:
     """A new board that was told from the form of its address may be no such board, or may only front another."""
     scan = start_scan(source)
-    search = BoardSearch(scan)
+    search = BoardSearch(Recorder(scan))
     behind = None
     is_wrong = False
     with suppress(Refusal, Overtaken):
@@ -161,7 +168,7 @@ def discover_page(entry: Entry, approval: Signing) -> Addition:
     try:
         if scan.state == Scan.State.REFUSED:
             raise Refusal(scan.message)
-        return conclude(page, scan, look(scan), [key])
+        return conclude(page, scan, look(Recorder(scan)), [key])
     except NothingToRead as error:
         failure = Addition(entry, Result.UNSUPPORTED, problem=str(error))
     except (Refusal, BrokenResponse, Overtaken, ValueError) as error:
@@ -170,10 +177,11 @@ def discover_page(entry: Entry, approval: Signing) -> Addition:
     return failure
 
 
-def look(scan: Scan) -> Board | None:
-    """The board to scan in place of the page, if there is one."""
-    search = BoardSearch(scan)
-    start = ADAPTERS[GENERIC].careers_url(scan.source.board)
+def look(recorder: Recorder) -> Board | None:
+    """The board to scan in place of the page that is the recorder's source, if there is one."""
+    search = BoardSearch(recorder)
+    page = recorder.scan.source
+    start = ADAPTERS[GENERIC].careers_url(page.board)
     url, body = search.open_page(start)
     if site := site_at(url, body):
         with suppress(BrokenResponse):
@@ -182,8 +190,17 @@ def look(scan: Scan) -> Board | None:
     if board := board_on(url, body):
         return board
     if posting := likely_posting_id(read_address(url), body):
-        board = search.board_holding(posting, guessed_boards(url, posting, scan.source.company.name))
-    return board or site_behind(start, url, body)
+        board = search.board_holding(posting, guessed_boards(url, posting, page.company.name))
+    if board:
+        return board
+    site = site_behind(start, url, body)
+    if SCRIPT.search(body) and not has_postings(body) and not search.shows_postings(site or page.board):
+        raise NothingToRead(SHELL)
+    return site
+
+
+def has_postings(body: bytes) -> bool:
+    return bool(schema_org.postings_on(documents.links_and_scripts(body)))
 
 
 def site_behind(start: str, url: str, body: bytes) -> Board | None:

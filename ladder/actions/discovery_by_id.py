@@ -12,7 +12,7 @@ from ladder.actions.board_search import BoardSearch
 from ladder.actions.discovery_scan import GENERIC, add_found, conclude, give_up, key_of, remember, start_scan
 from ladder.actions.on_sources import import_sources, retire
 from scans.models import Scan
-from scans.recorder import Overtaken
+from scans.recorder import Overtaken, Recorder
 from sources.adapters import ADAPTERS, read_address, recognise
 from sources.adapters.posting_ids import CONFIRMED, PostingId, posting_id_in
 from sources.adapters.types import Board
@@ -62,12 +62,17 @@ def retire_empty_page(addition: Addition, by: str) -> None:
             retire(page, by)
 
 
+def stand_in_of(entry: Entry) -> Entry:
+    """One source stands for all addresses of a site, a vendor and a company while they are looked into."""
+    company = slugify(entry.company, allow_unicode=True)[:LONGEST_SLUG]
+    query = urlencode({"vendor": posting_of(entry).vendor, "company": company})
+    return replace(entry, url=f"{read_address(entry.url).host}?{query.removesuffix('&company=')}", vendor=GENERIC)
+
+
 def search_for(entries: list[Entry], approval: Signing) -> list[Addition]:
     first = entries[0]
     posting = posting_of(first)
-    # One source stands for all of these addresses while they are looked into.
-    query = urlencode({"vendor": posting.vendor, "company": slugify(first.company, allow_unicode=True)[:LONGEST_SLUG]})
-    stand_in = replace(first, url=f"{read_address(first.url).host}?{query.removesuffix('&company=')}", vendor=GENERIC)
+    stand_in = stand_in_of(first)
     site_keys = [CONFIRMED + key_of(stand_in.url)] if posting.is_on_own_site else []
     site_boards = [source.board for source in Source.objects.filter(discovered_from__overlap=site_keys)]
     [page] = import_sources([stand_in], approval, alone=True)
@@ -102,7 +107,7 @@ def search_for(entries: list[Entry], approval: Signing) -> list[Addition]:
 
 def outcomes_of(entries: list[Entry], scan: Scan, site_boards: list[Board]) -> list[Board | str]:
     """For each entry, the board that holds its posting, or else the words that say what was tried."""
-    search = BoardSearch(scan)
+    search = BoardSearch(Recorder(scan))
     confirmed = list(site_boards)
     outcomes: list[Board | str] = []
     for entry in entries:

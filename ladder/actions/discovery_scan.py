@@ -17,7 +17,7 @@ from sources.locks import lock_name, lock_source
 from sources.models import Source
 from sources.policy import Signing
 from sources.private_boards import private_word
-from sources.registry import Addition, Entry, Result, identity_of
+from sources.registry import Addition, Entry, Result, identity_of, known_sources
 
 GENERIC = "jsonld"
 
@@ -84,9 +84,9 @@ def take_over(entry: Entry, scan: Scan, board: Board | None, keys: Sequence[str]
 
 
 def add_found(entry: Entry, board: Board, approval: Signing | None) -> Addition:
-    """Add a board as a source of its own. The approval does not cover one that looks private."""
+    """Add a board as a source of its own. The approval covers neither one that looks private nor one that is known."""
     own_address = replace(entry, url=ADAPTERS[board.vendor].careers_url(board), vendor=board.vendor)
-    [addition] = import_sources([own_address], approval)
+    [addition] = import_sources([own_address], None if known_sources([board]) else approval)
     return replace(addition, entry=entry)
 
 

@@ -13,7 +13,7 @@ import msgspec
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from ladder.actions import job_lists, listing
+from ladder.actions import job_lists, list_discovery, listing
 from ladder.actions.on_sources import decide_policy
 from ladder.pipeline.listed import renew_sightings, update_postings
 from scans.claim import fetching_is_on
@@ -24,7 +24,7 @@ from sources.models import JobList, ListedJob, Source
 from sources.plurals import counted
 from sources.policy import Signing
 from sources.private_boards import private_word, waiting_for_own_decision
-from sources.registry import Entry, Result, add_sources
+from sources.registry import Addition, Entry, Result, add_sources
 from sources.source_list import Columns, read_source_list
 from sources.source_list.job_values import read_url
 from sources.source_list.jobs import JobRow, read_job_list
@@ -33,6 +33,8 @@ from sources.text import text
 READ_EVERY = timedelta(days=1)
 FIRST_READ_WITHIN = timedelta(minutes=1)
 RETRY_AFTER = timedelta(hours=3)
+DISCOVERY_SECONDS = 120
+GO_ON_AFTER = timedelta(minutes=15)  # If that was not enough.
 # A reading that is due this soon is made now, so that a daily `ladder scan` does not miss every other one.
 LEEWAY = timedelta(hours=1)
 # GitHub's pages only show a file. Its bytes are on another host.
@@ -47,6 +49,7 @@ class Read:
     """What one attempt to read a list came to."""
 
     job_list: JobList
+    additions: list[Addition] = field(default_factory=list)
     boards_added: list[Source] = field(default_factory=list)
     rows: job_lists.Applied | None = None
     error: str = ""
@@ -171,7 +174,7 @@ def read_due_lists(*, leeway: timedelta = timedelta(0)) -> list[Read]:
     return reads
 
 
-def read_list(job_list: JobList) -> Read:
+def read_list(job_list: JobList, discovery_seconds: float = DISCOVERY_SECONDS) -> Read:
     """Fetch it now. A list that cannot be read changes nothing, and is tried again in a few hours."""
     still_followed = JobList.objects.filter(pk=job_list.pk).exclude(next_read_at=None)
 
@@ -182,7 +185,7 @@ def read_list(job_list: JobList) -> Read:
     still_followed.update(next_read_at=timezone.now() + RETRY_AFTER)
     try:
         content = fetch_list(job_list.url, permit)
-        return take_in(job_list, content)
+        read = take_in(job_list, content)
     except Refusal as refusal:
         error = str(refusal)
     except (OperationalError, InterfaceError):
@@ -190,6 +193,9 @@ def read_list(job_list: JobList) -> Read:
     except Exception as fault:  # One list's odd content must not stop the others, or the scans.
         log.exception("Reading %s hit an internal error", job_list)
         error = f"Ladder hit an internal error ({type(fault).__name__})."
+    else:
+        discover_boards(read, content, discovery_seconds)
+        return read
     still_followed.update(error=text(error))
     return Read(job_list, error=text(error))
 
@@ -219,6 +225,29 @@ def take_in(job_list: JobList, content: bytes) -> Read:
     return read
 
 
+def discover_boards(read: Read, content: bytes, seconds: float) -> None:
+    """Under a standing approval, find the boards that its rows lead to and do not name."""
+    job_list = read.job_list
+    now = timezone.now()
+    approval = standing(job_list.board_approval, now)
+    if not approval:
+        return
+    sites = list_discovery.fronting_sites(read.additions)
+    if rows := list_discovery.rows_with_ids(read.additions):
+        closed_urls = {row.url for row in rows_in(content)[0] if row.is_closed}
+        sites += list_discovery.sites_with_ids(rows, closed_urls, now)
+    if not sites:
+        return
+    found = list_discovery.discover_sites(sites, signed_now(approval, job_list, now), seconds)
+    read.boards_added += found.boards
+    job_list.boards.add(*found.boards)
+    job_list.outcome = f"{job_list.outcome} {found.in_words()}"
+    job_list.save(update_fields=["outcome"])
+    if found.sites_left:
+        still_followed = JobList.objects.filter(pk=job_list.pk).exclude(next_read_at=None)
+        still_followed.update(next_read_at=timezone.now() + GO_ON_AFTER)
+
+
 def rows_in(content: bytes) -> tuple[list[JobRow], str]:
     """A list that has no titles still names boards."""
     try:
@@ -230,7 +259,7 @@ def rows_in(content: bytes) -> tuple[list[JobRow], str]:
 def add_boards(read: Read, entries: list[Entry], now: datetime) -> str:
     """The standing approval covers only boards that this list added. Others wait for whoever added them."""
     job_list = read.job_list
-    additions = add_sources(entries, now)
+    additions = read.additions = add_sources(entries, now)
     if all(addition.result == Result.UNREADABLE for addition in additions):
         raise Refusal(f"None of its rows has a web address. {additions[0].problem}")
     read.boards_added = [one.source for one in additions if one.source and one.result == Result.ADDED]
@@ -246,7 +275,7 @@ def add_boards(read: Read, entries: list[Entry], now: datetime) -> str:
     if waiting := len(undecided) - len(covered):
         words.append(f"{counted(waiting, 'board waits', 'boards wait')} for an operator's approval.")
     if no_board := sum(addition.source is None for addition in additions):
-        words.append(f"{counted(no_board, 'row names', 'rows name')} no board that Ladder can read.")
+        words.append(f"{counted(no_board, 'row names', 'rows name')} no board by address.")
     return " ".join(words)
 
 

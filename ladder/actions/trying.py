@@ -1,6 +1,7 @@
 """Trying a board before it is added: what its first scan would come to, and what that would publish."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -9,11 +10,16 @@ from django.utils import timezone
 
 from jobs.merger import JobMerger
 from jobs.observations import Observation
+from ladder.actions.board_search import BoardSearch
+from ladder.actions.discovery import NothingToRead, look
+from ladder.actions.discovery_by_id import not_found
+from ladder.actions.discovery_scan import GENERIC
 from scans.claim import require_fetching, require_mode, stored_mode
 from scans.reading import Reading
-from scans.trial import TrialWalk, walk_once
-from sources.adapters import UnreadableUrl, UnsupportedUrl, recognise
-from sources.adapters.types import Board, Posting, Row
+from scans.trial import MemoryRecorder, TrialWalk, walk_once
+from sources.adapters import ADAPTERS, LeftOut, UnreadableUrl, UnsupportedUrl, read_address, recognise
+from sources.adapters.posting_ids import posting_id_in
+from sources.adapters.types import Board, BrokenResponse, Posting, Row
 from sources.errors import Refusal
 from sources.facts.level import EARLY_CAREER
 from sources.facts.summary import Facts
@@ -22,6 +28,7 @@ from sources.plurals import counted
 from sources.registry import identity_of
 
 UNSTORED = 0  # No row has this id.
+SEARCH = "discovery"  # What a request is for, if it only looked for the board.
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,15 @@ def try_source(url: str, vendor: str = "", seconds: float | None = None) -> Tria
     require_fetching()
     for marked in stored_mode():
         require_mode(marked.mode)
+    searched = []
+    if board is None:
+        started = time.monotonic()
+        recorder = MemoryRecorder(stand_in_for(recognise(url, GENERIC)), seconds)
+        board = discovered_board(recorder)
+        searched = [replace(exchange, purpose=SEARCH) for exchange in recorder.exchanges]
+        seconds = seconds and seconds - (time.monotonic() - started)
     walk = walk_once(stand_in_for(board), seconds)
+    walk = replace(walk, exchanges=[*searched, *walk.exchanges])
     if walk.reading is None:
         return Trial(board, walk, [], 0)
     now = timezone.now()
@@ -55,14 +70,34 @@ def try_source(url: str, vendor: str = "", seconds: float | None = None) -> Tria
     return Trial(board, walk, jobs, len(found) - len(jobs))
 
 
-def board_at(url: str, vendor: str) -> Board:
+def board_at(url: str, vendor: str) -> Board | None:
+    """None if only discovery can tell."""
     try:
         return recognise(url, vendor)
-    except UnreadableUrl as error:
+    except (UnreadableUrl, LeftOut) as error:
         raise Refusal(str(error)) from None
     except UnsupportedUrl as error:
-        hint = "" if vendor else " If it is on the employer's own domain, name its vendor, or jsonld for a plain site."
-        raise Refusal(f"{error}{hint}") from None
+        if vendor:
+            raise Refusal(str(error)) from None
+    board_at(url, GENERIC)  # Refuses an address that is too long to stand for a page.
+    return None
+
+
+def discovered_board(recorder: MemoryRecorder) -> Board:
+    """The board that adding the recorder's page with discovery would lead to."""
+    page = recorder.scan.source.board
+    url = ADAPTERS[GENERIC].careers_url(page)
+    if posting := posting_id_in(read_address(url)):
+        search = BoardSearch(recorder)
+        if board := search.board_holding(posting, search.candidates(url, posting, company="")):
+            return board
+        raise Refusal(not_found(posting, search.ruled_out, search.troubles))
+    try:
+        return look(recorder) or page
+    except NothingToRead as error:
+        raise Refusal(str(error)) from None
+    except (BrokenResponse, ValueError) as error:
+        raise Refusal(f"The page could not be read. {error}") from None
 
 
 def stand_in_for(board: Board) -> Source:

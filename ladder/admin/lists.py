@@ -27,6 +27,7 @@ FOLLOWING = (
     "Ladder will fetch this address now and then every day, and add each board that it names."
     " Read the list’s terms first: a public list is not free to copy for that reason alone."
 )
+DISCOVERY_SECONDS = 10  # Someone is waiting for the page.
 STOPPING = "Its approvals end, and its own rows leave the site. The boards that it added stay."
 
 
@@ -37,7 +38,8 @@ class FollowForm(forms.Form):
     boards = publishing_field(
         "Reason to approve its boards",
         "With a reason, each board that it adds in the next year may be fetched and published."
-        " Without one, each waits for an operator.",
+        " Where a row gives only a posting’s id, its page is fetched to find the board."
+        " Without a reason, each waits for an operator.",
     )
     rows = publishing_field(
         "Reason to publish its own rows",
@@ -143,5 +145,5 @@ def read_now(job_list: JobList) -> Report:
     if health.vitals(timezone.now()).scheduler == "running":
         following.make_due(job_list)
         return Report(f"{job_list} is followed, and the scheduler reads it next. Reload this page to see the result.")
-    read = following.read_list(job_list)
+    read = following.read_list(job_list, DISCOVERY_SECONDS)
     return Report(read.in_words(), Tone.WARNING if read.error else Tone.SUCCESS)

@@ -12,10 +12,11 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from ladder.actions import trial_case, trial_tables
-from ladder.actions.trying import Trial, outcome_in_words, try_source
+from ladder.actions.trying import Trial, board_at, outcome_in_words, try_source
 from ladder.admin.adding import VENDORS
 from ladder.admin.base import ReadOnlyAdmin
 from scans.models import Scan
+from sources.adapters import ADAPTERS
 from sources.errors import Refusal
 
 SECONDS = 20  # Someone is waiting for the page.
@@ -23,7 +24,7 @@ ROWS_SHOWN = 300
 
 
 class TrialForm(forms.Form):
-    url = forms.CharField(label="Address", help_text="Of the employer's board, or of any posting on it.")
+    url = forms.CharField(label="Address", help_text="Of the employer's board or careers page, or of any posting.")
     reason = forms.CharField(label="Why you may fetch it", help_text="This allows one walk, and approves nothing.")
     vendor = forms.ChoiceField(
         required=False, choices=VENDORS, help_text="Choose one only for a board on the employer's own domain."
@@ -44,9 +45,16 @@ def try_board(pages: ReadOnlyAdmin, request: HttpRequest) -> HttpResponse:
         else:
             if "download" in request.POST:
                 return as_download(trial)
-            query = urlencode({"url": given["url"], "vendor": given["vendor"]})
+            query = urlencode(address_to_add(trial, given["url"], given["vendor"]))
             shown = result_of(trial) | {"add_url": f"{reverse('admin:sources_source_add')}?{query}"}
     return pages.page(request, "admin/trial.html", "Try a board", form=form, seconds=SECONDS, **shown)
+
+
+def address_to_add(trial: Trial, url: str, vendor: str) -> dict[str, str]:
+    """A board that had to be looked for is added by its own address."""
+    if board_at(url, vendor):
+        return {"url": url, "vendor": vendor}
+    return {"url": ADAPTERS[trial.board.vendor].careers_url(trial.board), "vendor": trial.board.vendor}
 
 
 def result_of(trial: Trial) -> dict[str, object]:

@@ -101,8 +101,9 @@ def vendor_health(now: datetime) -> list[VendorHealth]:
 
 
 def endings_since(start: datetime) -> defaultdict[str, Counter[tuple[str, str]]]:
-    """A scan that was overtaken says nothing about its vendor."""
+    """A scan that was overtaken, or that only looked for a board, says nothing about its vendor."""
     scans = Scan.objects.filter(started_at__gte=start).exclude(state__in=[Scan.State.RUNNING, Scan.State.STALE])
+    scans = scans.exclude(reason="discovery")
     endings: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for vendor, state, reason, count in scans.values_list("source__vendor", "state", "reason").annotate(Count("pk")):
         endings[vendor][state, reason] = count

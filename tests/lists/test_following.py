@@ -132,3 +132,50 @@ def test_robots_txt_is_obeyed_after_a_redirect_too(rig):
     assert "robots.txt on lists.example forbids" in result["error"]
     assert rig.exit_code == 1
     assert "/listings.json" not in [call.path for call in rig.simulator.calls]
+
+
+@pytest.mark.parametrize(
+    ("kept", "held"),
+    [(range(18), 2), ([*range(5), *range(9, 20)], 4), ([*range(5), *range(7, 20)], 0), ([20, 21, *range(18)], 0)],
+    ids=["cut short", "a fifth is gone", "two were dropped", "new rows push old ones out"],
+)
+def test_a_list_that_is_cut_short_is_told_from_one_that_drops_jobs(rig, kept, held):
+    serve(rig, [listing(number, company_name="Firm") for number in range(20)])
+    rig.run("follow", "add", LIST_URL, *BOTH)
+    serve(rig, [listing(number, company_name="Firm") for number in kept])
+
+    read = rig.run("follow", "read", LIST_URL)
+
+    assert (read["held"], read["jobs"]) == (held, len(kept) + held)
+
+
+def test_a_standing_approval_finds_the_boards_behind_ids_and_asks_about_each_site_once(rig):
+    for token in ("firm1", "firm2"):
+        rig.simulator.add("greenhouse", token).add(f"Intern {token[-1]}", id="11")
+    rig.run("add_source", "boards.greenhouse.io/firm2")  # It came another way, so it stays undecided.
+    rows = [listing(firm, url=f"https://firm{firm}.example/?gh_jid={key}") for firm in (1, 2, 3) for key in (10, 11)]
+    serve(rig, [*rows, listing(4, url="https://firm4.example/?gh_jid=11", active=False)])
+    rig.run("follow", "add", LIST_URL)
+    assert {call.host for call in rig.simulator.calls} == {"lists.example"}
+
+    assert rig.run("follow", "add", LIST_URL, "--approve", "Public.")["boards_added"] == ["greenhouse:firm1"]
+
+    assert "firm4.example" not in {call.host for call in rig.simulator.calls}
+    rig.simulator.calls.clear()
+    rig.run("follow", "read", LIST_URL)
+    assert {call.host for call in rig.simulator.calls} == {"lists.example"}
+    rig.run("scan")
+    assert rig.titles() == ["Intern 1"]
+
+
+def test_rows_of_a_readme_that_trade_their_links_for_locks_close_however_many_they_are(rig):
+    def readme(open_rows):
+        links = [f"https://firm.example/{number}" if number < open_rows else "🔒" for number in range(4)]
+        return "Company | Role | Link\n-|-|-\n" + "".join(f"Firm | Intern {n} | {one}\n" for n, one in enumerate(links))
+
+    serve(rig, readme(4))
+    rig.run("follow", "add", LIST_URL, *BOTH)
+    serve(rig, readme(1))
+
+    assert rig.run("follow", "read", LIST_URL)["held"] == 0
+    assert rig.titles() == ["Intern 0"]

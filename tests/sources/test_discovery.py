@@ -27,7 +27,10 @@ from tests.sources.test_own_sites import HOST, add, linking, page, scan, serve
         (page("Intern"), f"jsonld:{HOST}"),
         ('<div data-careersite="acme"></div><script src="//jobs.jobvite.com/__assets__/a.js">', "jobvite:acme"),
         ('<img src="//assets-cdn.breezy.hr/a.png">' * 2 + '<a href="//acme.breezy.hr">', "breezy:acme"),
-        ('<script src="https://scripts.teamtailor-cdn.com/widgets/jobs.js">', f"jsonld:{HOST}"),
+        (
+            '<script src="https://scripts.teamtailor-cdn.com/widgets/a"></script>' + page("Intern"),
+            f"jsonld:{HOST}",
+        ),
     ],
     ids=range(8),
 )
@@ -58,7 +61,7 @@ def test_sites_are_asked_at_once_and_two_that_name_one_board_make_one_source(sha
     for host, token in boards.items():
         shared_rig.simulator.pages[f"{host}/"] = Answer(200, f'<a href="//jobs.lever.co/{token}">'.encode())
     together, look = threading.Barrier(len(boards), timeout=20), discovery.look
-    monkeypatch.setattr(discovery, "look", lambda scan: (release_connection(), together.wait(), look(scan))[-1])
+    monkeypatch.setattr(discovery, "look", lambda one: (release_connection(), together.wait(), look(one))[-1])
     approval = Signing("tests", "Public", timezone.now())
     entries = [Entry(url) for url in ("a.test", "jobs.lever.co/three", "b.test", "c.test", "www.a.test")]
 

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils.html import escape
 
+from ladder.monitoring.vendors import endings_since
 from ladder.simulator.board import Answer
 from sources.models import Source
 from tests.admin.conftest import logged_in
@@ -180,3 +181,26 @@ def test_the_admin_finds_a_board_by_a_postings_id(rig):
     done = logged_in("operator").post(reverse("admin:sources_source_add"), form, follow=True)
 
     assert b"Added and approved greenhouse:acme." in done.content
+
+
+def test_a_careers_page_that_is_only_a_script_is_a_source_only_if_a_sitemap_names_postings(rig):
+    serve(rig, "/careers", SHELL)
+
+    [row] = discover(rig, f"{HOST}/careers")
+
+    assert (row["result"], enabled()) == ("unsupported", [])
+    assert "only to a browser" in row["problem"]
+    assert not endings_since(Source.objects.get().created_at), "A search says nothing about an adapter."
+    serve(rig, "/sitemap.xml", f"<urlset><url><loc>https://{HOST}/jobs/12345</loc></url></urlset>")
+    assert discover(rig, f"{HOST}/careers")[0]["source"] == f"jsonld:{HOST}/careers"
+
+
+@pytest.mark.parametrize("path", ["/open?gh_jid=11", "/careers"])
+def test_a_trial_finds_the_board_as_discovery_would_and_stores_nothing(rig, tmp_path, path):
+    board_with(rig, "greenhouse", "acme", "11")
+    serve(rig, "/careers", '<a href="https://boards.greenhouse.io/acme">Jobs</a>')
+
+    trial = rig.run("try_source", HOST + path, "--approve", "Public", "--save", tmp_path / "case")
+
+    assert (trial["source"], trial["seen"], Source.objects.count()) == ("greenhouse:acme", 1, 0)
+    assert '"11"' in (tmp_path / "case" / "expected.json").read_text()

@@ -17,7 +17,7 @@ class Command(LadderCommand):
     help = "Fetch one board and show what would be published. It stores nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("url", metavar="URL", help="of the board, or of any posting on it")
+        parser.add_argument("url", metavar="URL", help="of the board or the careers page, or of any posting on it")
         parser.add_argument(
             "--approve", metavar="REASON", type=long_text, required=True, help="why you may fetch it, this once"
         )
