@@ -19,7 +19,10 @@ API = re.compile(r"(boards-)?api(\.eu)?\.greenhouse\.io")
 
 # Employers name their own fields. These are the usual names, in lower case and without spaces.
 OWN_FIELDS = {
-    "employment_type": ("employmenttype", "jobtype", "employeetype", "positiontype", "workersubtype", "contracttype"),
+    "employment_type": (
+        *("employmenttype", "jobtype", "employeetype", "positiontype", "workersubtype", "contracttype"),
+        *("workertype", "roletype", "hiretype"),
+    ),
     "seniority": ("experiencelevel", "senioritylevel", "seniority", "careerlevel"),
     "workplace": ("workplacetype", "workplace", "locationtype", "workmodel", "workarrangement", "worklocationtype"),
 }

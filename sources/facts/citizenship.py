@@ -20,6 +20,7 @@ CITIZEN = pattern(
     r"(?=c)(?<!corporate )(?<!global )(?<!good )(?<!senior )(?<!digital )(?<!dual )(?<!second )"
     r"citizen(?:s|ship)?\b(?! (?:develop|scien|engage|servic|and immigration))",
     rf"\b(?=\S+(?: \S+)? national){NATION} national(?:s|ity)?\b(?! (?:secur|lab|insur|origin|[a-z]+ (?:lab|serv)))",
+    r"\bsingaporeans?\b(?! [a-z]+ (?:is|that)| compan| market)",
     r"nationalite|citoyen\w*|staats(?:burger|angehorig)\w*|nacionalidad|ciudadan\w+",
 )
 RESIDENT = pattern(
@@ -51,8 +52,8 @@ JOINING = (
 DEMAND_BEFORE = pattern(
     r"\b(?:must|(?:have|has|needs?|required|expected) to|shall|should|mandates?|demands?|requir(?:es?|ing|ements?)"
     r"|required(?=:)|only"
-    r"|solely|exclusively|(?:limited|restricted|reserved) (?:to|for)|contingent (?:up)?on|need|devez|mussen|musst"
-    r"|debes?)"
+    r"|solely|exclusively|(?:limit|restrict|reserve)\w*(?: [\w-]+){0,3}? (?:to|for)|contingent (?:up)?on"
+    r"|need|devez|mussen|musst|debes?)"
     rf":? {JOINING}$"
 )
 DEMAND_AFTER = pattern(

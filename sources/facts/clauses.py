@@ -47,15 +47,15 @@ ASKS_YES_OR_NO = pattern(r"(?:\?|(?:required|available|eligible|offered|provided
 # The parts of a clause that only say when it holds, or for whom. A negation in them does not deny the clause.
 SIDE_REMARK = pattern(
     r"\b(?:if|unless|should you|whether)\b[^,]*?(?:,|$|(?= (?:we|please)\b))",
-    rf"\b(?:who|whose|that|which)\b(?: {AUXILIARY})?.*?(?=$| (?:{AUXILIARY}|need not)\b)",
-    r"\bnot (?:only|just|limited to|to mention|later than|earlier than|less than|more than|to exceed)\b",
+    rf"\b(?:(?<!^)who|whose|that|which)\b(?: {AUXILIARY})?.*?(?=$| (?:{AUXILIARY}|need not)\b)",
+    r"\bnot (?:only|just|limited to|to mention|later than|earlier than|less than|fewer than|more than|to exceed)\b",
 )
 NEGATED_VERB = words(
     r"not|(?:do|does|did|is|are|was|were|wo|ca|could|would|should|must|has|have)n't|cannot|never|unable|unwilling"
-    r"|ineligible|unavailable|neither|nor|no longer|in no position",
+    r"|ineligible|unavailable|unnecessary|neither|nor|no longer|in no position",
     r"no (?:plans?|ability|capacity|intention|way)|under no|at no (?:time|point)|nicht|pas|no (?:se|podemos|ofrece\w*)",
 )
-MAY_BE_NEGATED = Substrings("not|no |nor|n't|never|unable|unwill|inelig|unavail|neither|nicht|pas ")
+MAY_BE_NEGATED = Substrings("not|no |nor|n't|never|unable|unwill|inelig|unavail|unnec|neither|nicht|pas ")
 NEGATED_NOUN = words(r"no|without|w/o|zero|excluding|except|kein\w*|ohne|sans|aucune?|sin")
 ENDS_A_NOUN = word_set(
     "is are will can we you with plus but at on to including includes fee fees cost charge limit cap"
@@ -91,7 +91,9 @@ class Clause(Struct, frozen=True):
     def lacks(self, at: int) -> bool:
         """Whether the noun at a position is governed by "no" or "without"."""
         return any(
-            len(between := self.text[match.end() : at].split()) <= 9 and ENDS_A_NOUN.isdisjoint(between)
+            len(between := self.text[match.end() : at].split()) <= 9
+            and ENDS_A_NOUN.isdisjoint(between)
+            and ", and " not in self.text[match.end() : at]  # What "no" covers is listed with "or".
             for match in NEGATED_NOUN.finditer(self.text, max(0, at - 90), at)
         )
 

@@ -22,7 +22,7 @@ class Topic(Enum):
     VACANCY = auto()
     PAY = auto()
     CURRENCY = auto()
-    TABLE = auto()
+    MARKUP = auto()  # Tables and struck-out words, which are rewritten before the text is read.
     WISH = auto()  # A heading under which nothing is demanded.
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and runs for every cue found.
@@ -35,6 +35,7 @@ SEASONS = listed(
 COUNTS = [
     *"0123456789+)",
     *listed("one|two|three|four|five|six|seven|eight|nine|ten|twelve|teen|more|plus|zwei|drei|deux|trois|cinq"),
+    *listed("vier|fünf|sechs|zehn|quatre|dos|tres|cuatro|cinco"),
 ]
 UNITS = listed("year|yr|ans |jahr|años")
 
@@ -46,10 +47,12 @@ CUES = {
         "new grad|recent grad|fresh grad|recent college|new college|recent university|recently grad|entry-level"
         "|entry level|early career|early-career|this internship|this co-op|internship is|internship will|an internship"
         "|paid internship|week internship|month internship|time internship|summer internship"
+        "|type: intern|type:</"
     ),
     Topic.EXPERIENCE: [
         *(f"{count}{gap}{unit}" for count in COUNTS for gap in (" ", "&nbsp;", "\xa0", "-", "") for unit in UNITS),
-        *listed("> year|months of|months exp|months' |months’ |months or less|no experience|no prior|no previous"),
+        *listed("> year|a year of|decade of|months of|months exp|months' |months’ |months or less"),
+        *listed("no experience|no prior|no previous"),
         *listed("experience is not|experience not|experience required|experience necessary|experience needed"),
         *listed("need experience|need prior|need any|keine beruf|keine vorerf|aucune exp|sin experiencia"),
     ],
@@ -62,7 +65,7 @@ CUES = {
         "bachelor|master's|master’s|master&|masters|master of|master in|master degree|master 1|master 2|masterstud"
         "|masterabschluss|máster|maestría|maîtrise|phd|ph.d|doctora|mba |mba,|mba<|mba)|mba.|mba/|undergrad"
         "|associate's|associate’s|associate degree|associates degree|b.s|m.s|bsc |msc |bs/|ba/|/ms|/bs| bs in|>bs in"
-        "|:bs in"
+        "|:bs in| a bs| a ba "
         "| ms in |>ms in "
         "| bs or |>bs or | ms or |>ms or |bs degree|ms degree|ba degree|b.tech|btech|m.tech|bac+|bac +|licenciatura"
         "|baccalaur"
@@ -73,7 +76,7 @@ CUES = {
         "|nacionalidad|h-1b|h1b|h1-b|f-1| visa|opt/|/opt|cpt|u.s. national|us national|uk national|british national"
         "|nationals|nationality|green card|permanent resid|permanent work|permanent auth|permanent right|permanent us"
         "|permanent u.s|permanent legal|permanent basis|permanently|indefinite|unrestricted|without restriction"
-        "|united states person|now and in the future|work permit"
+        "|united states person|now and in the future|work permit|singaporean"
     ),
     Topic.DEADLINE: [f"{word} {month}" for word in ("by", "before", "close", "through") for month in BEGIN_A_DATE]
     + listed(
@@ -86,24 +89,30 @@ CUES = {
         "|expiration|be removed|taken down|applications:|closing:|received after|submitted after"
         "|applications are open|applications are accepted|be accepted"
         "|applications from|applications must|accepting applications|posted through|bewerbungszeit"
+        "|accept applications|posting period|applications run|stop review|stop accept|stop taking"
+        "|posting dates|posting window|recruitment period"
         "|cut-off|cutoff|avant le|jusqu|bewerbungsfrist|bewerbungsschluss|bis zum|fecha l|hasta el|antes del"
     ),
     Topic.WORK_MODE: listed(
         "#li-|hybrid|fully remote|100% remote|is remote|a remote|remote position|remote role|: remote|on-site"
         "|onsite|in-office|in-person|days a week|days per week|days/week|télétravail"
         "|: in person|is in person|is on site|is in office|work remote|days in the office|days in office"
+        "|on site "
     ),
-    Topic.VACANCY: listed("talent pool|not an active|not a current|not an open|not for an active|not for a current"),
+    Topic.VACANCY: listed(
+        "talent pool|not an active|not a current|not an open|not for an active|not for a current|not hiring"
+        "|not currently hiring|not actively hiring|t hiring|pipeline req|pipeline post|evergreen"
+    ),
     Topic.CURRENCY: listed("dollars|in usd|in cad|in aud"),
     Topic.WISH: listed(
         "prefer|desir|ideally you|ideally, you|nice to|nice-to|good to have|great to have|>bonus|bonus p|bonus if"
         "|a bonus|a plus<|a plus:|a plus if|pluses|stand out|extra credit"
         "|even better|optional|wünschenswert|von vorteil|t need|not need|not require|meet the team|meet our"
     ),
-    Topic.TABLE: listed("<table|<dl"),
+    Topic.MARKUP: listed("<table|<dl|<s>|<del>|<strike>"),
     Topic.PAY: [
         *("$", "€", "£", "₹", "¥", "&euro;", "&pound;", "&#36;", "&#8364;", "zł", "lpa", "kč", "0 kr", "rmb"),
-        *listed("0 euro|0 dollars|0 us dollars|lakh| rs.|>rs.| rs |>rs |kr. "),
+        *listed("0 euro|0 yen|0 dollars|0 us dollars|lakh| rs.|>rs.| rs |>rs |kr. "),
         *(
             cue
             for code in map(str.lower, CURRENCIES)

@@ -16,7 +16,7 @@ from sources.facts.text import REMEMBERED, Text, excerpt, has_a_digit, sentences
 from sources.facts.words import pattern
 
 FROM_VENDOR = Rule("deadline.vendor", 1)
-FROM_TEXT = Rule("deadline.text", 2)
+FROM_TEXT = Rule("deadline.text", 3)
 
 APPLICATIONS = r"(?:applications?|submissions?|posting|vacancy|advert\w*|job ad|requisition|listing|recruitment)"
 PAPERS = r"(?:applications?|resumes?|cvs?|materials|submissions?)"
@@ -33,11 +33,12 @@ LEADS_TO_A_DEADLINE = pattern(
     rf"\b(?:accept\w*|submit|send|tak(?:e|ing)|get|complete)(?: \w+){{0,3}} {PAPERS}(?: [\w-]+){{0,6}}? "
     r"(?:until|through|by|before|no later than)\b",
     rf"\b(?:open (?:for|to) {PAPERS} (?:until|through)|cut-?off(?: date)? for {PAPERS})",
+    r"\b(?:have until|submit (?:by|before))(?=[^;]{5,40} to (?:apply|be considered|submit your appl))",
     rf"\bclose (?:this|the) {APPLICATIONS}",
-    rf"\b(?:stop|cease)s? (?:accepting|taking) {PAPERS}",
+    rf"\b(?:stop|cease)s? (?:accepting|taking|reviewing) {PAPERS}",
     rf"(?P<after>\b{PAPERS}(?: \w+){{0,4}} after)\b",
-    rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|(?:will be |are |is )?(?:accepted|open))|^\W*applications:"
-    r"|\bapply (?:between|from)"
+    rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|runs?|(?:will be |are |is )?(?:accepted|open))"
+    r"|^\W*applications:|\bapply (?:between|from)"
     r"|\baccept\w* applications (?:from|between)|\bbewerbungs(?:zeitraum|phase))",
     r"\bdate limite|\bcloture des candidatures|\b(?:postule\w|candidatures?)\b[^;]{0,40}?(?:avant le|jusqu'au)",
     r"\bbewerbungs(?:frist|schluss)|\b(?:bewirb|bewerb\w+)\b[^;]{0,40}?\bbis\b",
@@ -55,8 +56,9 @@ IS_EARLY = pattern(
 )
 FOR_PRIORITY = pattern(r"(?:for|receives?|given?|gets?) (?:priority|early|preference|first)")
 OPEN_UNTIL = pattern(r"until|through|till|\bends?\b")
-RUNS_TO = pattern(rf"(?:[ ,]+(?:at )?[\d:]+ ?[ap]\.?m\.?(?: [a-z]{{2,3}})?)?(?:{TO}| and ){WEEKDAY}?(?:the )?$")
-MOVED_TO = pattern(r"\b(?:extended|moved|changed|pushed|postponed|is now|now closes?|new deadline|verlangert)\b")
+AND_ENDS = rf"(?:{TO}|,? and (?:(?:will )?(?:ends?|runs?|stays? open|remains? open) (?:on |until |through )?)?)"
+RUNS_TO = pattern(rf"(?:[ ,]+(?:at )?[\d:]+ ?[ap]\.?m\.?(?: [a-z]{{2,3}})?)?{AND_ENDS}{WEEKDAY}?(?:the )?$")
+MOVED_TO = pattern(r"\b(?:extended|moved|changed|pushed|postponed|now|new deadline|verlangert)\b")
 CALLED_THE_DEADLINE = pattern(
     r" (?:is the|[-(]) ?(?:last day to apply|application deadline|closing date|deadline to apply)"
 )
@@ -116,6 +118,7 @@ def deadlines_in(sentence: str, folded: str) -> Iterator[Stated]:
         ):
             continue
         is_early = bool(IS_EARLY.search(folded, max(clause.start, lead.start() - 30), lead.end()))
+        is_early = is_early and last is later[0]
         is_early = is_early or bool(FOR_PRIORITY.search(clause.text))
         yield Stated(last, is_early, is_moved(folded), excerpt(sentence, lead.start()))
 

@@ -13,7 +13,7 @@ from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Substrings, fold, pattern, words
 
 FROM_TITLE = Rule("degrees.title", 1)
-FROM_TEXT = Rule("degrees.text", 2)
+FROM_TEXT = Rule("degrees.text", 3)
 
 
 class Degree(StrEnum):
@@ -33,6 +33,7 @@ AFTER_A_DEGREE = r"(?:(?<=[bm][sa]/)|(?<=[bm][sa] or )|(?<=[bm]\.[sa]\./)|(?<=ph
 NAMED = words(
     r"(?P<associate>associate(?:'?s)? degree|associate's|associates?(?=(?: or |/)bachelor)|bac ?\+ ?2)",
     r"(?P<bachelor>bachelor(?:'?s|s'|studium|abschluss|arbeit)?|undergrad(?:uate)?s?|b\.?sc|b\.?eng|b\.?tech|b\.s"
+    r"|(?:(?<=toward a )|(?<=towards a )|(?<=pursuing a )|(?<=hold a )|(?<=have a ))b[sa]"
     rf"|licenciatura|baccalaureate|baccalaureat en|bac ?\+ ?3|(?:bs|b\.?a)\.?{AS_A_DEGREE}|{AFTER_A_DEGREE}b[sa])",
     r"(?P<mba>mba|master(?:'?s)? (?:of|in) business administration)",
     r"(?P<master>(?<!scrum )master(?:'s|s'|s(?! of (?!sci|eng|art)| the| at)|studium|abschluss|arbeit|student\w*"
@@ -52,7 +53,11 @@ NOT_NEEDED = pattern(
     r"requir|necessar|need|eligible|consider|accept|open to|apply|expect|care|have to|must not|for\b|not\W*$"
     r"|^(?:and |just )?not "
 )
-SENT_ELSEWHERE = pattern(r"\b(?:apply|see|visit|check)\b.{0,20}\b(?:other|separate|different|instead)\b")
+WE_DO_NOT = pattern(r"\W*(?:unfortunately,? )?we\b")
+SENT_ELSEWHERE = pattern(
+    r"\b(?:apply|see|visit|check)\b.{0,20}\b(?:other|separate|different|instead)\b",
+    r"\b(?:should|please) (?:see|visit|check|look at|refer to|apply (?:to|for|through) (?:our|the)(?! role| posit))\b",
+)
 # A sentence with none of these has nobody else in it, no benefit and no negation.
 DOUBT = Substrings(
     "not|no |n't|without|ineligible|except|exclud|kein| our |we |team|ed by |has |whose|their|your |alongside"
@@ -62,7 +67,7 @@ DOUBT = Substrings(
     "|sponsor|support|assistance|loan|opportunity to|option to|chance to|separate|different|instead|our other|help"
     "|serve"
     "|work with|working with|closely with|collaborat|partner|pair|under the|benefits|guidance|access to|home to"
-    "|group of"
+    "|group of|unnec| on to|alumni|former|you'll|you will|join"
 )
 # "PhD chemists" are colleagues, but for a sentence that seeks them.
 DESCRIBES_COLLEAGUES = pattern(
@@ -130,7 +135,7 @@ def is_asked_for(folded: str, start: int) -> bool:
     if clause.lacks(at) or "whether" in clause.text[:at] or SENT_ELSEWHERE.search(clause.text):
         return False
     # "A master's is preferred but not required" keeps its degree: the denial is a clause of its own.
-    return not (clause.is_negated and NOT_NEEDED.search(clause.text))
+    return not (clause.is_negated and (NOT_NEEDED.search(clause.text) or WE_DO_NOT.match(clause.text)))
 
 
 def joined(findings: list[Finding[tuple[Degree, ...]]]) -> Finding[tuple[Degree, ...]] | None:

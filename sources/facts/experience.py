@@ -14,7 +14,7 @@ from sources.facts.parties import A_WISH, Party, Section, party_at, section_of
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Substrings, pattern, words
 
-FROM_TEXT = Rule("experience_years.text", 2)
+FROM_TEXT = Rule("experience_years.text", 3)
 
 NUMBERS = (
     *("zero", "one un une ein einem", "two deux zwei dos", "three trois drei tres", "four quatre vier cuatro"),
@@ -31,11 +31,22 @@ AMOUNT = pattern(
     r"(?P<open> ?\+|[ -]plus| or more)?(?: full| total| additional)?[ -]?$"
 )
 AT_MOST = pattern(
-    r"(?:up to|less than|fewer than|under|no more than|not more than|max\w*\.?(?: of)?|<|jusqu'a|bis zu) ?$"
+    r"(?:up to|(?<!no )(?<!not )(?:less|fewer) than|under|no more than|not more than|max\w*\.?(?: of)?|<"
+    r"|jusqu'a|bis zu) ?$"
 )
 OR_LESS = pattern(r" (?:or (?:less|fewer)|max)")
 OF_EXPERIENCE = pattern(r"[^.;]{0,70}?(?:experienc|erfahrung|\bexp\b|track record|background in)")
+# "Two years of higher education and some experience": the experience is another item.
+OF_STUDY = pattern(r"^ of (?:[\w-]+ ){0,3}(?:education|degree|stud(?:y|ies)|coursework)(?:,| and| with| plus| or) ")
 OF_WORK = pattern(r"'? (?:of |in |as |with |at |across |on |\w+ing\b|professional|industry|hands-on|relevant|post)")
+# Years that are not called experience are that only if they are of nothing else.
+OF_SOMETHING_ELSE = pattern(
+    r"(?: (?!(?:and|or|with|building|developing|working)\b)[\w'.-]+){0,5}? (?:education|degree|stud(?:y|ies)|schooling"
+    r"|course\w*|college|university|classes|residenc[ey]|citizenship|licen[sc]e|remaining|left|validity|history)\b"
+    r"(?! (?:tech|software|sector|industry|sales|recruit|admin))"
+)
+STILL_TO_COME = pattern(r"\b(?:commit\w*|stay|remain|serve|lived?|resided?|valid|held|enrolled|studied)\b[^,;]{0,30}$")
+HAS_WORKED = pattern(r"\b(?:have|has|'ve) (?:worked|been working|practi[cs]ed)\b[^,;]{0,60} for (?:at least )?$")
 AFTER_EXPERIENCE = pattern(r"(?:experienc|erfahrung)[^.;]{0,45}$")
 NOT_EXPERIENCE = pattern(
     r"'?[ -](?:old|ago|of age|program|degree|college|universit|contract|term|rotation|fixed|commitment|vest|warranty"
@@ -60,6 +71,7 @@ NO_EXPERIENCE = pattern(
     r"(?: is)? (?:required|necessary|needed)(?! (?:in|with|for (?!this)))",
     r"(?:^\W*|\b(?:prior|previous|work|professional) )experience (?:is )?(?:not|n't) (?:required|necessary|needed)",
     r"(?:not|n't) (?:need|require) (?:any )?(?:prior |previous )?(?:work |professional )?experience(?! (?:in|with))",
+    r"\b(?:needs|requires) no (?:prior |previous )?(?:work |professional )?experience(?! (?:in|with))",
     r"\bkeine (?:berufs|vor)erfahrung|\baucune experience|\bsin experiencia previa|\bno se requiere experiencia",
 )
 MAY_NEED_NONE = Substrings("no |not |n't |keine|aucune|sin exp")
@@ -86,9 +98,9 @@ USUAL_OPENING = pattern(rf"{OPENING}$")
 USUAL_DEMAND = pattern(
     rf"{OPENING}(?P<least>1?[1-9]|10)(?:(?: ?- ?| to )(?P<most>\d\d?))?\+? years(?!{NOT_EXPERIENCE.source})'? "
     r"(?:of|exp)"
-    r"(?=.{0,70}erienc)",
+    r"(?=.{0,70}erienc)(?!.{0,40}(?:educat|stud|course))",
     r"\W*(?P<open>[1-9]|1[0-5])\+ years (?:of |in |as |across |[a-z]+ing )"
-    r"(?!.{0,30}(?:college|universit|school|stud|age|degree))",
+    r"(?!.{0,50}(?:college|universit|school|stud|\bage|degree|educat|course|class|residen|citizen|licen|history))",
 )
 DOUBT = Substrings(
     "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus|a plus|big plus|strong plus|huge plus|an asset"
@@ -143,6 +155,9 @@ def read_demands(line: str) -> tuple[Demand, ...]:
 
 
 def demands_of(sentence: str, folded: str) -> list[Demand]:
+    # Each stand-in is as long as its words, so that positions still fit the sentence.
+    folded = folded.replace("half a decade", "      5 years").replace("a decade", "10 years")
+    folded = folded.replace("a year of", "1 year of")
     usual = USUAL_DEMAND.match(folded)
     if usual and not (DOUBT.found_in(folded) or WITH_A_DEGREE.found_in(folded) or folded.count("year") > 1):
         most = int(usual["most"]) if usual["most"] else None
@@ -169,14 +184,22 @@ def lengths_in(folded: str) -> Iterator[re.Match[str]]:
             continue
         if NOT_A_LENGTH.search(folded, max(0, amount.start() - 24), amount.start()):
             continue
-        if OF_EXPERIENCE.match(folded, unit.end()):
-            yield amount
+        if named := OF_EXPERIENCE.match(folded, unit.end()):
+            if not OF_STUDY.search(named[0]):
+                yield amount
         elif unit[0].startswith("month"):
             continue
-        elif AFTER_EXPERIENCE.search(folded, 0, amount.start()) or (
-            reads_as_a_demand(amount) and OF_WORK.match(folded, unit.end())
-        ):
+        elif is_time_at_work(amount, unit.end()):
             yield amount
+
+
+def is_time_at_work(amount: re.Match[str], end: int) -> bool:
+    folded, start = amount.string, amount.start()
+    if OF_SOMETHING_ELSE.match(folded, end) or STILL_TO_COME.search(folded, 0, start):
+        return False
+    if AFTER_EXPERIENCE.search(folded, 0, start) or HAS_WORKED.search(folded, 0, start):
+        return True
+    return reads_as_a_demand(amount) and bool(OF_WORK.match(folded, end))
 
 
 def reads_as_a_demand(amount: re.Match[str]) -> bool:

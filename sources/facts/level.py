@@ -17,8 +17,8 @@ from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Substrings, fold, words
 
 FROM_VENDOR = Rule("level.vendor", 1)
-FROM_TITLE = Rule("level.title", 2)
-FROM_TEXT = Rule("level.text", 2)
+FROM_TITLE = Rule("level.title", 3)
+FROM_TEXT = Rule("level.text", 3)
 
 
 class Level(StrEnum):
@@ -62,6 +62,7 @@ OPEN_TO_JUNIORS = words(r"junior|jr|new grad\w*|entry[- ]level")
 THIS_INTERNSHIP = words(
     r"this (?:[\w-]+ ){0,2}(?:internship|(?P<co_op>co-op)) (?:is|will|offers|provides|runs|lasts|program)",
     r"this is an? (?:[\w-]+,? ){0,3}internship",
+    r"(?:employment|job|position|contract|role|employee|worker) type ?: ?intern(?:ship)?(?! ?(?:/|or |,))",
 )
 ENTRY = r"(?P<entry{}>entry[- ]level|early[- ]career)"
 GRADUATES = r"(?:new|recent|fresh)(?:ly)? (?:college |university |\w+ing )?grad(?:uate)?[sd]?"
@@ -151,7 +152,8 @@ def level_in(posting: Posting, text: Text, demands: list[Demand]) -> Finding[Lev
     if demand and demand.least >= LEAST_FOR_EXPERIENCED:
         return FROM_TEXT.found(EXPERIENCED, "description", demand.evidence)
     for passage in text.passages(Topic.LEVEL):
-        if found := read_level(text.with_its_label(passage) if len(passage.text) < 20 else passage.text):
+        line = text.with_its_value(passage) if passage.text.endswith("ype:") else passage.text
+        if found := read_level(text.with_its_label(passage) if len(line) < 20 else line):
             return found
     if Topic.YEAR in text.cues and (graduation := graduation_years_of(posting, text)) and is_soon(graduation, posting):
         return FROM_TEXT.found(NEW_GRAD, graduation.field, graduation.evidence)

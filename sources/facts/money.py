@@ -29,6 +29,7 @@ SIGNS = {
     "euros": "EUR",
     "euro": "EUR",
     "£": "GBP",
+    "yen": "JPY",
     "₹": "INR",
     "zl": "PLN",
     "kc": "CZK",
@@ -47,7 +48,7 @@ SHARED_SIGNS = {
 }
 CODE = "|".join(CURRENCIES).lower()
 UNIT = (
-    rf"(?:[$€£₹¥]|(?<![a-z])(?=[a-z])(?:(?:{CODE}|euros?|zl|kc|kr|rmb|(?:us )?dollars)(?![a-z])"
+    rf"(?:[$€£₹¥]|(?<![a-z])(?=[a-z])(?:(?:{CODE}|euros?|yen|zl|kc|kr|rmb|(?:us )?dollars)(?![a-z])"
     r"|(?:us|cad?|c|au|a|nz|s|hk|nt|mx|r)\$|rs\b\.?))"
 )
 NUMBER = r"(?:\d{1,3}(?:(?:,\d\d){1,2},\d{3}|(?:[,.' ]\d{3}){1,3})|\d{1,9})(?:[.,]\d\d?)?(?!\d)"
@@ -65,7 +66,8 @@ def amount(side: str) -> str:
 SUM = pattern(
     rf"(?:(?=[$€£₹¥])|(?<![\w.,])){amount('low')}"
     rf"(?:(?P<between>{PER_PERIOD})? ?(?:-{{1,2}}|~|"
-    rf"(?:(?:and )?up to|to|and|a|et|bis|und|y|hasta)\b) ?{amount('high')})?"
+    rf"(?:(?:to|and) a max(?:imum)? of|(?:and )?up to|to|and|a|et|bis|und|y|en|tot|till?|do|hasta)\b) ?"
+    rf"{amount('high')})?"
     r"(?: ?\(?(?P<code>" + CODE + r")\b)?"
 )
 # Every sum has a digit, and starts at most this many characters before it.
@@ -82,7 +84,7 @@ PERIOD = pattern(
     r"|\bstunden(?:lohn|satz)|\bhoraire|\bhrly\b)"
     r"|(?P<day>\bdaily|\bday rate|(?:/ ?|\b(?:per|a|par|pro|por|al) )(?:day|jour|tag|dia)\b|\btagessatz)"
     r"|(?P<week>\bweekly|(?:/ ?|\b(?:per|a|par|pro|por) )(?:week|wk|semaine|woche|semana)\b|\bsemanal)"
-    r"|(?P<month>\bmonthly|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:month|mo|mth|mois|monat|mes|maand)\b|\bmensu[ea]l"
+    r"|(?P<month>\bmonthly|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:month|mo|mth|mois|monat|mese?|maand)\b|\bmensu[ea]l"
     r"|\bmonat(?:lich|s)|\bbruttomonats|\bpcm\b|\bp\.m\b|(?<=[\d-] )pm\b)"
     r"|(?P<year>\byearly|\bannual|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:year|yr|annum|an|jahr|ano|jaar)\b|\bp\.?a\b"
     r"|\bannuel|\banual|\bjahres|\bjahrlich|\bbruttojahres)"

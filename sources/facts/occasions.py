@@ -20,13 +20,17 @@ NOT_A_PERSON = (
     r"|cohort|hir)"
 )
 A_DEGREE = r"(?:degrees?|studies|bachelor\S*|master\S*|ph\.?d\.?|mba|diploma|education|[bm]\.?sc?\.?)"
-OBTAINED = r"(?:finish|complet|obtain|earn|receiv|confer|award|expect|anticipat)\w*"
+OBTAINED = r"(?:finish|complet|get|conclud|wrap\w* up|obtain|earn|receiv|confer|award|expect|anticipat)\w*"
 # Each group is named for its occasion. `noun` names the role, but less surely than a verb does.
 MARKER = words(
     r"(?P<GRADUATION>graduat(?:ing|ion|ed)|(?<!intern )(?<!analyst )(?<!internship )class(?:es)? of"
     r"|(?<!post )grad (?:date|year)s?|diplomee?s?|(?:studien|hochschul|bachelor|master)?abschluss"
-    r"|egresad\w+"
-    rf"|(?<!post-)(?<!post )graduate(?! {NOT_A_PERSON})|grad(?:uate)?s(?=:| \(| (?:of|from|between) )|promotion(?= 20)"
+    r"|egresad\w+|(?:final|last) (?:academic )?(?:semester|term|quarter|exams?)"
+    r"|(?:leav\w+|done with|out of) (?:university|college|school)"
+    r"|(?:whose|their) (?:\w+ )?(?:program\w*|course\w*|degree|studies) (?:will )?(?:end|finish|conclude)s?"
+    r"|your (?:degree|studies|course)(?: program\w*)? (?:will )?(?:end|finish|conclude)s?"
+    rf"|(?<!post-)(?<!post )graduate(?! {NOT_A_PERSON}| from (?:our|the program))"
+    r"|grad(?:uate)?s(?=:| \(| (?:of|from|between) )|promotion(?= 20)"
     rf"|{OBTAINED} (?:[\w']+ ){{0,3}}{A_DEGREE}|(?:finish|complet)\w* "
     rf"(?:(?:their|your) (?:program|course)\w*|university|college|school)|{A_DEGREE}"
     rf"(?= .{{0,110}}?\b(?:{OBTAINED} (?:by|in|between|before|no later)|(?<=\()(?:expected|anticipated)))"
@@ -36,13 +40,17 @@ MARKER = words(
     r"(?:opens?|closes?|begins?|starts?|runs?|takes? place|resumes?)|(?:start|begin)s? (?:hiring|recruit\w+|review\w+)"
     r"|applications?(?! for)|(?:re)?apply(?! (?:for|to|now))|deadline|interview\w*|decisions?|posted|posting|updated"
     r"|enrol\w+|attending|juniors?|seniors?|sophomores?|freshm[ae]n|rising|return\w*|back to|founded|launch\w*|raised"
-    r"|since|combinator|yc|named|ranked|awarded|acquired|opened|released?|effective"
+    r"|(?:come|coming|invited|asked) back|remaining"
+    r"|since|combinator|yc|named|ranked|(?<!be )awarded|acquired|opened|released?|effective"
     r"|last(?= year| summer| fall| spring| winter|$)|previous|past|began|age"
+    r"|(?:was|were) [a-z]+ed|won|ran|hosted|(?:students?|those|candidates|applicants|people)(?= who)"
+    r"|(?:be|remain|are) (?:still )?(?:an? )?(?:[\w-]+ )?students?"
     r"|copyright|fiscal|(?:relocat|mov)\w+ (?:our|to a new)|collections?|campaigns?|conferences?|summit)",
-    r"(?P<ROLE>start(?:s|ing)?(?! of)|begin(?:s|ning)?(?! of)|commenc\w+|kicks? off|spend"
+    r"(?P<ROLE>start(?:s|ing)?(?! of)|begin(?:s|ning)?(?! of)|commenc\w+|kicks? off|spend|be with us"
     r"|(?:apply(?: now| today)?|applications?) for|run(?:s|ning)?|lasts?|this is for"
     r"|takes? place|join(?:ing)?"
-    r"|availab\w+|to (?:intern|work|commit|participate)|will (?:work|intern)|duration"
+    r"|availab\w+|to (?:intern|work|commit|participate)|(?:will|can) (?:work|intern|commit)|duration"
+    r"|weeks(?=[,:] | \(| from)"
     r"|(?:internship|program\w*|work|co-?op) "
     r"(?:dates?|period)|term|time ?frame|cohort|intake|debut\w*|a partir|beginn|zeitraum|ab|inicio|incorporacion)",
     r"(?P<noun>intern(?:ship)?s?|co-?ops?|program(?:me)?s?|session|placement|role|position|analyst|associate|stage"
@@ -50,13 +58,18 @@ MARKER = words(
 )
 NAMED_AFTER = pattern(
     rf"\)? (?:(?P<GRADUATION>(?:new |college |university )?(?:grad(?:uate)?s?\b(?! {NOT_A_PERSON})|graduat(?:ion|ing)))"
-    r"|(?P<OTHER>batch|launch|collection|release|career fair|recruit\w+ (?:season|event))"
+    r"|(?P<OTHER>(?:[a-z]+ )?(?:launch|collection|release|campaign|catalog)|batch|career fair"
+    r"|recruit\w+ (?:season|event))"
     r"|(?:(?!(?:and|or|to|for|with|in|at|as|is|are|the|from|by|who|a|an)\b)[\w&/-]+ ){0,4}?"
     r"(?P<ROLE>intern(?:ship)?s?|co-?ops?|program(?:me)?|cohort|start|placement|intake|analysts?|associates?|class"
     r"|opportunity|role|position)\b)"
 )
 # The words that put a time before or after the role's.
 NOT_THEN = pattern(r"(?:(?:start|begin)s? (?:hiring|recruiting) for|\bleft after|\bremaining after) (?:our |the )?$")
+TURNS_ELSEWHERE = pattern(
+    r"\b(?:as of|by|before|after|prior to)(?: the)?(?: end of)? $",
+    r"\b(?:should|must|might|supports?|helps?|prepares?)\b(?!.*\b(?:intern|co-?op|program|role|position))",
+)
 CLOSED_ASIDE = pattern(r"\([^()]*\)")
 LOOK_BACK = 220
 
@@ -83,4 +96,6 @@ def occasion_of(clause: Clause, start: int, end: int) -> Occasion:
         return Occasion[after.lastgroup]
     if firm:
         return Occasion[firm[-1]]
-    return Occasion.ROLE if markers else Occasion.UNSTATED
+    # A noun alone does not make the time the role's if the clause goes on to something else.
+    is_the_roles = markers and not TURNS_ELSEWHERE.search(clause.text, max(0, start - 60), start)
+    return Occasion.ROLE if is_the_roles else Occasion.UNSTATED

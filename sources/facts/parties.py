@@ -20,7 +20,8 @@ STAFF = (
 )
 # Each group is named for its party.
 POINTS_TO = words(
-    r"(?P<OTHERS>alongside|besides?|next to|surrounded by|teams? of|group of|home to|learn(?:ing)? from"
+    r"(?P<OTHERS>alongside|besides?|next to|surrounded by|teams? of|group of|home to"
+    r"|(?:learn|benefit|profit)(?:ing)? from"
     r"|(?:mentored|led|founded|guided|supervised|coached|taught|backed|built|run|managed|supported|trained|started) by"
     r"|(?:mentor(?:ship|ing)|guidance|coaching|support|supervision) (?:from|of|by)|report(?:s|ing)? (?:directly )?to"
     r"|(?:work|collaborat|partner|pair|interact)\w*(?: \w+ly)? (?:with|under|among)|access to"
@@ -32,10 +33,23 @@ POINTS_TO = words(
     r"|(?:on|using|through) our (?:platform|app|marketplace)|helps?|serves?|averages?|averaging|our(?= $)"
     r"|(?:teams?|firm|company|business|agency|provider|leader|brand|organi[sz]ation|startup) (?:with|that has|who has)"
     r"|we(?:'ve| have| bring| boast| combine| leverage| draw| spent| employ)(?! (?:an? |\w+ )?(?:open|need|role|posit))"
+    r"|(?:recruit|source|interview|screen|place|coach|mentor|manage|train|support)(?:ing)? (?:[\w-]+ ){0,2}?"
+    rf"(?:candidates|professionals|executives|{STAFF})(?= with| who)"
+    r"|we (?:build|make|create|develop|design|sell|teach|connect|power)|(?:go|goes|gone|went) on to|alumni|former"
     r"|wir (?:haben|verfugen|blicken|sind)|nous (?:avons|sommes)|forte? de|depuis|seit|celebrat\w+)",
     r"(?P<CANDIDATE>you(?:'ll|'re|'ve)?|candidates?|applicants?|someone|somebody|individuals?|incumbent|must|should"
+    r"|(?:ideal|right|successful|new) (?:hire|person|teammate|fit)"
     r"|requir\w+|need(?:s|ed)?|looking for|seek(?:s|ing)?|hiring|open to|welcome|pursu\w+|enrolled|minimum|at least"
+    r"|no (?:fewer|less) than"
     r"|qualifications?|du|sie|vous|tu|suchen|recherchons|buscamos)",
+)
+# "You'll sit with people who bring ten years": the reader only meets those who have the thing.
+MEETS = pattern(
+    r"(?:\byou(?:'ll| will| get| can)"
+    r"(?! (?:\w+ly |also )?(?:be (?:an?|one)\b|need|have (?!access|the)|bring|join\b.* as))"
+    r"|^\W*(?:join(?!.* as an? )|meet|get)\b).{0,80}?"
+    rf"\b(?:{STAFF}|veterans?|peers|folks|professionals|developers|specialists|executives|buddy|coach)"
+    r" (?:with|who|that|holding|boasting)\b(?: (?!you|must|requir)[a-z]+){0,4} $"
 )
 # "With ten years in freight, Larkspur leads": what stands before the comma describes the subject after it.
 FRONTED = pattern(r"\W*(?:with|having|after|for|over|in|through|leveraging|bringing|mit|avec|con)\b[^,]*, (?P<rest>.*)")
@@ -51,6 +65,8 @@ def party_at(clause: Clause, at: int) -> Party:
     """Whose is the thing at a position: the last words before it that point to someone decide."""
     if at == 0:
         return Party.UNSTATED
+    if MEETS.search(clause.text, 0, at):
+        return Party.OTHERS
     pointers = list(POINTS_TO.finditer(clause.text, 0, at))
     if pointers:
         return Party[str(pointers[-1].lastgroup)]

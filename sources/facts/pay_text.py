@@ -16,6 +16,7 @@ from sources.facts.words import Substrings, fold, pattern
 PAY_WORD = (
     r"\b(?:salar(?:y|ies|io|ial|is)|pay|paid|pays|compensat(?:ion|ed)|wages?|rates?|base|earn\w*|ote|ctc|remuneracion"
     r"|remuneration|salaire|gratification|indemnite|sueldo|retribucion|(?:hiring|hourly|annual) range|verdienst"
+    r"|rimborso spese|retribuzione|stipendio|\w*vergoeding|(?:monthly|internship|training) allowance"
     r"|range for this (?:position|role|job)|(?:brutto|jahres|monats|mindest|stunden|einstiegs|fix|grund|praktikums"
     r"|ausbildungs){0,3}(?:gehalt|vergutung|entgelt|lohn)\w*)\b"
 )
@@ -31,7 +32,8 @@ OTHER_WORD = (
 SUBJECT = pattern(rf"\b(?=[a-z4])(?:(?P<pay>{PAY_WORD})|(?P<stipend>stipend)|(?P<other>{OTHER_WORD}))")
 SUBJECT_AFTER = pattern(
     rf"(?:/\w+)?\)? (?:(?!plus|and|with|or|depend|based|for this|commens|includ)[\w/-]+ ){{0,3}}?"
-    rf"(?:(?P<pay>{PAY_WORD})|(?P<other>{OTHER_WORD})"
+    rf"(?:(?P<pay>{PAY_WORD}|(?:gross|brutto|bruts?|brutos?)\b(?! (?!per|an? |pro|par|im|al)[a-z]))"
+    rf"|(?P<other>{OTHER_WORD})"
     r"|(?P<stipend>stipend))"
 )
 STRONG_PAY_WORD = pattern(
@@ -48,7 +50,8 @@ BEFORE_A_PERIOD = pattern(
 )
 # How often the money is handed over says nothing of the period that the sum is for.
 PAYDAY = pattern(
-    r"\b(?:paid|payable|disbursed)(?: out| in| on an?)?(?: (?:12|twelve|equal))* (?=(?:bi|semi|week|month))\S+"
+    r"\b(?:paid|payable|disbursed)(?: out| in| on an?)?(?: (?:12|twelve|equal))* (?=(?:bi|semi|week|month))\S+",
+    r"\((?:bi|semi)?-?(?:week|month)ly pay(?:roll|checks?)?\)",
 )
 CEILING = pattern(
     r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|capped at|not (?:to )?exceed|no more than|jusqu'a|bis zu"
@@ -64,7 +67,8 @@ OR_MORE = pattern(
     r"|(?:/\w+| per \w+| an? \w+)? (?:or more|and up\b|minimum\b(?! wage))"
 )
 CODE_AFTER = pattern(
-    r"(?: ?/ ?\w+| (?:per|an?) \w+| annually| hourly)?,? \(?(?:in )?(?:usd|cad|cdn|aud|nzd|sgd|\w+ dollars)\b"
+    r"(?: ?/ ?\w+| (?:per|an?) \w+| \w+ly)?,? \(?(?:paid |payable )?(?:in )?"
+    r"(?:(?:usd|cad|cdn|aud|nzd|sgd|[\w.]+ dollars)\b|(?:canadian|australian)\))"
 )
 ALL_SUMS_ARE_IN = pattern(
     r"\b(?:sums|amounts?|figures|salar\w+|pay|paid|compensation|ranges?|rates?|wages?)\b[^.$]{0,40}?"
@@ -73,11 +77,14 @@ ALL_SUMS_ARE_IN = pattern(
 # Who gets a sum that no noun names.
 TO_THE_HOLDER = pattern(
     r"\b(?:this|the) (?:\w+ )?(?:role|position|job|internship|opportunity)|\binterns?(?:hip)?\b|\bwe (?:offer|provide)"
-    r"|\byou(?:'ll| will)? (?:get|receive|make)|\brange\b|\b(?:hourly|annual|monthly|weekly)\W*$"
+    r"|\byou(?:'ll| will)? (?:get|receive|make)|(?<![^i]s )\brange\b|\b(?:hourly|annual|monthly|weekly)\W*$"
+    r"|^\W*(?:start(?:s|ing) (?:at|from)|from) $"
 )
 IS_A_SENTENCE = pattern(
     r"\b(?:is|are|was|were|will|can|has|have|we|our|you|they|who|that|the|a|an|of|for|at|than)\b[^:]*$"
 )
+# "Hospitals lose $80,000 a year" is a sentence, where "New York $80,000 a year" is a row.
+SUBJECT_AND_VERB = pattern(r"\W*(?:\w+ )?[A-Za-z]+s (?!students|interns|approx|up to|from)(?:[a-z]+ ){1,3}$")
 OTHER_PAYERS = Substrings(
     "customer|client|patient|user|contractor|competitor|famil|merchant|our platform|our app|our market"
 )
@@ -96,9 +103,13 @@ AN_EARNER = pattern(
     r"\b(?:you|our|intern|student|(?:under)?graduate|candidate|hire|employee|apprentice|trainee|role|position|to $"
     r"|can $)"
 )
+LATER_EARNINGS = pattern(r"\b(?:go(?:es)? on to|went on to|alumni|former|eventually|top (?:\w+ )?(?:performer|rep))")
 PERK_THEN_JOINT = pattern(r"(?:bonus|assistance|housing|relocation|allowance|stipend|benefits)(?:,|,? and) $")
 OF_A_COUNTRY = Substrings("us|u.s|united|cad|cdn|canad|aud|nzd|zealand|sgd|singapore")
 A_PAYER = pattern(r"\b(?:we|you|they|employees)(?: will|'ll)? $")
+JUST_BEFORE_A_SUM = pattern(r" (?:(?:up to|over|about|around|between|us|more than|an average of|as much as) )?$")
+SOMEBODY = pattern(r"\b(?:that|who|[a-z]+s|people)(?: \w+ly| often| still| now| can| must)? $")
+THE_JOB = pattern(r"\b(?:role|position|job|intern|co-?op|opportunit|program|placement|apprentice|shift|this|we\b)")
 PAID_FOR = pattern(
     r"(?:/\w+| (?:per|an?|each) \w+| \w+ly)? (?:towards?|to cover|for (?:your|an?|(?!th|intern|grad|under|\d)\w+\W*$))"
 )
@@ -116,7 +127,7 @@ class Statement(Struct, frozen=True):
     period: str | None
     payday: str | None  # The period between payments.
     subject: str  # "pay", or "" where the sentence does not say what the sum is.
-    stands_alone: bool  # It can be read as pay without a word for it.
+    stands_alone: bool  # It can be read as pay without a heading.
     is_bare: bool  # No sentence leads up to it, so a heading may say what it is.
     with_commission: bool
     evidence: str
@@ -145,11 +156,9 @@ def statements_in(text: Text) -> list[Statement]:
             if not heading and is_of_something_else(above):
                 statements = tuple(one for one in statements if one.subject)
         if heading:
-            found += [
-                under(heading, above, one) for one in statements if one.subject or one.stands_alone or one.is_bare
-            ]
+            found += [under(heading, above, one) for one in statements if one.stands_alone or one.is_bare]
         else:
-            found += [one for one in statements if one.subject or one.stands_alone]
+            found += [one for one in statements if one.stands_alone]
     if Topic.CURRENCY in text.cues and found and (currency := currency_of_all_sums(text)):
         return [replace(one, unit=currency) if one.unit == "$" else one for one in found]
     return found
@@ -196,6 +205,7 @@ def read_sums(passage: str) -> tuple[Statement, ...]:
         since, previous = 0, None
         for money in sums_in(folded):
             before = folded[max(since, money.start - LOOK_BACK) : money.start]
+            before = without_its_period(before) if since and not previous else before
             subject = subject_of(before, folded, money) or (previous.subject if previous else "other" if since else "")
             since = money.end
             if subject == "other" and is_a_wage_among_perks(before, folded, money):
@@ -203,21 +213,28 @@ def read_sums(passage: str) -> tuple[Statement, ...]:
             if subject == "other" or is_somebody_elses(folded, money):
                 previous = None
                 continue
-            previous = replace(
-                statement_of(money, before, folded, previous), subject=subject, evidence=excerpt(sentence, money.start)
-            )
+            previous = statement_of(money, subject, before, sentence, folded, previous)
             found.append(previous)
     return tuple(found)
 
 
-def statement_of(money: Sum, before: str, folded: str, previous: Statement | None) -> Statement:
+def without_its_period(after_a_sum: str) -> str:
+    period = PERIOD.search(after_a_sum, 0, 16)
+    return after_a_sum[period.end() :] if period else after_a_sum
+
+
+def statement_of(
+    money: Sum, subject: str, before: str, sentence: str, folded: str, previous: Statement | None
+) -> Statement:
     after = folded[money.end : money.end + 60]
     payday = PAYDAY.search(after) or PAYDAY.search(before) if "pa" in after or "paid" in before else None
     period = money.period or period_of(before, after) or (previous.period if previous else None)
     low, high = bounds(before, after, money)
     is_a_label = " " not in before or not IS_A_SENTENCE.search(before[-60:])
     is_bare = is_a_label and len(before) < LONGEST_ROW_LABEL and len(after) < 50
+    is_bare = is_bare and not (before and SUBJECT_AND_VERB.match(sentence, 0, money.start))
     is_a_wage = bool(money.high or period == "hour" or money.low >= LEAST_BARE_SALARY or len(folded) < 50)
+    is_periodic = period or after.startswith((", paid ", " paid "))
     # A range that a mark sets off from the words before it, and that is by the hour or the year, or exact to the cent.
     is_set_off = not before.rstrip(" ,")[-1:].isalnum()
     is_a_pay_band = (
@@ -237,11 +254,11 @@ def statement_of(money: Sum, before: str, folded: str, previous: Statement | Non
         dollars_of(before, after) if money.unit == "$" else money.unit,
         period,
         period_in(payday[0]) if payday else None,
-        "",
-        bool(is_a_pay_band or (period and is_a_wage and (is_bare or TO_THE_HOLDER.search(before)))),
+        subject,
+        bool(subject or is_a_pay_band or (is_periodic and is_a_wage and (is_bare or TO_THE_HOLDER.search(before)))),
         is_set_off or is_a_label,
         bool(WITH_COMMISSION.search(before + " " + after[:12])),
-        "",
+        excerpt(sentence, money.start),
     )
 
 
@@ -290,9 +307,14 @@ def is_no_wage(word: re.Match[str], folded: str, money: Sum) -> bool:
     """To pay and to earn are said of much besides wages: the wrong person does it, or the sum is for something."""
     before = word.string[: word.start()]
     if word[0] in ("earn", "earns"):
+        if LATER_EARNINGS.search(before):
+            return True
         return bool(before.strip(" -*•")) and not before.endswith(": ") and not AN_EARNER.search(before)
-    if word[0] not in ("pay", "pays") or not A_PAYER.search(before):
+    if word[0] not in ("pay", "pays"):
         return False
+    if not A_PAYER.search(before):
+        is_a_verb = bool(JUST_BEFORE_A_SUM.match(word.string, word.end()))
+        return is_a_verb and bool(SOMEBODY.search(before)) and not THE_JOB.search(before[-40:])
     return not before.endswith(("we ", "we will ", "we'll ")) or bool(PAID_FOR.match(folded, money.end))
 
 
@@ -308,7 +330,7 @@ def is_its_own(before: str, noun_end: int) -> bool:
 
 def period_of(before: str, after: str) -> str | None:
     filler = BEFORE_A_PERIOD.match(after)
-    stated = PERIOD.match(after, filler.end() if filler else 0)
+    stated = None if PAYDAY.match(after, 1) else PERIOD.match(after, filler.end() if filler else 0)
     if stated and not NOT_A_WAGE.search(after, stated.end(), stated.end() + 12):
         return stated.lastgroup
     announced = periods_announced(before)

@@ -57,6 +57,7 @@ STUDENT_PROGRAMS = {
         r"student (?:researcher|trainee|engineer)",
         rf"{NOT_AN_ENGLISH_STAGE}|stagiaires?|stagiair|stagista|cesure|pfe|(?:afstudeer|meewerk)stage",
         r"\w*praktik(?:um|ant\w*|a)|praxissemester|abschlussarbeit|(?:bachelor|master)arbeit",
+        r"(?:bachelor|master|diplom)and(?:in|en)?",
         r"(?:bachelor|master)(?:'?s)? thesis|thesis (?:student|work|worker)",
         r"becari[oa]s?|beca|(?<!buenas )practicas|practicantes?|pasant(?:e|ia)s?|estagi(?:o|ari[oa])|tirocin\w+",
     ),
@@ -115,7 +116,7 @@ NEEDS_ONE_OF = {
     "|apprendist",
     Program.WORKING_STUDENT: "stud|hiwi|etudiant",
     Program.INTERNSHIP: "inter|reu|pey|extern|summer|placement|year in|vacation|spring|student|stag|cesure|pfe|prakti"
-    "|praxis|arbeit|thesis|beca|practica|pasant|tirocin",
+    "|praxis|arbeit|orand|terand|omand|thesis|beca|practica|pasant|tirocin",
     Program.LEADERSHIP_DEVELOPMENT: "leader|ldp|management",
     Program.ROTATIONAL: "rotation",
     Program.ANALYST_PROGRAM: "analyst",
@@ -130,7 +131,7 @@ AUDIENCE = (
     r"(?:intern(?:ship)?s?|co-?ops?|apprentice(?:ship)?s?|(?:new )?grad(?:uate)?s?|early[- ](?:careers?|talent)|mba"
     r"|trainees?|rotational|leadership development|campus|university)"
 )
-AUDIENCES = rf"{AUDIENCE}(?:(?:,| ?&| and| ?/) ?{AUDIENCE}){{0,3}}"
+AUDIENCES = rf"{AUDIENCE}(?:(?:,| ?&| and| or| ?/) ?{AUDIENCE}){{0,3}}"
 ORGANISER = r"(?:manager|director|coordinator|lead|leader|head|supervisor|administrator|advisor|partner|officer)"
 # People who run early-career hiring carry its words in their titles. The words that name what they run are dropped.
 RUNS_A_PROGRAM = Pattern(
@@ -158,13 +159,14 @@ OF_AN_ORGANISER = Substrings(
 MEANS_SOMETHING_ELSE = Pattern(
     rf"\b(?:non[ -]?|(?:not|no|excluding|except|kein\w*|hors) (?:an? |for |open to )?)"
     rf"(?:{AUDIENCES}|entry[- ]level|juniors?|praktik\w+|stage|alternance)\b",
-    r"\bjunior (?:varsity|league|kindergarten|school|high|college|olympic\w*|achievement|rotc)\b",
+    r"\bjunior (?:varsity|league|kindergarten|school|high|college|olympic\w*|achievement|rotc|suites?)\b",
     r"\bintern ?(?:/|&|und|en|oder|of) ?extern\b|\bintern (?:transport|vervoer)(?= ?(?:$|[-(,/|]))",
 )
 # In Dutch and German "intern" means internal. Their words for a role show the title's language.
 DUTCH_OR_GERMAN_ROLE = words(
     r"\w*(?:medewerk(?:st)?er|begeleid(?:st)?er|beheerder|adviseur|monteur|chauffeur|binnendienst|bestuurder|leider)",
     r"\w*(?:mitarbeiter|sachbearbeiter)(?:in)?|accountmanager|logistiek\w*|heftruck\w*|teamleider|opleider|verkoper",
+    r"uur|uren|dagdienst|ploegendienst|magazijn|controleur|bij de|voor",
 )
 INTERN = words("intern")
 # Beside one of these, "junior" is the age of the children, unless it stands right before the role.

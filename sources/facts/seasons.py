@@ -21,7 +21,11 @@ NOT_A_SEASON = pattern(
     r"|spring (?:boot|hill|valley|house|lake|grove"
     r"|field|framework|cloud|mvc|creek|city|branch|health)|spring(?=, (?:tx|texas)\b)|java[ /,]+spring"
     r"|fall (?:river|city"
-    r"|creek|protection|prevention|between|within|in(?= ))|winter (?:park|garden|haven|springs|sports?))\b"
+    r"|creek|protection|prevention|between|within|in(?= ))|winter (?:park|garden|haven|springs|sports?))\b",
+    # Any other town is known by the code of its state.
+    r"(?:(?<=- )|(?<=\()|(?<=, ))(?:(?!early|late|intern|summer|fall|winter)[a-z]+ spring"
+    r"|(?:spring|winter|fall) (?!intern|co-?op|semester|term|session|start|analyst|associate|program|cohort)[a-z]+)"
+    r"(?=, [a-z]{2}(?:$|[),]| -))",
 )
 SEASON = rf"(?:{'|'.join(sorted(SEASON_OF, key=len, reverse=True))})\b"
 SEASON_LIST = rf"{SEASON}(?:(?: ?[,/&+-] ?|,? (?:and/or|and|or|to|through|et|ou|und|oder|y|o) ){SEASON}){{0,3}}"

@@ -16,7 +16,7 @@ from sources.facts.visas import sponsors, takes_it_back
 from sources.facts.words import Substrings, fold, pattern
 
 FROM_TITLE = Rule("sponsorship.title", 2)
-FROM_TEXT = Rule("sponsorship.text", 2)
+FROM_TEXT = Rule("sponsorship.text", 3)
 
 
 class Sponsorship(StrEnum):
@@ -33,6 +33,7 @@ FOR_STANDING = {Standing.CITIZEN: Sponsorship.CITIZENS_ONLY, Standing.SETTLED: S
 OF_VISAS = Substrings("sponsor|visa|visum|immigration|h-1|h1|f-1|parrain|patrocin|opt |opt/|opt,|cpt|work permit")
 OF_STANDING = Substrings(
     "citi|s person|. person|national|cito|staats|ciudad|nacional|permanent|indefinite|restrict|green|in the future"
+    "|singaporean"
 )
 # Most sentences that name citizenship promise not to discriminate by it.
 OF_EQUALITY = Substrings("religio|orientation|ancestry|marital|veteran status|national origin")

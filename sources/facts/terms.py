@@ -30,8 +30,8 @@ from sources.facts.words import Pattern, Substrings, fold, pattern
 
 __all__ = ["in_order", "term_named", "terms_of"]
 
-FROM_TITLE = Rule("terms.title", 2)
-FROM_TEXT = Rule("terms.text", 2)
+FROM_TITLE = Rule("terms.title", 3)
+FROM_TEXT = Rule("terms.text", 3)
 FROM_DATES = Rule("terms.dates", 1)
 FROM_PARTS = Rule("terms.apart", 1)
 
@@ -56,6 +56,7 @@ SHORT_YEAR = pattern(r"\b(winter|spring|summer|fall) (2[4-9]|3[0-5])\b(?! ?(?:-?
 # A sentence about graduation that has none of these gives no other time.
 OF_THE_ROLE = Substrings(
     "intern|co-op|coop|start|begin|run|join|availab|term|cohort|intake|role|position|opportun|graduate program|scheme"
+    "|apply for|spend"
 )
 SEASON_WORDS = Substrings("|".join(SEASON_OF))
 MOST_BESIDE_A_TERM = 12  # Characters, in a line that is nothing but the term.

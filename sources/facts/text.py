@@ -33,6 +33,7 @@ LINE_BREAK = re.compile(rf"{BLOCK}[^<>]*+>".encode(), re.IGNORECASE)
 FULL_STOP = re.compile(rb"\.(?<=[a-z]{4}\.) (?=[A-Z])")
 LAST_FULL_STOP = re.compile(rb"(?s:.*)" + FULL_STOP.pattern)
 TAG = Pattern(r"<[/!a-zA-Z][^<>]*+(?:>|$)")
+STRUCK_OUT = Pattern(r"(?i)<(s|del|strike)>[^<]*+</\1>")
 INVISIBLE = Pattern(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 
 DIGIT = Pattern(r"[0-9]")
@@ -69,8 +70,8 @@ class Text:
         self.html = description.encode(errors="ignore")
         self.cues = find_cues(self.html) if description else {}
         self.labelled_lines: dict[Topic, list[str]] = {}
-        if Topic.TABLE in self.cues:
-            self.html = tables_as_lines(description).encode(errors="ignore")
+        if Topic.MARKUP in self.cues:
+            self.html = tables_as_lines(STRUCK_OUT.sub("", description)).encode(errors="ignore")
             self.cues = find_cues(self.html)
 
     def labelled(self, topic: Topic) -> list[str]:

@@ -28,8 +28,8 @@ POOLS = words(
     r"future (?:consideration|hiring|interest|jobs|internships)",
     r"pipeline (?:req|requisition|posting|only)",
     r"expressions? of interest|(?:express|register|submit|share) (?:your )?interest",
-    r"(?:early|general) interest|interest form",
-    r"(?:stay|keep) (?:connected|in touch)|get notified",
+    r"(?:early|general) (?:\w+ )?interest(?! rate)|interest form",
+    r"(?:stay|keep) (?:connected|in touch)|get notified|notify me|mailing list",
     r"vivier(?: de)? (?:talents?|candidat\w*)|cvtheque|(?:banque|bassin) de (?:candidat\w*|talents?)",
     r"(?:banco|bolsa|comunidad|base) de talentos?|futuras (?:oportunidades|vacantes)",
     r"opportunites futures|futures opportunites",
@@ -56,6 +56,7 @@ EVENTS = words(
     r"(?:hiring|recruit\w+|networking|campus|careers?|virtual|insight|student|diversity) event",
     r"(?:insight|discovery|taster|open) (?:day|evening)|open house|networking (?:night|evening|reception|session)",
     r"coffee chats?|meet (?:and|&) greet|tech talk|(?:resume|cv|interview) workshop",
+    r"(?:sophomore|freshman|student|women'?s?|diversity|leadership|discovery|insight) (?:summit|symposium|forum)",
     r"event (?:registration|sign[ -]?up)|rsvp",
     r"karriere(?:tag|messe)|jobmesse|bewerbertag|info(?:tag|abend|veranstaltung)|tag der offenen tur",
     r"job ?dating|portes ouvertes|feria de empleo|puertas abiertas",
@@ -78,13 +79,16 @@ THIS_IS = r"this (?:(?:job )?(?:posting|post|listing|ad|advert|requisition) )?is
 SAYS_SO = words(
     rf"{THIS_IS} (?:an?|(?:part of|for) (?:an?|our)) (?:\w+ )?talent pool",
     rf"{THIS_IS} not (?:for )?an? (?:active|current|open) (?:open )?(?:job )?(?:opening|vacancy|position|role|job)",
+    rf"{THIS_IS} an? (?:pipeline|evergreen) (?:req\w*|post\w*)\b.{{0,80}}?\b(?:future|not)",
+    r"we(?: are not|'re not| aren't) (?:currently |actively )*hiring for this (?:role|position|job)",
 )
 # A title that any of the patterns above can match holds one of these, and few titles do.
 WORTH_READING = Substrings(
-    "pool|bank|talent|communit|network|resume|cv|futur|pipeline|interest|stay |keep |notified|vivier|candidat|general"
-    "|application|n't |nt see|nt find|nt fit|not |your |dream|no |initiativ|bewerb|passendes|postulacion|solicitud"
+    "pool|bank|talent|communit|network|resume|cv|futur|pipeline|interest|stay |keep |notif|mailing|vivier|candidat"
+    "|general|application|n't |nt see|nt find|nt fit|not |your |dream|no |initiativ|bewerb|passendes|postulacion"
     "|sollicitatie|ansok|ansog|soknad|hakemus|session|even|night|webinar|fair|expo|day|house|coffee|meet|talk|workshop"
     "|rsvp|karriere|messe|info|offenen|dating|portes|feria|puertas|athon|competition"
+    "|solicitud|summit|symposium|forum"
 )
 LONGEST_TITLE = 300
 

@@ -8,16 +8,19 @@ from sources.facts.words import pattern, word_set, words
 
 # What the clause speaks of.
 VISA = r"(?:visas?|visum\w*|visados?|h-?1-?bs?|immigration|work permits?|green cards?|[fj]-?1|cpt|stem opt)"
-SPONSORING = pattern(r"sponsor(?!ed (?:by|program|event))\w*|parrain\w+|patrocin\w+")
+SPONSORING = pattern(r"spons[oe]r(?!ed (?:by|program|event))\w*|parrain\w+|patrocin\w+")
 VISA_HELP = pattern(
     rf"\b{VISA}(?: (?:and|&|or) \w+)?[ -]?(?:support|assistance|transfers?|petitions?|unterstutzung)\b",
-    r"\b(?:support|assist|help|unterstutz|fil[ei]|petition|provid|offer|cover|handl|arrang|will apply|take care)\w* "
+    r"\b(?:support|assist|help|unterstutz|back(?= )|fil[ei]|petition|provid|offer|cover|handl|arrang|will apply"
+    r"|take care)\w* "
     r"(?:(?:you|dich|sie|of|with|for|in|the|your|an?|any|new|work|employment|obtain\w*|get\w*|bei\w*|deinem) ){0,5}"
     rf"{VISA}\b",
 )
 VISA_HOLDERS = pattern(rf"\b(?:{VISA}|opt ?(?:/|or|and|,)|on opt)")
 NOTHING_BUT_A_VISA = pattern(rf"\W*(?:sorry, )?no (?:work )?{VISA}(?: candidates| holders)?(?: please)?(?:\W*$|,| or )")
-IMMIGRATION = words(VISA, r"skilled worker|permis de travail|opt|international|foreign|overseas", WORK_RIGHT)
+IMMIGRATION = words(
+    VISA, r"skilled worker|sponsor(?:ship)? licence|permis de travail|opt|international|foreign|overseas", WORK_RIGHT
+)
 OTHER_SPONSORSHIP = pattern(
     r"\b(?:executive|event|brand|corporate|project|bank|bin|marketing|clearance|(?<!a )licen[sc]e|conference|tuition"
     r"|gym"
@@ -44,14 +47,15 @@ SOLD_OR_WON = pattern(
 
 # The candidate's need of it.
 NEEDS_IT = pattern(
-    r"\b(?:requir(?:e|es|ing)|need(?:s|ing)?|seek(?:s|ing)?|rel(?:y|ies|ying) on|dependent (?:up)?on)\b(?! to\b)"
-    r"(?:(?! without | no | not )[^;]){0,70}$"
+    r"\b(?:requir(?:e|es|ing)|need(?:s|ing)?|seek(?:s|ing)?|rel(?:y|ies|ying) on|depend(?:s|ent|ing)? (?:up)?on)\b"
+    r"(?! to\b(?! be sponsored))(?:(?! without | no | not )[^;]){0,70}$"
 )
 IS_NEEDED = pattern(r"\w* (?:needs?|requests?|requirements?(?!:)|(?:is |will be )?(?:not )?(?:required|needed))\b")
 MUST_NOT_NEED = pattern(r"(?:\bnot|n't|\bnever|\bcannot|\bnor|\bwithout|\bno)\b[^;]{0,35}$")
 ADMITS = words(
     r"consider\w*|eligible|accept\w*|hir(?:e|ed|ing)|tak(?:e|ing)|apply|welcomed?|encouraged|open to|employ|support\w*",
-    r"proceed|move forward|progress\w*|interview\w*|accommodate\w*|qualify|available|provide\w*|offer\w*|help|assist",
+    r"proceed|moved? forward|advanced?|progress\w*",
+    r"interview\w*|accommodate\w*|qualify|available|provide\w*|offer\w*|help|assist",
     r"fit|for you|suitable|entertain\w*|review\w*|selected",
 )
 WELCOMES = words(
@@ -62,14 +66,20 @@ REJECTS = words(
     r"ineligible|reject\w+|disqualif\w+|excluded?|declined?|discontinued|suspended|ended|stopped|paused|ceased",
     r"withdrawn|out of the question|(?:falls?|is|lies) (?:outside|beyond)|off the table|impossible|prohibit\w+"
     r"|preclude\w*|prevents?|unavailable",
+    r"lacks?|refus\w+|out of scope|closed to|too \w+ to|rules? out|ruled out|abolished",
 )
 DENIED_VERB = words(r"not|\w+n't|never")
+# To deny one of these is no refusal.
+A_HINDRANCE = words(
+    r"problem|an issue|barrier|obstacle|concern|deal-?breaker|hesitate|shy|worry|afraid|refus\w+|ruled? out"
+)
 
 # The employer's offer of it.
 GRANTS = words(
     r"offer\w*|provid\w+|includ\w+|eligible|open to|support\w*|consider\w*|cover\w*|availab\w+|possible|given|issue",
     r"help\w*|assist\w*|handle|arrange\w*|receive|get|an option|(?:comes?|role|job|position) with|sponsored|licensed",
-    r"(?:we|can|will|ll|do|does|may|to|also|and|\w+ly) sponsor|sponsors|will apply|take care|is\W*$",
+    r"(?:we|can|will|ll|do|does|may|also|and|\w+ly) sponsor|sponsors|will apply|take care|is\W*$",
+    r"(?:able|willing|happy|glad|pleased|prepared|ready|proud|position|ability|eager|plans?|intends?) to sponsor",
     r"bieten|unterstutz\w+|moglich|offrons|proposons|ofrecemos|disponible",
 )
 ONLY_IMAGINED = pattern(
@@ -90,13 +100,14 @@ HEDGE = pattern(
     r"\b(?:every|all|some|certain|select|most|many|specific) (?:\w+ ){0,2}(?:role|position|case|job|location|visa type)"
     r"|(?:every|all) candidate(?!s? must)|\bnot always|regard(?:less)? (?:of|to)|irrespective|with or without"
 )
-UNSURE = pattern(r"guarantee|promise|whether|\b(?:may|might) (?:or may )?not\b")
+UNSURE = pattern(r"guarantee|promise|whether|\b(?:may|might) (?:or may )?not\b(?! require| need)")
 THIS_ROLE = words(
     r"(?:this|these) (?:\w+ )?(?:role|position|job|one|opening|program\w*|vacancy|opportunity)s?|intern(?:ship)?s?|here"
 )
 OTHER_ROLES = pattern(
     r"\b(?:senior|experienced|other|full[- ]time|permanent) (?:\w+ )?(?:roles|positions|hires|staff|employees)"
 )
+KEPT_FOR_OTHERS = pattern(r"\b(?:(?:reserved|limited|restricted|only) (?:\w+ )?(?:for|to)) (?:senior|experienced)\b")
 HIRES = words(
     r"(?:in)?eligible|consider(?:ed|ing)?|accept(?:ed|ing)?|hir(?:e|ing)|employ|support(?:ed)?|a (?:match|fit)"
 )
@@ -128,7 +139,9 @@ def sponsors(clause: Clause, line: str) -> bool | None:
     need = NEEDS_IT.search(text, 0, at)
     if need or IS_NEEDED.match(text, at):
         return outcome_of_need(clause, need.start() if need else None)
-    if clause.denies(at) or REJECTS.search(text):
+    if clause.denies(at):
+        return None if A_HINDRANCE.search(text) else False
+    if REJECTS.search(text) or KEPT_FOR_OTHERS.search(text):
         return False
     return is_an_offer(clause) or None
 

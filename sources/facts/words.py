@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
@@ -75,8 +75,9 @@ def fold(text: str) -> str:
     """Lower case without accents. Each character stays in its place, so a match's span fits the original too."""
     if not text.isascii():
         text = text.replace("’", "'").replace("–", "-")  # The commonest by far.
-    return (text if text.isascii() else NOT_ASCII.sub(base_letter, text)).lower()
+    return (text if text.isascii() else NOT_ASCII.sub(lambda match: base_letter(match[0]), text)).lower()
 
 
-def base_letter(match: re.Match[str]) -> str:
-    return PLAIN.get(match[0]) or unicodedata.normalize("NFKD", match[0])[0]
+@lru_cache(4096)
+def base_letter(letter: str) -> str:
+    return PLAIN.get(letter) or unicodedata.normalize("NFKD", letter)[0]

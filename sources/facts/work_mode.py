@@ -12,7 +12,7 @@ from sources.facts.words import Pattern, Substrings, fold, pattern, words
 
 FROM_VENDOR = Rule("work_mode.vendor", 1)
 FROM_LABEL = Rule("work_mode.label", 1)
-FROM_TEXT = Rule("work_mode.text", 2)
+FROM_TEXT = Rule("work_mode.text", 3)
 
 CLAUSE = 70  # Characters.
 WORK_MODES = ("hybrid", "remote", "onsite")
@@ -36,16 +36,17 @@ STATED = pattern(
     rf"#li-{MODE}",
     rf"\b(?:this|the) {ROLE} (?:is|will be) (?:an? )?(?:full[- ]time,? |based |located |fully |100% )?"
     rf"{MODE.replace('>', '_2>')}",
-    rf"\bthis is an? (?:[\w-]+,? ){{0,2}}?{MODE.replace('>', '_3>')}(?:,? [\w-]+)? {ROLE}",
+    rf"\b(?:this|it) is an? (?:[\w-]+,? ){{0,2}}?{MODE.replace('>', '_3>')}(?:,? [\w-]+)? {ROLE}",
     rf"(?:^location ?:|\b(?:{LABEL})(?: ?:|(?<=type))) ?{MODE.replace('>', '_4>')}\b",
     rf"\b(?:you|interns?) (?:will|must) (?:work|be working|be based) (?:fully |100% )?"
     rf"{MODE.replace('>', '_5>')}(?:ly)?\b",
+    r"\b(?:you|interns?)(?: will|'ll| must) be (?P<onsite_7>on[ -]?site|in[ -]person)\b",
     r"\b(?:work|follows?|requires?) an? (?P<hybrid_6>hybrid) (?:work(?:ing)? )?(?:schedule|model|arrangement)",
 )
 MAY_BE_STATED = Substrings(
     "#li-|this |the role|the position|the job|the co-op|the internship|the opportunity|will work|must work|will be "
     "|must be |:"
-    "|type|a hybrid"
+    "|type|a hybrid|it is a|'ll be "
 )
 # After a mode, these make it one choice of several, a perk, or a word about something else.
 NOT_SETTLED = Pattern(
@@ -57,8 +58,10 @@ A_WEEK = r"(?: a | per | each |/)week"
 OFFICE_DAYS = pattern(
     rf"\b(?:office|on-?site|in[- ]person)\b[^.;]{{0,40}}?\b(?P<after>{DAYS})\+?(?: \(\d\))? days?{A_WEEK}",
     rf"\b(?P<before>{DAYS})\+? days?{A_WEEK},? (?:(?:in|at|from|on)\b[^.;]{{0,25}}?(?:office|site|person)|onsite)",
+    rf"\bwork (?:from home|remotely) (?:up to )?(?!5|five)(?P<at_home>{DAYS}) days?{A_WEEK}",
     rf"\bhybrid\b[^.;]{{0,40}}?\b(?P<hybrid>{DAYS})\+? days? (?:in (?:the |our )?office|on-?site)",
 )
+SOME_DAYS = pattern(rf" (?:for |up to )*(?!5|five){DAYS} days?{A_WEEK}")
 # "A hybrid role that combines coding with sales" is about the work, not its place.
 MIXED_DUTIES = Pattern(r"hybrid \w+\b.{0,40}?\b(?:combin|blend|spanning|part )(?!.{0,40}(?:office|remote|home|site))")
 NOT_THE_RULE = words(r"lunch\w*|meals?|if|unless|(?:many|some|most) (?:people|of us)|part[- ]time")
@@ -116,6 +119,8 @@ def stated_mode(sentence: str) -> tuple[str, int] | None:
     following = sentence[match.start() : match.end() + CLAUSE]
     by_days = mode_by_office_days(following)
     if mode == "onsite" and ALSO_HYBRID.search(following) and "not" not in following:
+        mode = "hybrid"
+    if mode == "remote" and SOME_DAYS.match(sentence, match.end()):
         mode = "hybrid"
     return by_days[0] if by_days and mode == "onsite" else mode, match.start()
 

@@ -14,11 +14,13 @@ from sources.facts.places.mentions import lists_in
 from sources.facts.places.names import CONTINENTS, NO_WHERE, NOT_PLACES, NOT_TOWNS
 from sources.facts.places.resolve import METROPOLIS, spots_in
 from sources.facts.places.tidying import excluded_parts
+from sources.facts.words import Pattern
 
-RULE = Rule("locations", 3)
+RULE = Rule("locations", 4)
 OFFICES = Rule("locations.offices", 1)
 LONGEST_PLACE = 200
 MAX_PLACE_CHARACTERS = 20_000  # In all the places of one posting.
+DAYS = Pattern(r"(?i)\b\d(?: ?- ?\d)? ?(?:x|days?)(?:(?: a | per |/| )week)?\b")
 NOWHERE = Spot("", "", "", 0)
 
 
@@ -42,7 +44,7 @@ def locations_of(places: tuple[Place, ...], offices: tuple[Place, ...] = ()) -> 
 
 def from_offices(places: tuple[Place, ...], offices: tuple[Place, ...]) -> Finding[tuple[Location, ...]] | None:
     """The offices stand in for places that say only "Hybrid" or "Multiple Locations"."""
-    stated = [word for place in places for word in key_of(clean(place.text)).split()]
+    stated = [word for place in places for word in key_of(DAYS.sub("", clean(place.text))).split()]
     if not NO_WHERE.issuperset(stated):
         return None
     named = islice((one for office in offices for one in resolved(office) if one.country), MAX_PLACES)
