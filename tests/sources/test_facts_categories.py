@@ -10,9 +10,21 @@ EXAMPLES = {
     "Werkstudent:in Softwareentwicklung (m/w/d)": "software",
     "Data Science Intern": "data",
     "Risk - Data Analyst": "data",
-    "Embedded Software Engineer": "hardware",
+    "Machine Learning Software Engineer": "data software",
+    "Embedded Software Engineer": "hardware software",
+    "Software Engineer II - Embedded Linux": "hardware software",
+    "Software Engineer, Embedded Payments": "software",
+    "Embedded Systems Sales Intern": "sales",
+    "Software Design Engineer": "software",
+    "Systems Engineer": "engineering it",
+    "Physics Intern": "science",
+    "Machine Learning Physics Intern": "data science",
+    "Investment Intern - Data Center Fund": "finance",
+    "Chargé/ée de communication": "marketing",
+    "Business Développeur": "sales",
     "Mechanical Engineering Co-op": "engineering",
-    "Data Center Technician": "it",
+    "Data Center Technician": "hardware it",
+    "Deskside Support": "it",
     "Biology Research Intern": "science",
     "Quantitative Developer": "quant software",
     "Stage - Contrôleur(se) de gestion H/F": "finance",
@@ -30,6 +42,8 @@ EXAMPLES = {
     "Registered Nurse": "health",
     "Computer Science Teacher": "education",
     "Research Assistant": "",
+    "Engineering Intern": "",
+    "Operations Engineer": "",
     "Intern - Milan, IT": "",
     "Intern - Des Moines, IA": "",
     "Summer Intern, Silicon Valley": "",
@@ -50,7 +64,8 @@ def test_the_examples_cover_every_category():
     [
         ("Summer Intern", "Finance", "finance", "department"),
         ("Engineering Intern", "Hardware", "hardware", "department"),
-        ("Engineering Intern", "Technology", "engineering", "title"),
+        ("Engineering Intern", "Technology", "software", "department"),
+        ("Technician", "Technology", "engineering", "title"),
         ("Data Analyst", "Marketing", "data", "title"),
     ],
 )
@@ -59,3 +74,15 @@ def test_the_department_decides_only_where_the_title_is_vague(title, department,
 
     assert found.value == (category,)
     assert found.field == field
+
+
+@pytest.mark.parametrize(
+    ("title", "department", "categories"),
+    [
+        ("Summer Intern", "Engineering", "engineering software"),
+        ("Summer Intern", "Product & Engineering", "engineering software"),
+        ("Senior Engineer", "Product", ""),
+    ],
+)
+def test_engineering_alone_is_not_narrowed_to_one_field(title, department, categories):
+    assert list(facts_of(Posting(title=title, department=department)).categories) == categories.split()

@@ -132,7 +132,7 @@ def test_the_rules_keep_their_accuracy_on_labelled_data():
         assert figures[f"postings_{fact}"]["recall"] >= recall
     assert figures["new_grad"]["recall"] >= 0.35
     assert figures["categories"]["answered"] >= 0.90
-    assert figures["categories"]["right"] >= 0.83
+    assert figures["categories"]["right"] >= 0.87
     assert figures["country"]["answered"] >= 0.90
     assert figures["country"]["right"] >= 0.985
 

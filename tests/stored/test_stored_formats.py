@@ -64,7 +64,7 @@ def test_a_released_database_is_restored_migrated_verified_and_rescanned(new_ins
     later = get(f"/api/v1/changes/?page_size=500&cursor={shown['changes']['cursor']}").json()["results"]
     assert {change["kind"] for change in later} <= {"updated"}
     # The scans of two of these boards were not applied, and their jobs have gained the newer facts all the same.
-    assert {tuple(job["categories"]) for job in listing(site) if job["department"]} == {("engineering",)}
+    assert {job["categories"][0] for job in listing(site) if job["department"]} == {"engineering"}
     assert {change["job"]["id"] for change in later if change["job"]} == {job["id"] for job in shown["jobs"]}
     merged = [get(f"/api/v1/jobs/{shown['ids'][f'{vendor} Acme Intern 0']}/") for vendor in ("Greenhouse", "Lever")]
     assert sorted(response.status_code for response in merged) == [200, 301]

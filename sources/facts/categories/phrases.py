@@ -13,7 +13,7 @@ from sources.facts.words import Pattern, fold
 
 WORD = re.compile(r"[^\W_]+(?:&\w+|[+#]+)?")
 # "Conseiller(ère)", "Entwickler*in" and "Becario/a".
-ENDING = "(?:e|ne|ere|s?se|euse|t?rice|ve|in|a)"
+ENDING = "(?:ee?|ne|ere|s?se|euse|t?r?ice|eur|ve|in|a)"
 GENDER_ENDING = Pattern(rf"(?<=[a-z]{{3}})(?: ?\({ENDING}\)|[/*:·._-]{ENDING}\b)")
 FEMININE = {"euse": "eur", "trice": "teur", "ienne": "ien", "erin": "er", "dora": "dor"}
 FEMININE_ENDINGS = tuple(FEMININE)
@@ -25,8 +25,10 @@ class Strength(IntEnum):
 
     VAGUE = 0
     HINTS = 1
-    SUBJECTS = 2
-    ROLES = 3
+    BROAD = 2
+    SUBJECTS = 3
+    ROLES = 4
+    SPECIALTIES = 5
 
 
 class Meaning(NamedTuple):

@@ -12,8 +12,8 @@ from sources.facts.labels import clean
 from sources.facts.places.gazetteer import gazetteer, key_of
 from sources.facts.words import Pattern, fold, listed, words
 
-TITLE = Rule("categories.title", 2)
-DEPARTMENT = Rule("categories.department", 2)
+TITLE = Rule("categories.title", 3)
+DEPARTMENT = Rule("categories.department", 3)
 
 LONGEST_LABEL = 300
 DIVIDER = Pattern(r" - |- | -|[,:;|()\[\]]")
@@ -28,13 +28,16 @@ JOB_WORD = words(
     r"|chargee?",
     r"praktik\w+|werkstudent\w*|becari[oa]|practicas",
 )
+# This names no one field: it means software at one employer and bridges at the next.
+ENGINEER = words(r"engineer\w*|ingenieur\w*|ingenier\w+")
+FIELDS_OF_ENGINEERS = (Category.ENGINEERING, Category.SOFTWARE)
 # A job can be in both fields of such a pair. In "Software Engineer, Marketing", the second names only the team.
 NEIGHBOURS = {
     frozenset(map(Category, pair.split()))
     for pair in listed(
         "software data|software hardware|software it|software quant|hardware engineering|data quant|data science"
         "|quant finance|engineering science|science health|product design|marketing sales|marketing design"
-        "|consulting finance|consulting it|engineering operations"
+        "|consulting finance|consulting it|engineering operations|data it|data hardware|consulting data"
     )
 }
 
@@ -62,15 +65,34 @@ class Reading(Struct, frozen=True):
 
 @lru_cache(16384)
 def categories_of(title: str, department: str) -> Finding[tuple[Category, ...]] | None:
+    title = clean(title)
     of_title = read(title)
-    of_department = read(department) if of_title.is_vague and department else Reading()
-    if of_department.categories and not (of_department.is_vague and of_title.categories):
-        return DEPARTMENT.found(of_department.categories, "department", clean(department))
-    return TITLE.found(of_title.categories, "title", clean(title)) if of_title.categories else None
+    if not of_title.is_vague:
+        return TITLE.found(of_title.categories, "title", title)
+    department = clean(department)
+    of_department = read(department) if department else Reading()
+    if not of_department.is_vague:
+        return DEPARTMENT.found(of_department.categories, "department", department)
+    in_engineering = names_engineering(department)
+    is_an_engineer = in_engineering or names_engineering(title)
+    if vague_answer_stands(of_title, is_an_engineer=is_an_engineer):
+        return TITLE.found(of_title.categories, "title", title)
+    if vague_answer_stands(of_department, is_an_engineer=is_an_engineer):
+        return DEPARTMENT.found(of_department.categories, "department", department)
+    return DEPARTMENT.found(FIELDS_OF_ENGINEERS, "department", department) if in_engineering else None
+
+
+def names_engineering(label: str) -> bool:
+    return bool(label and ENGINEER.search(fold(label[:LONGEST_LABEL])))
+
+
+def vague_answer_stands(reading: Reading, *, is_an_engineer: bool) -> bool:
+    """An "Operations Engineer" is not in operations, nor an intern in "Product & Engineering" in product."""
+    return bool(reading.categories) and (not is_an_engineer or reading.categories[0] in FIELDS_OF_ENGINEERS)
 
 
 def read(written: str) -> Reading:
-    label = fold(clean(written)[:LONGEST_LABEL])
+    label = fold(written[:LONGEST_LABEL])
     parts = parts_of(GENDER_ENDING.sub("", label))
     meanings = [meaning for part in parts for _, meaning in part.meanings]
     if not meanings:
@@ -78,8 +100,12 @@ def read(written: str) -> Reading:
     if len({meaning.category for meaning in meanings}) == 1:
         return Reading((meanings[0].category,), all(meaning.strength is Strength.VAGUE for meaning in meanings))
     first, *others = sorted(clues_in(parts, role_comes_first=bool(ROLE_COMES_FIRST.search(label))), key=rank)
-    second = [clue.category for clue in others if is_a_second_field(clue, first)][:1]
-    return Reading((first.category, *second), first.strength is Strength.VAGUE)
+    second = next((clue for clue in others if is_a_second_field(clue, first)), None)
+    if second is None:
+        return Reading((first.category,), first.strength is Strength.VAGUE)
+    if is_more_exact(second, than=first):
+        first, second = second, first
+    return Reading((first.category, second.category), first.strength is Strength.VAGUE)
 
 
 def parts_of(label: str) -> list[Part]:
@@ -109,11 +135,23 @@ def is_a_place_code(part: str, before: str) -> bool:
 
 def rank(clue: Clue) -> tuple[int, ...]:
     """The first part of a title that names both the job and a field decides. Other parts name the team."""
-    return (-min(clue.strength, Strength.SUBJECTS), not clue.names_the_job, clue.part, -clue.strength, clue.place)
+    is_a_role = clue.strength is Strength.ROLES
+    return (-min(clue.strength, Strength.BROAD), not clue.names_the_job, clue.part, not is_a_role, clue.place)
 
 
 def is_a_second_field(clue: Clue, first: Clue) -> bool:
-    if clue.category == first.category or clue.strength < Strength.SUBJECTS:
+    if clue.category == first.category:
+        return False
+    if (clue.part, clue.place, clue.strength) == (first.part, first.place, first.strength):
+        return True  # One phrase that is under both.
+    if clue.strength < Strength.BROAD:
         return False
     is_listed_with_it = clue.in_a_list and clue.part == first.part
     return is_listed_with_it or frozenset((clue.category, first.category)) in NEIGHBOURS
+
+
+def is_more_exact(clue: Clue, *, than: Clue) -> bool:
+    """Of two neighbouring fields, a specialty goes first and a broad subject second."""
+    if frozenset((clue.category, than.category)) not in NEIGHBOURS:
+        return False
+    return clue.strength > than.strength and (clue.strength is Strength.SPECIALTIES or than.strength is Strength.BROAD)
