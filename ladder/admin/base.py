@@ -267,3 +267,14 @@ def field_filter(field: str, labels: dict[str, str]) -> Any:
         return lambda rows: rows.filter(**{field: value})
 
     return choice_filter(field, {value: (label, having(value)) for value, label in labels.items()})
+
+
+def vendors_in_use(vendor_filter: Any) -> Any:
+    """The same filter, without the many vendors of which there is no source."""
+
+    class VendorFilter(vendor_filter):  # type: ignore[misc]
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            used = {self.value(), *Source.objects.order_by().values_list("vendor", flat=True).distinct()}
+            return [(vendor, label) for vendor, label in super().lookups(request, model_admin) if vendor in used]
+
+    return VendorFilter

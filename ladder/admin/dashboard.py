@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Min, Q, Sum
 
 from jobs.models import Job
+from jobs.scope import stored_scope
 from ladder.admin.base import list_of
 from ladder.admin.charts import Bar, chart
-from ladder.admin.next_steps import first_steps
+from ladder.admin.next_steps import first_steps, waiting_for_approval
 from ladder.alerts import problems as alert_problems
 from ladder.models import SilentSource
 from ladder.monitoring import health, hourly_counts
@@ -48,7 +49,8 @@ def figures(now: datetime) -> dict[str, Any]:
     vitals = health.vitals(now)
     return {
         "tiles": tiles(tasks, now),
-        "tasks": list(tasks.values()),
+        "tasks": [row for row in tasks.values() if row["count"]],
+        "scope": stored_scope().query,
         "freshness": freshness_rows(now),
         "vitals": vitals,
         "problems": vitals.problems()
@@ -57,6 +59,9 @@ def figures(now: datetime) -> dict[str, Any]:
         + health.events_set_aside()
         + list(alert_problems.by_cause(now).values()),
         "first_steps": first_steps(now),
+        "has_sources": Source.objects.exists(),
+        "waiting": waiting_for_approval(Source.objects.all()).count(),
+        "waiting_url": list_of(Source, trouble="waiting"),
         "due_url": list_of(Source, trouble="due"),
         "running_url": list_of(Scan, state__exact="running"),
         **charts(now),
@@ -78,13 +83,13 @@ def task_rows() -> dict[str, dict[str, Any]]:
 def tiles(tasks: dict[str, dict[str, Any]], now: datetime) -> list[tuple[str, int, str]]:
     """Each tile's label in the singular, its count and address."""
     incidents = tasks[ReviewTask.Kind.VENDOR_INCIDENT]
-    lapsing = PolicyDecision.objects.lapsing(now)
+    lapsing = PolicyDecision.objects.lapsing(now).order_by().values("source").distinct()
     return [
         ("open task", sum(row["count"] for row in tasks.values()), list_of(ReviewTask)),
         ("silent source", Source.objects.silent(now).count(), list_of(SilentSource, show="silent")),
         ("held source", Hold.objects.filter(ended_at=None).count(), list_of(Source, trouble="held")),
         ("vendor incident", incidents["count"], incidents["url"]),
-        ("lapsing decision", lapsing.count(), list_of(PolicyDecision, show="lapsing")),
+        ("lapsing approval", lapsing.count(), list_of(Source, trouble="lapsing")),
     ]
 
 

@@ -3,9 +3,11 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
+from api.search.publication import listing
 from jobs.merger import HIDDEN
 from jobs.models import Change, Job, Member
 from jobs.models.job import NO_VACANCY
@@ -111,6 +113,10 @@ class JobAdmin(JobPage):
     sortable_by = ()
     actions = [level_action(level) for level in LEVELS]
 
+    def get_queryset(self, request: HttpRequest) -> Any:
+        documents = listing(timezone.now()).filter(job=OuterRef("pk"))
+        return super().get_queryset(request).annotate(is_public=Exists(documents))
+
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         """Search titles only within one company, because reading every job's title would be too slow."""
         search_term = text(search_term)
@@ -132,11 +138,12 @@ class JobAdmin(JobPage):
         return link(list_of(self.model, company=job.company_id), job.company)
 
     @admin.display(description="Status")
-    def state(self, job: Job) -> str:
+    def state(self, job: Any) -> str:
         if job.hidden:
             return badge(HIDDEN)
-        is_listable = job.facts.get("vacancy") is not False or job.status != Job.Status.ACTIVE
-        return badge(job.status if is_listable else "not_a_vacancy")
+        if job.status != Job.Status.ACTIVE or job.is_public:
+            return badge(job.status)
+        return badge("not_a_vacancy" if job.facts.get("vacancy") is False else "not_published")
 
     @admin.display(description="Level")
     def seniority(self, job: Job) -> str:
@@ -153,4 +160,4 @@ class NewJobAdmin(JobAdmin):
     list_filter = [LEVEL]
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return super().get_queryset(request).filter(document__status=Job.Status.ACTIVE)
+        return super().get_queryset(request).filter(document__status=Job.Status.ACTIVE, is_public=True)

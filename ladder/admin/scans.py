@@ -9,7 +9,15 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
 from jobs.models import Job
-from ladder.admin.base import BoundedPaginator, ReadOnlyAdmin, badge, choice_filter, page_of, source_link
+from ladder.admin.base import (
+    BoundedPaginator,
+    ReadOnlyAdmin,
+    badge,
+    choice_filter,
+    page_of,
+    source_link,
+    vendors_in_use,
+)
 from ladder.admin.charts import Bar, chart
 from scans.models import Body, Scan
 from sources.adapters import ADAPTERS
@@ -23,7 +31,7 @@ def of_vendor(name: str) -> Callable[[Any], Any]:
     return lambda scans: scans.filter(source__vendor=name)
 
 
-VENDOR = choice_filter("vendor", {name: (name, of_vendor(name)) for name in sorted(ADAPTERS)})
+VENDOR = vendors_in_use(choice_filter("vendor", {name: (name, of_vendor(name)) for name in sorted(ADAPTERS)}))
 
 
 def size_chart(source: Source) -> dict[str, Any]:

@@ -82,4 +82,6 @@ class SilentSourceAdmin(SourceActions):
 
     @admin.display(description="They start to close on")
     def deadline(self, source: Any) -> str:
+        if source.active and source.is_list:
+            return "Each after its last day"
         return f"{backstop.acts_at(source, source.oldest_sighting):%Y-%m-%d}" if source.active else ""

@@ -21,6 +21,7 @@ from ladder.pipeline.moves import current_move
 from scans import backstop
 from scans.models import Occurrence
 from sources import policy
+from sources.adapters.listed import LIST
 from sources.errors import Refusal
 from sources.models import Source
 from sources.plurals import counted
@@ -28,17 +29,20 @@ from sources.private_boards import waiting_for_own_decision
 from sources.text import text
 
 MOST_NAMED = 20
+PAUSED_LIST = "Jobs from staff or a list still leave after their last day. New ones and edits wait until you resume."
 
 
 def loss_after_pause(sources: QuerySet[Source]) -> str:
-    dates = backstop.first_losses(sources)
-    if not dates:
-        return "No posting is open."
-    postings = Occurrence.objects.still_open().filter(source__in=sources.values("pk"), status="active").count()
-    return (
-        f"Unless scanning is resumed, {counted(postings, 'open posting')} will start to close on"
-        f" {min(dates.values()):%Y-%m-%d}, by the age backstop. Staff are warned a week before."
-    )
+    sentences = []
+    if dates := backstop.first_losses(sources):
+        on_boards = Occurrence.objects.still_open().filter(source__any=[source.pk for source in dates], status="active")
+        sentences.append(
+            f"Unless scanning is resumed, {counted(on_boards.count(), 'open posting')} will start to close on"
+            f" {min(dates.values()):%Y-%m-%d}, by the age backstop. Staff are warned a week before."
+        )
+    if sources.filter(vendor=LIST).exists():
+        sentences.append(PAUSED_LIST)
+    return " ".join(sentences) or "No posting is open."
 
 
 def tally(verb: str, changed: int, selected: int, why_not: str) -> Report:
@@ -129,7 +133,7 @@ class SourceActions(ReadOnlyAdmin):
 
         if self.are_too_many(request, sources):
             return None
-        effect = "What a retirement closed reopens, and each source that may be fetched is scanned again."
+        effect = "What a retirement closed reopens, and each board that may be fetched is scanned again."
         if barred := [source.name for source in sources if not source.may("fetch", timezone.now())]:
             effect += f" Not scanned until approved: {', '.join(barred)}."
         if moved := [source.name for source in sources if not source.is_enabled and current_move(source)]:

@@ -14,9 +14,9 @@ from jobs.models import Job
 from ladder.actions import on_jobs
 from ladder.admin import adding, dashboard
 from ladder.admin.asking import ask
-from ladder.admin.base import attempt, back_to, choice_filter, field_filter, list_of, posted
+from ladder.admin.base import attempt, back_to, choice_filter, field_filter, list_of, posted, vendors_in_use
 from ladder.admin.durations import time_since
-from ladder.admin.next_steps import next_step
+from ladder.admin.next_steps import next_step, waiting_for_approval
 from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
 from ladder.admin.trying import try_board
@@ -32,7 +32,7 @@ from sources.text import text
 
 SCANS_SHOWN = 10
 MOVING = "This board is retired. Jobs that the new board also lists keep their ids and ages."
-VENDOR = field_filter("vendor", {name: name for name in sorted(SOURCE_ADAPTERS)})
+VENDOR = vendors_in_use(field_filter("vendor", {name: name for name in sorted(SOURCE_ADAPTERS)}))
 
 
 def narrowed(sources: Any) -> Any:
@@ -54,6 +54,7 @@ TROUBLE = choice_filter(
             "Paused, and about to lose jobs",
             lambda rows: rows.filter(pk__in=[source.pk for source in backstop.paused_and_due_soon(timezone.now())]),
         ),
+        "waiting": ("Waiting for approval", waiting_for_approval),
         "unapproved": ("May not be fetched", lambda rows: rows.enabled().exclude(fetch_until__gt=timezone.now())),
         "narrowed": ("Narrowed", narrowed),
         "lapsing": (
@@ -139,6 +140,8 @@ class SourceAdmin(SourceActions):
         step = next_step(record, now)
         actions: Any = self.get_actions(request)
         offered = {name: label for _, name, label in actions.values() if name not in pointless_actions(record)}
+        if record.is_list:
+            offered = {name: label.removesuffix(" scanning") for name, label in offered.items()}
         paused = Source.objects.filter(pk=record.pk, status=Source.Status.PAUSED)
         return {
             "step": step,

@@ -48,6 +48,58 @@ def test_an_empty_installation_leads_to_its_first_published_job(rig, settings):
     assert operator.get("/admin/").context["first_steps"] == []
 
 
+def test_the_pages_say_when_the_scope_keeps_every_job_off_the_site(rig):
+    watched = rig.watch(jobs=1)
+    rig.run("site", "set", "scope", "country=NO")
+    viewer = logged_in("viewer")
+
+    assert rig.jobs() == []
+    assert "scope is country=NO" in next_on_the_desk(viewer).words
+    assert "scope is country=NO" in viewer.get(page_of(watched.source)).context["step"].words
+    assert 'class="badge not_published"' in viewer.get(JOBS).text
+
+
+def test_a_list_source_is_not_spoken_of_as_a_board(rig):
+    rig.run("job", "add", "--company", "Acme", "--title", "Data Intern", "--url", "acme.example/1", "--approve", "Ok")
+    source = Source.objects.get()
+    operator = logged_in("operator")
+
+    question = operator.post(SOURCES, {"action": "pause", "_selected_action": source.pk})
+    assert "No posting is open" not in question.text
+    assert "still leave after their last day" in question.text
+
+    operator.post(SOURCES, {"action": "pause", "_selected_action": source.pk, "confirmed": 1})
+    assert "Each after its last day" in operator.get(SILENT).text
+
+
+def test_the_desk_names_what_waits_for_an_approval(rig):
+    rig.watch(scan=False)
+    board = rig.watch(approve=False, scan=False).source
+    rig.run("job", "add", "--company", "Other", "--title", "Data Intern", "--url", "other.example/1")
+
+    assert logged_in("viewer").get("/admin/").context["waiting"] == 2
+    assert set(found(SOURCES, trouble="waiting")) == {board, Source.objects.get(vendor="list")}
+
+
+def test_newly_published_leaves_out_what_may_no_longer_be_published(rig):
+    rig.watch(jobs=1)
+    assert len(found("/admin/ladder/newjob/")) == 1
+
+    rig.run("policy", "approve", "--all", "--reason", "For a day", "--days", "1")
+    rig.wait(days=2)
+
+    assert found("/admin/ladder/newjob/") == []
+
+
+def test_the_vendor_filter_offers_only_the_vendors_in_use(rig):
+    rig.watch("lever", scan=False)
+
+    page = logged_in("viewer").get(SOURCES).text
+
+    assert "?vendor=lever" in page
+    assert "?vendor=workday" not in page
+
+
 @pytest.mark.parametrize(
     ("word", "decision"),
     [("revoked", ["revoke"]), ("narrowed", ["approve", "--no-apply"]), ("lapsed", ["renew", "--days", "1"])],
