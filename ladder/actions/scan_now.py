@@ -75,5 +75,5 @@ def those_that_apply(sentences: dict[str, bool]) -> list[str]:
 
 def outcome_of(scan: Scan) -> str:
     if scan.state == Scan.State.COMMITTED:
-        return f"Scanned {scan.source}: committed, {scan.seen} seen. {scan.message}".strip()
+        return f"Scanned {scan.source}, and saw {counted(scan.seen, 'posting')}. {scan.message}".strip()
     return f"The scan of {scan.source} {ENDINGS[scan.state]}. {scan.message}".strip()

@@ -182,15 +182,18 @@ def foretell(change: Callable[[], object]) -> str:
     return in_words(impact, future=True)
 
 
-def attempt(request: HttpRequest, change: Callable[[], str | Report]) -> bool:
-    """Make a change and say what it did, or why it was refused. Plain words from `change` count as a success."""
+def attempt(request: HttpRequest, change: Callable[[], str | Report], *, about_a_job: bool = False) -> bool:
+    """Make a change and say what it did, or why it was refused. Plain words from `change` count as a success.
+
+    A change to a job is expected to show in public, so its message also says when it does not.
+    """
     try:
         said, impact = measure(change)
     except Refusal as refusal:
         messages.warning(request, str(refusal))
         return False
     report = Report(said) if isinstance(said, str) else said
-    words = format_html("{} {}", report.words, in_words(impact)) if impact else report.words
+    words = format_html("{} {}", report.words, in_words(impact)) if impact or about_a_job else report.words
     tell(request, Report(words, report.tone))
     return True
 

@@ -207,5 +207,5 @@ def correct(pages: ReadOnlyAdmin, request: HttpRequest, job: Job, field: str) ->
         also = on_jobs.override(str(job.pk), field, form.value(), by, form.cleaned_data["note"])
         return f"Corrected the {name}. {also}".strip()
 
-    attempt(request, change)
+    attempt(request, change, about_a_job=True)
     return back_to(job)

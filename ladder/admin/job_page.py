@@ -91,7 +91,7 @@ class JobPage(ReadOnlyAdmin):
         about = decision_in_words(subject) if verb == "undo" else cautions(verb, arguments)
         if question and (asking := ask(self, request, job, question, change, about)):
             return asking
-        attempt(request, change)
+        attempt(request, change, about_a_job=True)
         return back_to(on_jobs.find_member(str(job.pk)).job)
 
 

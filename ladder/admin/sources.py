@@ -21,6 +21,7 @@ from ladder.admin.scans import size_chart
 from ladder.admin.source_actions import SourceActions
 from ladder.admin.trying import try_board
 from ladder.admin.vendors import vendor_page
+from ladder.monitoring import health
 from ladder.monitoring.source_errors import present_error, with_causes
 from ladder.pipeline import moves
 from ladder.reviews.models import ReviewTask
@@ -31,7 +32,7 @@ from sources.models import PolicyDecision, Source
 from sources.text import text
 
 SCANS_SHOWN = 10
-MOVING = "This board is retired. Jobs that the new board also lists keep their ids and ages."
+MOVING = "This board will be retired. Jobs that the new board also lists keep their ids and ages."
 VENDOR = vendors_in_use(field_filter("vendor", {name: name for name in sorted(SOURCE_ADAPTERS)}))
 
 
@@ -148,6 +149,7 @@ class SourceAdmin(SourceActions):
             "main_button": offered.pop(step.action, None),
             "buttons": list(offered.items()),
             "now": now,
+            "scheduler": health.vitals(now).scheduler,
             "may_fetch": record.may("fetch", now),
             "error": present_error(record, now),
             "move": moves.current_move(record),

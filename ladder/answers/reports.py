@@ -36,8 +36,8 @@ def close(locked: LockedTask) -> Outcome:
         sync_tasks(source, locked.now)  # It may have been the last posting of a hold.
     listed = list(listed_jobs_of(job.pk).current(locked.now).values_list("pk", flat=True))
     set_state(locked, listed, ListedJob.State.REMOVED)
-    is_on_a_board = any(not source.is_list for source in sources)
-    remark = "It reopens at the next scan if its board still lists it." if is_on_a_board else ""
+    is_scanned = any(source.is_enabled and not source.is_list for source in sources)
+    remark = "It reopens at the next scan if its board still lists it." if is_scanned else ""
     return Outcome(
         f"Closed {counted(len(locked.changed), 'posting')}.", ClosedEffect(sorted(locked.changed), listed), remark
     )

@@ -3,8 +3,10 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ladder.answers.answer import Answer, LockedTask
+from ladder.pipeline.moves import current_move
 from ladder.reviews.models import ReviewDecision
 from sources.errors import Refusal
+from sources.models import Source
 
 LEAVING_THE_BOARD = ("retire", "move")
 
@@ -35,4 +37,13 @@ def require_clear_way(locked: LockedTask, decision: ReviewDecision, answer: Answ
     if newest := later.order_by("pk").last():
         raise InTheWay(newest)
     if decision.action not in LEAVING_THE_BOARD and locked.source.status == locked.source.Status.RETIRED:
-        raise Refusal(f"Nothing was undone, because {locked.source} has been retired since. Resume it first.")
+        require_unfinished_move(locked.source, decision)
+
+
+def require_unfinished_move(retired: Source, decision: ReviewDecision) -> None:
+    """A retired board keeps open postings only during a move. An answer that was given meanwhile can be undone."""
+    move = current_move(retired)
+    if move is None:
+        raise Refusal(f"Nothing was undone, because {retired} is retired. Resume it first.")
+    if move.completed_at or move.at > decision.at:
+        raise Refusal(f"Nothing was undone, because {retired} has moved to {move.new}. Undo the move first.")

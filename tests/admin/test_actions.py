@@ -99,7 +99,7 @@ def test_scan_now_scans_here_or_hands_over_to_running_workers(rig):
     assert b"first in line" in answer(reviewer, watched.task, "scan").content
     heartbeat.sign_off("scheduler")
 
-    assert b"committed, 4 seen" in answer(reviewer, watched.task, "scan").content
+    assert b"and saw 4 postings" in answer(reviewer, watched.task, "scan").content
     assert rig.tasks() == []
 
 

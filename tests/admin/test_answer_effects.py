@@ -284,7 +284,7 @@ def test_undoing_a_confirmation_reopens_nothing_on_a_source_retired_since(rig):
     watched.task.refresh_from_db()
     act(reviewer, "/admin/sources/source/", "retire", [watched.source], confirmed=1)
 
-    assert "has been retired since" in message_of(answer(reviewer, watched.task, "undo"))
+    assert "is retired. Resume it first" in message_of(answer(reviewer, watched.task, "undo"))
     assert rig.jobs() == []
 
 

@@ -91,6 +91,39 @@ def test_newly_published_leaves_out_what_may_no_longer_be_published(rig):
     assert found("/admin/ladder/newjob/") == []
 
 
+def test_no_scan_is_promised_while_the_scheduler_is_off(rig):
+    source = rig.watch(jobs=1).source
+
+    assert "When someone asks, because the scheduler is off." in logged_in("viewer").get(page_of(source)).text
+
+
+def test_showing_a_job_again_says_when_the_scope_still_keeps_it_off_the_site(rig):
+    rig.watch(jobs=1)
+    job = Job.objects.get()
+    rig.run("site", "set", "scope", "country=NO")
+    rig.run("job", "hide", job.pk)
+
+    page = logged_in("reviewer").post(f"{JOBS}{job.pk}/decide/", {"action": "unhide"}, follow=True)
+
+    assert "The job is no longer hidden. The public site did not change." in page.text
+
+
+def test_an_answer_during_a_move_can_be_undone_and_an_earlier_one_names_the_move(rig):
+    watched = rig.watch(jobs=2)
+    for job in rig.jobs():
+        rig.client.post(f"/jobs/{job['id']}/report/", {"claim": "closed"})
+    before, during = rig.tasks()
+    decide.resolve(before.pk, "close", by="tests")
+    rig.wait(hours=1)
+    rig.run("move", watched.source.name, "https://jobs.lever.co/elsewhere")
+    assert "next scan" not in decide.resolve(during.pk, "close", by="tests").outcome
+
+    rig.run("review", "undo", during.pk)
+
+    assert len(rig.jobs()) == 1
+    assert "has moved to lever:elsewhere. Undo the move first." in logged_in("reviewer").get(page_of(before)).text
+
+
 def test_the_vendor_filter_offers_only_the_vendors_in_use(rig):
     rig.watch("lever", scan=False)
 
