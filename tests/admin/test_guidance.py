@@ -115,7 +115,7 @@ def test_an_answer_during_a_move_can_be_undone_and_an_earlier_one_names_the_move
     before, during = rig.tasks()
     decide.resolve(before.pk, "close", by="tests")
     rig.wait(hours=1)
-    rig.run("move", watched.source.name, "https://jobs.lever.co/elsewhere")
+    rig.run("move", watched.source.name, "--to", "https://jobs.lever.co/elsewhere")
     assert "next scan" not in decide.resolve(during.pk, "close", by="tests").outcome
 
     rig.run("review", "undo", during.pk)
