@@ -75,7 +75,7 @@ def test_a_list_source_is_not_spoken_of_as_a_board(rig):
 def test_the_desk_names_what_waits_for_an_approval(rig):
     rig.watch(scan=False)
     board = rig.watch(approve=False, scan=False).source
-    rig.run("job", "add", "--company", "Other", "--title", "Data Intern", "--url", "other.example/1")
+    rig.run("job", "add", "--company", "Beta", "--title", "Data Intern", "--url", "other.example/1")
 
     assert logged_in("viewer").get("/admin/").context["waiting"] == 2
     assert set(found(SOURCES, trouble="waiting")) == {board, Source.objects.get(vendor="list")}
@@ -116,7 +116,7 @@ def test_an_answer_during_a_move_can_be_undone_and_an_earlier_one_names_the_move
     decide.resolve(before.pk, "close", by="tests")
     rig.wait(hours=1)
     rig.run("move", watched.source.name, "--to", "https://jobs.lever.co/elsewhere")
-    assert "next scan" not in decide.resolve(during.pk, "close", by="tests").outcome
+    assert "next scan" not in decide.resolve(during.pk, "close", by="tests").decision.outcome
 
     rig.run("review", "undo", during.pk)
 
