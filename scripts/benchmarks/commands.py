@@ -219,7 +219,7 @@ class Tour:
         client.force_login(add_user("timed", "reviewer", "for the benchmark"))
         with self.timing("the admin's question before a bulk confirm"):
             question = client.post(list_of(ReviewTask), form)
-        shown = [entry for _, entry in question.context_data["tasks"]]
+        shown = [entry for _, entry, _ in question.context_data["tasks"]]
         with self.timing("the admin's bulk confirm, a task for each small board"):
             client.post(list_of(ReviewTask), form | {"confirmed": 1, "shown": shown})
         assert len(listed()) == len(jobs) - len(self.small) * (SMALL_BOARD_SIZE - 1)
