@@ -105,6 +105,17 @@ def one_batch(monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption("--histories", type=int, default=10, help="how many histories the state machine explores")
+    parser.addoption("--exhaustive", action="store_true", help="also run the combinations that repeat shared code")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "exhaustive: a combination that runs only with --exhaustive")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--exhaustive"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("exhaustive")])
+        items[:] = [item for item in items if not item.get_closest_marker("exhaustive")]
 
 
 def pytest_collection_finish():

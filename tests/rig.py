@@ -10,7 +10,9 @@ import sys
 import time
 from collections import Counter
 from datetime import timedelta
+from itertools import product
 
+import pytest
 import requests
 from django.core.management import call_command
 from django.utils import timezone
@@ -30,6 +32,11 @@ VENDORS = ["greenhouse", "lever", "ashby", "smartrecruiters", "workday"]
 
 def default_token(vendor, number):
     return f"acme{number}/wd5/Careers" if vendor == "workday" else f"acme{number}"
+
+
+def combinations(*choices, usual):
+    """Every combination, as a test's parameters. Those that are not `usual` run only with --exhaustive."""
+    return [pytest.param(*one, marks=() if usual(*one) else pytest.mark.exhaustive) for one in product(*choices)]
 
 
 class Watched:

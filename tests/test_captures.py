@@ -13,11 +13,15 @@ from ladder.evaluation.data import OTHER_ENDPOINTS
 from sources.adapters import ADAPTERS
 from sources.adapters.types import Board
 from sources.adapters.workday_paging import best_facet, true_size
+from tests.rig import combinations
 
 FOLDER = Path(settings.CAPTURES)
 pytestmark = pytest.mark.skipif(not settings.CAPTURES, reason="LADDER_CAPTURES is not set")
 
 UNPAGED = {"greenhouse", "lever", "ashby"}
+HISTORIES = combinations(
+    ["figma", "discord", "dropbox", "stripe"], [1, 3], usual=lambda board, repeats: repeats == 3 or board == "discord"
+)
 
 
 def index():
@@ -79,8 +83,7 @@ def series(board):
     return sorted(FOLDER.glob(f"greenhouse/{board}.2026-*T*.json"))
 
 
-@pytest.mark.parametrize("repeats", [1, 3])
-@pytest.mark.parametrize("board", ["figma", "discord", "dropbox", "stripe"])
+@pytest.mark.parametrize(("board", "repeats"), HISTORIES)
 def test_a_real_history_gives_the_openings_strikes_expiries_and_returns_that_it_implies(rig, board, repeats):
     watched = rig.watch(token=board)
     absences, totals = {}, Counter()

@@ -6,7 +6,7 @@ from jobs.models import Change
 from ladder.simulator import faults
 from ladder.simulator.board import Answer
 from scans.models import Snapshot
-from tests.rig import VENDORS
+from tests.rig import VENDORS, combinations
 
 WHOLE_BOARD_FAULTS = {
     "not_found": "not_found",
@@ -21,6 +21,13 @@ WHOLE_BOARD_FAULTS = {
     "unasked_304": "http_error",
     "missing_list": "malformed",
 }
+# The gateway deals with these, and an adapter sees each as it does a server error. Workday's requests are POSTs.
+GATEWAY_FAULTS = {"throttled", "timeout", "reset", "cut_off", "unasked_304"}
+VENDORS_AND_FAULTS = combinations(
+    VENDORS,
+    WHOLE_BOARD_FAULTS,
+    usual=lambda vendor, fault: fault not in GATEWAY_FAULTS or vendor in ("greenhouse", "workday"),
+)
 PAGED = [("workday", 60, None), ("smartrecruiters", 250, None), ("lever", 250, 100)]
 
 
@@ -36,16 +43,15 @@ def assert_untouched(rig, watched, count):
     assert set(Change.objects.values_list("kind", flat=True)) == {"opened"}
 
 
-@pytest.mark.parametrize("vendor", VENDORS)
-@pytest.mark.parametrize(("fault", "reason"), WHOLE_BOARD_FAULTS.items())
-def test_a_broken_answer_strikes_nothing_however_often_it_repeats(rig, settings, vendor, fault, reason):
+@pytest.mark.parametrize(("vendor", "fault"), VENDORS_AND_FAULTS)
+def test_a_broken_answer_strikes_nothing_however_often_it_repeats(rig, settings, vendor, fault):
     watched = rig.watch(vendor, 3)  # Too small for the breaker, so nothing else would save these jobs.
     watched.break_with(fault)
     settings.LADDER_READ_SECONDS = 0.05 if fault == "timeout" else 60
 
     scans = [watched.scan() for _ in range(5)]
 
-    assert {(scan.state, scan.reason) for scan in scans} == {("failed", reason)}
+    assert {(scan.state, scan.reason) for scan in scans} == {("failed", WHOLE_BOARD_FAULTS[fault])}
     assert_untouched(rig, watched, 3)
     assert (watched.source.consecutive_failures, watched.source.status) == (5, "active")
 

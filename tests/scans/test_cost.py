@@ -12,6 +12,11 @@ from sources.adapters import ADAPTERS
 from sources.adapters.types import Row
 from sources.facts.level import INTERNSHIP
 from sources.models import source as source_module
+from tests.rig import combinations
+
+VENDORS_AND_SIZES = combinations(
+    ["greenhouse", "lever", "ashby"], [150, 1500], usual=lambda vendor, size: (vendor == "greenhouse") == (size == 1500)
+)
 
 
 def queries(action):
@@ -34,18 +39,18 @@ def churn(watched):
         job.title += " II"
 
 
-@pytest.mark.parametrize("vendor", ["greenhouse", "lever", "ashby"])
-def test_queries_do_not_grow_with_postings(rig, vendor, one_batch):
+@pytest.mark.parametrize(("vendor", "many"), VENDORS_AND_SIZES)
+def test_queries_do_not_grow_with_postings(rig, vendor, many, one_batch):
     rig.watch(vendor, 1)  # The first scan of all also reads robots.txt, and marks the database.
     counts = []
-    for size in (10, 1500):
+    for size in (10, many):
         watched = rig.watch(vendor, size, scan=False)
         first, unchanged = queries(watched.scan), queries(watched.scan)
         churn(watched)
         counts.append([first, unchanged, *(queries(watched.scan) for _ in range(3))])
 
     assert counts[0] == counts[1]
-    assert len(rig.jobs()) == 1511
+    assert len(rig.jobs()) == 1 + 10 + many
 
 
 def test_each_kind_of_scan_keeps_to_its_count_of_queries_and_requests(rig):

@@ -6,14 +6,24 @@ import pytest
 
 from ladder.simulator import faults
 from ladder.simulator.board import Answer
+from sources.adapters import workday_paging
 from sources.adapters.types import Facet, Page
-from sources.adapters.workday_paging import true_size
+from sources.adapters.workday_paging import PAGE_SIZE, true_size
 from tests.rig import Watched
 
 
 @pytest.fixture(autouse=True)
 def no_details(settings):
     settings.LADDER_DETAIL_BUDGET = 0
+
+
+@pytest.fixture(params=[200, pytest.param(2000, marks=pytest.mark.exhaustive)])
+def cap(request, monkeypatch):
+    """Workday's cap, or a tenth of it, which needs a tenth of the postings."""
+    if request.param != 2000:
+        monkeypatch.setattr(workday_paging, "CAP", request.param)
+        monkeypatch.setattr(workday_paging, "ABOUT_THE_CAP", range(request.param, request.param + PAGE_SIZE))
+    return request.param
 
 
 def big_board(rig, departments, **details) -> Watched:
@@ -68,14 +78,14 @@ def test_a_capped_board_is_split_by_facet_and_proven(rig):
     assert (watched.scan().struck, rig.calls("detail")) == (1, [])
 
 
-def test_a_facet_that_counts_a_posting_twice_still_proves_a_capped_board(rig):
-    watched = big_board(rig, {"Engineering": 1200, "Sales": 840}, cap=2000)
+def test_a_facet_that_counts_a_posting_twice_still_proves_a_capped_board(rig, cap):
+    watched = big_board(rig, {"Engineering": cap - 60, "Sales": 100}, cap=cap)
     watched.board.live[0].second_department = "Sales"
 
     scan = watched.scan()
 
     assert scan.reason == ""
-    assert scan.new == 2040
+    assert scan.new == cap + 40
 
 
 def test_two_facets_that_agree_prove_nothing_against_a_larger_one_that_cannot_be_read():
@@ -85,20 +95,20 @@ def test_two_facets_that_agree_prove_nothing_against_a_larger_one_that_cannot_be
     assert true_size(Page([], 0, total=2000, facets=tuple(facets)), {}) is None
 
 
-def test_a_slice_at_the_cap_is_split_on_another_facet(rig):
-    watched = big_board(rig, {"Engineering": 1990, "Sales": 30}, cap=2000)
+def test_a_slice_at_the_cap_is_split_on_another_facet(rig, cap):
+    watched = big_board(rig, {"Engineering": cap - 10, "Sales": 30}, cap=cap)
     watched.board.fill(60, title="Engineering Intern", department="Engineering")
 
     scan = watched.scan()
 
-    assert (scan.reason, scan.new) == ("", 2080)
+    assert (scan.reason, scan.new) == ("", cap + 80)
     assert max(len(call.body["appliedFacets"]) for call in rig.calls("list")) == 2
 
 
-def test_a_capped_board_with_no_useful_facet_closes_only_by_direct_check(rig):
-    watched = big_board(rig, {"Engineering": 2040}, cap=2000)
+def test_a_capped_board_with_no_useful_facet_closes_only_by_direct_check(rig, cap):
+    watched = big_board(rig, {"Engineering": cap + 40}, cap=cap)
     scan = watched.scan()
-    assert (scan.state, scan.reason, scan.new) == ("committed", "unproven", 2000)
+    assert (scan.state, scan.reason, scan.new) == ("committed", "unproven", cap)
     [gone] = watched.take_down(1)
     pushed_out = watched.board.live[0]
     watched.board.remove(pushed_out)
@@ -110,54 +120,57 @@ def test_a_capped_board_with_no_useful_facet_closes_only_by_direct_check(rig):
     assert (pushed_out.id in watched.ids(), watched.strikes()) == (True, {})
 
 
-def test_facets_that_miss_some_postings_prove_nothing_but_lose_none(rig):
-    watched = big_board(rig, {"": 15, "Engineering": 1200, "Sales": 840}, cap=2000)
+def test_facets_that_miss_some_postings_prove_nothing_but_lose_none(rig, cap):
+    watched = big_board(rig, {"": 15, "Engineering": cap - 60, "Sales": 100}, cap=cap)
 
     scan = watched.scan()
 
-    assert (scan.reason, scan.new) == ("unproven", 2055)
+    assert (scan.reason, scan.new) == ("unproven", cap + 55)
 
 
-def test_one_facet_alone_is_no_proof_of_the_true_size(rig):
-    watched = big_board(rig, {"Engineering": 1200, "Sales": 840}, cap=2000, facets=("jobFamilyGroup",))
+def test_one_facet_alone_is_no_proof_of_the_true_size(rig, cap):
+    watched = big_board(rig, {"Engineering": cap - 60, "Sales": 100}, cap=cap, facets=("jobFamilyGroup",))
 
-    assert (watched.scan().reason, len(watched.ids())) == ("unproven", 2040)
-
-
-def test_overlapping_places_are_used_to_reach_postings_when_nothing_else_splits(rig):
-    watched = rig.watch("workday", cap=2000, facets=("timeType", "locations"))
-    watched.board.fill(1100, location="Leeds")
-    watched.board.fill(1000, location="York")
-
-    assert (watched.scan().reason, len(watched.ids())) == ("unproven", 2100)
+    assert (watched.scan().reason, len(watched.ids())) == ("unproven", cap + 40)
 
 
-def test_a_failed_slice_makes_the_scan_partial(rig):
-    watched = big_board(rig, {"Engineering": 1200, "Sales": 840}, cap=2000)
+def test_overlapping_places_are_used_to_reach_postings_when_nothing_else_splits(rig, cap):
+    watched = rig.watch("workday", cap=cap, facets=("timeType", "locations"))
+    watched.board.fill(cap - 40, location="Leeds")
+    watched.board.fill(140, location="York")
+
+    assert (watched.scan().reason, len(watched.ids())) == ("unproven", cap + 100)
+
+
+def test_a_failed_slice_makes_the_scan_partial(rig, cap):
+    watched = big_board(rig, {"Engineering": cap - 60, "Sales": 100}, cap=cap)
     watched.break_with(lambda board, call, answer: Answer(500) if "Sales" in str(call.body) else answer)
 
     assert (watched.scan().state, watched.ids()) == ("partial", set())
 
 
-@pytest.mark.parametrize("size", [2000, 2100])
-def test_a_tenant_with_no_cap_is_read_to_its_end(rig, size):
-    watched = big_board(rig, {"Engineering": size})
+def test_a_tenant_with_no_cap_is_read_to_its_end(rig):
+    scan = big_board(rig, {"Engineering": 2100}).scan()
 
-    scan = watched.scan()
-
-    assert (scan.state, scan.reason, scan.new) == ("committed", "", size)
+    assert (scan.state, scan.reason, scan.new) == ("committed", "", 2100)
 
 
-def test_a_true_total_over_a_capped_list_is_split_too(rig):
-    watched = big_board(rig, {"Engineering": 1500, "Sales": 700}, cap=2000)
+def test_a_tenant_that_happens_to_have_the_size_of_the_cap_is_proven(rig, cap):
+    scan = big_board(rig, {"Engineering": cap}).scan()
+
+    assert (scan.state, scan.reason, scan.new) == ("committed", "", cap)
+
+
+def test_a_true_total_over_a_capped_list_is_split_too(rig, cap):
+    watched = big_board(rig, {"Engineering": cap - 40, "Sales": 140}, cap=cap)
 
     def true_total(board, call, answer):
         unfiltered_start = not call.offset and not call.body["appliedFacets"]
-        return Answer.json(json.loads(answer.body) | {"total": 2200}) if unfiltered_start else answer
+        return Answer.json(json.loads(answer.body) | {"total": cap + 100}) if unfiltered_start else answer
 
     watched.break_with(true_total)
 
-    assert (watched.scan().reason, len(watched.ids())) == ("", 2200)
+    assert (watched.scan().reason, len(watched.ids())) == ("", cap + 100)
 
 
 @pytest.mark.parametrize("posting_id", ["R-40937", "REQ_232113", "R100-1"])
