@@ -41,12 +41,11 @@ SINGLE_VALUES = {
     "q": "“{}”",
     "title": "“{}” in the title",
     "family": "One role’s postings",
-    "posted_within": "Posted in the last {} days",
-    "deadline_within": "Closes within {} days",
     "posted_after": "Posted after {:%Y-%m-%d}",
     "deadline_before": "Closes by {}",
     "seen_after": "Seen after {:%Y-%m-%d %H:%M} UTC",
 }
+DAYS = {"posted_within": "Posted in the last", "deadline_within": "Closes within"}
 LONGEST_NAME = 150
 
 
@@ -68,6 +67,8 @@ def phrase(search: JobFilterSet, name: str, value: Any) -> str | None:
     """None for a parameter that only qualifies another."""
     if name in SINGLE_VALUES:
         return SINGLE_VALUES[name].format(value)
+    if name in DAYS:
+        return f"{DAYS[name]} {value} day{pluralize(value)}"
     if name == "near" and search.near:
         return nearness(search.near, float(search.chosen.get("within_km", DEFAULT_KM)))
     if name == "max_experience":

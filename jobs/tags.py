@@ -10,6 +10,8 @@ from sources.facts.places.distance import Point
 from sources.facts.summary import Facts
 
 UNKNOWN = "unknown"
+# The region that a city lies in, whether or not the posting names it. A job in "London" is in England.
+CITY_REGION = "city_region"
 WHOLE_CITY = re.compile(r"(.+)/([^/]*)/([A-Za-z]{2}|)")
 
 Values = dict[str, Sequence[object]]
@@ -78,6 +80,7 @@ def tags_of(facts: Facts, sets: list[Values]) -> list[str]:
         tag for one in sets for name, values in one.items() for tag in stated(name, values) or [f"{name}:{UNKNOWN}"]
     ]
     tags += stated("city", [name for one in facts.locations for name in (one.city, atlas.locate(one).city)])
+    tags += stated(CITY_REGION, [atlas.locate(one).region for one in facts.locations if one.city])
     tags.append(f"experience:{UNKNOWN if facts.experience_years is None else facts.experience_years}")
     cells = [cell_tag(cell) for point in points_of(facts) for cell in distance.cells_of(point)]
     return sorted({*map(words.tag, tags), *cells})

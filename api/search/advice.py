@@ -49,10 +49,7 @@ def shorter_words(search: JobFilterSet, restrictions: str) -> list[Spelling]:
     query = search.query
     if not 2 <= len(query.wanted) <= MOST_CHECKED_WORDS:
         return []
-    fewer = [
-        Query([group for group in query.wanted if group is not left_out], query.unwanted) for left_out in query.wanted
-    ]
-    counted = [with_count(search, str(one), restrictions) for one in fewer]
+    counted = [with_count(search, str(query.without(group)), restrictions) for group in query.wanted]
     return sorted(filter(None, counted), key=lambda one: -one.count)
 
 

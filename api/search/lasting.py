@@ -21,7 +21,7 @@ PASSING = {
     "family": "",
     "group": "",
 }
-RELATIVE = re.compile(r"(next|this)\b", re.IGNORECASE)
+RELATIVE = re.compile(r"\b(next|this)\b", re.IGNORECASE)
 
 
 def refuse_passing(search: JobFilterSet) -> None:
@@ -36,7 +36,7 @@ def refuse_passing(search: JobFilterSet) -> None:
 def relative_times(search: JobFilterSet) -> list[str]:
     """The words, such as "next summer", that will name another term next year."""
     terms = [*chain.from_iterable(search.query.wanted), *search.query.unwanted]
-    return [term.piece.text for term in terms if term.meaning and RELATIVE.match(term.piece.text)]
+    return [term.piece.text for term in terms if term.meaning and RELATIVE.search(term.piece.text)]
 
 
 def lasting_search(query: QueryDict, documents: Documents) -> JobFilterSet:

@@ -59,7 +59,8 @@ def is_in(place: Place) -> Q:
     if place.city:
         return matching.has_tags("city", [str(tags.whole_city_of(place))])
     in_country = matching.has_tags("country", [place.country])
-    return in_country & matching.has_tags("region", [place.region]) if place.region else in_country
+    in_region = [matching.tag_of(name, place.region) for name in ("region", tags.CITY_REGION)]
+    return in_country & Q(tags__overlap=in_region) if place.region else in_country
 
 
 def is_within(centre: Point, km: float) -> Q:

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.http import QueryDict
+from rest_framework.exceptions import ValidationError
 
 from api import search_words
-from api.search import parameters
-from api.search.facets import Facets
+from api.search import parameters, permission
+from api.search.facets import Facets, count_jobs
 from api.search.filters import JobFilterSet
 from api.search.selections import MINUS, UNKNOWN, selection_of
+from api.search.words.meanings import Reach
 from api.search_words import ALL_LEVELS, EARLY_LEVELS, LEVELS
 from api.site.cards import NEW_DAYS, SOON_DAYS
 from sources.facts.level import Level
@@ -21,6 +23,8 @@ SORTS = {"relevance": "Best match", "newest": "Newest", "deadline": "Deadline"}
 QUALIFIERS = {"min_pay": ("currency", "pay_period"), "near": ("within_km",)}
 # They have their own places on the page, so they get no chip.
 PLAINLY_SHOWN = ("q", "level")
+# Words can name these facts, and most jobs do not state them.
+SPARSE_FACTS = ("term", "work_mode", "sponsorship")
 
 
 @dataclass(frozen=True)
@@ -114,7 +118,28 @@ class Controls:
             if is_hiding and hidden and name != "level":
                 href = self.href(**{name: ",".join([*chosen, UNKNOWN])})
                 links.append(Link(search_words.noun_of(name), href, count=hidden))
-        return links
+        return links + self.unstated_for_words()
+
+    def unstated_for_words(self) -> list[Link]:
+        """The same for words such as "next summer". The link puts a filter in their place."""
+        links = {}
+        words = self.search.query
+        for group in words.wanted:
+            meaning = group[0].meaning
+            if len(group) > 1 or not meaning or meaning.reach == Reach.ANYWHERE:
+                continue
+            name = meaning.filter
+            if name in SPARSE_FACTS and name not in self.search.chosen and name not in links:
+                wider = {"q": str(words.without(group)), name: ",".join([*meaning.values, UNKNOWN])}
+                links[name] = Link(search_words.noun_of(name), self.href(**wider), count=self.gained_by(wider))
+        return [link for link in links.values() if link.count]
+
+    def gained_by(self, change: dict[str, str]) -> int:
+        try:
+            wider = self.search.changed(**change)
+        except ValidationError:  # Written out again, the words have grown past their limit.
+            return 0
+        return max(0, count_jobs(wider, permission.restrictions(wider.now)) - self.facets.total)
 
     def count_of(self, name: str, value: str) -> int:
         return next((one.count for one in self.facets.facets[name] if one.value == value), 0)

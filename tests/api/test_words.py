@@ -4,6 +4,7 @@ import pytest
 
 from sources import policy
 from tests.api.test_leaks import decide
+from tests.api.test_search_page import Visit
 
 REFUSES = "We do not offer visa sponsorship."
 JOBS = {
@@ -46,6 +47,25 @@ FOUND = {
     "cybersecurity": "cyber sensing",
     "cyber security": "cyber sensing",
     "internships in it": "cyber",
+    "internships that will sponsor": "data",
+    "internships that sponsor H-1B": "data",
+    "internships that don’t refuse sponsorship": "data cyber",
+    "internships for international students": "data cyber",
+    "I need a visa": "data entry cyber sensing",
+    "internships that won't sponsor visas": "brand",
+    "internships that are not remote": "data brand",
+    "non-remote internship": "data brand",
+    "internships outside the US": "data cyber",
+    "internships not in London": "brand cyber",
+    "internships not marketing": "data cyber",
+    "I'm looking for a data internship": "data",
+    "data or law internships": "data",
+    "summer '27": "data",
+    "internships within 40 miles of San Francisco, CA": "brand",
+    "internships within 40 km of San Francisco, CA": "",
+    "in Bayern": "sensing",
+    "internships in England": "data",
+    "jobs in Europe": "data sensing",
 }
 
 
@@ -126,3 +146,11 @@ def test_a_company_is_found_without_its_punctuation_or_accents(client, cards):
     cases = {"societe": 1, "SOCIÉTÉ made up": 1, "madeup and moodys": 1, "&": 1, "society": 0, "%": 0}
 
     assert {text: len(client.get("/api/v1/companies/", {"q": text}).json()["results"]) for text in cases} == cases
+
+
+def test_words_that_name_a_sparse_fact_offer_the_jobs_that_do_not_state_it(client, cards):
+    page = Visit(client, "/?q=internships+summer+2027+that+do+not+refuse+sponsorship")
+
+    assert page.texts("p.hint") == ["1 more job states no term. Include it"]
+    assert sorted(page.follow("Include it").titles) == [JOBS["cyber"][0], JOBS["data"][0]]
+    assert Visit(client, "/?q=wfh").follow("Include them").texts("#count") == ["3 jobs"]

@@ -1,6 +1,9 @@
 """The words that name a place: "NYC", "in London", "near Oakland, CA"."""
 
+import re
+
 from api.search import places
+from api.search.matching import has_tags
 from api.search.words.meanings import Meaning, Reach
 from sources.facts.places import atlas, names
 from sources.facts.places.gazetteer import gazetteer, key_of
@@ -15,9 +18,35 @@ EVERYDAY_WORDS = ("roles", "gold", "logos", "pristine", "soul")
 # Unless they are in capitals, these are no states: "near me" is not Maine.
 SMALL_WORDS = ("co", "de", "hi", "id", "in", "me", "oh", "ok", "on", "or")
 LONGEST_CODE = 3
+RADIUS = re.compile(r"within ([0-9]{1,4}) ?(km|kilomet(?:er|re)s?|mi|miles?) (?:of|from) (.+)", re.IGNORECASE)
+KM_IN_A_MILE = 1.609344
+CONTINENTS = {
+    "africa": "AF",
+    "asia": "AS",
+    "europe": "EU",
+    "north america": "NA",
+    "oceania": "OC",
+    "south america": "SA",
+}
 
 
 def place_meant(text: str) -> Meaning | None:
+    if radius := RADIUS.fullmatch(text):
+        amount, unit, centre = radius.groups()
+        km = int(amount) * (KM_IN_A_MILE if unit.lower().startswith("m") else 1)
+        return named_place(f"near {centre}", km)
+    return continent_meant(text) or named_place(text, places.DEFAULT_KM)
+
+
+def continent_meant(text: str) -> Meaning | None:
+    preposition, key = split_preposition(key_of(text))
+    if key not in CONTINENTS:
+        return None
+    countries = [country for country, continent in gazetteer().continents.items() if continent == CONTINENTS[key]]
+    return Meaning(has_tags("country", countries), Reach.PLACES if preposition else Reach.HEADING)
+
+
+def named_place(text: str, km: float) -> Meaning | None:
     """After "in" or "near" any place counts. By itself only a large one does, and not Mobile or Reading."""
     preposition, key = split_preposition(key_of(text))
     if not could_be_place(key, text, preposition):
@@ -29,7 +58,7 @@ def place_meant(text: str) -> Meaning | None:
         return None
     place = readings[0]
     if preposition in NEAR or key.endswith("bay area"):
-        return Meaning(places.is_near(place, places.DEFAULT_KM), Reach.NOWHERE)
+        return Meaning(places.is_near(place, km), Reach.NOWHERE)
     is_qualified = " " in key and not gazetteer().named(key)
     is_well_known = place.weight >= METROPOLIS
     if is_qualified or (is_well_known and preposition and len(key) > LONGEST_CODE):

@@ -1,5 +1,6 @@
 """From the words that were typed to the terms that a job must match."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
@@ -10,11 +11,18 @@ from api.search.words.meanings import Meaning, Reach
 from api.search.words.syntax import Piece
 from jobs import words
 
-LONGEST_MEANING = 6  # In words.
+LONGEST_MEANING = 8  # In words.
 # They join up a sentence, as in "jobs for graduates at Acme", and say nothing of the job.
-FILLERS = frozenset(
-    words.tokens("a an and around at for in me near of or that the to with jobs roles positions openings opportunities")
-)
+JOINING_WORDS = "a an and around at for in me near of or that the to which with"
+FILLING_PHRASES = frozenset(
+    meanings.key_for(phrase)
+    for phrase in ("i want", "i need", "looking for", "i am looking for", "i'm looking for", "show me", "find me")
+) | {"that are", "that is", "which are", "which is"}
+FILLERS = FILLING_PHRASES | {*words.tokens(f"{JOINING_WORDS} jobs roles positions openings opportunities")}
+# Before a fact, they ask for the jobs without it.
+NEGATED = re.compile(r"(?:not|non|no|without|except|excluding|outside(?: of)?)[- ](.+)", re.IGNORECASE)
+# Before any other word, these do. The rest are too often a part of a name, as in "no code" and "non profit".
+EXCLUDING = ("not", "except", "excluding")
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,9 @@ class Query:
     wanted: list[list[Term]]
     unwanted: list[Term]
 
+    def without(self, left_out: list[Term]) -> "Query":
+        return Query([group for group in self.wanted if group is not left_out], self.unwanted)
+
     def __str__(self) -> str:
         wanted = [" OR ".join(str(term.piece) for term in group) for group in self.wanted]
         return " ".join([*wanted, *(str(term.piece) for term in self.unwanted)])
@@ -50,7 +61,7 @@ class Query:
 def read(text: str, today: date) -> Query:
     """For `q`. Words in quotes are never taken to name a fact."""
     terms = understood(syntax.pieces_of(text), today)
-    return query_of(with_field_of_work(without_fillers(with_neighbours(terms))))
+    return query_of(with_field_of_work(without_fillers(with_neighbours(with_exclusions(terms)))))
 
 
 def read_literally(text: str) -> Query:
@@ -81,13 +92,40 @@ def first_terms(pieces: list[Piece], today: date) -> tuple[int, list[Term]]:
         run += takewhile(lambda piece: piece == Piece(piece.text), pieces[1:LONGEST_MEANING])
     for length in range(len(run), 0, -1):
         text = " ".join(piece.text for piece in run[:length])
-        if meanings.key_for(text) in meanings.SUBJECTS:
+        if NEGATED.sub(r"\1", meanings.key_for(text)) in meanings.SUBJECTS:
             return length, [literal(piece) for piece in run[:length]]
-        if meaning := meanings.meaning_of(text, today):
+        if meanings.key_for(text) in FILLING_PHRASES:
+            return length, [Term(first._replace(text=text))]
+        if meaning := meanings.meaning_of(text, today) or opposite_meant(text, today):
             return length, [Term(first._replace(text=text), (), meaning)]
         if meaning := place_names.place_meant(text):
             return length, [Term(first._replace(text=text), place_names.spellings_of(text), meaning)]
     return 1, [literal(first)]
+
+
+def opposite_meant(text: str, today: date) -> Meaning | None:
+    """As in "not remote" and "outside the US"."""
+    negated = NEGATED.fullmatch(text)
+    if not negated:
+        return None
+    meaning = meanings.meaning_of(negated[1], today) or place_names.place_meant(negated[1].removeprefix("the "))
+    return meanings.opposite_of(meaning) if meaning else None
+
+
+def with_exclusions(terms: list[Term]) -> list[Term]:
+    """Reads "not senior" as "-senior"."""
+    kept: list[Term] = []
+    for term in terms:
+        is_negated = kept and kept[-1].is_plain_word and kept[-1].piece.text.lower() in EXCLUDING
+        if is_negated and term.is_plain_word and not is_filler(term):
+            kept[-1] = replace(term, piece=term.piece._replace(is_excluded=True))
+        else:
+            kept.append(term)
+    return kept
+
+
+def is_filler(term: Term) -> bool:
+    return term.is_plain_word and meanings.key_for(term.piece.text) in FILLERS
 
 
 def with_neighbours(terms: list[Term]) -> list[Term]:
@@ -106,7 +144,7 @@ def without_fillers(terms: list[Term]) -> list[Term]:
     kept = []
     for term, following in zip(terms, [*terms[1:], None], strict=False):
         is_alternative = term.piece.follows_or or (following and following.piece.follows_or and following.is_plain_word)
-        if is_alternative or not (term.is_plain_word and meanings.key_for(term.piece.text) in FILLERS):
+        if is_alternative or not is_filler(term):
             kept.append(term)
     return kept if any(not term.piece.is_excluded for term in kept) else terms
 
@@ -117,11 +155,14 @@ def with_field_of_work(terms: list[Term]) -> list[Term]:
     In "data internships" it can mean nothing else, so a description that merely has the word does not count.
     """
     plain = [term for term in terms if term.is_plain_word]
-    if len(plain) != 1:
+    if not all(term.piece.follows_or for term in plain[1:]):
         return terms
     has_role = any(term.meaning and term.meaning.names_role and not term.piece.is_excluded for term in terms)
-    meaning = meanings.field_of_work(plain[0].piece.text, Reach.HEADING if has_role else Reach.ANYWHERE)
-    return [replace(term, meaning=meaning) if term is plain[0] else term for term in terms]
+    reach = Reach.HEADING if has_role else Reach.ANYWHERE
+    return [
+        replace(term, meaning=meanings.field_of_work(term.piece.text, reach)) if term.is_plain_word else term
+        for term in terms
+    ]
 
 
 def query_of(terms: list[Term]) -> Query:

@@ -17,6 +17,8 @@ SHORT_TAILS = ("bi", "cad", "db", "ops", "sql", "up")
 # What else each word finds.
 SYNONYMS = {
     "ai": ["artificial intelligence"],
+    "cpp": ["c++"],
+    "csharp": ["c#"],
     "cyber": ["cybersecurity"],
     "cybersecurity": ["infosec", "information security"],
     "hr": ["human resources"],
