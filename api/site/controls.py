@@ -131,15 +131,25 @@ class Controls:
             name = meaning.filter
             if name in SPARSE_FACTS and name not in self.search.chosen and name not in links:
                 wider = {"q": str(words.without(group)), name: ",".join([*meaning.values, UNKNOWN])}
-                links[name] = Link(search_words.noun_of(name), self.href(**wider), count=self.gained_by(wider))
+                gained = max(0, self.count_after(wider) - self.facets.total)
+                links[name] = Link(search_words.noun_of(name), self.href(**wider), count=gained)
         return [link for link in links.values() if link.count]
 
-    def gained_by(self, change: dict[str, str]) -> int:
+    def without_city(self) -> Link | None:
+        """The jobs that no radius can hold, such as "Remote, US", and that may be in the place's country."""
+        place = self.search.near
+        if not (place and place.is_city) or self.search.chosen.keys() & {"city", "country"}:
+            return None
+        instead = {"near": "", "within_km": "", "city": UNKNOWN, "country": f"{place.country},{UNKNOWN}"}
+        jobs = self.count_after(instead)
+        return Link("city", self.href(**instead), count=jobs) if jobs else None
+
+    def count_after(self, change: dict[str, str]) -> int:
         try:
-            wider = self.search.changed(**change)
+            search = self.search.changed(**change)
         except ValidationError:  # Written out again, the words have grown past their limit.
             return 0
-        return max(0, count_jobs(wider, permission.restrictions(wider.now)) - self.facets.total)
+        return count_jobs(search, permission.restrictions(search.now))
 
     def count_of(self, name: str, value: str) -> int:
         return next((one.count for one in self.facets.facets[name] if one.value == value), 0)

@@ -154,3 +154,15 @@ def test_words_that_name_a_sparse_fact_offer_the_jobs_that_do_not_state_it(clien
     assert page.texts("p.hint") == ["1 more job states no term. Include it"]
     assert sorted(page.follow("Include it").titles) == [JOBS["cyber"][0], JOBS["data"][0]]
     assert Visit(client, "/?q=wfh").follow("Include them").texts("#count") == ["3 jobs"]
+
+
+def test_a_radius_counts_the_jobs_in_its_country_that_state_no_city(rig, client):
+    watched = rig.watch()
+    watched.board.add("Data Intern", location="Remote, US")
+    watched.board.add("Sales Intern", location="Remote, Germany")
+    watched.scan()
+
+    page = Visit(client, "/?near=Oakland,+CA&within_km=25")
+
+    assert page.texts("p.hint") == ["1 other job states no city. See it"]
+    assert page.follow("See it").titles == ["Data Intern"]
