@@ -8,8 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
+from jobs.models import Job
 from ladder.actions import listing
 from ladder.actions.on_jobs import find_member
+from ladder.monitoring.explanation import why_unpublished
 from ladder.pipeline.listed import listed_jobs_of, postings_of, update_postings
 from sources.adapters.listed import JobDetails
 from sources.errors import Refusal
@@ -46,7 +48,10 @@ class Changed:
                 f"It is not published until an operator {'approves' if source.is_enabled else 'resumes'} {source}."
             )
         active = postings_of(ListedJob.objects.filter(pk=self.job.pk)).filter(status="active")
-        if active.exclude(member__job__level__in=list(EARLY_CAREER)).exists():
+        public = Job.objects.filter(pk__in=active.values("member__job")).first()
+        if public and not source and (reason := why_unpublished(public, [Source.objects.get(pk=self.job.source_id)])):
+            words.append(reason)
+        elif public and public.level not in EARLY_CAREER:
             words.append("It does not read as early-career, so the site shows it only among all levels.")
         return " ".join(words)
 

@@ -22,6 +22,7 @@ from sources.facts.level import Level
 from sources.facts.pay import Pay
 from sources.facts.places.locations import Location, may_be_cut_short
 from sources.facts.sanitising import why_plain
+from sources.models import Source
 from sources.text import MAX_TEXT
 
 SIBLINGS_SHOWN = 20
@@ -135,17 +136,22 @@ def why(job: Job, postings: list[SeenPosting]) -> str:
     else:
         last = Verification.objects.filter(occurrence__in=postings).order_by("pk").last()
         words = f"Closed on {last.at:%Y-%m-%d %H:%M} UTC ({last.reason}). {last.evidence}" if last else "Closed."
+    return f"{words} {why_unpublished(job, [one.source for one in postings])}".strip()
+
+
+def why_unpublished(job: Job, sources: list[Source]) -> str:
+    """Empty if nothing keeps it off the site."""
     if job.hidden:
-        return f"{words} A reviewer has hidden it."
+        return "A reviewer has hidden it."
     if job.facts.get("vacancy") is False:
-        return f"{words} It is not published: it counts as no vacancy. If it is one, correct the field “vacancy”."
-    if not any(one.source.may("publish", timezone.now()) for one in postings):
-        return f"{words} It is not published: no source of it has a current redistribution decision."
+        return "It is not published: it counts as no vacancy. If it is one, correct the field “vacancy”."
+    if not any(source.may("publish", timezone.now()) for source in sources):
+        return "It is not published: no source of it has a current redistribution decision."
     scope = stored_scope()
     is_unpublished = scope.query and not SearchDocument.objects.filter(job=job).exists()
     if is_unpublished and job.title and not within(scope, [job.pk], timezone.now()):
-        return f"{words} It is not published: it is outside the site's scope, {scope.query}."
-    return words
+        return f"It is not published: it is outside the site's scope, {scope.query}."
+    return ""
 
 
 def why_level_is_unknown(job: Job) -> str | None:

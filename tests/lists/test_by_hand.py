@@ -129,3 +129,12 @@ def test_bad_details_are_refused_and_store_nothing(rig, options, words):
         add(rig, "Intern", *options)
 
     assert not Company.objects.exists()
+
+
+def test_a_job_that_is_kept_off_the_site_says_why(rig):
+    rig.run("site", "set", "scope", "country=CA")
+    job = ("job", "add", "--company", "Acme", "--url", "acme.example/1", "--approve", "Asked.", "--title")
+
+    assert "counts as no vacancy" in rig.text(*job, "Join our Talent Community")
+    assert "outside the site's scope" in rig.text(*job, "Data Intern", "--location", "Oslo, Norway")
+    assert "not published" not in rig.text(*job, "Design Intern", "--location", "Toronto, Canada")
