@@ -113,10 +113,11 @@ def test_an_answer_during_a_move_can_be_undone_and_an_earlier_one_names_the_move
     for job in rig.jobs():
         rig.client.post(f"/jobs/{job['id']}/report/", {"claim": "closed"})
     before, during = rig.tasks()
-    decide.resolve(before.pk, "close", by="tests")
+    rig.run("review", "resolve", before.pk, "close")
     rig.wait(hours=1)
     rig.run("move", watched.source.name, "--to", "https://jobs.lever.co/elsewhere")
-    assert "next scan" not in decide.resolve(during.pk, "close", by="tests").decision.outcome
+    assert "next scan" not in rig.text("review", "resolve", during.pk, "close")
+    assert rig.jobs() == []
 
     rig.run("review", "undo", during.pk)
 
