@@ -29,9 +29,11 @@ class Attempt:
 def begin(waiting: QuerySet[OutboxEvent], most: int, now: datetime) -> Attempt | None:
     """The caller holds the projector's lock, and commits this before it makes the attempt."""
     # Whatever is still there, never "ids above the last": an event with a lower id can commit later.
-    in_order = waiting.order_by("pk").values_list("pk", "job", "source", "attempts", named=True)
-    # A wider scope can queue every stored job. New jobs, closings and withdrawals go ahead of those.
-    events = list(in_order.filter(is_widening=False)[:most]) or list(in_order[:most])
+    in_order = waiting.order_by("pk").values_list("pk", "job", "source", "attempts", "is_widening", named=True)
+    events = list(in_order[:most])
+    if any(event.is_widening for event in events):
+        # A wider scope can queue every stored job. New jobs, closings and withdrawals go ahead of those.
+        events = list(in_order.filter(is_widening=False)[:most]) or events
     if not events:
         return None
     tried = OutboxEvent.objects.filter(attempts__gt=0, job__any={event.job for event in events if event.job})
