@@ -110,10 +110,14 @@ class Sum(Struct, frozen=True):
 def sums_in(folded: str) -> Iterator[Sum]:
     at = 0
     while digit := DIGIT.search(folded, at):
+        if TOO_LARGE.match(folded, digit.end()):
+            at = digit.end()
+            continue
         # The long pattern is tried only at the few places where a sum can start.
-        starts = MAY_START.finditer(folded, max(at, digit.start() - LONGEST_UNIT), digit.end())
-        match = next(filter(None, (SUM.match(folded, start.start()) for start in starts)), None)
-        if not match:
+        for start in MAY_START.finditer(folded, max(at, digit.start() - LONGEST_UNIT), digit.end()):
+            if match := SUM.match(folded, start.start()):
+                break
+        else:
             at = digit.end()
             continue
         at = match.end()

@@ -71,11 +71,15 @@ class Facts(Struct, frozen=True, kw_only=True):
 
 
 def facts_of(posting: Posting) -> Facts:
-    return Facts(**{name: finding.value for name, finding in findings_of(posting).items()})
+    return Facts(**{name: finding.value for name, finding in outcomes_of(posting).items() if finding})
 
 
 def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
     """Each known fact, under the name of its field in `Facts`."""
+    return {name: finding for name, finding in outcomes_of(posting).items() if finding}
+
+
+def outcomes_of(posting: Posting) -> dict[str, Finding[Any] | None]:
     text = Text(posting.description)
     demands = demands_in(text)
     found = level_of(posting, text, demands)
@@ -83,7 +87,7 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
     locations = locations_of(posting.places, posting.offices)
     countries = tuple(place.country for place in locations.value if place.country) if locations else ()
     posted_at = posting.posted_at
-    findings: dict[str, Finding[Any] | None] = {
+    return {
         "title": label_of("title", posting.title),
         "level": found and replace(found, value=level),
         "program": replace(found, value=program) if found and program else None,
@@ -102,4 +106,3 @@ def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
         "deadline": deadline_of(posting, text, countries),
         "posted_at": POSTED_AT.found(posted_at, "posted_at", posted_at.isoformat()) if posted_at else None,
     }
-    return {name: finding for name, finding in findings.items() if finding}

@@ -5,7 +5,7 @@ Only the lines around cues are read, so that time stays linear and small. `claus
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -82,10 +82,13 @@ class Text:
             self.labelled_lines[topic] = [self.with_its_label(passage) for passage in self.passages(topic)]
         return self.labelled_lines[topic]
 
-    def passages(self, topic: Topic) -> Iterator[Passage]:
+    def passages(self, topic: Topic) -> Iterable[Passage]:
         """Each line that has a cue, as it stands."""
+        return self.passages_at(self.cues[topic]) if topic in self.cues else ()
+
+    def passages_at(self, cues: list[int]) -> Iterator[Passage]:
         covered = count = 0
-        for at in self.cues.get(topic, ()):
+        for at in cues:
             if at < covered:
                 continue
             start = self.paragraph_start(at)
