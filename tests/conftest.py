@@ -1,5 +1,6 @@
 import gc
 import shutil
+import signal
 import subprocess
 from datetime import UTC, datetime
 
@@ -110,6 +111,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "exhaustive: a combination that runs only with --exhaustive")
+    # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):
