@@ -22,6 +22,8 @@ EVERY_ANSWER = {
     "source_unreachable": ["retire", "keep", "move"],
     "vendor_incident": ["release"],
 }
+# What an answer does is the same code whichever way it is given, so a few answers show that a way reports it.
+FEW_ANSWERS = {"mass_expiry_suspected": ["confirm", "move"], "duplicate_suspected": ["merge"]}
 
 
 def claimed(words):
@@ -86,11 +88,20 @@ def assert_sound():
     assert [check for check in verify() if check.breaches] == []
 
 
-@pytest.mark.parametrize("way", [on_its_page, in_bulk, by_command])
-def test_every_answer_and_its_undo_say_what_they_do(rig, tasks, way):
+@pytest.mark.parametrize(
+    ("way", "answers"),
+    [
+        pytest.param(on_its_page, EVERY_ANSWER, id="every answer on its page"),
+        pytest.param(in_bulk, FEW_ANSWERS, id="a few in bulk"),
+        pytest.param(by_command, FEW_ANSWERS, id="a few by command"),
+        pytest.param(in_bulk, EVERY_ANSWER, id="every answer in bulk", marks=pytest.mark.exhaustive),
+        pytest.param(by_command, EVERY_ANSWER, id="every answer by command", marks=pytest.mark.exhaustive),
+    ],
+)
+def test_every_answer_and_its_undo_say_what_they_do(rig, tasks, way, answers):
     before = listed(rig)
 
-    for kind, actions in EVERY_ANSWER.items():
+    for kind, actions in answers.items():
         for action in actions:
             if action == "move" and way is in_bulk:
                 continue

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -32,33 +33,7 @@ def serve(rig, capture, token, company):
     assert watched.scan().state == "committed"
 
 
-@needs_captures
-def test_real_boards_merge_nothing_alone_everything_under_a_second_source_and_nothing_across_companies(rig):
-    boards = whole_boards()
-    postings = sum(len(rows_of(FOLDER / capture["file"])) for capture in boards)
-    for capture in boards:
-        serve(rig, capture, capture["board token"], capture["board token"])
-    tasks = len(rig.tasks())
-    print(f"{len(boards)} boards, {postings} postings, {tasks} tasks")
-    assert Job.objects.count() == postings
-    assert IdentityDecision.objects.count() == 0
-    assert tasks < postings * 5 / 1000
-
-    for capture in boards:
-        serve(rig, capture, f"{capture['board token']}-copy", capture["board token"])
-    assert Job.objects.count() == postings
-    assert Member.objects.count() == 2 * postings
-    assert len(rig.tasks()) == tasks
-
-    for capture in boards:
-        serve(rig, capture, f"{capture['board token']}-other", f"Not {capture['board token']}")
-    assert Job.objects.count() == 2 * postings
-
-
-@needs_captures
-def test_every_published_field_of_every_real_job_resolves_to_stored_bytes_whose_hash_checks(rig):
-    for capture in whole_boards():
-        serve(rig, capture, capture["board token"], "")
+def assert_every_published_field_resolves_to_stored_bytes_whose_hash_checks(rig):
     rows = {}
     for body in Body.objects.all():
         assert hashlib.sha256(body.content).hexdigest() == body.sha256
@@ -79,6 +54,38 @@ def test_every_published_field_of_every_real_job_resolves_to_stored_bytes_whose_
             origin = entry["origin"]
             assert str(rows[origin["sha256"]][origin["row"]]["id"]) == origin["posting"]
             assert name in ("description_html", "apply_url") or json.loads(json.dumps(entry["value"])) == public[name]
+
+
+def count_postings(boards):
+    return sum(len(rows_of(FOLDER / capture["file"])) for capture in boards)
+
+
+@needs_captures
+@pytest.mark.parametrize("largest_copied", [100, pytest.param(math.inf, marks=pytest.mark.exhaustive)])
+def test_real_boards_are_traceable_and_merge_only_under_a_second_source_of_their_company(rig, largest_copied):
+    """One test, because reading every board is most of the cost of each of its parts."""
+    boards = whole_boards()
+    postings = count_postings(boards)
+    for capture in boards:
+        serve(rig, capture, capture["board token"], capture["board token"])
+    tasks = len(rig.tasks())
+    print(f"{len(boards)} boards, {postings} postings, {tasks} tasks")
+    assert Job.objects.count() == postings
+    assert IdentityDecision.objects.count() == 0
+    assert tasks < postings * 5 / 1000
+    assert_every_published_field_resolves_to_stored_bytes_whose_hash_checks(rig)
+
+    copied = [capture for capture in boards if int(capture["postings"]) <= largest_copied]
+    assert {capture["vendor"] for capture in copied} == UNPAGED
+    for capture in copied:
+        serve(rig, capture, f"{capture['board token']}-copy", capture["board token"])
+    assert Job.objects.count() == postings
+    assert Member.objects.count() == postings + count_postings(copied)
+    assert len(rig.tasks()) == tasks
+
+    for capture in copied:
+        serve(rig, capture, f"{capture['board token']}-other", f"Not {capture['board token']}")
+    assert Job.objects.count() == postings + count_postings(copied)
 
 
 @pytest.mark.skipif(not settings.LABELLED, reason="LADDER_LABELLED is not set")

@@ -27,16 +27,20 @@ def kinds(rig):
     return [task.kind for task in rig.tasks()]
 
 
-@pytest.mark.parametrize("fault", ["not_found", "says_empty"])
-def test_trouble_across_200_boards_is_one_task_closes_nothing_and_clears_by_itself(rig, fault):
-    boards = fleet(rig, 200)
+@pytest.mark.parametrize(
+    ("fault", "count"),
+    [("not_found", 200), ("says_empty", 20), pytest.param("says_empty", 200, marks=pytest.mark.exhaustive)],
+)
+def test_trouble_across_many_boards_is_one_task_closes_nothing_and_clears_by_itself(rig, fault, count):
+    boards = fleet(rig, count)
+    jobs = sum(len(watched.board.live) for watched in boards)
 
     sweep(rig, boards, fault, rounds=3)
 
     assert kinds(rig) == ["vendor_incident"]
     assert not any(watched.strikes() for watched in boards)
     assert {scan["state"] for scan in sweep(rig, boards, None)} == {"committed"}
-    assert (kinds(rig), Incident.objects.count(), len(rig.jobs())) == ([], 1, 664)
+    assert (kinds(rig), Incident.objects.count(), len(rig.jobs())) == ([], 1, jobs)
     assert set(Change.objects.values_list("kind", flat=True)) == {"opened"}
     assert rig.run("verify")["ok"]
 
