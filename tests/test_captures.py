@@ -19,6 +19,8 @@ FOLDER = Path(settings.CAPTURES)
 pytestmark = pytest.mark.skipif(not settings.CAPTURES, reason="LADDER_CAPTURES is not set")
 
 UNPAGED = {"greenhouse", "lever", "ashby"}
+# These postings are stored, but they offer no job and are not listed.
+NO_VACANCY = ("General Interest:", "Initiative application")
 HISTORIES = combinations(
     ["figma", "discord", "dropbox", "stripe"], [1, 3], usual=lambda board, repeats: repeats == 3 or board == "discord"
 )
@@ -76,7 +78,8 @@ def test_a_whole_list_scans_to_exactly_its_postings(rig, capture):
     rows = rows_of(path)
     assert (scan.state, scan.reason, scan.new) == ("committed", "", int(capture["postings"]))
     assert watched.ids() == rows.keys()
-    assert rig.titles() == sorted(" ".join((row.get("title") or row["text"]).split()) for row in rows.values())
+    titles = [" ".join((row.get("title") or row["text"]).split()) for row in rows.values()]
+    assert rig.titles() == sorted(title for title in titles if not title.startswith(NO_VACANCY))
 
 
 def series(board):
