@@ -246,7 +246,7 @@ def test_only_a_scan_that_commits_is_called_a_success(rig):
 def test_with_no_worker_a_few_sources_are_scanned_at_once_and_more_get_a_warning(rig):
     watched = rig.watch(jobs=1, scan=False)
     heartbeat.beat("scheduler")
-    assert "committed" in scan_now(watched.source_id).message
+    assert "and saw 1 posting." in scan_now(watched.source_id).message
 
     SourceFactory.create_batch(5, approved=True)
     message = scan_now(*Source.objects.values_list("pk", flat=True))

@@ -177,7 +177,7 @@ def test_scan_now_leaves_a_board_to_an_idle_worker_but_not_to_one_that_died(rig,
 
     worker.connection.delete(worker.key)
 
-    assert "committed" in scan_now([watched.source]).words
+    assert "and saw 1 posting." in scan_now([watched.source]).words
 
 
 def test_an_operator_suspends_and_resumes_the_workers_in_the_admin(db, private_redis):
