@@ -127,7 +127,7 @@ def divided(text: str, offset: int) -> Iterator[Clause]:
     for index, joint in enumerate(joints, 1):
         has_a_verb = has_a_verb or bool(HAS_A_VERB.search(text, read, joint.start()))
         read = joint.start()
-        left = text[start : joint.start()]
+        left = text[start:read]
         right = text[joint.end() : joints[index].start() if index < len(joints) else len(text)]
         if left.strip() and parts_clauses(joint, left, right, has_a_verb):
             yield Clause(subject + left, offset + start - len(subject))

@@ -78,7 +78,7 @@ MAY_BE_IN_A_TITLE = Substrings(
     "associate|bac|bs|ba|b.|beng|btech|ms|m.|mba|master|meng|mtech|maestr|maitr|ma |ma/|/ma|under|licenc|ph|doct|dokt"
 )
 MAY_NAME_ONE = pattern(
-    r"\b(?=[abmulpd])(?:associate|b(?:ac[hc +]|[.st]|a\b|eng)|m(?:ast|aes|ait|a\b|[.sbt]|eng)|undergrad|licenc"
+    r"\b(?:associate|b(?:ac[hc +]|[.st]|a\b|eng)|m(?:ast|aes|ait|a\b|[.sbt]|eng)|undergrad|licenc"
     r"|ph[.d ]|do[ck]t)"
 )
 TEACHES = pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and|of|our|\w+ate) )*$")

@@ -10,7 +10,7 @@ Found_co = TypeVar("Found_co", covariant=True)
 MAX_EVIDENCE = 300
 
 
-class Finding(Struct, Generic[Found_co], frozen=True):
+class Finding(Struct, Generic[Found_co], frozen=True, gc=False):
     value: Found_co
     rule: str
     version: int

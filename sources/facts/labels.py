@@ -19,12 +19,16 @@ BARE_AMPERSAND = Pattern(r"&(?!#?\w+;)")
 
 @lru_cache(8192)
 def clean(label: str) -> str:
-    text = label[:MAX_LABEL]
-    for _ in range(2):  # Some boards escape twice.
-        text = visible(BARE_AMPERSAND.sub("&amp;", text) if "&" in text else text)
+    text = decoded(label[:MAX_LABEL])
+    if "&" in text:  # Some boards escape twice.
+        text = decoded(text)
     if "<" in text:
         text = visible(MARKUP.sub(" ", text).replace("&", "&amp;"))
     return label_without_addresses(text) if (text.isascii() and text) or shows_something(text) else ""
+
+
+def decoded(text: str) -> str:
+    return visible(BARE_AMPERSAND.sub("&amp;", text) if "&" in text else text)
 
 
 @lru_cache(8192)

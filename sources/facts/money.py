@@ -74,6 +74,7 @@ SUM = pattern(
 DIGIT, LONGEST_UNIT = pattern(r"[0-9]+"), 9
 MAY_START = pattern(r"[$€£₹¥]|\b(?:(?!(?:is|of|to|and|at|from|in|for|the) )[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
 TOO_LARGE = pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
+WITHOUT_MARKS = str.maketrans("", "", ",.' ")
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000, "lpa": 100_000}
 
 # Each group is named for its period. Pay for any `other` period is not read as one of ours.
@@ -133,7 +134,7 @@ def sum_of(parts: dict[str, str], start: int, end: int) -> Sum | None:
     in_lakhs = "lpa" in (parts["low_scale"], parts["high_scale"])
     if not units and not in_lakhs:
         return None
-    unit = next((unit for unit in units if unit not in SHARED_SIGNS), units[0]) if units else "INR"
+    unit = min(units, key=SHARED_SIGNS.__contains__, default="INR")  # The first that only one country has.
     low = number(parts["low"]) * SCALES[parts["low_scale"]]
     high = number(parts["high"]) * SCALES[parts["high_scale"]] if parts["high"] else None
     if high:
@@ -157,9 +158,10 @@ def in_one_scale(low: float, high: float, high_scale: int, low_scale: int) -> tu
 
 def number(written: str) -> float:
     """A last group of one or two digits is the fraction, whichever mark sets it off."""
-    digits = "".join(filter(str.isdigit, written))
-    places = next((count for count in (1, 2) if written[-count - 1 : -count] in (".", ",")), 0)
-    return int(digits) / 10.0**places
+    digits = int(written.translate(WITHOUT_MARKS))
+    if written[-2:-1] in (".", ","):
+        return digits / 10
+    return digits / 100 if written[-3:-2] in (".", ",") else float(digits)
 
 
 def period_in(folded: str) -> str | None:

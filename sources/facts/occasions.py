@@ -83,6 +83,9 @@ def occasion_of(clause: Clause, start: int, end: int) -> Occasion:
     """The noun right after the time decides, or else the last marker before it in its clause."""
     if NOT_THEN.search(clause.text, max(0, start - 30), start):
         return Occasion.OTHER
+    after = NAMED_AFTER.match(clause.text, end)
+    if after and after.lastgroup and (after.lastgroup == "GRADUATION" or len(after[0].split()) == 1):
+        return Occasion[after.lastgroup]
     asides = [aside.span() for aside in CLOSED_ASIDE.finditer(clause.text, 0, start)] if ")" in clause.text else []
     markers = [
         kind
@@ -90,9 +93,8 @@ def occasion_of(clause: Clause, start: int, end: int) -> Occasion:
         if start - LOOK_BACK <= at < start and not any(opening < at < closing for opening, closing in asides)
     ]
     firm = [marker for marker in markers if marker != "noun"]
-    after = NAMED_AFTER.match(clause.text, end)
     # In text that lost its line breaks, the next line's words follow a graduation date.
-    if after and after.lastgroup and not (markers[-1:] == ["GRADUATION"] and len(after[0].split()) > 1):
+    if after and after.lastgroup and markers[-1:] != ["GRADUATION"]:
         return Occasion[after.lastgroup]
     if firm:
         return Occasion[firm[-1]]

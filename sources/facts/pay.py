@@ -88,8 +88,8 @@ def summed_up(statements: list[Statement], countries: tuple[str, ...]) -> tuple[
     """The span of the sums in one currency and period. Base pay goes first, and then the job's own currency."""
     pays = [(pay, one) for one in statements if (pay := pay_from(one, countries))]
     pays = [(pay, one) for pay, one in pays if not one.with_commission] or pays
-    if not pays:
-        return None
+    if len(pays) <= 1:
+        return (pays[0][0], pays[0][1].evidence) if pays else None
     local = {OWN_CURRENCIES.get(country, "") for country in countries}
     first = next((pay for pay, _ in pays if pay.currency in local), pays[0][0])
     alike = [(pay, one) for pay, one in pays if (pay.currency, pay.period) == (first.currency, first.period)]
@@ -132,5 +132,6 @@ def evident_period(low: float | None, high: float | None, currency: str | None) 
 def whole(amount: float | None) -> int | float | None:
     if not amount:
         return None
-    amount = round(amount, 2)
+    if amount % 1:
+        amount = round(amount, 2)
     return int(amount) if amount == int(amount) else amount

@@ -319,8 +319,10 @@ def is_no_wage(word: re.Match[str], folded: str, money: Sum) -> bool:
 
 
 def is_far_off(noun: re.Match[str]) -> bool:
+    if noun.lastgroup != "other" or not OFTEN_NO_PERK.match(noun[0]):
+        return False
     rest = noun.string[noun.end() :]
-    return bool(OFTEN_NO_PERK.match(noun[0])) and ("," in rest or "." in rest or rest.endswith(" is "))
+    return "," in rest or "." in rest or rest.endswith(" is ")
 
 
 def is_its_own(before: str, noun_end: int) -> bool:

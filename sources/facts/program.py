@@ -124,7 +124,7 @@ NEEDS_ONE_OF = {
     "|einst|volontariat|recien",
     Program.ENTRY_LEVEL: "entry|junior|jr|debutant|sin exp",
 }
-MAY_NAME = {program: Substrings(items) for program, items in NEEDS_ONE_OF.items()}
+MAY_NAME = {program: frozenset(listed(items)) for program, items in NEEDS_ONE_OF.items()}
 MAY_NAME_ANY = Substrings("|".join(NEEDS_ONE_OF.values()))
 
 AUDIENCE = (
@@ -188,7 +188,8 @@ def own_role(title: str) -> str:
 
 
 def first_named(programs: dict[Program, Pattern], role: str) -> Program | None:
-    for program, pattern in programs.items() if MAY_NAME_ANY.found_in(role) else ():
-        if MAY_NAME[program].found_in(role) and pattern.search(role):
+    found = MAY_NAME_ANY.found_in(role, overlapping=True)
+    for program, pattern in programs.items() if found else ():
+        if not MAY_NAME[program].isdisjoint(found) and pattern.search(role):
             return program
     return None

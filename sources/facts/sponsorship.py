@@ -115,9 +115,10 @@ def verdicts_in(sentence: str, line: str) -> Iterator[tuple[Sponsorship, int]]:
     for index, clause in enumerate(clauses):
         if clause.is_a_question:
             continue
-        if OF_STANDING.found_in(clause.text) and (standing := standing_in(clause, with_alternatives(clauses, index))):
+        is_of_standing = of_standing and OF_STANDING.found_in(clause.text)
+        if is_of_standing and (standing := standing_in(clause, with_alternatives(clauses, index))):
             yield FOR_STANDING[standing], position_of(OF_STANDING, clause)
-        if OF_VISAS.found_in(clause.text) and (is_offered := sponsors(clause, line)) is not None:
+        if of_visas and OF_VISAS.found_in(clause.text) and (is_offered := sponsors(clause, line)) is not None:
             yield Sponsorship.OFFERED if is_offered else Sponsorship.NOT_OFFERED, position_of(OF_VISAS, clause)
         if of_visas and index and takes_it_back(clause, clauses[index - 1], line):
             yield Sponsorship.NOT_OFFERED, clause.start

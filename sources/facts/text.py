@@ -110,10 +110,12 @@ class Text:
         return before.end() if before else start, after.end() if after else end
 
     def paragraph_start(self, at: int) -> int:
-        limit = max(0, at - REACH)
+        limit = at - REACH if at > REACH else 0
         tag = self.html.rfind(b"<", limit, at)
-        if tag < 0 or EDGE.match(self.html, tag):
-            return max(tag, limit)
+        if tag < 0:
+            return limit
+        if EDGE.match(self.html, tag):
+            return tag
         edge = LAST_EDGE.match(self.html, limit, tag)
         return edge.start(1) if edge else limit
 
@@ -243,6 +245,8 @@ def sentences(passage: str) -> tuple[tuple[str, str], ...]:
     """Each sentence as written, and folded."""
     if "US " in passage or "U.S" in passage or passage.find("Must ", 1) > 0:
         passage = GLUED_ITEM.sub(lambda item: f"•{item[0]}", passage)
+    if passage.isascii() and "." not in passage[:-1] and "!" not in passage and "?" not in passage:
+        return ((passage, passage.lower()),)
     folded, found, start = fold(passage), [], 0
     for stop in SENTENCE_END.finditer(passage):
         end = stop.start() + (stop[0][0] in ".!?")

@@ -42,8 +42,9 @@ def pattern(*alternatives: str) -> Pattern:
 
 
 def words(*alternatives: str) -> Pattern:
-    """Any of these as whole words. Write them as `fold` leaves text."""
-    return pattern(rf"\b(?:{'|'.join(alternatives)})(?!\w)")
+    """Any of these as whole words. Write them as `fold` leaves text, each with a letter or a digit first."""
+    # The lookahead spares every alternative a try at the end of each word.
+    return pattern(rf"\b(?=\w)(?:{'|'.join(alternatives)})(?!\w)")
 
 
 class Substrings:
@@ -53,7 +54,7 @@ class Substrings:
         self.items = listed(items)
 
     @cached_property
-    def found_in(self) -> Callable[[str], list[str]]:
+    def found_in(self) -> Callable[..., list[str]]:
         return AhoCorasick(self.items, store_patterns=True).find_matches_as_strings
 
 

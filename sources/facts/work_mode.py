@@ -117,7 +117,7 @@ def stated_mode(sentence: str) -> tuple[str, int] | None:
     mode = str(match.lastgroup).partition("_")[0]
     # "This role is in-office on a hybrid schedule", or "on site three days a week".
     following = sentence[match.start() : match.end() + CLAUSE]
-    by_days = mode_by_office_days(following)
+    by_days = mode_by_office_days(following) if mode == "onsite" else None
     if mode == "onsite" and ALSO_HYBRID.search(following) and "not" not in following:
         mode = "hybrid"
     if mode == "remote" and SOME_DAYS.match(sentence, match.end()):

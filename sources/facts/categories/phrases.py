@@ -8,6 +8,8 @@ from importlib.resources import files
 from itertools import product
 from typing import NamedTuple
 
+from ahocorasick_rs import AhoCorasick, MatchKind
+
 from sources.facts.categories.names import Category
 from sources.facts.words import Pattern, fold
 
@@ -15,6 +17,7 @@ WORD = re.compile(r"[^\W_]+(?:&\w+|[+#]+)?")
 # "Conseiller(ère)", "Entwickler*in" and "Becario/a".
 ENDING = "(?:ee?|ne|ere|s?se|euse|t?r?ice|eur|ve|in|a)"
 GENDER_ENDING = Pattern(rf"(?<=[a-z]{{3}})(?: ?\({ENDING}\)|[/*:·._-]{ENDING}\b)")
+MAY_HAVE_AN_ENDING = Pattern(rf"[(/*:·._-]{ENDING}\b")
 FEMININE = {"euse": "eur", "trice": "teur", "ienne": "ien", "erin": "er", "dora": "dor"}
 FEMININE_ENDINGS = tuple(FEMININE)
 SHORTEST_STEM = 4
@@ -39,7 +42,7 @@ class Meaning(NamedTuple):
 class Vocabulary(NamedTuple):
     phrases: dict[tuple[str, ...], list[Meaning]]
     word_parts: dict[str, list[Meaning]]
-    any_word_part: Pattern
+    any_word_part: AhoCorasick
     longest: dict[str, int]  # By first word, the most words that a phrase has.
 
 
@@ -57,13 +60,18 @@ def vocabulary() -> Vocabulary:
                     continue
                 for phrase in product(*(word.split("|") for word in entry.split())):
                     phrases.setdefault(stems_of(fold(" ".join(phrase))), []).extend(meanings)
-    longest_first = sorted(word_parts, key=len, reverse=True)
+    any_word_part = AhoCorasick(word_parts, matchkind=MatchKind.LeftmostLongest, store_patterns=True)
     longest = {phrase[0]: len(phrase) for phrase in sorted(phrases, key=len)}
-    return Vocabulary(phrases, word_parts, Pattern(*longest_first), longest)
+    return Vocabulary(phrases, word_parts, any_word_part, longest)
+
+
+def without_gender_endings(folded: str) -> str:
+    return GENDER_ENDING.sub("", folded) if MAY_HAVE_AN_ENDING.search(folded) else folded
 
 
 def stems_of(folded: str) -> tuple[str, ...]:
-    return tuple(map(stem, WORD.findall(folded)))
+    words = folded.split() if folded.replace(" ", "").isalnum() else WORD.findall(folded)
+    return tuple(map(stem, words))
 
 
 @lru_cache(8192)
@@ -88,7 +96,8 @@ def meanings_in(text: str) -> list[tuple[int, Meaning]]:
     for start, word in enumerate(stems):
         if start >= covered:
             number = start
-        if word in known.longest and (phrase := longest_phrase(stems[start : start + known.longest[word]])):
+        most = known.longest.get(word)
+        if most and (phrase := longest_phrase(stems[start : start + most])):
             if start + len(phrase) > covered:
                 covered = start + len(phrase)
                 found += [(number, meaning) for meaning in known.phrases[phrase]]
@@ -108,4 +117,4 @@ def longest_phrase(stems: tuple[str, ...]) -> tuple[str, ...]:
 @lru_cache(8192)
 def meanings_inside(word: str) -> list[Meaning]:
     known = vocabulary()
-    return [meaning for part in known.any_word_part.finditer(word) for meaning in known.word_parts[part[0]]]
+    return [meaning for part in known.any_word_part.find_matches_as_strings(word) for meaning in known.word_parts[part]]

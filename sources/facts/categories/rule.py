@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from sources.facts.categories.names import Category
-from sources.facts.categories.phrases import GENDER_ENDING, Meaning, Strength, meanings_in
+from sources.facts.categories.phrases import Meaning, Strength, meanings_in, without_gender_endings
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
 from sources.facts.places.gazetteer import gazetteer, key_of
@@ -93,12 +93,13 @@ def vague_answer_stands(reading: Reading, *, is_an_engineer: bool) -> bool:
 
 def read(written: str) -> Reading:
     label = fold(written[:LONGEST_LABEL])
-    parts = parts_of(GENDER_ENDING.sub("", label))
+    parts = parts_of(without_gender_endings(label))
     meanings = [meaning for part in parts for _, meaning in part.meanings]
     if not meanings:
         return Reading()
-    if len({meaning.category for meaning in meanings}) == 1:
-        return Reading((meanings[0].category,), all(meaning.strength is Strength.VAGUE for meaning in meanings))
+    categories, strengths = zip(*meanings, strict=True)
+    if len(set(categories)) == 1:
+        return Reading(categories[:1], max(strengths) is Strength.VAGUE)
     first, *others = sorted(clues_in(parts, role_comes_first=bool(ROLE_COMES_FIRST.search(label))), key=rank)
     second = next((clue for clue in others if is_a_second_field(clue, first)), None)
     if second is None:
@@ -109,6 +110,8 @@ def read(written: str) -> Reading:
 
 
 def parts_of(label: str) -> list[Part]:
+    if not DIVIDER.search(label):
+        return [Part(label, meanings_in(label.strip()))]
     opening = OPENING_BRACKETS.match(label)
     texts = DIVIDER.sub("\n", f"{label[opening.end() :]},{opening[0]}" if opening else label).split("\n")
     return [

@@ -102,8 +102,8 @@ def is_ruled_out(address: Spot, text: str) -> bool:
 
 
 def location_of(text: str, spot: Spot) -> Location:
-    text, city, region = (part[:LONGEST_PLACE].rstrip() for part in (text, spot.city, spot.region))
-    return Location(text, city or None, region or None, spot.country or None)
+    city, region = spot.city[:LONGEST_PLACE].rstrip(), spot.region[:LONGEST_PLACE].rstrip()
+    return Location(text[:LONGEST_PLACE].rstrip(), city or None, region or None, spot.country or None)
 
 
 def reconciled(named: Spot, address: Spot, text: str) -> Spot:
@@ -121,8 +121,8 @@ def reconciled(named: Spot, address: Spot, text: str) -> Spot:
 
 def reconciled_in_one_country(named: Spot, address: Spot, text: str) -> Spot:
     if named.city:
-        address_fits = address.city in ("", named.city)
-        return named._replace(region=address.region) if address_fits and not named.region else named
+        adds_a_region = address.region and not named.region and address.city in ("", named.city)
+        return named._replace(region=address.region) if adds_a_region else named
     elsewhere = named.region and address.region and named.region != address.region
     if elsewhere or "remote" in text.lower():
         return named
@@ -131,6 +131,8 @@ def reconciled_in_one_country(named: Spot, address: Spot, text: str) -> Spot:
 
 def address_of(place: Place) -> Spot:
     """The vendor's fields, in the gazetteer's spelling where it knows them."""
+    if not (place.city or place.region or place.country or place.country_code):
+        return NOWHERE
     city = clean(place.city)
     region = clean(place.region)
     country = country_named(place.country_code) or country_named(place.country)

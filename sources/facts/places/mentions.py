@@ -1,6 +1,7 @@
 """Finding the place names in a location's text."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ CONJUNCTIONS = ("or", "and", "ou", "et", "oder", "und", "y")
 SMALL_WORDS = ("in", "or", "on", "at", "to", "and")
 
 
-class Mention(Struct, frozen=True):
+class Mention(Struct, frozen=True, gc=False):
     text: str
     readings: list[Spot]  # Empty for words that the gazetteer does not know.
     is_code: bool = False
@@ -30,12 +31,22 @@ def lists_in(text: str) -> list[list[Mention]]:
         if part["divider"]:
             lists.append([])
             continue
-        for mention in with_part(mentions_in(part[0]), part[0]):
+        for mention in names_in(part[0].strip(" ")):
             if mention:
                 lists[-1].append(mention)
             else:
                 lists.append([])
     return [mentions for mentions in lists if mentions]
+
+
+@lru_cache(4096)  # Places share most of their parts, such as "CA" and "United States".
+def names_in(part: str) -> list[Mention | None]:
+    # Most parts are one name and nothing else, which is longer than any code.
+    if part.isascii() and part.replace(" ", "").isalpha() and part.count(" ") < LONGEST_NAME:
+        key = key_of(part)
+        if len(key) > 3 and key not in NOT_PLACES and (mention := look_up_name(key, part)):
+            return [mention]
+    return with_part(mentions_in(part), part)
 
 
 def with_part(mentions: list[Mention | None], part: str) -> list[Mention | None]:

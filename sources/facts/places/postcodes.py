@@ -3,6 +3,7 @@
 from sources.facts.places.names import table
 from sources.facts.words import Pattern
 
+DIGIT = Pattern(r"\d")
 CODE_AND_POSTCODE = Pattern(
     r"\b(?P<code>[A-Z]{2})(?:,? (?P<canadian>[A-Z]\d[A-Z] ?\d[A-Z]\d)"
     r"|,? (?P<long>\d{5,7})(?:-\d{4})?|, [A-Z]?\d[\dA-Z -]{2,8})$"
@@ -14,8 +15,12 @@ ZIP_STARTS = table(
 )
 
 
+def without_postcode(text: str) -> str:
+    return CODE_AND_POSTCODE.sub(r"\g<code>", text) if DIGIT.search(text) else text
+
+
 def country_by_postcode(text: str) -> str:
-    found = CODE_AND_POSTCODE.search(text)
+    found = CODE_AND_POSTCODE.search(text) if DIGIT.search(text) else None
     if not found:
         return ""
     code, digits = found["code"], found["long"] or ""

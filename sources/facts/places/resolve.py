@@ -35,6 +35,8 @@ def spots_in(text: str, country: str = "") -> list[Spot]:
     lists = lists_in(tidied(text))
     country = country or country_by_postcode(text)
     resolved = [resolve(mentions, country) for mentions in lists]
+    if len(resolved) == 1 and len(resolved[0]) == 1:
+        return resolved[0]
     countries = {spot.country for spots in resolved for spot in spots}
     if len(countries) == 1 and not country and not all(resolved):
         # The other places settle a doubtful one, as in "Florida; Georgia".
@@ -50,6 +52,10 @@ def resolve(mentions: list[Mention], country: str) -> list[Spot]:
     followers = [*mentions[1:], None]
     mentions = list(map(without_namesakes, mentions, followers))
     groups = group_neighbours(mentions)
+    is_one_known_place = len(groups) == 1 and mentions[0].readings
+    if is_one_known_place:
+        spot = likeliest(groups[0], country)
+        return [spot] if spot else []
     if town := unlisted_town(mentions, groups, country) or town_after_area(mentions, groups, country):
         return [town]
     spots = [likeliest(group, country) for group in groups]
@@ -87,7 +93,7 @@ def without_borrowed_name(mention: Mention) -> Mention:
 
 def without_namesakes(mention: Mention, following: Mention | None) -> Mention:
     """A country's name means a town only before that town's region: "Lebanon, NH", but not "US, Lebanon"."""
-    if not any(spot.weight == COUNTRY_WEIGHT for spot in mention.readings):
+    if COUNTRY_WEIGHT not in [spot.weight for spot in mention.readings]:
         return mention
     areas = areas_after(mention, following) if following else set()
     readings = [spot for spot in mention.readings if kind_of(spot) != CITY or (spot.region, spot.country) in areas]
@@ -145,8 +151,8 @@ def combine(reading: Interpretation, other: Spot) -> Interpretation:
 def likeliest(group: Group, country: str) -> Spot | None:
     """The best reading, with no region if that is in doubt. None if even its country is."""
     spots = plausible_spots(group, country)
-    if not spots:
-        return None
+    if len(spots) <= 1:
+        return spots[0] if spots else None
     best = max(spots, key=lambda spot: spot.weight)
     rivals = [spot for spot in spots if spot.weight * MARGIN > best.weight]
     if any(spot.country != best.country for spot in rivals):

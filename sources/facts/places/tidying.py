@@ -3,7 +3,7 @@
 from re import Match
 
 from sources.facts.places.gazetteer import gazetteer, key_of
-from sources.facts.places.postcodes import CODE_AND_POSTCODE
+from sources.facts.places.postcodes import without_postcode
 from sources.facts.words import Pattern, Substrings
 
 # "USA.VA.Reston", but not "D.C." or "St.Louis".
@@ -51,7 +51,7 @@ MAY_BE_A_STREET = Substrings(
 
 
 def tidied(text: str) -> str:
-    text = CODE_AND_POSTCODE.sub(r"\g<code>", text)
+    text = without_postcode(text)
     lower = text.lower()
     if "." in text:
         text = DOTTED_CODE.sub(", ", text)
