@@ -1,6 +1,7 @@
 """From a board's bytes to rendered pages."""
 
 import json
+import math
 import random
 from datetime import UTC, datetime
 
@@ -23,6 +24,8 @@ def play(rig, monkeypatch):
     fixture = json.loads((settings.LADDER_ASSETS / "fixtures/demo/boards.json").read_text(encoding="utf-8"))
     fixture |= {"titles": TITLES, "description": "<p>A synthetic posting in {field}.</p>"}
     monkeypatch.setattr(ledger.secrets, "randbits", random.Random(1).getrandbits)
+    # A slow run would publish between two boards, and so put their changes in another order.
+    monkeypatch.setattr("ladder.management.commands.scan.PUBLISH_EVERY_SECONDS", math.inf)
     rig.simulator.reset()
     with time_machine.travel(datetime(2027, 1, 4, 9, tzinfo=UTC), tick=False) as clock, transaction.atomic():
         connection.cursor().execute("ALTER TABLE jobs_change ALTER id RESTART")  # A rollback leaves cursors be.

@@ -100,10 +100,11 @@ def test_an_old_server_or_another_encoding_is_refused(monkeypatch, version, enco
 
 @pytest.mark.parametrize("path", ["/", "/api/v1/jobs/"])
 def test_the_site_answers_503_without_its_database_and_keeps_the_cause_to_its_log(client, monkeypatch, caplog, path):
-    def fail(request):
+    def fail(*arguments):
         raise OperationalError("no route to db.internal")
 
     monkeypatch.setattr(guard, "seconds_to_wait", fail)
+    monkeypatch.setattr("api.site_settings.site_settings", fail)  # The page that says so asks for the site's name.
 
     response = client.get(path)
 
