@@ -3,6 +3,8 @@
 from collections import Counter
 from datetime import datetime
 
+from django.db.models import Q
+
 from ladder.reviews import records
 from ladder.reviews.evidence import MassExpiryEvidence
 from ladder.reviews.models import ReviewTask
@@ -17,6 +19,7 @@ CLOSED_BY = {
     Verification.Reason.AGE_BACKSTOP: "taken by the age backstop",
     Verification.Reason.SOURCE_RETIRED: "closed with their source",
 }
+BY_A_PERSON = (Verification.Reason.REVIEWER, Verification.Reason.SOURCE_RETIRED)
 
 
 def sync(source: Source, now: datetime) -> None:
@@ -34,12 +37,17 @@ def sync(source: Source, now: datetime) -> None:
 
 
 def how_it_ended(source: Source, task: ReviewTask) -> str:
-    """What has become of the source's postings since the task opened."""
-    closures = Verification.objects.filter(occurrence__source=source, at__gte=task.opened_at)
+    """What has become of the held postings since the task opened."""
+    held = task.evidence_as(MassExpiryEvidence).held
+    # While a hold stands, any posting that closes for being missing was in it. A person can close others too.
+    was_held = Q(occurrence__any=held) | ~Q(reason__in=BY_A_PERSON)
+    closures = Verification.objects.filter(was_held, occurrence__source=source, at__gte=task.opened_at)
+    closures = closures.exclude(reason=Verification.Reason.REOPENED)
     closed = closures.filter(occurrence__status=Occurrence.Status.EXPIRED)
     latest = closed.order_by("occurrence", "-pk").distinct("occurrence").values_list("reason", flat=True)
     counts = Counter(CLOSED_BY[Verification.Reason(reason)] for reason in latest)
-    last_held = Occurrence.objects.still_open().filter(pk__any=task.evidence_as(MassExpiryEvidence).held)
+    last_held = Occurrence.objects.still_open().filter(pk__any=held)
     counts["listed again"] = last_held.filter(last_seen_at=None).count()
     counts["still missing, and no longer held"] = last_held.exclude(last_seen_at=None).count()
-    return f"The hold is over. Postings: {', '.join(f'{count} {fate}' for fate, count in counts.items() if count)}."
+    fates = ", ".join(f"{count} {fate}" for fate, count in counts.items() if count)
+    return f"The hold is over. Postings: {fates}." if fates else "The hold is over."

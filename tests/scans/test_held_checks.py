@@ -1,5 +1,6 @@
 """With nobody at the desk, a hold ends on the vendor's own word about each posting."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -239,3 +240,19 @@ def test_a_board_that_worked_lately_is_not_left_for_a_day(rig, days_down, hours)
     scan = watched.scan(times=8)
 
     assert hours * 0.85 <= (watched.source.next_scan_at - scan.finished_at) / timedelta(hours=1) <= hours
+
+
+def test_the_end_of_a_hold_counts_only_the_postings_that_it_held(rig):
+    watched = rig.watch(jobs=11)
+    watched.take_down(5)
+    watched.board.jobs = {f"7{job.id}": replace(job, id=f"7{job.id}") for job in watched.board.live}
+    watched.scan()
+    [quarantine] = rig.tasks()
+    rig.run("review", "resolve", quarantine.pk, "accept")
+    [hold] = rig.tasks()
+    rig.wait(minutes=1)
+
+    rig.run("review", "undo", quarantine.pk)
+
+    outcome = ReviewDecision.objects.get(task=hold).outcome
+    assert outcome == "The hold is over. Postings: 5 still missing, and no longer held."
