@@ -69,7 +69,9 @@ def test_replay_shows_the_differences_first_and_applies_them_on_request(rig, mon
     mend(monkeypatch, greenhouse, "read_posting", lambda posting: replace(posting, department="Mended"))
 
     differences = rig.run("replay")["differences"]
-    assert [(one["field"], one["before"], one["after"]) for one in differences] == [
+    # The title alone names no category, so those follow the department.
+    assert [one["after"] for one in differences if one["field"] == "categories"] == [[]] * 5
+    assert [(one["field"], one["before"], one["after"]) for one in differences if one["field"] != "categories"] == [
         ("department", "Engineering", "Mended")
     ] * 5
     assert ({job["department"] for job in rig.jobs()}, Revision.objects.count()) == ({"Engineering"}, 5)
