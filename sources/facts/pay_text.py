@@ -26,8 +26,8 @@ OTHER_WORD = (
     r"|sales of|insurance|coverage|fertility|wellness|tuition|learning|vouchers?|gym|meals?|lunch|commut\w+|perks?"
     r"|donat\w+|discounts?|fees?|sav(?:es?|ed|ings?)|tickets?|prime|zuschuss|gutschein|differentials?|additional|extra"
     r"|hsa|fsa|benefits?|wfh|office|equipment|charg\w+|costs?|worth|prices?|priced|loans?|premiums?|overtime|tips"
-    r"|phone|internet|travel|development|education|adoption|manage|process|scholarships?|prizes?|grants?"
-    r"|contribut\w+)\b"
+    r"|phone|internet|travel|development|education(?:al)?|child ?care|adoption|manage|process|scholarships?"
+    r"|prizes?|grants?|contribut\w+)\b"
 )
 SUBJECT = pattern(rf"\b(?=[a-z4])(?:(?P<pay>{PAY_WORD})|(?P<stipend>stipend)|(?P<other>{OTHER_WORD}))")
 SUBJECT_AFTER = pattern(

@@ -88,6 +88,7 @@ ONLY_IMAGINED = pattern(
 A_DUTY = words(
     r"experience (?:with|in)|knowledge of|manag(?:e|ing)|coordinat\w+|administer\w*|oversee|advis\w+|prepar\w+",
     r"draft\w*|clients|customers|immigrants|questions?|indicate|tell us|let us know|disclose|you will (?:help|support)",
+    r"(?:expand|scale|build|design|develop|lead|own|run|drive|improve) (?:our |the |global )*(?:immigration|visa)",
 )
 # A line in a list of benefits.
 LISTED = pattern(

@@ -56,6 +56,8 @@ def resolve(mentions: list[Mention], country: str) -> list[Spot]:
     if is_one_known_place:
         spot = likeliest(groups[0], country)
         return [spot] if spot else []
+    if len(groups) == 2 and (district := district_before_city_code(mentions)):
+        return [district]
     if town := unlisted_town(mentions, groups, country) or town_after_area(mentions, groups, country):
         return [town]
     spots = [likeliest(group, country) for group in groups]
@@ -165,6 +167,15 @@ def likeliest(group: Group, country: str) -> Spot | None:
 def plausible_spots(group: Group, country: str) -> list[Spot]:
     in_country = [one.spot for one in group if one.spot.country == country]
     return in_country or [one.spot for one in group if one.spot.stands_alone]
+
+
+def district_before_city_code(mentions: list[Mention]) -> Spot | None:
+    """The place in "Van Nuys, LA": the state has no such town, and the region of the city with that code has."""
+    if len(mentions) != 2 or mentions[1].text not in CITY_CODES or has_metropolis(mentions[0].readings):
+        return None
+    town, code = mentions
+    regions = {(spot.region, spot.country) for spot in code.readings if spot.city}
+    return next((spot for spot in town.readings if spot.city and (spot.region, spot.country) in regions), None)
 
 
 def unlisted_town(mentions: list[Mention], groups: list[Group], country: str) -> Spot | None:
