@@ -16,11 +16,14 @@ from django.conf import settings
 from django.utils import timezone
 from tqdm import tqdm
 
+from jobs.models import SearchDocument
 from jobs.projector import project
 from ladder.accounts import add_user
 from ladder.actions.on_sources import import_sources
 from ladder.maintenance import upkeep
 from ladder.pipeline.scanning import scan_source
+from ladder.reviews import visitors
+from ladder.reviews.evidence import Message
 from ladder.services.ready import stop_servers
 from ladder.simulator import FAULTS, SimulatedBoard, Simulator
 from scans.gateway import transport
@@ -68,10 +71,19 @@ def load_demo(simulator: Simulator) -> tuple[str, str]:
                 scan_source(employer.source)
             project()
             upkeep.run_upkeep(try_due_first=True)
+    hear_from_visitors()
     transport.connections().close()  # The web server is about to fork.
     password = secrets.token_urlsafe(12)
     add_user(USER, "operator", password)
     return USER, password
+
+
+def hear_from_visitors() -> None:
+    """With these two, the queue has a task of every kind."""
+    now = timezone.now()
+    visitors.suggest(Message(url="https://quillfeather.example/careers", company="Quillfeather Optics"), now)
+    listed = SearchDocument.objects.filter(status="active").latest("pk")
+    visitors.report(listed.pk, Message(claim="closed", note="The form no longer takes applications."), now)
 
 
 class Employer:
