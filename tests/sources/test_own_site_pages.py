@@ -308,13 +308,13 @@ def test_a_large_share_of_missing_pages_is_held_although_no_one_scan_reads_fifty
 @pytest.mark.parametrize("size", [3, 8])
 def test_one_fallback_page_at_every_address_closes_nothing_and_is_listed_once(rig, size):
     watched = rig.watch("jsonld", size)
-    fallback = replace(watched.board.live[0], title="General Application", description="<p>Write to us.</p>")
+    fallback = replace(watched.board.live[0], title="Office Assistant", description="<p>Write to us.</p>")
     watched.break_with(faults.on_details(faults.always(VENDORS["jsonld"].write_one(watched.board, fallback))))
 
     run_every(rig, 6, hours=25)
 
     assert watched.ids("expired") == set()
-    assert rig.titles().count("General Application") == 1
+    assert rig.titles().count("Office Assistant") == 1
     watched.board.add()  # Its address shows the fallback too, and is no sign of life.
     run_every(rig, 6, hours=25)
     assert watched.ids("expired") == set()
