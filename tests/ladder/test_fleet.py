@@ -202,8 +202,9 @@ def raise_(error):
     raise error
 
 
-def test_four_workers_keep_fifty_boards_within_one_hosts_rate(installation):
-    add_boards(installation, 50)
+@pytest.mark.parametrize("boards", [25, pytest.param(50, marks=pytest.mark.exhaustive)])
+def test_four_workers_keep_many_boards_within_one_hosts_rate(installation, boards):
+    add_boards(installation, boards)
     installation.simulator.rate_limit = 5
     installation.run("scan", "--queue")
 
@@ -212,7 +213,7 @@ def test_four_workers_keep_fifty_boards_within_one_hosts_rate(installation):
     logs = [[json.loads(line) for line in worker.communicate(timeout=55)[1].splitlines()] for worker in workers]
 
     states = [[entry["scan"]["state"] for entry in log if entry["message"] == "scan"] for log in logs]
-    assert sum(states, []) == ["committed"] * 50  # noqa: RUF017
+    assert sum(states, []) == ["committed"] * boards  # noqa: RUF017
     assert sum(map(bool, states)) > 1
     assert {call.status for call in installation.simulator.calls} == {200, 404}  # No 429. The 404 is robots.txt.
 

@@ -29,7 +29,12 @@ def kinds(rig):
 
 @pytest.mark.parametrize(
     ("fault", "count"),
-    [("not_found", 200), ("says_empty", 20), pytest.param("says_empty", 200, marks=pytest.mark.exhaustive)],
+    [
+        ("not_found", 20),
+        ("says_empty", 20),
+        pytest.param("not_found", 200, marks=pytest.mark.exhaustive),
+        pytest.param("says_empty", 200, marks=pytest.mark.exhaustive),
+    ],
 )
 def test_trouble_across_many_boards_is_one_task_closes_nothing_and_clears_by_itself(rig, fault, count):
     boards = fleet(rig, count)
