@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from ladder.actions.trial_tables import method_of
 from ladder.actions.trying import Trial
 from scans.models import Snapshot
 from scans.trial import Exchange
@@ -61,7 +60,7 @@ def described(exchange: Exchange) -> dict[str, Any]:
     reply = exchange.reply
     return {
         "purpose": str(exchange.purpose),
-        "method": method_of(exchange),
+        "method": exchange.request.method,
         "url": exchange.request.url,
         "body": exchange.request.body or None,
         "status": reply.status or None,

@@ -16,12 +16,8 @@ def request_rows(trial: Trial) -> list[Cells]:
 def request_row(exchange: Exchange) -> Cells:
     reply = exchange.reply
     answer = reply.error or str(reply.status)
-    request = f"{method_of(exchange)} {exchange.request.url}"
+    request = f"{exchange.request.method} {exchange.request.url}"
     return str(exchange.purpose), answer, len(reply.body), round(reply.elapsed * 1000), request
-
-
-def method_of(exchange: Exchange) -> str:
-    return "POST" if exchange.request.body else "GET"
 
 
 def job_rows(trial: Trial) -> list[Cells]:

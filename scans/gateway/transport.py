@@ -207,8 +207,7 @@ def exchange(request: Request, headers: Mapping[str, str], max_bytes: int, cooki
     if cookies is not None:
         cookies.add_cookie_header(asked)
         sent |= asked.unredirected_hdrs
-    method = "POST" if request.body else "GET"
-    prepared = requests.Request(method, destination(request.url), sent, data=request.body.encode()).prepare()
+    prepared = requests.Request(request.method, destination(request.url), sent, data=request.body.encode()).prepare()
     timeout = (CONNECT_SECONDS, settings.LADDER_READ_SECONDS)
     with connections().send(prepared, stream=True, timeout=timeout) as response:
         if cookies is not None:

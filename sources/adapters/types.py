@@ -51,6 +51,10 @@ class Request(Struct, frozen=True):
     def host(self) -> str:
         return urlsplit(self.url).netloc
 
+    @property
+    def method(self) -> str:
+        return "POST" if self.body else "GET"
+
 
 class Place(Struct, frozen=True, omit_defaults=True):
     text: str
