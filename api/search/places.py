@@ -10,10 +10,10 @@ from api.search import matching
 from api.search.selections import UNKNOWN
 from api.search.sql import Condition
 from jobs import tags
-from sources.facts.places import atlas, distance
+from sources.facts.places import atlas, distance, gazetteer
 from sources.facts.places.atlas import Place
 from sources.facts.places.distance import EARTH_RADIUS_KM, Point
-from sources.facts.places.gazetteer import LARGE_CITY, gazetteer, key_of
+from sources.facts.places.gazetteer import LARGE_CITY, key_of
 from sources.facts.places.naming import stored_names
 
 __all__ = ["Place"]
@@ -81,7 +81,7 @@ def names_meant(name: str, typed: str) -> set[str]:
     if typed == UNKNOWN or (name == "city" and tags.whole_city_in(typed)):
         return {typed}
     meant = stored_names(typed, name)
-    if name == "city" and not gazetteer().named(key_of(typed)):
+    if name == "city" and not gazetteer.named(key_of(typed)):
         places = atlas.exactly_named(key_of(typed[:LONGEST_PLACE]).split())
         meant |= {str(tags.whole_city_of(place)) for place in places if place.city}
     return meant
@@ -103,5 +103,5 @@ def city_label(stored: str) -> str:
 
 def is_ambiguous(city: str) -> bool:
     """Whether the name alone can also find another large city, even though no job is there today."""
-    large = [one for one in gazetteer().cities.get(key_of(city), ()) if one.population >= LARGE_CITY]
+    large = [one for one in gazetteer.CITIES.get(key_of(city)) if one.population >= LARGE_CITY]
     return len(large) > 1 or len({key_of(name) for name in stored_names(city, "city")}) > 1

@@ -1,8 +1,9 @@
 import pytest
 
+from scripts import build_gazetteer
 from sources.adapters.types import Place, Posting
-from sources.facts.places import names
-from sources.facts.places.gazetteer import gazetteer
+from sources.facts.places import gazetteer, names
+from sources.facts.places.table import content_of
 from sources.facts.summary import facts_of
 
 
@@ -105,10 +106,23 @@ def test_the_vendors_address_settles_what_the_text_leaves_open(place, expected):
 
 
 def test_every_name_and_code_of_ours_is_in_the_gazetteer():
-    known = gazetteer()
+    codes = {f"{country}-{code}" for (country, _), code in build_gazetteer.ISO_REGIONS.items()}
 
-    assert all(list(known.cities_named(name)) for name in names.CITY_NAMES)
-    assert {f"{country}-{code}" for (country, _), code in known.iso_regions.items()} <= known.region_names.keys()
+    assert all(map(gazetteer.named, names.CITY_NAMES))
+    assert codes <= build_gazetteer.Areas().region_names.keys()
+
+
+def test_the_shipped_gazetteer_is_what_its_script_builds():
+    stale = [table.path.name for table, rows in build_gazetteer.tables().items() if table.content != content_of(rows)]
+
+    assert not stale, "Run `.venv/bin/python scripts/build_gazetteer.py`."
+
+
+def test_a_table_finds_each_of_its_keys_and_no_other():
+    keys = list(gazetteer.AREAS)
+
+    assert all(key in gazetteer.AREAS for key in keys)
+    assert not any(key in gazetteer.AREAS for key in ("", " ", "franc", "rance", "france\t", "\ud800", "\U0010ffff"))
 
 
 @pytest.mark.parametrize(

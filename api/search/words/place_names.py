@@ -5,8 +5,8 @@ import re
 from api.search import places
 from api.search.matching import has_tags
 from api.search.words.meanings import Meaning, Reach
-from sources.facts.places import atlas, names
-from sources.facts.places.gazetteer import gazetteer, key_of
+from sources.facts.places import atlas, gazetteer, names
+from sources.facts.places.gazetteer import key_of
 from sources.facts.places.resolve import METROPOLIS
 
 IN = ("in", "in the")
@@ -42,7 +42,7 @@ def continent_meant(text: str) -> Meaning | None:
     preposition, key = split_preposition(key_of(text))
     if key not in CONTINENTS:
         return None
-    countries = [country for country, continent in gazetteer().continents.items() if continent == CONTINENTS[key]]
+    countries = gazetteer.CONTINENTS.get(CONTINENTS[key])
     return Meaning(has_tags("country", countries), Reach.PLACES if preposition else Reach.HEADING)
 
 
@@ -59,7 +59,7 @@ def named_place(text: str, km: float) -> Meaning | None:
     place = readings[0]
     if preposition in NEAR or key.endswith("bay area"):
         return Meaning(places.is_near(place, km), Reach.NOWHERE)
-    is_qualified = " " in key and not gazetteer().named(key)
+    is_qualified = " " in key and not gazetteer.named(key)
     is_well_known = place.weight >= METROPOLIS
     if is_qualified or (is_well_known and preposition and len(key) > LONGEST_CODE):
         return Meaning(places.is_in(place), Reach.PLACES)
@@ -81,14 +81,14 @@ def could_be_place(key: str, text: str, preposition: str) -> bool:
     if len(key) > LONGEST_CODE or key in names.COUNTRY_NAMES or key in ("nyc", "sf"):
         return True
     # Most short words are some country's code, as IT, AI, HR and QA are. Only those of states and cities count.
-    is_state = any(spot.region and spot.stands_alone for spot in gazetteer().codes.get(key.upper(), ()))
+    is_state = any(spot.region and spot.stands_alone for spot in gazetteer.CODES.get(key.upper()))
     is_marked = text.endswith(key.upper()) or (bool(preposition) and key not in SMALL_WORDS)
     return is_marked and (key in names.CITY_NAMES or is_state)
 
 
 def is_own_name(key: str) -> bool:
     """The gazetteer also lists old names and nicknames, some of which are everyday words."""
-    return key in gazetteer().cities or key in gazetteer().areas or key in names.CITY_NAMES
+    return key in gazetteer.CITIES or key in gazetteer.AREAS or key in names.CITY_NAMES
 
 
 def spellings_of(text: str) -> tuple[str, ...]:

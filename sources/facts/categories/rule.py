@@ -9,7 +9,8 @@ from sources.facts.categories.names import Category
 from sources.facts.categories.phrases import Meaning, Strength, meanings_in, without_gender_endings
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
-from sources.facts.places.gazetteer import gazetteer, key_of
+from sources.facts.places import gazetteer
+from sources.facts.places.gazetteer import key_of
 from sources.facts.words import Pattern, fold, listed, words
 
 TITLE = Rule("categories.title", 3)
@@ -133,7 +134,7 @@ def clues_in(parts: list[Part], *, role_comes_first: bool) -> Iterator[Clue]:
 
 def is_a_place_code(part: str, before: str) -> bool:
     """As in "Intern - Milan, IT"."""
-    return len(part.strip()) == 2 and any(spot.city for spot in gazetteer().named(key_of(before)))
+    return len(part.strip()) == 2 and any(spot.city for spot in gazetteer.named(key_of(before)))
 
 
 def rank(clue: Clue) -> tuple[int, ...]:

@@ -9,7 +9,8 @@ from msgspec import Struct
 from sources.adapters.types import MAX_PLACES, Place
 from sources.facts.finding import Finding, Rule
 from sources.facts.labels import clean
-from sources.facts.places.gazetteer import Spot, gazetteer, key_of
+from sources.facts.places import gazetteer
+from sources.facts.places.gazetteer import Spot, key_of
 from sources.facts.places.mentions import lists_in
 from sources.facts.places.names import CONTINENTS, NO_WHERE, NOT_PLACES, NOT_TOWNS
 from sources.facts.places.resolve import METROPOLIS, spots_in
@@ -98,7 +99,8 @@ def is_ruled_out(address: Spot, text: str) -> bool:
         if excluded.country == address.country and excluded.region in ("", address.region):
             return True
     continents = " ".join(CONTINENTS.get(word, "") for word in key_of(text).split()).split()
-    return bool(continents) and gazetteer().continents[address.country] not in continents and not spots_in(text)
+    is_on_one = any(address.country in gazetteer.CONTINENTS.get(continent) for continent in continents)
+    return bool(continents) and not is_on_one and not spots_in(text)
 
 
 def location_of(text: str, spot: Spot) -> Location:
@@ -153,9 +155,9 @@ def says_nowhere(name: str) -> bool:
 
 
 def could_be_a_region(name: str) -> bool:
-    areas = gazetteer().areas.get(key_of(name), ())
+    areas = gazetteer.AREAS.get(key_of(name))
     is_only_a_country = bool(areas) and not any(area.region for area in areas)
-    return not is_only_a_country and (name.upper() in gazetteer().codes or not says_nowhere(name))
+    return not is_only_a_country and (name.upper() in gazetteer.CODES or not says_nowhere(name))
 
 
 def unlisted_city(name: str) -> str:
@@ -168,13 +170,13 @@ def unlisted_city(name: str) -> str:
 
 def region_named(name: str, country: str) -> str:
     """The gazetteer's spelling of a region's name or code, or else the name as it was given."""
-    areas = [*gazetteer().codes.get(name.upper(), ()), *gazetteer().areas.get(key_of(name), ())]
+    areas = [*gazetteer.CODES.get(name.upper()), *gazetteer.AREAS.get(key_of(name))]
     return next((spot.region for spot in areas if spot.region and spot.country == country), name)
 
 
 def country_named(name: str) -> str:
     if not name:
         return ""
-    readings = [*gazetteer().areas.get(key_of(name), ()), *gazetteer().codes.get(name.strip().upper(), ())]
+    readings = [*gazetteer.AREAS.get(key_of(name)), *gazetteer.CODES.get(name.strip().upper())]
     # A nation of the United Kingdom is often given as the country.
     return next((spot.country for spot in readings if not spot.region or spot.country == "GB"), "")

@@ -6,7 +6,8 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sources.facts.places.gazetteer import LARGE_CITY, WORD, Spot, gazetteer, key_of, key_word
+from sources.facts.places import gazetteer
+from sources.facts.places.gazetteer import LARGE_CITY, WORD, Spot, key_of, key_word
 from sources.facts.places.names import CITY_NAMES, NOT_PLACES, NOT_TOWNS
 from sources.facts.words import Pattern, fold
 
@@ -149,7 +150,7 @@ def is_placed_like_a_code(small_word: str, is_first: bool, is_last: bool) -> boo
 
 
 def look_up_name(key: str, written: str) -> Mention | None:
-    readings = gazetteer().named(key)
+    readings = gazetteer.named(key)
     return Mention(written, readings) if readings else None
 
 
@@ -162,10 +163,10 @@ def look_up_short_name(key: str, written: str) -> Mention | None:
 
 def look_up_code(key: str, written: str) -> Mention | None:
     """The code of a country or a region. It hides any town of that name, unless it also abbreviates a city."""
-    codes = gazetteer().codes.get(key.upper())
+    codes = gazetteer.CODES.get(key.upper())
     if not codes:
         return look_up_name(key, written)
-    readings = gazetteer().named(key)
+    readings = gazetteer.named(key)
     if key not in CITY_NAMES:
         readings = [spot for spot in readings if not spot.city]
     return Mention(written, [*codes, *readings], is_code=True)

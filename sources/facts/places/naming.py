@@ -4,7 +4,8 @@ from functools import cache
 
 import pycountry
 
-from sources.facts.places.gazetteer import gazetteer, key_of
+from sources.facts.places import gazetteer
+from sources.facts.places.gazetteer import key_of
 
 
 @cache
@@ -19,7 +20,7 @@ def stored_names(name: str, part: str) -> set[str]:
 
     `part` is "city" or "region".
     """
-    readings = [*gazetteer().named(key_of(name)), *gazetteer().codes.get(name.upper(), ())]
+    readings = [*gazetteer.named(key_of(name)), *gazetteer.CODES.get(name.upper())]
     spots = [spot for spot in readings if spot.stands_alone]
     cities = {spot.city for spot in spots}
     regions = {spot.region for spot in spots if not spot.city}

@@ -2,7 +2,8 @@
 
 from re import Match
 
-from sources.facts.places.gazetteer import gazetteer, key_of
+from sources.facts.places import gazetteer
+from sources.facts.places.gazetteer import key_of
 from sources.facts.places.postcodes import without_postcode
 from sources.facts.words import Pattern, Substrings
 
@@ -66,8 +67,8 @@ def tidied(text: str) -> str:
 
 def without_namesake(address: Match[str]) -> str:
     """Whatever its kind of street, "1 Holland Village" is not in Holland."""
-    is_named_after_an_area = key_of(address["first"]) in gazetteer().areas
-    return "" if is_named_after_an_area and not gazetteer().named(key_of(address["name"])) else address[0]
+    is_named_after_an_area = key_of(address["first"]) in gazetteer.AREAS
+    return "" if is_named_after_an_area and not gazetteer.named(key_of(address["name"])) else address[0]
 
 
 def without_street(street: Match[str]) -> str:
@@ -75,10 +76,10 @@ def without_street(street: Match[str]) -> str:
     if not street["unnumbered"]:
         return ","
     *before, name, way = street[0].split()
-    if key_of(street[0]) in gazetteer().cities or key_of(f"{name} {way}") in gazetteer().cities:
+    if key_of(street[0]) in gazetteer.CITIES or key_of(f"{name} {way}") in gazetteer.CITIES:
         return street[0]
     # "Chicago Office Tower" is in Chicago, and "New York Avenue" is not in New York.
-    return "," if gazetteer().named(key_of(" ".join([*before, name]))) else " ".join([*before, ","])
+    return "," if gazetteer.named(key_of(" ".join([*before, name]))) else " ".join([*before, ","])
 
 
 def excluded_parts(text: str) -> list[str]:
