@@ -15,6 +15,8 @@ from scripts.soaking.weeks.world import Employer, Life
 
 ORDINARY = "ordinary removals"
 PROMISED = "removals with a direct check, on a board that still has a live posting"
+# A held posting needs checks that span two days, so a longer fault than one day puts three out of any scanner's reach.
+PROMISED_NET = "the same removals, less the time in faults of over a day"
 MEDIAN_HOURS = 4
 PROMISED_HOURS = 72
 MOST_SCANS_TO_PUBLISH = 2
@@ -68,10 +70,17 @@ class Audit:
         last = Change.objects.filter(job=posting.member.job_id).order_by("pk").last()
         self.fail_if("dead jobs listed at the end", last.kind != Change.Kind.CLOSED, name)
         hours = max(0, (last.at - life.removed_at) / timedelta(hours=1))
-        for group in groups_of(employer, life, left_at=last.at):
+        groups = groups_of(employer, life, left_at=last.at)
+        for group in groups:
             self.hours[group].append(hours)
-            if group == PROMISED and hours > PROMISED_HOURS:
-                print(f"Slow: {name} took {hours:.0f} hours from {life.removed_at:%m-%d %H:%M}", file=sys.stderr)
+        if PROMISED not in groups:
+            return
+        lost = employer.time_in_long_faults(life.removed_at, last.at) / timedelta(hours=1)
+        self.hours[PROMISED_NET].append(hours - lost)
+        if hours > PROMISED_HOURS:
+            self.figures["of the removals with a direct check and a live posting, over three days"] += 1
+            since = f"{life.removed_at:%m-%d %H:%M}"
+            print(f"Slow: {name} took {hours:.0f} hours from {since}, {lost:.0f} in long faults", file=sys.stderr)
 
 
 def groups_of(employer: Employer, life: Life, left_at: datetime) -> list[str]:
@@ -95,7 +104,7 @@ def audit(employers: dict[int, Employer], mirror: Mirror) -> tuple[dict[str, obj
     for source_id, employer in employers.items():
         result.board(source_id, employer)
     result.fail_if("median over 4 hours", percentile(result.hours[ORDINARY], 0.5) >= MEDIAN_HOURS)
-    result.fail_if("99th percentile over 3 days", percentile(result.hours[PROMISED], 0.99) > PROMISED_HOURS)
+    result.fail_if("99th percentile over 3 days", percentile(result.hours[PROMISED_NET], 0.99) > PROMISED_HOURS)
     doubts = ReviewTask.objects.open().exclude(kind=ReviewTask.Kind.DUPLICATE_SUSPECTED)
     failures = dict(result.failures) | {
         "tasks or holds open at the end": doubts.count() + Hold.objects.filter(ended_at=None).count(),

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import count
 
+from django.utils import timezone
+
 from ladder.simulator import FAULTS, SimulatedBoard, SimulatedJob, Simulator, own_sites
 from ladder.simulator.board import Answer, Call
 from ladder.simulator.catalog import ONE_EMPLOYER
@@ -24,6 +26,7 @@ JOB_LASTS = timedelta(days=25)
 MASS_REMOVAL_EVERY = timedelta(days=60)
 EMPTIED_EVERY = timedelta(days=400)
 FAULT_EVERY = timedelta(hours=16)
+LONG_FAULT = timedelta(days=1)  # Or more.
 LONG_FAULT_SHARE = 0.02
 OUTAGE_EVERY = timedelta(days=10)  # To one of the crowded vendors.
 FIELDS = ("Software", "Data", "Finance", "Marketing", "Hardware", "Legal", "Design", "Research", "Supply Chain")
@@ -49,10 +52,12 @@ class Employer:
     habit: str = ""  # Of an own site.
     lives: dict[str, Life] = field(default_factory=dict)
     fault: str | None = None
+    fault_began_at: datetime | None = None
     fault_ends_at: datetime | None = None
     served: list[bytes] = field(default_factory=list)  # The list pages of the scan that is under way.
     empty_at: list[datetime] = field(default_factory=list)  # The moments at which it had no live job.
     lied_at: list[datetime] = field(default_factory=list)  # When scans got a well-formed, untrue list.
+    long_faults: list[tuple[datetime, datetime]] = field(default_factory=list)  # From when, and until when.
 
     def answer(self, board: SimulatedBoard, call: Call, answer: Answer) -> Answer:
         if self.habit:
@@ -62,6 +67,17 @@ class Employer:
         if call.kind == "list":
             self.served.append(answer.body)
         return answer
+
+    def time_in_long_faults(self, start: datetime, end: datetime) -> timedelta:
+        overlaps = (min(end, until) - max(start, since) for since, until in self.long_faults)
+        return sum((overlap for overlap in overlaps if overlap > timedelta(0)), timedelta(0))
+
+    def change_fault(self, fault: str | None, now: datetime, ends_at: datetime | None = None) -> None:
+        if self.fault_began_at and now - self.fault_began_at > LONG_FAULT:
+            self.long_faults.append((self.fault_began_at, now))
+        self.fault = fault
+        self.fault_began_at = now if fault else None
+        self.fault_ends_at = ends_at
 
     def begin_scan(self, now: datetime) -> None:
         self.served.clear()
@@ -136,12 +152,13 @@ class World:
 
     def choose_fault(self, employer: Employer, now: datetime) -> None:
         if employer.fault_ends_at and now >= employer.fault_ends_at:
-            employer.fault = employer.fault_ends_at = None
+            employer.change_fault(None, now)
         if not employer.fault and self.happens(FAULT_EVERY):
             vendor = employer.board.vendor
-            employer.fault = self.random.choice(faults_for(vendor) + ["most_pages_missing"] * 3 * (vendor == "jsonld"))
+            fault = self.random.choice(faults_for(vendor) + ["most_pages_missing"] * 3 * (vendor == "jsonld"))
             is_long = self.random.random() < LONG_FAULT_SHARE
-            employer.fault_ends_at = now + timedelta(hours=self.random.uniform(*((24, 72) if is_long else (0.5, 6))))
+            hours = self.random.uniform(*((24, 72) if is_long else (0.5, 6)))
+            employer.change_fault(fault, now, now + timedelta(hours=hours))
 
     def start_outage(self, vendor: str, now: datetime) -> None:
         self.events["vendor outages"] += 1
@@ -149,10 +166,9 @@ class World:
         ends_at = now + timedelta(hours=self.random.uniform(2, 24))
         for employer in self.employers.values():
             if employer.board.vendor == vendor:
-                employer.fault = fault
-                employer.fault_ends_at = ends_at
+                employer.change_fault(fault, now, ends_at)
 
     def calm(self) -> None:
         """Faults and churn stop. Quirks stay."""
         for employer in self.employers.values():
-            employer.fault = None
+            employer.change_fault(None, timezone.now())
