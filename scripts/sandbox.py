@@ -10,9 +10,9 @@ import django
 from ladder.config.environment import isolate
 
 
-def set_up(name: str) -> Path:
-    """Point this process and its children at a new data folder. Call it before importing any model."""
-    home = Path(tempfile.mkdtemp(prefix=f"ladder-{name}-"))
+def set_up(name: str, home: Path | None = None) -> Path:
+    """Point this process and its children at a data folder, by default a new one. Call it before importing a model."""
+    home = home or Path(tempfile.mkdtemp(prefix=f"ladder-{name}-"))
     captures = os.environ.get("LADDER_CAPTURES", "")
     isolate(home)
     os.environ["LADDER_CAPTURES"] = captures

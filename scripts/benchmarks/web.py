@@ -1,5 +1,6 @@
 """The public side through `ladder serve`, with 100,000 jobs and with a million, beside stock DRF on the same rows."""
 
+from itertools import pairwise
 from pathlib import Path
 from uuid import uuid4
 
@@ -12,26 +13,48 @@ from scripts.benchmarks.web_timing import Timing, measure, serving
 from sources.models import Company, Source
 
 SIZES = (100_000, 1_000_000)
+LONGEST_WAIT = 0.2
 
 Timings = dict[str, Timing]
 
 
 def run(home: Path) -> None:
     ensure_database()
-    web_seed.load()
-    stock_drf.create()
-    ours, theirs, copies = [], [], 1
-    for size in SIZES:
-        web_data.multiply(range(copies, copies := size // web_seed.JOBS))
-        stock_drf.catch_up()
-        web_data.settle()
-        ours.append(time_ladder())
-        theirs.append(time_peer(size))
-    print_growth(*ours)
+    seed()
+    ours, theirs = {}, {}
+    for earlier, size in pairwise((web_seed.JOBS, *SIZES)):
+        grow(earlier, size)
+        ours[size], theirs[size] = time_ladder(), time_peer(size)
+    print_timings(ours)
     print_comparison(ours, theirs)
 
 
+def run_kept(mark: Path) -> None:
+    """The largest size alone. A folder that has the mark is only migrated."""
+    size = SIZES[-1]
+    ensure_database()
+    if not mark.exists():
+        seed()
+        grow(web_seed.JOBS, size)
+        mark.touch()
+    ours = {size: time_ladder()}
+    print_timings(ours)
+    print_comparison(ours, {size: time_peer(size)})
+
+
+def seed() -> None:
+    web_seed.load()
+    stock_drf.create()
+
+
+def grow(earlier: int, size: int) -> None:
+    web_data.multiply(range(earlier // web_seed.JOBS, size // web_seed.JOBS))
+    stock_drf.catch_up()
+
+
 def time_ladder() -> Timings:
+    web_data.sight_boards()
+    web_data.settle()
     with serving("ladder", "serve") as port:
         timings = {name: measure(port, path) for name, path in web_requests.uncounted(port).items()}
         for name, path in web_requests.COUNTED.items():
@@ -60,23 +83,23 @@ def spread(timing: Timing) -> str:
     return f"{ms(timing.p50)} / {ms(timing.p95)}"
 
 
-def print_growth(small: Timings, large: Timings) -> None:
+def print_timings(ours: dict[int, Timings]) -> None:
+    largest = ours[SIZES[-1]]
     print_table(
-        ["ms, p50 / p95", *(f"{size:,} jobs" for size in SIZES), "ratio of p50", "samples"],
-        (
-            [name, spread(one), spread(other), f"{other.p50 / one.p50:.1f}", f"{one.samples}, {other.samples}"]
-            for name, one in small.items()
-            for other in [large[name]]
-        ),
+        ["ms, p50 / p95", *(f"{size:,} jobs" for size in ours), "samples"],
+        ([name, *(spread(one[name]) for one in ours.values()), str(largest[name].samples)] for name in largest),
     )
+    slow = [name for name, timing in largest.items() if timing.p95 > LONGEST_WAIT]
+    print(f"Over {ms(LONGEST_WAIT)} ms at p95: {'; '.join(slow) or 'none'}")
 
 
-def print_comparison(ours: list[Timings], theirs: list[Timings]) -> None:
+def print_comparison(ours: dict[int, Timings], theirs: dict[int, Timings]) -> None:
     print_table(
         ["ms, p50 / p95", "jobs", "Ladder", "stock DRF", "times faster, by p50"],
         (
-            [name, f"{size:,}", spread(ladder[name]), spread(peer[name]), f"{peer[name].p50 / ladder[name].p50:,.1f}"]
-            for name in theirs[0]
-            for size, ladder, peer in zip(SIZES, ours, theirs, strict=True)
+            [name, f"{size:,}", spread(ladder), spread(peer), f"{peer.p50 / ladder.p50:,.1f}"]
+            for name in theirs[SIZES[-1]]
+            for size in theirs
+            for ladder, peer in [(ours[size][name], theirs[size][name])]
         ),
     )

@@ -12,6 +12,7 @@ from sources.models import Company, Source
 STEP = 100_000  # Above every id of the seed.
 # One source in fifty is revoked and not yet projected, so that the permission check has something to hide.
 REVOKED = "CASE WHEN (id + n) % 50 = 0 THEN NULL ELSE {} END"
+UNREAD_DAYS = 4
 JOB = "md5(job_id::text || n)::uuid"
 # Drawn afresh as the seed's were. Copies that stayed near their original would fill a page with a few jobs.
 POSTED = "first_seen_at + ln(((hashtext(job_id::text || n) & 16777215) + 1) / 2^24) * interval '30 days'"
@@ -40,7 +41,7 @@ COPIES: dict[type[models.Model], dict[str, str]] = {
         "job_id": JOB,
         "company_id": moved("company_id"),
         "source_ids": f"ARRAY[{moved('source_ids[1]')}]",
-        "family": "family # n",
+        "family": "hashint8extended(family, n)",
         "listed_at": POSTED,
         "facts": f"facts || jsonb_build_object('posted_at', {POSTED})",
         **{column: of_company(column) for column in ("facets", "tags")},
@@ -80,6 +81,16 @@ def indexed_afterwards(table: str) -> Iterator[None]:
         yield
         for _, definition in indexes:
             cursor.execute(definition)
+
+
+def sight_boards() -> None:
+    """However old the installation, one board in fifty was last read four days ago, and the others just now."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE sources_source SET sighted_at = now() - %s * interval '1 day' * ((id + id / %s) %% 50 = 25)::integer"
+            " WHERE sighted_at IS NOT NULL",
+            [UNREAD_DAYS, STEP],
+        )
 
 
 def settle() -> None:

@@ -17,7 +17,7 @@ from scripts.sandbox import free_port
 MOST_SAMPLES = 100
 FEWEST_SAMPLES = 5
 SLOW_SECONDS, SLOW_SAMPLES = 3, 3
-SECONDS_EACH = 0.8
+SECONDS_EACH = 0.5
 WARM_UP_SECONDS = 0.1
 
 
