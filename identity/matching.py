@@ -26,13 +26,7 @@ class Matching:
 
 def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
     """Run the rules again on the company's postings with these title keys. Those postings are called the block."""
-    postings = signatures.with_titles(company_id, titles)
-    block = list(postings.values())
-    vendors = list(Source.objects.filter(company=company_id).values_list("vendor", flat=True))
-    if len(vendors) > 1:
-        postings |= signatures.sharing_evidence(company_id, block)
-        if LIST in vendors:
-            postings |= signatures.listed_and_alike(company_id)
+    block, postings = block_and_neighbours(company_id, titles)
     current = ledger.current_decisions(postings)
     if current:
         mates = ledger.job_mates(postings) - postings.keys()
@@ -42,6 +36,18 @@ def match(company_id: int, titles: Collection[int], now: datetime) -> Matching:
     rulings, clusters = decide(block, matcher, current)
     regrouped = ledger.record(rulings, current, Act(BY, now))
     return Matching(regrouped, suspect(block, matcher, clusters))
+
+
+def block_and_neighbours(company_id: int, titles: Collection[int]) -> tuple[list[Candidate], dict[int, Candidate]]:
+    """The postings with these title keys. Then, by id, those and all that a rule could compare them with."""
+    postings = signatures.with_titles(company_id, titles)
+    block = list(postings.values())
+    vendors = list(Source.objects.filter(company=company_id).values_list("vendor", flat=True))
+    if len(vendors) > 1:
+        postings |= signatures.sharing_evidence(company_id, block)
+        if LIST in vendors:
+            postings |= signatures.listed_and_alike(company_id)
+    return block, postings
 
 
 def decide(block: list[Candidate], matcher: Matcher, current: Decisions) -> tuple[dict[Pair, Ruling], Clusters]:

@@ -162,7 +162,8 @@ def propagate(locked: LockedTask) -> None:
     """Bring jobs, and every task of the sources, up to date."""
     task = locked.task
     if task.source:
-        propagate_changes(locked.source.company_id, locked.changed, locked.now)
+        is_duplicate = task.kind == Kind.DUPLICATE_SUSPECTED
+        propagate_changes(locked.source.company_id, locked.changed, locked.now, only_regrouped=is_duplicate)
         sync_tasks(locked.source, locked.now)
     if task.kind == Kind.SOURCE_UNREACHABLE:
         review_imports(locked.now)

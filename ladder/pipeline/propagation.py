@@ -35,15 +35,17 @@ def propagate_changes(
     missing_or_back: Collection[int] = (),
     descriptions: Mapping[int, str] = {},
     by_employer: bool = False,
+    only_regrouped: bool = False,
 ) -> None:
     """Match and rewrite the jobs of the `changed` postings, which have new facts or have closed or reopened.
 
     Those in `missing_or_back` only gained or lost their strikes, which can make another posting their repost.
+    With `only_regrouped` no posting has new match keys, so the tasks that no present key leads to are left alone.
     """
     if not changed and not missing_or_back:
         return
     observed, titles = register_occurrences(changed, now, descriptions) if changed else ({}, set())
-    asked = duplicates.open_tasks(company_id)
+    asked = duplicates.open_tasks_around(company_id, changed) if only_regrouped else duplicates.open_tasks(company_id)
     if others := {*missing_or_back, *duplicates.occurrences_in(asked)}:
         titles |= signatures.titles_of(others)
     matching = match(company_id, titles, now)

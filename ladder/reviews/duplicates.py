@@ -1,7 +1,10 @@
 """Keeping a company's duplicate tasks in step with what matching suspects. The caller holds its lock."""
 
+from collections.abc import Collection
 from datetime import datetime
 
+from identity import ledger, signatures
+from identity.matching import block_and_neighbours
 from identity.suspicion import Suspicion
 from ladder.reviews import records
 from ladder.reviews.evidence import DuplicateEvidence
@@ -13,6 +16,22 @@ KIND = ReviewTask.Kind.DUPLICATE_SUSPECTED
 
 def open_tasks(company_id: int) -> list[ReviewTask]:
     return list(ReviewTask.objects.open().filter(kind=KIND, source__company=company_id))
+
+
+def open_tasks_around(company_id: int, occurrence_ids: Collection[int]) -> list[ReviewTask]:
+    """Those that a change to these postings can bear on: a chain of titles, evidence and merges leads to each."""
+    reached = newest = set(occurrence_ids)
+    titles: set[int] = set()
+    while further := signatures.titles_of(newest) - titles:
+        titles |= further
+        _, neighbours = block_and_neighbours(company_id, further)
+        newest = ledger.job_mates(neighbours)
+        reached = reached | newest
+    return list(ReviewTask.objects.open().filter(cause__any=[cause_of(pk) for pk in reached]))
+
+
+def cause_of(oldest_id: int) -> str:
+    return f"duplicate:{oldest_id}"
 
 
 def occurrences_in(tasks: list[ReviewTask]) -> set[int]:
@@ -27,7 +46,7 @@ def sync(tasks: list[ReviewTask], suspicions: list[Suspicion], now: datetime) ->
     unmatched = {task.cause: task for task in tasks}
     outdated = []
     for suspicion in suspicions:
-        cause = f"duplicate:{suspicion.occurrence_ids[0]}"
+        cause = cause_of(suspicion.occurrence_ids[0])
         task = unmatched.pop(cause, None)
         if task is None:
             outdated.append((ReviewTask(kind=KIND, cause=cause, opened_at=now), suspicion))
