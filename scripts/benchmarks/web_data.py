@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.db import connection, models
 
@@ -12,7 +13,7 @@ from sources.models import Company, Source
 STEP = 100_000  # Above every id of the seed.
 # One source in fifty is revoked and not yet projected, so that the permission check has something to hide.
 REVOKED = "CASE WHEN (id + n) % 50 = 0 THEN NULL ELSE {} END"
-UNREAD_DAYS = 4
+UNREAD_FOR = timedelta(days=4)
 JOB = "md5(job_id::text || n)::uuid"
 # Drawn afresh as the seed's were. Copies that stayed near their original would fill a page with a few jobs.
 POSTED = "first_seen_at + ln(((hashtext(job_id::text || n) & 16777215) + 1) / 2^24) * interval '30 days'"
@@ -87,9 +88,9 @@ def sight_boards() -> None:
     """However old the installation, one board in fifty was last read four days ago, and the others just now."""
     with connection.cursor() as cursor:
         cursor.execute(
-            "UPDATE sources_source SET sighted_at = now() - %s * interval '1 day' * ((id + id / %s) %% 50 = 25)::integer"
+            "UPDATE sources_source SET sighted_at = now() - ((id + id / %s) %% 50 = 25)::integer * %s"
             " WHERE sighted_at IS NOT NULL",
-            [UNREAD_DAYS, STEP],
+            [STEP, UNREAD_FOR],
         )
 
 
