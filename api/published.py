@@ -42,6 +42,7 @@ class PublishedJob(Struct, frozen=True, kw_only=True):
 
     # These are private. Only the redirect shows the first, and the others are shown as `description_html`.
     apply_to: str
+    description_id: int | None = None
     description: str | None = None
     private_tokens: list[str] = []
 

@@ -12,7 +12,7 @@ from jobs.models import Job, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
 from jobs.permits import Permits
 from jobs.rows import StoredColumns
-from scans.models import Revision
+from scans.descriptions import texts_of
 from sources.db.statements import array, run
 from sources.digests import digest
 from sources.facts.description import private_tokens_in, private_tokens_of, public_label, public_text
@@ -65,7 +65,7 @@ def searchable_descriptions(jobs: Mapping[UUID, StoredColumns], permits: Permits
         is_wanted = job["status"] == Job.Status.ACTIVE and job["level"] in EARLY_CAREER
         if is_wanted and job["description_id"] and permits.may_describe(job["source_ids"]):
             revision_ids[job_id] = job["description_id"]
-    texts = dict(Revision.objects.filter(pk__any=revision_ids.values()).values_list("pk", "description"))
+    texts = texts_of(revision_ids.values())
     return {job_id: texts.get(revision_id, "") for job_id, revision_id in revision_ids.items()}
 
 

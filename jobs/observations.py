@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from scans.descriptions import texts_of
 from sources.adapters.types import Posting
 from sources.db.statements import array, run
 from sources.facts.summary import Facts, facts_of
@@ -16,9 +17,7 @@ from sources.facts.summary import Facts, facts_of
 LOAD = """
     SELECT posting.id, posting.source_id, company.id, company.slug, company.name, posting.status = 'active',
         posting.first_seen_at, posting.backfill, listed.id, listed.fields, detail.id, detail.fields,
-        described.id, described.description_digest,
-        CASE WHEN described.description_digest <> ALL(%s::bigint[]) THEN described.description END, posting.ref,
-        source.vendor = 'list'
+        described.id, described.description_digest, NULL, posting.ref, source.vendor = 'list'
     FROM scans_occurrence AS posting
     JOIN sources_source AS source ON source.id = posting.source_id
     JOIN sources_company AS company ON company.id = source.company_id
@@ -33,7 +32,7 @@ LOAD = """
         ORDER BY id + 0 DESC LIMIT 1
     ) AS detail ON true
     LEFT JOIN LATERAL (
-        SELECT id, description_digest, description FROM scans_revision
+        SELECT id, description_digest FROM scans_revision
         WHERE occurrence_id = posting.id AND description_digest IS NOT NULL ORDER BY id + 0 DESC LIMIT 1
     ) AS described ON true
     WHERE posting.id = ANY(%s::bigint[])
@@ -94,8 +93,10 @@ class Observation:
 
 def observe(occurrence_ids: Collection[int], descriptions: Mapping[int, str] = {}) -> dict[int, Observation]:
     """Load these occurrences. `descriptions` has, by digest, any texts that need not be read from the database."""
-    rows = run(LOAD, [array(descriptions), array(occurrence_ids)], keep_plan=False) if occurrence_ids else []
+    rows = run(LOAD, [array(occurrence_ids)], keep_plan=False) if occurrence_ids else []
     observed = {row[0]: Observation(*row) for row in rows}
+    unread = [one.description_id for one in observed.values() if one.description_digest not in descriptions]
+    stored = texts_of([revision_id for revision_id in unread if revision_id])
     for one in observed.values():
-        one.description = descriptions.get(one.description_digest or 0, one.description)
+        one.description = descriptions.get(one.description_digest or 0) or stored.get(one.description_id or 0)
     return observed

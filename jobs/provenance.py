@@ -83,7 +83,9 @@ def fields_of(job: Job) -> list[ReadField | OverriddenField]:
     readings = list(readings_of(merger))
     corrected |= implied_fields(merger, overrides, readings)
     readings = [reading for reading in readings if reading.field not in corrected]
-    revisions = Revision.objects.select_related("snapshot", "occurrence__source").defer("description", "fields")
+    revisions = Revision.objects.select_related("snapshot", "occurrence__source").defer(
+        "description", "packed_description", "fields"
+    )
     found = revisions.in_bulk({reading.revision_id for reading in readings})
     read_fields = [read_field(reading, found[reading.revision_id]) for reading in readings]
     return [*read_fields, *corrected.values()]

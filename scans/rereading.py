@@ -21,7 +21,7 @@ Parsed = TypeVar("Parsed")
 def reread(source: Source) -> set[int]:
     """Returns the ids of all its open postings. The caller holds the company's lock."""
     known = open_postings(source.pk)
-    revisions = Revisions(source.adapter.version)
+    revisions = Revisions(source)
     latest = Revision.objects.filter(occurrence__any=[one.id for one in known.values()], snapshot__isnull=False)
     latest = latest.annotate(in_list=Q(row__isnull=False))
     latest = latest.order_by("occurrence", "in_list", "-pk").distinct("occurrence", "in_list")

@@ -2,20 +2,24 @@
 
 from msgspec.structs import replace
 
+from scans.descriptions import Seen, columns_for
 from scans.models import Revision
 from scans.stored_postings import StoredPosting
 from sources.adapters.types import Posting, Row
 from sources.db import bulk
 from sources.digests import digest
+from sources.models import Source
 
 
 class Revisions:
     """The rows and details that differ from what is known, gathered to be written in one statement."""
 
-    def __init__(self, adapter_version: int) -> None:
-        self.adapter_version = adapter_version
+    def __init__(self, source: Source) -> None:
+        self.source_id = source.pk
+        self.adapter_version = source.adapter.version
         self.pending: list[tuple[StoredPosting, dict[str, object]]] = []
         self.descriptions: dict[int, str] = {}  # By digest.
+        self.seen: list[Seen] = []  # The description of each that is pending.
 
     def add_row(self, one: StoredPosting, row: Row, posting: Posting, snapshot_id: int) -> None:
         if row.digest != one.row_digest:
@@ -41,10 +45,11 @@ class Revisions:
             "row": index,
             "adapter_version": self.adapter_version,
             "fields": bulk.encode(replace(posting, description="")),
-            "description": posting.description,
             "description_digest": text_digest,
         }
         self.pending.append((one, columns))
+        self.seen.append(Seen(posting.description, snapshot_id))
 
     def write(self) -> None:
-        bulk.copy(Revision, [{"occurrence_id": one.id, **columns} for one, columns in self.pending])
+        described = zip(self.pending, columns_for(self.source_id, self.seen), strict=True)
+        bulk.copy(Revision, [{"occurrence_id": one.id, **columns, **text} for (one, columns), text in described])

@@ -76,7 +76,7 @@ class Sightings:
         self.reading = reading
         self.stored = stored
         self.now = now
-        self.revisions = Revisions(source.adapter.version)
+        self.revisions = Revisions(source)
 
     def write(self) -> Sighted:
         listed = self.reading.listed

@@ -14,8 +14,8 @@ from api.search.permission import every_source_may, source_may
 from api.search.sightings import LAST_SEEN
 from jobs.models import Job, SearchDocument
 from jobs.models.projection import NO_DEADLINE, UNDATED
+from scans.descriptions import text_of
 from sources.db.statements import array
-from sources.html_limits import DESCRIPTION
 
 __all__ = ["NO_DEADLINE", "UNDATED"]
 
@@ -39,14 +39,7 @@ JOBS = f"""
     ) AS permitted
     WHERE job_id = ANY(%(ids)s::uuid[]) AND may_publish
 """
-# Version 0.1.0 stored descriptions of any length. One character past the limit shows that one is too long.
-DESCRIPTION_COLUMNS = f"""
-    , private_tokens
-    , (
-        SELECT left(description, {DESCRIPTION.characters + 1}) FROM scans_revision
-        WHERE id = description_id AND may_describe
-    ) AS description
-"""
+DESCRIPTION_COLUMNS = ", private_tokens, CASE WHEN may_describe THEN description_id END AS description_id"
 DECODER = msgspec.json.Decoder(list[PublishedJob])
 
 
@@ -89,7 +82,8 @@ def open_jobs(job_ids: Collection[UUID], now: datetime) -> list[PublishedJob]:
 def find(job_id: str, now: datetime) -> PublishedJob | None:
     """One job, open or closed, with its description if that may be shown."""
     parsed = parse_id(job_id)
-    return read_jobs([parsed], now, described=True).get(parsed)
+    job = read_jobs([parsed], now, described=True).get(parsed)
+    return job and msgspec.structs.replace(job, description=text_of(job.description_id))
 
 
 def survivor_of(job_id: str, now: datetime) -> UUID | None:

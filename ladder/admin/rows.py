@@ -7,6 +7,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 
 from ladder.admin.base import ReadOnlyAdmin
+from scans.descriptions import text_of
 from scans.models import Revision
 from sources.text import markup
 
@@ -21,6 +22,7 @@ def show_row(pages: ReadOnlyAdmin, request: HttpRequest, snapshot_id: int, row: 
         "admin/job/row.html",
         f"Row {row + 1} of scan {revision.snapshot.scan_id}",
         revision=revision,
+        description=text_of(revision.pk),
         read={name.replace("_", " "): with_names(value) for name, value in revision.fields.items()},
         entry=entry_in(revision.snapshot.content, row, revision.occurrence.external_id),
     )

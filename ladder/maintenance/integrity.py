@@ -14,7 +14,8 @@ from jobs.models import Job, SearchDocument
 from jobs.projector import within
 from jobs.scope import matching, stored_scope
 from scans import compression
-from scans.models import Body
+from scans.descriptions import texts_of
+from scans.models import Body, Revision
 from sources.models import Source
 
 EXAMPLES = 5
@@ -165,6 +166,7 @@ def verify() -> list[Check]:
         found["Every listed job is within the scope"] = listed_out_of_scope()
         found["An active job is what its postings give"] = list(jobs_that_differ())
         found["A stored body has the hash that names it"] = list(corrupt_bodies())
+        found["A stored description reads as it was seen"] = list(damaged_descriptions())
     return [Check(rule, len(ids), [str(pk) for pk in ids[:EXAMPLES]]) for rule, ids in found.items()]
 
 
@@ -188,7 +190,7 @@ def jobs_that_differ() -> Iterator[object]:
     scanned = Source.objects.filter(sighted_at__isnull=False).only("vendor", "read_with")
     outdated = [source.pk for source in scanned if source.read_with != source.versions]
     current = Job.objects.filter(status=Job.Status.ACTIVE).exclude(members__occurrence__source__any=outdated)
-    jobs = current.values_list("pk", "digest").iterator(JOBS_AT_ONCE)
+    jobs = current.order_by("company").values_list("pk", "digest").iterator(JOBS_AT_ONCE)
     while stored := dict(islice(jobs, JOBS_AT_ONCE)):
         derived = {job["id"]: job["digest"] for job in derive(list(stored))}
         yield from (pk for pk, digest in stored.items() if derived.get(pk) != digest)
@@ -201,3 +203,10 @@ def corrupt_bodies() -> Iterator[object]:
                 yield body.sha256
         except compression.Corrupt:
             yield body.sha256
+
+
+def damaged_descriptions() -> Iterator[object]:
+    packed = Revision.objects.filter(packed_description__isnull=False).values_list("pk", flat=True)
+    revision_ids = packed.iterator(JOBS_AT_ONCE)
+    while some := set(islice(revision_ids, JOBS_AT_ONCE)):
+        yield from sorted(some - texts_of(some).keys())

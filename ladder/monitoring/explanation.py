@@ -15,7 +15,8 @@ from jobs.models import Job, SearchDocument
 from jobs.projector import within
 from jobs.scope import stored_scope
 from ladder.monitoring.job_history import Event, SeenPosting, history
-from scans.models import Occurrence, Revision, Verification
+from scans.descriptions import text_of
+from scans.models import Occurrence, Verification
 from scans.models.occurrence import last_sighting
 from scans.verdict import STRIKES_TO_EXPIRE
 from sources.facts.level import Level
@@ -178,8 +179,7 @@ def limits_met(job: Job) -> Iterator[str]:
     locations = [Location(**place) for place in job.facts["locations"]]
     if may_be_cut_short(locations):
         yield f"It has {len(locations)} places, which reaches the limit. Any more that the board gave are left out."
-    description = Revision.objects.filter(pk=job.description_id or 0).values_list("description", flat=True).first()
-    if reason := why_plain(description or ""):
+    if reason := why_plain(text_of(job.description_id)):
         yield reason
 
 

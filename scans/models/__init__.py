@@ -3,7 +3,7 @@ from scans.models.held_check import HeldCheck
 from scans.models.hold import Hold, Quarantine
 from scans.models.host import DatabaseMode, Host, HostPace, Quota, Throttle
 from scans.models.incident import Affected, Incident
-from scans.models.occurrence import Occurrence, Revision, Verification
+from scans.models.occurrence import Occurrence, Revision, TextSample, Verification
 from scans.models.scan import Scan
 from scans.models.snapshot import AppliedPage, Snapshot
 
@@ -23,6 +23,7 @@ __all__ = [
     "Revision",
     "Scan",
     "Snapshot",
+    "TextSample",
     "Throttle",
     "Verification",
 ]

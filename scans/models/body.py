@@ -38,8 +38,4 @@ def chain_of(sha256: str) -> list[Body]:
 
 
 def content_of(chain: Sequence[Body]) -> bytes:
-    first, *later = chain
-    content = compression.decompress(first.compressed)
-    for body in later:
-        content = compression.decompress(body.compressed, content)
-    return content
+    return compression.rebuild([body.compressed for body in chain])

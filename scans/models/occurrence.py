@@ -84,11 +84,26 @@ class Revision(models.Model):
     row = models.PositiveIntegerField(null=True, blank=True, help_text="Its place in the list; none for a detail.")
     adapter_version = models.PositiveSmallIntegerField()
     fields = models.JSONField()
-    description = models.TextField(blank=True)
+    description = models.TextField(blank=True, help_text="Empty if it is packed. Read either with `texts_of`.")
+    packed_description = models.BinaryField(null=True, help_text="Its differences from its snapshot's body.")
+    rests_on_sample = models.BooleanField(db_default=False, help_text="They are from its source's sample instead.")
     description_digest = models.BigIntegerField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Revision {self.pk}"
+
+
+class TextSample(models.Model):
+    """A few of a board's descriptions, which others are stored as differences from. It never changes or goes."""
+
+    source = models.OneToOneField(Source, models.PROTECT, primary_key=True, related_name="+")
+    compressed = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Sample of source {self.source_id}"
 
 
 class Verification(models.Model):

@@ -131,7 +131,7 @@ def grow(job: Job, start: int, end: int) -> None:
             Revision,
             posting.revisions.first().pk,
             JOBS_A_SOURCE,
-            {"id": own, "occurrence_id": own, "description": "''", "snapshot_id": "NULL"},
+            {"id": own, "occurrence_id": own, "description": "''", "packed_description": "NULL", "snapshot_id": "NULL"},
         ),
         (Job, job.pk, JOBS_A_SOURCE, {"id": uuid, **facts}),
         (Member, posting.pk, JOBS_A_SOURCE, {"occurrence_id": own, "job_id": uuid, "home": uuid}),

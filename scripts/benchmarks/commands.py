@@ -232,4 +232,4 @@ class Tour:
         inputs.age_history(days=90)
         deleted = self.timed("`prune`, everything 90 days later", "prune")["deleted"]
         assert deleted["revisions"] >= len(jobs)
-        assert not Revision.objects.exclude(description="").exists()
+        assert not Revision.objects.exclude(description_digest=None).exists()

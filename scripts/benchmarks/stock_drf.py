@@ -9,6 +9,8 @@ from django.urls import path
 from rest_framework import filters, generics, pagination, renderers, serializers
 
 from api.search.parameters import DEFAULT_SIZE
+from jobs.models import SearchDocument
+from scans.descriptions import texts_of
 from scripts.benchmarks.web_data import indexed_afterwards
 
 FACTS = (
@@ -85,9 +87,10 @@ FILL = """
     INSERT INTO stock_stockjob (
         id, company_id, description, first_seen_at, last_seen_at, status, apply_url, title, {facts}
     )
-    SELECT job_id, company_id, coalesce(revision.description, ''), first_seen_at, first_seen_at, status, apply_to,
+    SELECT job_id, company_id, coalesce(revision.text, ''), first_seen_at, first_seen_at, status, apply_to,
         fact.*
-    FROM jobs_searchdocument LEFT JOIN scans_revision AS revision ON revision.id = description_id,
+    FROM jobs_searchdocument
+    LEFT JOIN unnest(%s::bigint[], %s::text[]) AS revision(id, text) ON revision.id = description_id,
         jsonb_to_record(facts) AS fact({typed})
     WHERE company_id > %s
 """
@@ -103,8 +106,10 @@ def catch_up() -> None:
     """Copy the companies that it lacks, and their jobs, from Ladder's tables."""
     last = StockCompany.objects.aggregate(last=models.Max("pk", default=0))["last"]
     typed = ", ".join(f"{name} {StockJob._meta.get_field(name).db_type(connection)}" for name in ("title", *FACTS))
+    described = SearchDocument.objects.filter(company__gt=last).exclude(description=None)
+    texts = texts_of(set(described.values_list("description", flat=True)))
     with connection.cursor() as cursor, indexed_afterwards(StockJob._meta.db_table):
         cursor.execute(
             "INSERT INTO stock_stockcompany SELECT id, slug, name FROM sources_company WHERE id > %s", [last]
         )
-        cursor.execute(FILL.format(facts=", ".join(FACTS), typed=typed), [last])
+        cursor.execute(FILL.format(facts=", ".join(FACTS), typed=typed), [list(texts), list(texts.values()), last])

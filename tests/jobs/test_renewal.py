@@ -84,7 +84,11 @@ def test_a_job_whose_text_was_pruned_keeps_its_facts_and_gains_new_ones(rig, upg
     Job.objects.filter(pk=closed_id).update(facts=facts)
     rig.wait(days=400)
     rig.run("prune")
-    assert not Revision.objects.filter(occurrence__status=Occurrence.Status.EXPIRED).exclude(description="").exists()
+    assert (
+        not Revision.objects.filter(occurrence__status=Occurrence.Status.EXPIRED)
+        .exclude(description_digest=None)
+        .exists()
+    )
     upgrade()
 
     renew_outdated()

@@ -62,7 +62,7 @@ def test_a_job_that_closed_long_ago_loses_its_evidence_but_not_its_page_or_its_i
 
     rig.run("prune")
 
-    assert (Revision.objects.get().description, Body.objects.count()) == ("", 1)
+    assert (Revision.objects.get().description_digest, Body.objects.count()) == (None, 1)
     assert (rig.detail(public_id).json()["title"], "pruned" in rig.text("explain", public_id)) == (job.title, True)
     assert rig.run("verify")["ok"]
     watched.put_back([job])

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from jobs.models import SearchDocument
+from scans.descriptions import text_of
 from scans.models import Revision
 from sources.adapters import ADAPTERS, recognise, schema_org
 from sources.adapters.types import MAX_PLACES, Board, Incomplete, Place, Posting
@@ -79,7 +80,7 @@ def test_a_description_past_a_limit_is_published_as_text_and_explained(rig):
 def test_no_more_of_a_description_is_stored_than_shows_that_it_is_too_long(rig):
     job_id = second_job(scanned(rig, content=json.dumps("word " * 100_000)))
 
-    assert len(Revision.objects.get(occurrence__external_id="2").description) == 250_001
+    assert len(text_of(Revision.objects.get(occurrence__external_id="2").pk)) == 250_001
     assert "more than 250,000 characters" in rig.text("explain", job_id)
 
 
