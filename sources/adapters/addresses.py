@@ -54,7 +54,7 @@ def is_locale(segment: str) -> bool:
 
 def registered_domain(host: str) -> str:
     """`acme.co.uk` for `apply.careers.acme.co.uk`."""
-    return public_suffixes().privatesuffix(host) or ".".join(host.split(".")[-2:])
+    return public_suffixes(host).privatesuffix(host) or ".".join(host.split(".")[-2:])
 
 
 def site_name(host: str) -> str:

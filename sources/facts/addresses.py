@@ -126,7 +126,7 @@ def is_address(host: str, path: str) -> bool:
     if not names or not ending[0].isalpha() or is_known_word(names, ending) or not has_public_suffix(host):
         return False
     # As in "careers.acme.sh" and "Acme.Co.Uk".
-    if len(names) > 1 and (names[0].lower() in SITE_WORDS or "." in (public_suffixes().publicsuffix(host) or "")):
+    if len(names) > 1 and (names[0].lower() in SITE_WORDS or "." in (public_suffixes(host).publicsuffix(host) or "")):
         return True
     if is_file_name(names[-1].lower(), ending.lower()):
         return leads_to_a_page(path)
@@ -163,10 +163,15 @@ def is_known_word(names: list[str], ending: str) -> bool:
 
 
 def has_public_suffix(host: str) -> bool:
-    return host.lower().endswith(".example") or public_suffixes().publicsuffix(host) is not None
+    return host.lower().endswith(".example") or public_suffixes(host).publicsuffix(host) is not None
+
+
+def public_suffixes(host: str) -> PublicSuffixList:
+    """A list that can judge this host. Spelling it all in punycode takes most of its loading, and few hosts need it."""
+    return suffix_list(with_punycode="xn--" in host.lower())
 
 
 @cache
-def public_suffixes() -> PublicSuffixList:
+def suffix_list(*, with_punycode: bool) -> PublicSuffixList:
     """The copy of the list that comes with the library. Nothing is fetched."""
-    return PublicSuffixList(accept_unknown=False, only_icann=True)
+    return PublicSuffixList(accept_unknown=False, accept_encoded_idn=with_punycode, only_icann=True)

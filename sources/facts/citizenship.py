@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from sources.facts.clauses import HAS_A_VERB, Clause
 from sources.facts.parties import A_WISH
-from sources.facts.words import pattern
+from sources.facts.words import Substrings, pattern
 
 
 class Standing(Enum):
@@ -28,6 +28,9 @@ RESIDENT = pattern(
     r"|\b(?:l?prs?|ilr)\b"
     r"|refugee|\basyl|settled status|indefinite leave|protected (?:person|individual)|residente? permanente?"
     r"|(?:lawful|legal) resident"
+)
+STARTS_A_RESIDENT = Substrings(
+    "permanent|green|us|u.|u s |united|lpr|pr|ilr|refugee|asyl|settled|indefinite|protected|resident|lawful|legal"
 )
 WORK_RIGHT = (
     r"(?:(?:authori[sz]ed|authori[sz]ation|rights?|eligible|eligibility|able|entitled|permitted|ability) to "
@@ -92,7 +95,7 @@ ANY_PERMIT = pattern(
 def standing_in(clause: Clause, sentence: str) -> Standing | None:
     """What the clause demands. `sentence` holds it with the alternatives that stand beside it."""
     text = clause.text
-    mentions = filter(None, (CITIZEN.search(text), RESIDENT.search(text)))
+    mentions = filter(None, (CITIZEN.search(text), RESIDENT.match_at(STARTS_A_RESIDENT, text)))
     mention = min(mentions, key=lambda match: match.start(), default=None)
     for_good = None if mention else RIGHT_FOR_GOOD.search(text)
     found = mention or for_good
@@ -102,7 +105,7 @@ def standing_in(clause: Clause, sentence: str) -> Standing | None:
         return Standing.SETTLED
     if ANY_PERMIT.search(RIGHT_FOR_GOOD.sub("", sentence)):
         return None
-    return Standing.SETTLED if RESIDENT.search(sentence) else Standing.CITIZEN
+    return Standing.SETTLED if RESIDENT.match_at(STARTS_A_RESIDENT, sentence) else Standing.CITIZEN
 
 
 def is_a_wish(text: str, at: int) -> bool:

@@ -62,7 +62,7 @@ ENDS_A_NOUN = word_set(
 )
 
 
-class Clause(Struct, frozen=True):
+class Clause(Struct, frozen=True, gc=False):
     text: str
     start: int  # Added to a position in the text, it gives that in the sentence.
     answer: bool | None = None  # For a label or a question: whether its answer is yes.

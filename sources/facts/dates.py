@@ -26,12 +26,13 @@ ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? )"
 TO = r" ?(?:-{1,2}|to|through|thru|until|till|bis(?: zum)?|au|a|al|jusqu'(?:au|en|a)|hasta(?: el)?) ?"
 DATE = pattern(
+    r"(?=\d|\b[adefjmnos])(?:"  # This spares most places a try of every form.
     r"(?<![\d/])(?P<iso_year>20\d\d)[-/](?P<iso_month>\d\d?)[-/](?P<iso_day>\d\d?)(?!\d)",
     r"(?<![\d/.])(?P<first>\d\d?)(?P<mark>[./-])(?P<second>\d\d?)(?P=mark)(?P<short_year>(?:20)?\d\d)(?!\d)",
     rf"\b(?:(?:(?P<first_day_before>\d\d?){ORDINAL} ?(?:-|to) ?)?(?P<day_before>\d\d?){ORDINAL}[ -](?:of |de )?"
     rf"(?P<month_after>{MONTH})\.?"
     rf"|(?P<month>{MONTH})\.? (?:the )?(?:(?P<first_day>\d\d?){ORDINAL} ?(?:-|to) ?(?=\d\d?{ORDINAL},? 20))?"
-    rf"(?P<day>\d\d?){ORDINAL}(?!\w))(?:(?:, ?| de |[ -])(?P<year>20\d\d)(?!\d))?",
+    rf"(?P<day>\d\d?){ORDINAL}(?!\w))(?:(?:, ?| de |[ -])(?P<year>20\d\d)(?!\d))?)",
 )
 
 

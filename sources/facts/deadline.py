@@ -62,6 +62,7 @@ MOVED_TO = pattern(r"\b(?:extended|moved|changed|pushed|postponed|now|new deadli
 CALLED_THE_DEADLINE = pattern(
     r" (?:is the|[-(]) ?(?:last day to apply|application deadline|closing date|deadline to apply)"
 )
+MAY_HAVE_A_DAY = pattern(r"\d(?<!\d\d)\d?(?![\d%+])")
 MAX_GAP = 70
 # A date without a year is the next such day after the posting's own, if that is no further off than this.
 MAX_DAYS_AHEAD = 240
@@ -92,7 +93,10 @@ def read_deadlines(line: str) -> tuple[Stated, ...]:
     if not has_a_digit(line):
         return ()
     return tuple(
-        one for sentence, folded in sentences(line) if has_a_digit(folded) for one in deadlines_in(sentence, folded)
+        one
+        for sentence, folded in sentences(line)
+        if MAY_HAVE_A_DAY.search(folded)
+        for one in deadlines_in(sentence, folded)
     )
 
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
-from sources.facts.labels import clean
+from sources.facts.labels import clean, folded_label
 from sources.facts.parties import Party, party_at
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Substrings, fold, pattern, words
+from sources.facts.words import Substrings, pattern, words
 
 FROM_TITLE = Rule("degrees.title", 1)
 FROM_TEXT = Rule("degrees.text", 3)
@@ -49,6 +49,7 @@ A_BENEFIT = pattern(
     r"|\b(?:fund(?:s|ing)?|pay(?:s|ing)?|sponsor\w*|support|assistance)"
     r" (?:for |towards? |of )?(?:an?|your)\b|(?:opportunity|option|chance) to (?:pursue|earn|study|complete)"
 )
+MAY_BE_A_BENEFIT = Substrings("tuition|reimburs|scholar|benefits|loan|fund|pay|sponsor|support|assist| to ")
 NOT_NEEDED = pattern(
     r"requir|necessar|need|eligible|consider|accept|open to|apply|expect|care|have to|must not|for\b|not\W*$"
     r"|^(?:and |just )?not "
@@ -77,9 +78,8 @@ SEEKS = Substrings("looking for|seek|hiring|open to")
 MAY_BE_IN_A_TITLE = Substrings(
     "associate|bac|bs|ba|b.|beng|btech|ms|m.|mba|master|meng|mtech|maestr|maitr|ma |ma/|/ma|under|licenc|ph|doct|dokt"
 )
-MAY_NAME_ONE = pattern(
-    r"\b(?:associate|b(?:ac[hc +]|[.st]|a\b|eng)|m(?:ast|aes|ait|a\b|[.sbt]|eng)|undergrad|licenc"
-    r"|ph[.d ]|do[ck]t)"
+STARTS_A_DEGREE = Substrings(
+    "associate|ba|b.|bs|btech|beng|ma|m.|ms|mba|mtech|meng|undergrad|licenc|phd|ph.|ph d|doct|dokt"
 )
 TEACHES = pattern(r"\b(?:mentor|teach|advis|supervis|recruit|tutor)\w* (?:(?:and|of|our|\w+ate) )*$")
 
@@ -95,7 +95,7 @@ def degrees_of(title: str, text: Text) -> Finding[tuple[Degree, ...]] | None:
 
 @lru_cache(16384)
 def degrees_in_title(title: str) -> Finding[tuple[Degree, ...]] | None:
-    folded = fold(clean(title))
+    folded = folded_label(title)
     if not MAY_BE_IN_A_TITLE.found_in(folded):
         return None
     degrees = {match.lastgroup for match in named_in(folded)}
@@ -121,7 +121,7 @@ def read_degrees(passage: str) -> Finding[tuple[Degree, ...]] | None:
 
 
 def named_in(folded: str) -> list[re.Match[str]]:
-    return [match for start in MAY_NAME_ONE.finditer(folded) if (match := NAMED.match(folded, start.start()))]
+    return [match for _, start, _ in STARTS_A_DEGREE.places_in(folded) if (match := NAMED.match(folded, start))]
 
 
 def describes_colleagues(folded: str, end: int) -> bool:
@@ -130,7 +130,9 @@ def describes_colleagues(folded: str, end: int) -> bool:
 
 def is_asked_for(folded: str, start: int) -> bool:
     clause, at = clause_at(folded, start)
-    if A_BENEFIT.search(clause.text) or TEACHES.search(clause.text, 0, at) or party_at(clause, at) is Party.OTHERS:
+    if MAY_BE_A_BENEFIT.found_in(clause.text) and A_BENEFIT.search(clause.text):
+        return False
+    if TEACHES.search(clause.text, 0, at) or party_at(clause, at) is Party.OTHERS:
         return False
     if clause.lacks(at) or "whether" in clause.text[:at] or SENT_ELSEWHERE.search(clause.text):
         return False

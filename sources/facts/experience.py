@@ -112,7 +112,7 @@ IS_THE_SUBJECT = pattern(r"years'? (?:of )?(?:\w+ )?experience ha(?:s|ve) (?:tau
 MOST_YEARS = 20
 
 
-class Demand(Struct, frozen=True):
+class Demand(Struct, frozen=True, gc=False):
     least: int
     most: int | None  # None where the demand has no upper end.
     is_one_way_in: bool  # It goes with a degree or a level, and another may ask for less.

@@ -8,12 +8,12 @@ from sources.facts.clauses import Clause, clause_at
 from sources.facts.cues import Topic
 from sources.facts.dates import MONTH
 from sources.facts.finding import Finding, Rule
-from sources.facts.labels import clean
+from sources.facts.labels import clean, folded_label
 from sources.facts.occasions import Occasion, occasion_of
 from sources.facts.parties import Party, party_at
 from sources.facts.seasons import SEASON
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Substrings, fold, pattern
+from sources.facts.words import Substrings, pattern
 
 FROM_TITLE = Rule("graduation_years.title", 1)
 FROM_TEXT = Rule("graduation_years.text", 3)
@@ -41,9 +41,13 @@ NOT_BEFORE = pattern(r"\bnot (?:be )?(?:graduat\w+ )?(?:before|until|earlier|aft
 WELCOMED = pattern(r"\bapply\b|\bfor you\b|eligible|hear from")
 MAX_YEARS_BEFORE, MAX_YEARS_AFTER = 3, 7
 
+Years = Finding[tuple[int, ...]]
 
-def graduation_years_of(posting: Posting, text: Text) -> Finding[tuple[int, ...]] | None:
-    found = [one for line in text.labelled(Topic.YEAR) for one in read_graduation(line)]
+
+def graduation_years_of(posting: Posting, text: Text) -> Years | None:
+    found: list[Years] = []
+    for line in text.labelled(Topic.YEAR):
+        found += read_graduation(line)
     if posting.posted_at and found:
         year = posting.posted_at.year
         found = [one for one in found if year - MAX_YEARS_BEFORE <= one.value[0] <= year + MAX_YEARS_AFTER]
@@ -54,14 +58,14 @@ def graduation_years_of(posting: Posting, text: Text) -> Finding[tuple[int, ...]
 
 
 @lru_cache(16384)
-def graduation_in_title(title: str) -> Finding[tuple[int, ...]] | None:
-    folded = fold(clean(title))
+def graduation_in_title(title: str) -> Years | None:
+    folded = folded_label(title)
     match = IN_A_TITLE.search(folded) if "grad" in folded or "class" in folded else None
     return FROM_TITLE.found(years_in(match[0], is_between=False), "title", clean(title)) if match else None
 
 
 @lru_cache(REMEMBERED)
-def read_graduation(line: str) -> tuple[Finding[tuple[int, ...]], ...]:
+def read_graduation(line: str) -> tuple[Years, ...]:
     return tuple(
         FROM_TEXT.found(years, "description", excerpt(sentence, at))
         for sentence, folded in sentences(line)

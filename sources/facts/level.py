@@ -10,11 +10,11 @@ from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
 from sources.facts.experience import Demand, binding
 from sources.facts.finding import Finding, Rule
-from sources.facts.graduation import graduation_years_of
-from sources.facts.labels import clean
+from sources.facts.graduation import Years
+from sources.facts.labels import clean, folded_label
 from sources.facts.program import Program
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Substrings, fold, words
+from sources.facts.words import Substrings, words
 
 FROM_VENDOR = Rule("level.vendor", 1)
 FROM_TITLE = Rule("level.title", 3)
@@ -56,6 +56,9 @@ SENIOR = words(
     r"(?<!technical )staff(?! (?:accountant|auditor|nurse|assistant|writer))|lead(?! gen)|chief|experienced",
     r"mid[- ]level|confirmee?|experimentee?|\w*leiter(?:in)?|iii|iv",
 )
+MAY_BE_SENIOR = Substrings(
+    "senior|sr|principal|direct|head of|vp|vice|disting|staff|lead|chief|experi|mid|confirm|leiter|iii|iv"
+)
 OVERRULES_A_GRADUATE = words(PLAINLY_SENIOR)
 OPEN_TO_JUNIORS = words(r"junior|jr|new grad\w*|entry[- ]level")
 
@@ -86,7 +89,9 @@ LEAST_FOR_EXPERIENCED = 3
 MOST_FOR_ENTRY = 3
 
 
-def level_of(posting: Posting, text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | None:
+def level_of(
+    posting: Posting, text: Text, demands: list[Demand], graduation: Years | None
+) -> Finding[LevelAndProgram] | None:
     from_title = classify_title(posting.title)
     contract = classify_contract(posting.employment_type)
     if contract:
@@ -101,7 +106,7 @@ def level_of(posting: Posting, text: Text, demands: list[Demand]) -> Finding[Lev
         return FROM_TITLE.found(from_title, "title", clean(posting.title))
     if posting.seniority in VENDOR_SENIORITY:
         return FROM_VENDOR.found(VENDOR_SENIORITY[posting.seniority], "seniority", posting.seniority)
-    return level_in(posting, text, demands)
+    return level_in(posting, text, demands, graduation) if text.cues else None
 
 
 def level_of_title(title: str) -> Level:
@@ -110,15 +115,14 @@ def level_of_title(title: str) -> Level:
 
 @lru_cache(256)
 def classify_contract(employment_type: str) -> LevelAndProgram | None:
-    contract = fold(clean(employment_type)).replace("_", " ")
-    if program := titles.first_named(titles.STUDENT_PROGRAMS, contract):
-        return LevelAndProgram(Level.INTERNSHIP, program)
-    return None
+    contract = folded_label(employment_type).replace("_", " ")
+    program = titles.first_named(contract)
+    return LevelAndProgram(Level.INTERNSHIP, program) if program in titles.STUDENT_PROGRAMS else None
 
 
 @lru_cache(16384)
 def classify_title(title: str) -> LevelAndProgram:
-    folded = fold(clean(title)).replace("_", " ")
+    folded = folded_label(title).replace("_", " ")
     found = classify_role(folded, folded)
     if found.level in EARLY_CAREER and (role := titles.own_role(folded)) != folded:
         found = classify_role(role, folded)
@@ -129,12 +133,12 @@ def classify_title(title: str) -> LevelAndProgram:
 
 def classify_role(role: str, title: str) -> LevelAndProgram:
     """Classify the part of a title that names the role. A word of seniority counts anywhere in the title."""
-    if program := titles.first_named(titles.STUDENT_PROGRAMS, role):
+    program = titles.first_named(role)
+    if program and program in titles.STUDENT_PROGRAMS:
         return LevelAndProgram(Level.INTERNSHIP, mba_or(program, role))
-    program = titles.first_named(titles.GRADUATE_PROGRAMS, role)
     if program and (not OVERRULES_A_GRADUATE.search(role) or OPEN_TO_JUNIORS.search(role)):
         return LevelAndProgram(Level.NEW_GRAD, mba_or(program, role))
-    if SENIOR.search(title):
+    if MAY_BE_SENIOR.found_in(title) and SENIOR.search(title):
         return EXPERIENCED
     if ("summer" in role or "assistant" in role or "bras" in role) and titles.SEASONAL.search(role):
         return LevelAndProgram(Level.INTERNSHIP, mba_or(Program.INTERNSHIP, role))
@@ -143,10 +147,12 @@ def classify_role(role: str, title: str) -> LevelAndProgram:
 
 
 def mba_or(program: Program, role: str) -> Program:
-    return Program.MBA if titles.MBA.search(role) else program
+    return Program.MBA if "mba" in role and titles.MBA.search(role) else program
 
 
-def level_in(posting: Posting, text: Text, demands: list[Demand]) -> Finding[LevelAndProgram] | None:
+def level_in(
+    posting: Posting, text: Text, demands: list[Demand], graduation: Years | None
+) -> Finding[LevelAndProgram] | None:
     """A demand for three years' experience outweighs any welcome to graduates."""
     demand = binding(demands) if demands else None
     if demand and demand.least >= LEAST_FOR_EXPERIENCED:
@@ -155,7 +161,7 @@ def level_in(posting: Posting, text: Text, demands: list[Demand]) -> Finding[Lev
         line = text.with_its_value(passage) if passage.text.endswith("ype:") else passage.text
         if found := read_level(text.with_its_label(passage) if len(line) < 20 else line):
             return found
-    if Topic.YEAR in text.cues and (graduation := graduation_years_of(posting, text)) and is_soon(graduation, posting):
+    if Topic.YEAR in text.cues and graduation and is_soon(graduation, posting):
         return FROM_TEXT.found(NEW_GRAD, graduation.field, graduation.evidence)
     # Where only a doctorate waives five years, the role is no first job.
     if demand and demand.least == 0 and demands[0].least < LEAST_FOR_EXPERIENCED:
@@ -167,7 +173,7 @@ def level_in(posting: Posting, text: Text, demands: list[Demand]) -> Finding[Lev
     return None
 
 
-def is_soon(graduation: Finding[tuple[int, ...]], posting: Posting) -> bool:
+def is_soon(graduation: Years, posting: Posting) -> bool:
     """A role for those who graduate later than next year is a student's, and may be of any kind."""
     return posting.posted_at is not None and graduation.value[-1] <= posting.posted_at.year + 1
 

@@ -1,5 +1,6 @@
 """Sums of money and their periods, as they are written in different countries."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -48,7 +49,8 @@ SHARED_SIGNS = {
 }
 CODE = "|".join(CURRENCIES).lower()
 UNIT = (
-    rf"(?:[$€£₹¥]|(?<![a-z])(?=[a-z])(?:(?:{CODE}|euros?|yen|zl|kc|kr|rmb|(?:us )?dollars)(?![a-z])"
+    rf"(?:[$€£₹¥]|(?<![a-z])(?=[a-z])(?!to |and |per |an? )"
+    rf"(?:(?:{CODE}|euros?|yen|zl|kc|kr|rmb|(?:us )?dollars)(?![a-z])"
     r"|(?:us|cad?|c|au|a|nz|s|hk|nt|mx|r)\$|rs\b\.?))"
 )
 NUMBER = r"(?:\d{1,3}(?:(?:,\d\d){1,2},\d{3}|(?:[,.' ]\d{3}){1,3})|\d{1,9})(?:[.,]\d\d?)?(?!\d)"
@@ -57,7 +59,7 @@ PER_PERIOD = r"(?: ?(?:/ ?|per |an? )(?:hour|hr|h|year|yr|month|mo|annum|week|da
 
 def amount(side: str) -> str:
     return (
-        rf"(?:(?P<{side}_code>{CODE}) ?(?=\$))?(?:(?P<{side}_before>{UNIT}) ?)?(?P<{side}>{NUMBER})"
+        rf"(?:(?=[a-z])(?P<{side}_code>{CODE}) ?(?=\$))?(?:(?=\D)(?P<{side}_before>{UNIT}) ?)?(?P<{side}>{NUMBER})"
         r"(?:(?:[.,]-{1,2}|/-)(?! ?\d))?"
         rf"(?: ?(?P<{side}_scale>k|lakhs?|lpa)(?![a-df-z]))?(?: ?\(?(?P<{side}_after>{UNIT})(?!\d))?"
     )
@@ -68,17 +70,17 @@ SUM = pattern(
     rf"(?:(?P<between>{PER_PERIOD})? ?(?:-{{1,2}}|~|"
     rf"(?:(?:to|and) a max(?:imum)? of|(?:and )?up to|to|and|a|et|bis|und|y|en|tot|till?|do|hasta)\b) ?"
     rf"{amount('high')})?"
-    r"(?: ?\(?(?P<code>" + CODE + r")\b)?"
+    r"(?: ?\(?(?=[a-z]{3}\b)(?P<code>" + CODE + r")\b)?"
 )
 # Every sum has a digit, and starts at most this many characters before it.
 DIGIT, LONGEST_UNIT = pattern(r"[0-9]+"), 9
 MAY_START = pattern(r"[$€£₹¥]|\b(?:(?!(?:is|of|to|and|at|from|in|for|the) )[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
 TOO_LARGE = pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
-WITHOUT_MARKS = str.maketrans("", "", ",.' ")
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000, "lpa": 100_000}
 
 # Each group is named for its period. Pay for any `other` period is not read as one of ours.
 PERIOD = pattern(
+    r"(?=/|\b[a-z])(?:"  # This spares the middle of each word a try of every alternative.
     r"(?P<other>\b(?:bi|semi)[- ]?(?:week|month|annual)\w*|\bfortnight\w*|\bper (?:quarter|semester|term|session|visit)"
     r"|\bevery (?:two|other|2) weeks|\bfor the (?:summer|internship|program|duration))"
     r"|(?P<hour>\bhourly|(?:/ ?|\b(?:per|an|par|pro|por|la|de l') ?)(?:hour|hr|h|heure|stunde|std|hora|uur)\b|\bp/?h\b"
@@ -88,7 +90,7 @@ PERIOD = pattern(
     r"|(?P<month>\bmonthly|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:month|mo|mth|mois|monat|mese?|maand)\b|\bmensu[ea]l"
     r"|\bmonat(?:lich|s)|\bbruttomonats|\bpcm\b|\bp\.m\b|(?<=[\d-] )pm\b)"
     r"|(?P<year>\byearly|\bannual|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:year|yr|annum|an|jahr|ano|jaar)\b|\bp\.?a\b"
-    r"|\bannuel|\banual|\bjahres|\bjahrlich|\bbruttojahres)"
+    r"|\bannuel|\banual|\bjahres|\bjahrlich|\bbruttojahres))"
 )
 
 # Each group is named for its currency.
@@ -99,7 +101,7 @@ WHOSE_DOLLARS = pattern(
 )
 
 
-class Sum(Struct, frozen=True):
+class Sum(Struct, frozen=True, gc=False):
     low: float
     high: float | None
     unit: str  # An ISO code, or one of SHARED_SIGNS.
@@ -122,15 +124,14 @@ def sums_in(folded: str) -> Iterator[Sum]:
             at = digit.end()
             continue
         at = match.end()
-        if not TOO_LARGE.match(folded, at) and (found := sum_of(match.groupdict(), match.start(), at)):
+        if not TOO_LARGE.match(folded, at) and (found := sum_of(match)):
             yield found
 
 
-def sum_of(parts: dict[str, str], start: int, end: int) -> Sum | None:
-    names = ("low_code", "code", "high_after", "low_after", "low_before", "high_before")
-    units = [
-        SIGNS.get(unit) or (unit if unit in SHARED_SIGNS else unit.upper()) for unit in map(parts.get, names) if unit
-    ]
+def sum_of(parts: re.Match[str]) -> Sum | None:
+    start, end = parts.span()
+    written = parts.group("low_code", "code", "high_after", "low_after", "low_before", "high_before")
+    units = [SIGNS.get(unit) or (unit if unit in SHARED_SIGNS else unit.upper()) for unit in written if unit]
     in_lakhs = "lpa" in (parts["low_scale"], parts["high_scale"])
     if not units and not in_lakhs:
         return None
@@ -158,7 +159,7 @@ def in_one_scale(low: float, high: float, high_scale: int, low_scale: int) -> tu
 
 def number(written: str) -> float:
     """A last group of one or two digits is the fraction, whichever mark sets it off."""
-    digits = int(written.translate(WITHOUT_MARKS))
+    digits = int(written.replace(",", "").replace(".", "").replace("'", "").replace(" ", ""))
     if written[-2:-1] in (".", ","):
         return digits / 10
     return digits / 100 if written[-3:-2] in (".", ",") else float(digits)

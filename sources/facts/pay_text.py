@@ -120,7 +120,7 @@ LEAST_BARE_SALARY = 20_000
 LONGEST_ROW_LABEL = 45
 
 
-class Statement(Struct, frozen=True):
+class Statement(Struct, frozen=True, gc=False):
     min: float | None
     max: float | None
     unit: str
@@ -133,7 +133,7 @@ class Statement(Struct, frozen=True):
     evidence: str
 
 
-class Heading(Struct, frozen=True):
+class Heading(Struct, frozen=True, gc=False):
     """What a line about pay says of the sums below it."""
 
     period: str | None
@@ -145,6 +145,8 @@ def statements_in(text: Text) -> list[Statement]:
     above, last_row = "", None
     for passage in text.passages(Topic.PAY):
         statements = read_sums(passage.text)
+        if not statements:
+            continue
         heading = None
         if not all(map(is_complete, statements)) and (
             len(passage.text) < SHORT_LINE or STARTS_WITH_A_SUM.match(passage.text)
@@ -257,7 +259,8 @@ def statement_of(
         subject,
         bool(subject or is_a_pay_band or (is_periodic and is_a_wage and (is_bare or TO_THE_HOLDER.search(before)))),
         is_set_off or is_a_label,
-        bool(WITH_COMMISSION.search(before + " " + after[:12])),
+        ("ote" in folded or "target" in folded or "total" in folded)
+        and bool(WITH_COMMISSION.search(before + " " + after[:12])),
         excerpt(sentence, money.start),
     )
 

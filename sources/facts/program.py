@@ -1,6 +1,7 @@
 """The kind of early-career programme that a title names."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 from sources.facts.words import Pattern, Substrings, listed, words
 
@@ -162,11 +163,16 @@ MEANS_SOMETHING_ELSE = Pattern(
     r"\bjunior (?:varsity|league|kindergarten|school|high|college|olympic\w*|achievement|rotc|suites?)\b",
     r"\bintern ?(?:/|&|und|en|oder|of) ?extern\b|\bintern (?:transport|vervoer)(?= ?(?:$|[-(,/|]))",
 )
+MAY_MEAN_SOMETHING_ELSE = Substrings("no|exc|kein|hors|junior|extern|transport|vervoer")
 # In Dutch and German "intern" means internal. Their words for a role show the title's language.
 DUTCH_OR_GERMAN_ROLE = words(
     r"\w*(?:medewerk(?:st)?er|begeleid(?:st)?er|beheerder|adviseur|monteur|chauffeur|binnendienst|bestuurder|leider)",
     r"\w*(?:mitarbeiter|sachbearbeiter)(?:in)?|accountmanager|logistiek\w*|heftruck\w*|teamleider|opleider|verkoper",
     r"uur|uren|dagdienst|ploegendienst|magazijn|controleur|bij de|voor",
+)
+MAY_BE_DUTCH_OR_GERMAN = Substrings(
+    "medewerk|leid|beheer|eur|dienst|bestuur|arbeiter|accountm|logistiek|heftruck|verkoper|uur|uren"
+    "|magazijn|bij de|voor"
 )
 INTERN = words("intern")
 # Beside one of these, "junior" is the age of the children, unless it stands right before the role.
@@ -177,19 +183,27 @@ JUNIORS = words(rf"juniors?(?! {WORKS_WITH_CHILDREN}| agile)")
 
 def own_role(title: str) -> str:
     """A folded title without the programmes that its holder only runs, and words that only sound early-career."""
-    title = MEANS_SOMETHING_ELSE.sub(";", title)
+    if MAY_MEAN_SOMETHING_ELSE.found_in(title):
+        title = MEANS_SOMETHING_ELSE.sub(";", title)
     if "junior" in title and HAS_CHILDREN.search(title):
         title = JUNIORS.sub(";", title)
-    if "intern" in title and DUTCH_OR_GERMAN_ROLE.search(title):
+    if "intern" in title and MAY_BE_DUTCH_OR_GERMAN.found_in(title) and DUTCH_OR_GERMAN_ROLE.search(title):
         title = INTERN.sub(";", title)
     if not OF_AN_ORGANISER.found_in(title):
         return title
     return RUNS_A_PROGRAM.sub(lambda match: f"{match['who'] or match['recruiter'] or ''} ;", title)
 
 
-def first_named(programs: dict[Program, Pattern], role: str) -> Program | None:
+def first_named(role: str) -> Program | None:
+    """A student's programme goes before a graduate's."""
     found = MAY_NAME_ANY.found_in(role, overlapping=True)
-    for program, pattern in programs.items() if found else ():
-        if not MAY_NAME[program].isdisjoint(found) and pattern.search(role):
+    for program, pattern in candidates_for(tuple(found)) if found else ():
+        if pattern.search(role):
             return program
     return None
+
+
+@lru_cache(1024)
+def candidates_for(substrings: tuple[str, ...]) -> list[tuple[Program, Pattern]]:
+    programs = STUDENT_PROGRAMS | GRADUATE_PROGRAMS
+    return [(program, pattern) for program, pattern in programs.items() if not MAY_NAME[program].isdisjoint(substrings)]

@@ -71,29 +71,33 @@ class Facts(Struct, frozen=True, kw_only=True):
 
 
 def facts_of(posting: Posting) -> Facts:
-    return Facts(**{name: finding.value for name, finding in outcomes_of(posting).items() if finding})
+    values = {name: finding.value for name, finding in outcomes_of(posting).items() if finding}
+    return Facts(posted_at=posting.posted_at, **values)
 
 
 def findings_of(posting: Posting) -> dict[str, Finding[Any]]:
     """Each known fact, under the name of its field in `Facts`."""
-    return {name: finding for name, finding in outcomes_of(posting).items() if finding}
+    findings = {name: finding for name, finding in outcomes_of(posting).items() if finding}
+    if posting.posted_at:
+        findings["posted_at"] = POSTED_AT.found(posting.posted_at, "posted_at", posting.posted_at.isoformat())
+    return findings
 
 
 def outcomes_of(posting: Posting) -> dict[str, Finding[Any] | None]:
     text = Text(posting.description)
     demands = demands_in(text)
-    found = level_of(posting, text, demands)
+    graduation = graduation_years_of(posting, text)
+    found = level_of(posting, text, demands, graduation)
     level, program = found.value if found else (Level.UNKNOWN, None)
     locations = locations_of(posting.places, posting.offices)
-    countries = tuple(place.country for place in locations.value if place.country) if locations else ()
-    posted_at = posting.posted_at
+    countries = tuple([place.country for place in locations.value if place.country]) if locations else ()
     return {
         "title": label_of("title", posting.title),
         "level": found and replace(found, value=level),
         "program": replace(found, value=program) if found and program else None,
         "terms": terms_of(posting, text, level, countries),
         "degrees": degrees_of(posting.title, text),
-        "graduation_years": graduation_years_of(posting, text),
+        "graduation_years": graduation,
         "experience_years": experience_years_of(demands),
         "categories": categories_of(posting.title, posting.department),
         "vacancy": vacancy_of(posting, text),
@@ -104,5 +108,4 @@ def outcomes_of(posting: Posting) -> dict[str, Finding[Any] | None]:
         "pay": pay_of(with_one_range(posting, countries), text, countries),
         "sponsorship": sponsorship_of(posting.title, text),
         "deadline": deadline_of(posting, text, countries),
-        "posted_at": POSTED_AT.found(posted_at, "posted_at", posted_at.isoformat()) if posted_at else None,
     }

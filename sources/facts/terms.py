@@ -10,7 +10,7 @@ from sources.adapters.types import Posting
 from sources.facts.clauses import blank, clause_at
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
-from sources.facts.labels import clean
+from sources.facts.labels import clean, folded_label
 from sources.facts.level import EARLY_CAREER, Level
 from sources.facts.occasions import Occasion, occasion_of
 from sources.facts.seasons import (
@@ -66,7 +66,7 @@ MAX_YEARS_AHEAD = 2
 Terms = Finding[tuple[str, ...]]
 
 
-class Timing(Struct, frozen=True):
+class Timing(Struct, frozen=True, gc=False):
     """What one sentence says of when the role is."""
 
     terms: tuple[str, ...]  # Named in full.
@@ -146,7 +146,7 @@ def is_over(term: str, posting: Posting) -> bool:
 
 
 def terms_from_dates(title: str, timings: list[Timing], countries: tuple[str, ...]) -> Terms | None:
-    in_title = spans_in(fold(clean(title)), countries) if "20" in title else ()
+    in_title = spans_in(folded_label(title), countries) if "20" in title else ()
     spans = [span for span in in_title if span.year and span.last_month]
     if terms := [f"{season} {span.year}" for span in spans for season in seasons_of(span, countries)]:
         return FROM_DATES.found(in_order(terms), "title", clean(title))
@@ -178,7 +178,7 @@ def terms_stated_apart(timings: list[Timing], text: Text, countries: tuple[str, 
 
 @lru_cache(16384)
 def timing_of_title(title: str) -> Timing:
-    folded = fold(clean(title)).replace("_", " ")
+    folded = folded_label(title).replace("_", " ")
     if "grad" in folded or "class" in folded:
         is_internship = "intern" in folded or "co-op" in folded
         folded = GRADUATION_IN_A_TITLE.sub(blank, folded) if is_internship or "class" in folded else folded

@@ -87,19 +87,20 @@ class Text:
         return self.passages_at(self.cues[topic]) if topic in self.cues else ()
 
     def passages_at(self, cues: list[int]) -> Iterator[Passage]:
+        html = self.html
         covered = count = 0
         for at in cues:
             if at < covered:
                 continue
             start = self.paragraph_start(at)
-            if edge := EDGE.search(self.html, at, at + REACH):
+            if edge := EDGE.search(html, at, at + REACH):
                 covered = end = edge.start()
             else:
                 covered, end = at + REACH // 2, at + REACH
             if end - start > LONG_PARAGRAPH:
                 start, end = self.sentence_around(at, start, end)
                 covered = min(covered, end)
-            yield Passage(plain(self.html[start:end]), start, end)
+            yield Passage(plain(html[start:end]), start, end)
             count += 1
             if count == MAX_PASSAGES:
                 return

@@ -8,9 +8,9 @@ from functools import lru_cache
 from sources.adapters.types import Posting
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
-from sources.facts.labels import clean
+from sources.facts.labels import clean, folded_label
 from sources.facts.text import Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, fold, words
+from sources.facts.words import Pattern, Substrings, words
 
 PROSPECT = Rule("vacancy.prospect_post", 1)
 POOL = Rule("vacancy.talent_pool", 1)
@@ -110,7 +110,7 @@ def vacancy_of(posting: Posting, text: Text) -> Finding[bool] | None:
 
 @lru_cache(16384)
 def rule_for_title(written: str) -> Rule | None:
-    title = fold(clean(written)[:LONGEST_TITLE])
+    title = folded_label(written)[:LONGEST_TITLE]
     if not WORTH_READING.found_in(title):
         return None
     for rule, pattern in ((POOL, POOLS), (GENERAL, GENERAL_APPLICATIONS)):
@@ -142,7 +142,7 @@ def is_someones_work(title: str, start: int, end: int) -> bool:
 @lru_cache(4096)
 def rule_for_department(written: str) -> Rule | None:
     """A team can be called "Talent Community", so only a department's whole name counts, and not that one."""
-    department = fold(clean(written))
+    department = folded_label(written)
     for rule, pattern in ((POOL, POOLS), (GENERAL, GENERAL_APPLICATIONS)):
         found = pattern.match(department)
         if found and found.end() == len(department) and not department.endswith(("community", "network", "pipeline")):

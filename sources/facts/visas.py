@@ -1,9 +1,12 @@
 """Whether one clause says that the employer sponsors a visa. True and False are statements, and None is silence."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from sources.facts.citizenship import WORK_RIGHT
 from sources.facts.clauses import FIRST_AUXILIARY, Clause, blank
+from sources.facts.text import REMEMBERED
 from sources.facts.words import pattern, word_set, words
 
 # What the clause speaks of.
@@ -147,6 +150,7 @@ def sponsors(clause: Clause, line: str) -> bool | None:
     return is_an_offer(clause) or None
 
 
+@lru_cache(REMEMBERED)
 def without_other_sponsorship(text: str) -> str:
     return OTHER_SPONSORSHIP.sub(blank, text) if "sponsor" in text or "visa" in text else text
 

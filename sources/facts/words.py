@@ -35,6 +35,17 @@ class Pattern:
     def sub(self) -> Callable[..., str]:
         return re.compile(self.source, self.flags).sub
 
+    @cached_property
+    def split(self) -> Callable[..., list[str]]:
+        return re.compile(self.source, self.flags).split
+
+    def match_at(self, starts: "Substrings", text: str) -> re.Match[str] | None:
+        """What `search` finds, if every match begins with one of `starts`. Only those places are tried."""
+        for _, start, _ in starts.places_in(text):
+            if match := self.match(text, start):
+                return match
+        return None
+
 
 def pattern(*alternatives: str) -> Pattern:
     """A pattern for folded text. That is nearly all ASCII, in which letters and digits are told a third faster."""
@@ -57,6 +68,11 @@ class Substrings:
     def found_in(self) -> Callable[..., list[str]]:
         return AhoCorasick(self.items, store_patterns=True).find_matches_as_strings
 
+    @cached_property
+    def places_in(self) -> Callable[..., list[tuple[int, int, int]]]:
+        """The number, start and end of each that is found."""
+        return AhoCorasick(self.items).find_matches_as_indexes
+
 
 def word_set(items: str) -> frozenset[str]:
     """Single words, written with spaces between them."""
@@ -75,7 +91,7 @@ PLAIN = dict(zip("‘’´ʻ‐‑‒–—―−øØłŁđĐı", "''''-------oo
 def fold(text: str) -> str:
     """Lower case without accents. Each character stays in its place, so a match's span fits the original too."""
     if not text.isascii():
-        text = text.replace("’", "'").replace("–", "-")  # The commonest by far.
+        text = text.replace("’", "'").replace("–", "-").replace("—", "-").replace("é", "e")  # The commonest by far.
     return (text if text.isascii() else NOT_ASCII.sub(lambda match: base_letter(match[0]), text)).lower()
 
 

@@ -6,9 +6,9 @@ from sources.adapters.types import Posting
 from sources.facts.clauses import clause_at
 from sources.facts.cues import Topic
 from sources.facts.finding import Finding, Rule
-from sources.facts.labels import clean
+from sources.facts.labels import clean, folded_label
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
-from sources.facts.words import Pattern, Substrings, fold, pattern, words
+from sources.facts.words import Pattern, Substrings, pattern, words
 
 FROM_VENDOR = Rule("work_mode.vendor", 1)
 FROM_LABEL = Rule("work_mode.label", 1)
@@ -43,10 +43,8 @@ STATED = pattern(
     r"\b(?:you|interns?)(?: will|'ll| must) be (?P<onsite_7>on[ -]?site|in[ -]person)\b",
     r"\b(?:work|follows?|requires?) an? (?P<hybrid_6>hybrid) (?:work(?:ing)? )?(?:schedule|model|arrangement)",
 )
-MAY_BE_STATED = Substrings(
-    "#li-|this |the role|the position|the job|the co-op|the internship|the opportunity|will work|must work|will be "
-    "|must be |:"
-    "|type|a hybrid|it is a|'ll be "
+STARTS_A_STATEMENT = Substrings(
+    "#li-|this |the |it is|location|work|remote|role|arbeitsmodell|modalidad|you |you'|intern|follow|require"
 )
 # After a mode, these make it one choice of several, a perk, or a word about something else.
 NOT_SETTLED = Pattern(
@@ -85,7 +83,7 @@ def work_mode_of(posting: Posting, text: Text) -> Finding[str] | None:
 
 @lru_cache(8192)
 def mode_in_field(words: str) -> str | None:
-    folded = fold(clean(words))
+    folded = folded_label(words)
     if not MAY_BE_A_MODE.found_in(folded):
         return None
     modes = {match.lastgroup for match in IN_A_FIELD.finditer(folded)}
@@ -94,7 +92,7 @@ def mode_in_field(words: str) -> str | None:
 
 @lru_cache(16384)
 def mode_in_title(title: str) -> str | None:
-    folded = fold(clean(title))
+    folded = folded_label(title)
     match = IN_A_TITLE.search(folded) if MAY_BE_A_MODE.found_in(folded) else None
     return match.lastgroup if match else None
 
@@ -109,7 +107,7 @@ def read_work_mode(passage: str) -> Finding[str] | None:
 
 
 def stated_mode(sentence: str) -> tuple[str, int] | None:
-    match = STATED.search(sentence) if MAY_BE_STATED.found_in(sentence) else None
+    match = STATED.match_at(STARTS_A_STATEMENT, sentence) if MAY_BE_A_MODE.found_in(sentence) else None
     if not match or MIXED_DUTIES.search(sentence) or NOT_SETTLED.match(sentence, match.end()):
         return None
     if not match[0].startswith("#") and CONDITION.search(sentence, max(0, match.start() - CLAUSE), match.start()):

@@ -96,22 +96,15 @@ def meanings_in(text: str) -> list[tuple[int, Meaning]]:
     for start, word in enumerate(stems):
         if start >= covered:
             number = start
-        most = known.longest.get(word)
-        if most and (phrase := longest_phrase(stems[start : start + most])):
-            if start + len(phrase) > covered:
-                covered = start + len(phrase)
-                found += [(number, meaning) for meaning in known.phrases[phrase]]
-        elif start >= covered and (meanings := meanings_inside(word)):
-            found += [(number, meaning) for meaning in meanings]
+        phrase = stems[start : start + known.longest[word]] if word in known.longest else ()
+        while phrase and phrase not in known.phrases:
+            phrase = phrase[:-1]
+        end = start + (len(phrase) or 1)
+        if end > covered:
+            covered = end
+            for meaning in known.phrases[phrase] if phrase else meanings_inside(word):
+                found.append((number, meaning))
     return found
-
-
-def longest_phrase(stems: tuple[str, ...]) -> tuple[str, ...]:
-    """That these words begin with."""
-    phrases = vocabulary().phrases
-    while stems and stems not in phrases:
-        stems = stems[:-1]
-    return stems
 
 
 @lru_cache(8192)

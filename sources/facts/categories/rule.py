@@ -43,14 +43,14 @@ NEIGHBOURS = {
 }
 
 
-class Part(Struct, frozen=True):
+class Part(Struct, frozen=True, gc=False):
     """A stretch of a title between its commas, dashes and brackets."""
 
     text: str
     meanings: list[tuple[int, Meaning]]
 
 
-class Clue(Struct, frozen=True):
+class Clue(Struct, frozen=True, gc=False):
     category: Category
     strength: Strength
     part: int
@@ -59,7 +59,7 @@ class Clue(Struct, frozen=True):
     names_the_job: bool  # "Audit Intern" does, where "Audit" may be the team of a "Data Analyst".
 
 
-class Reading(Struct, frozen=True):
+class Reading(Struct, frozen=True, gc=False):
     categories: tuple[Category, ...] = ()
     is_vague: bool = True
 
@@ -98,6 +98,8 @@ def read(written: str) -> Reading:
     meanings = [meaning for part in parts for _, meaning in part.meanings]
     if not meanings:
         return Reading()
+    if len(meanings) == 1:
+        return Reading((meanings[0].category,), meanings[0].strength is Strength.VAGUE)
     categories, strengths = zip(*meanings, strict=True)
     if len(set(categories)) == 1:
         return Reading(categories[:1], max(strengths) is Strength.VAGUE)
@@ -111,14 +113,15 @@ def read(written: str) -> Reading:
 
 
 def parts_of(label: str) -> list[Part]:
-    if not DIVIDER.search(label):
+    if label.startswith("[") and (opening := OPENING_BRACKETS.match(label)):
+        label = f"{label[opening.end() :]},{opening[0]}"
+    texts = DIVIDER.split(label)
+    if len(texts) == 1:
         return [Part(label, meanings_in(label.strip()))]
-    opening = OPENING_BRACKETS.match(label)
-    texts = DIVIDER.sub("\n", f"{label[opening.end() :]},{opening[0]}" if opening else label).split("\n")
     return [
         Part(text, meanings_in(text.strip()))
         for text, before in zip(texts, ["", *texts], strict=False)
-        if text and not is_a_place_code(text, before)
+        if text and not (len(text.strip()) == 2 and is_a_city(before))
     ]
 
 
@@ -132,9 +135,9 @@ def clues_in(parts: list[Part], *, role_comes_first: bool) -> Iterator[Clue]:
             yield Clue(category, strength, number, place * direction, in_a_list, names_the_job)
 
 
-def is_a_place_code(part: str, before: str) -> bool:
-    """As in "Intern - Milan, IT"."""
-    return len(part.strip()) == 2 and any(spot.city for spot in gazetteer.named(key_of(before)))
+def is_a_city(part: str) -> bool:
+    """Two letters after one are the code of a place, as in "Intern - Milan, IT"."""
+    return any(spot.city for spot in gazetteer.named(key_of(part)))
 
 
 def rank(clue: Clue) -> tuple[int, ...]:

@@ -25,7 +25,7 @@ DAYS = Pattern(r"(?i)\b\d(?: ?- ?\d)? ?(?:x|days?)(?:(?: a | per |/| )week)?\b")
 NOWHERE = Spot("", "", "", 0)
 
 
-class Location(Struct, frozen=True):
+class Location(Struct, frozen=True, gc=False):
     text: str
     city: str | None
     region: str | None

@@ -20,7 +20,7 @@ REGION = 2
 COUNTRY = 4
 
 
-class Interpretation(Struct, frozen=True):
+class Interpretation(Struct, frozen=True, gc=False):
     """One way to read some neighbouring names as a single place, and the kinds of name that went into it."""
 
     spot: Spot

@@ -17,7 +17,7 @@ else:
 Entry = TypeVar("Entry")
 
 FOLDER = Path(__file__).with_name("data")
-BLOCK_BYTES = 4096
+BLOCK_BYTES = 2048
 
 
 class Table(Generic[Entry]):
