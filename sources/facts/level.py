@@ -89,9 +89,7 @@ LEAST_FOR_EXPERIENCED = 3
 MOST_FOR_ENTRY = 3
 
 
-def level_of(
-    posting: Posting, text: Text, demands: list[Demand], graduation: Years | None
-) -> Finding[LevelAndProgram] | None:
+def level_in_fields(posting: Posting) -> Finding[LevelAndProgram] | None:
     from_title = classify_title(posting.title)
     contract = classify_contract(posting.employment_type)
     if contract:
@@ -106,7 +104,7 @@ def level_of(
         return FROM_TITLE.found(from_title, "title", clean(posting.title))
     if posting.seniority in VENDOR_SENIORITY:
         return FROM_VENDOR.found(VENDOR_SENIORITY[posting.seniority], "seniority", posting.seniority)
-    return level_in(posting, text, demands, graduation) if text.cues else None
+    return None
 
 
 def level_of_title(title: str) -> Level:
@@ -150,7 +148,7 @@ def mba_or(program: Program, role: str) -> Program:
     return Program.MBA if "mba" in role and titles.MBA.search(role) else program
 
 
-def level_in(
+def level_in_text(
     posting: Posting, text: Text, demands: list[Demand], graduation: Years | None
 ) -> Finding[LevelAndProgram] | None:
     """A demand for three years' experience outweighs any welcome to graduates."""

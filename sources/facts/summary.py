@@ -15,7 +15,7 @@ from sources.facts.experience import demands_in, experience_years_of
 from sources.facts.finding import Finding, Rule
 from sources.facts.graduation import graduation_years_of
 from sources.facts.labels import label_of
-from sources.facts.level import Level, level_of
+from sources.facts.level import Level, level_in_fields, level_in_text
 from sources.facts.pay import Pay, pay_of, yearly
 from sources.facts.pay_ranges import with_one_range
 from sources.facts.places.locations import Location, locations_of
@@ -87,7 +87,7 @@ def outcomes_of(posting: Posting) -> dict[str, Finding[Any] | None]:
     text = Text(posting.description)
     demands = demands_in(text)
     graduation = graduation_years_of(posting, text)
-    found = level_of(posting, text, demands, graduation)
+    found = level_in_fields(posting) or level_in_text(posting, text, demands, graduation)
     level, program = found.value if found else (Level.UNKNOWN, None)
     locations = locations_of(posting.places, posting.offices)
     countries = tuple([place.country for place in locations.value if place.country]) if locations else ()
