@@ -125,8 +125,7 @@ def rebuild() -> Iterator[int]:
 def rewrite(job_ids: list[UUID]) -> None:
     """Write these jobs' documents again, though the jobs have not changed."""
     failing = set(attempts.set_aside().values_list("job", flat=True))  # These have their own retries.
-    for start in range(0, len(job_ids), BATCH):
-        batch = [job_id for job_id in job_ids[start : start + BATCH] if job_id not in failing]
+    for batch in batches([job_id for job_id in job_ids if job_id not in failing], BATCH):
         with transaction.atomic():
             lock_name("projector")
             project_jobs(batch, timezone.now(), afresh=True)

@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from jobs import outbox, projector
 from jobs.models import Job, OutboxEvent, Scope, SearchDocument
-from jobs.scope import matching, stored_scope
+from jobs.scope import deferred_within, matching, stored_scope
+from scans.models import Occurrence
 from sources.db import bulk
 from sources.locks import lock_name
 
@@ -25,7 +26,7 @@ class Forecast:
     staying: int
     leaving: int
     appearing: int
-    untried: int  # Unpublished jobs beyond `MOST_TRIED`, any of which may appear too.
+    untried: int  # Unpublished jobs beyond `MOST_TRIED`, and deferred postings. Any of them may appear too.
 
 
 def forecast(scope: Scope) -> Forecast:
@@ -35,7 +36,8 @@ def forecast(scope: Scope) -> Forecast:
     candidates = unpublished(scope).filter(status=Job.Status.ACTIVE).order_by("pk")
     tried = list(candidates[:MOST_TRIED])
     appearing = projector.within(scope, tried, timezone.now())
-    return Forecast(staying, total - staying, len(appearing), candidates.count() - len(tried))
+    deferred = deferred_within(scope).filter(occurrence__status=Occurrence.Status.ACTIVE).count()
+    return Forecast(staying, total - staying, len(appearing), candidates.count() - len(tried) + deferred)
 
 
 @transaction.atomic

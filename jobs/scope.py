@@ -16,8 +16,10 @@ from django.utils.module_loading import import_string
 from jobs.documents import Columns
 from jobs.models import Job, Scope, SearchDocument
 from jobs.rows import StoredColumns
+from scans.models import Deferred
 from sources.db import bulk
 from sources.db.statements import run
+from sources.facts.level import Level
 
 
 def stored_scope() -> Scope:
@@ -48,6 +50,11 @@ def matching_unsaved(query: str, documents: Collection[Columns], *, without_word
 def at_levels_of(scope: Scope, jobs: Mapping[UUID, StoredColumns]) -> dict[UUID, StoredColumns]:
     """Most jobs outside a scope are known by their level, and then no document need be made to find that out."""
     return {job_id: job for job_id, job in jobs.items() if job["level"] not in scope.levels_left_out}
+
+
+def deferred_within(scope: Scope) -> QuerySet[Deferred]:
+    """The postings that have no job yet, at the levels that this scope does not leave out."""
+    return Deferred.objects.filter(level__in=[level.value for level in Level if level not in scope.levels_left_out])
 
 
 def outside(scope: Scope, documents: Mapping[UUID, Columns], published: Collection[UUID] = ()) -> set[UUID]:

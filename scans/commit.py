@@ -7,8 +7,9 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from scans import absences, held_checks, holds, incidents, quarantines, schedule
+from scans import absences, deferring, held_checks, holds, incidents, quarantines, schedule
 from scans.believability import quarantine_reason
+from scans.deferring import Sift
 from scans.evidence import compare, gather
 from scans.models import Scan
 from scans.reading import Reading
@@ -32,6 +33,9 @@ class Effects:
 
     touched: set[int] = field(default_factory=set)  # New, changed, expired or reopened.
     missing_or_back: set[int] = field(default_factory=set)  # Struck for the first time, or cleared of its strikes.
+    deferred: set[int] = field(default_factory=set)  # Those of the touched that are known to have no revision.
+    completed: set[int] = field(default_factory=set)  # Those of the touched that were deferred until now.
+    held: set[int] = field(default_factory=set)  # Missing, and perhaps to be shown to a reviewer.
     descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
     concerns_review: bool = False  # The source's review tasks may have to open, change or close.
 
@@ -41,7 +45,9 @@ def is_newest(scan: Scan, source: Source) -> bool:
     return scan.generation == source.generation
 
 
-def commit_scan(scan: Scan, source: Source, reading: Reading, now: datetime, *, believed: bool = False) -> Effects:
+def commit_scan(
+    scan: Scan, source: Source, reading: Reading, now: datetime, *, believed: bool = False, sift: Sift = deferring.never
+) -> Effects:
     """Judge a whole reading, and write what follows. `believed` is a reviewer's word that it is the same board."""
     if not is_newest(scan, source):
         discard(scan, now)
@@ -52,7 +58,7 @@ def commit_scan(scan: Scan, source: Source, reading: Reading, now: datetime, *, 
     elif not believed and (verdict := quarantine_reason(compare(reading, commit.before, source))):
         effects = commit.quarantine(verdict)
     else:
-        effects = commit.apply()
+        effects = commit.apply(sift)
     effects.concerns_review = commit.had_trouble or scan.state == State.QUARANTINED
     scan.seen = len(reading.listed)
     finish(scan, source, now)
@@ -72,14 +78,14 @@ class Commit:
         self.had_trouble = source.may_have_task
         self.hold = holds.current_hold(source) if self.had_trouble else None
 
-    def apply(self) -> Effects:
+    def apply(self, sift: Sift) -> Effects:
         """The reading is believed. Its sightings count, and the verdict says whether its absences do."""
         evidence = gather(self.reading, self.before, self.source, self.now)
         verdict = judge(evidence, holds.held_by(self.hold) if self.hold else None)
         if self.note_health(verdict, evidence):
             verdict = during_incident(verdict, evidence)
         self.record(verdict)
-        sighted = self.write_sightings()
+        sighted = self.write_sightings(sift)
         if self.had_trouble:
             quarantines.end_quarantine(self.source, self.now)
         holds.follow_verdict(self.source, self.hold, verdict, self.now)
@@ -93,6 +99,9 @@ class Commit:
         effects = Effects(
             touched=sighted.touched | expired,
             missing_or_back={*newly_missing, *(evidence.sighted & evidence.already_struck)},
+            deferred=sighted.deferred,
+            completed=sighted.completed,
+            held=set() if verdict.state == State.COMMITTED else {*evidence.missing},
             descriptions=sighted.descriptions,
         )
         is_busy = effects.touched or evidence.has_unsettled_postings or verdict.hold or self.reading.work_pending
@@ -110,8 +119,8 @@ class Commit:
         had_no_loss = self.source.healthy or (self.source.is_unreadable and not self.hold)
         return incidents.note_bad(self.source, self.now, has_turned=had_no_loss and is_sudden(evidence))
 
-    def write_sightings(self) -> Sighted:
-        sighted = apply_sightings(self.scan, self.source, self.reading, self.before, self.now)
+    def write_sightings(self, sift: Sift) -> Sighted:
+        sighted = apply_sightings(self.scan, self.source, self.reading, self.before, self.now, sift)
         self.scan.new = len(sighted.new)
         self.scan.changed = len(sighted.changed)
         self.scan.reopened = len(sighted.reopened)
@@ -143,6 +152,7 @@ class Commit:
         quarantines.place_quarantine(self.source, self.scan, self.now)
         missing = {one.id for key, one in self.before.items() if key not in self.reading.listed}
         self.record_checks(missing, unseen=missing)
+        effects.held = missing
         # Postings whose ids rotated are not expired here: accepting the scan hands their jobs on with no gap.
         if verdict.reason != "ids_rotated":
             effects.touched = absences.expire_proven_gone(self.scan, self.source, self.now)

@@ -17,11 +17,13 @@ CLOSE = """
     WHERE source.id = posting.source_id AND posting.id = ANY(%(ids)s::bigint[]) AND posting.status <> 'expired'
     RETURNING posting.id
 """
-# A posting that has ever had a title has a revision. Retention keeps the last one, although it clears the digests.
+# A posting with a title has a revision, or is deferred. Retention keeps the last revision, though not its digests.
 REOPEN = """
     UPDATE scans_occurrence AS posting
     SET status = CASE
-        WHEN EXISTS (SELECT FROM scans_revision WHERE occurrence_id = posting.id) THEN 'active' ELSE 'unknown'
+        WHEN EXISTS (SELECT FROM scans_revision WHERE occurrence_id = posting.id) THEN 'active'
+        WHEN EXISTS (SELECT FROM scans_deferred WHERE occurrence_id = posting.id) THEN 'active'
+        ELSE 'unknown'
     END
     WHERE id = ANY(%(ids)s::bigint[]) AND status = 'expired'
     RETURNING id

@@ -70,6 +70,7 @@ class Reading:
     def __post_init__(self) -> None:
         self.listed = {key: row for key, row in self.board_list.rows.items() if not row.unlisted}
         self.reread: dict[int, dict[int, Row]] = {}
+        self.digests: dict[int, dict[str, int]] = {}  # Of each page's rows, by id.
 
     @property
     def is_empty(self) -> bool:
@@ -87,6 +88,12 @@ class Reading:
 
     def add_row(self, row: Row) -> None:
         self.board_list.rows[row.id] = self.listed[row.id] = row
+
+    def is_as_its_page_gives_it(self, row: Row) -> bool:
+        """A walk may make one row of several. That one cannot be read again from its page alone."""
+        if row.page not in self.digests:
+            self.digests[row.page] = {given.id: given.digest for given in self.pages[row.page].page.rows}
+        return self.digests[row.page].get(row.id) == row.digest
 
     def posting(self, row: Row) -> Posting:
         """A row in full. A page that was not parsed, because it had not changed, is parsed now."""

@@ -23,10 +23,7 @@ class Revisions:
 
     def add_row(self, one: StoredPosting, row: Row, posting: Posting, snapshot_id: int) -> None:
         if row.digest != one.row_digest:
-            one.row_digest = row.digest
-            one.title_place_digest = row.title_place_digest
-            one.content_digest = row.content_digest
-            one.detail_at = None
+            one.take_digests(row)
             self.add(one, posting, snapshot_id, row.index)
 
     def add_detail(self, one: StoredPosting, posting: Posting, snapshot_id: int) -> None:

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from msgspec.structs import asdict, replace
 
-from scans import applied_pages
+from scans import applied_pages, deferring
+from scans.deferring import Label, Sift
 from scans.evidence import employer_of
 from scans.models import Occurrence, Scan
 from scans.presence import Reason, change_presence
@@ -28,6 +29,8 @@ class Sighted:
     changed: set[int] = field(default_factory=set)
     reopened: set[int] = field(default_factory=set)
     outdated: set[int] = field(default_factory=set)  # Last read with an older adapter or older rules.
+    deferred: set[int] = field(default_factory=set)  # New or changed, and kept without a revision.
+    completed: set[int] = field(default_factory=set)  # Deferred until this change.
     descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
 
     @property
@@ -36,7 +39,12 @@ class Sighted:
 
 
 def apply_sightings(
-    scan: Scan, source: Source, reading: Reading, before: dict[str, StoredPosting], now: datetime
+    scan: Scan,
+    source: Source,
+    reading: Reading,
+    before: dict[str, StoredPosting],
+    now: datetime,
+    sift: Sift = deferring.never,
 ) -> Sighted:
     """Write the postings that are new, changed or back. The caller saves the source."""
     reopened = reopen_listed(scan, source, reading.listed.keys() - before.keys(), now)
@@ -44,7 +52,7 @@ def apply_sightings(
     source.employer = employer_of(reading) or source.employer
     if not before:
         adopt_name(source.company, source.employer)
-    sighted = Sightings(source, reading, stored, now).write()
+    sighted = Sightings(source, reading, stored, now, sift).write()
     sighted.reopened = reopened
     sighted.new -= reopened
     if source.read_with != source.versions:
@@ -71,26 +79,70 @@ def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime)
 class Sightings:
     """Works out each posting's new columns, and writes only the postings that differ."""
 
-    def __init__(self, source: Source, reading: Reading, stored: dict[str, StoredPosting], now: datetime) -> None:
+    def __init__(
+        self, source: Source, reading: Reading, stored: dict[str, StoredPosting], now: datetime, sift: Sift
+    ) -> None:
         self.source = source
         self.reading = reading
         self.stored = stored
         self.now = now
         self.revisions = Revisions(source)
+        # The pages of a site's postings are compared with what they last said, so each needs its revision.
+        self.sift = deferring.never if source.adapter.list_may_lag else sift
+        self.labels: dict[str, Label] = {}  # Of the new and changed postings that are deferred.
 
     def write(self) -> Sighted:
         listed = self.reading.listed
+        completed = self.defer_or_complete()
         after = {key: self.not_listed(one) for key, one in self.stored.items() if key not in listed}
         for key, row in listed.items():
             after[key] = self.listed(row, self.stored.get(key) or StoredPosting(0, key, Status.UNKNOWN))
         self.insert([one for one in after.values() if not one.id])
         bulk.update(Occurrence, [asdict(after[key]) for key, one in self.stored.items() if after[key] != one])
         self.revisions.write()
-        return self.outcome(after)
+        labels = {after[key].id: (label, self.snapshot_of(listed[key])) for key, label in self.labels.items()}
+        deferring.defer(self.source, labels)
+        return self.outcome(after, completed)
 
-    def outcome(self, after: dict[str, StoredPosting]) -> Sighted:
-        sighted = Sighted(descriptions=self.revisions.descriptions)
-        for one, _ in self.revisions.pending:
+    def defer_or_complete(self) -> set[int]:
+        """Label the rows that may wait. A deferred posting that has outgrown that gets its earlier revision first."""
+        edited = {}
+        for key, row in self.reading.listed.items():
+            was = self.stored.get(key)
+            if was is None:
+                self.try_to_defer(row)
+            elif (row.title and row.digest != was.row_digest) or key in self.reading.details:
+                edited[was.id] = was
+        outgrown = set()
+        for pk in deferring.among(edited):
+            row = self.reading.listed[edited[pk].external_id]
+            has_lost_its_text = edited[pk].described and not row.described  # Its job would still show that text.
+            if has_lost_its_text or not self.try_to_defer(row):
+                outgrown.add(pk)
+        if completed := deferring.complete(self.source, outgrown):
+            self.stored = self.stored | {one.external_id: one for one in completed.values()}
+        return outgrown
+
+    def try_to_defer(self, row: Row) -> bool:
+        if not row.title or row.id in self.reading.details:
+            return False
+        label = self.sift(self.reading.posting(row))
+        if label and self.reading.is_as_its_page_gives_it(row):
+            self.labels[row.id] = label
+        return row.id in self.labels
+
+    def snapshot_of(self, row: Row) -> int:
+        return self.reading.pages[row.page].snapshot_id
+
+    def outcome(self, after: dict[str, StoredPosting], completed: set[int]) -> Sighted:
+        deferred = [after[key] for key in self.labels]
+        sighted = Sighted(
+            changed=set(completed),
+            deferred={one.id for one in deferred},
+            completed=completed,
+            descriptions=self.revisions.descriptions,
+        )
+        for one in (*deferred, *(one for one, _ in self.revisions.pending)):
             was = self.stored.get(one.external_id)
             if was and (was.row_digest is not None or was.detail_digest is not None):
                 sighted.changed.add(one.id)
@@ -123,8 +175,10 @@ class Sightings:
     def listed(self, row: Row, was: StoredPosting) -> StoredPosting:
         one = replace(was, strikes=0, last_seen_at=None, dropped_at=None, ref=row.ref, described=row.described)
         # A row that has lost its title is still a sighting, but no reason to forget what was known.
-        if row.title and row.digest != one.row_digest:
-            self.revisions.add_row(one, row, self.reading.posting(row), self.reading.pages[row.page].snapshot_id)
+        if row.id in self.labels:
+            one.take_digests(row)
+        elif row.title and row.digest != one.row_digest:
+            self.revisions.add_row(one, row, self.reading.posting(row), self.snapshot_of(row))
         if detail := self.reading.details.get(row.id):
             one.detail_at = detail.fetched_at
             one.unanswered_at = None

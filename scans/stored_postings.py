@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from scans.likeness import Wording
 from scans.models import Occurrence, Revision
+from sources.adapters.types import Row
 from sources.db.compiled import compiled
 
 
@@ -27,6 +28,13 @@ class StoredPosting(Struct):
     detail_at: datetime | None = None
     unanswered_at: datetime | None = None
     dropped_at: datetime | None = None
+
+    def take_digests(self, row: Row) -> None:
+        """Its row is new or has changed, so its detail page is wanted again."""
+        self.row_digest = row.digest
+        self.title_place_digest = row.title_place_digest
+        self.content_digest = row.content_digest
+        self.detail_at = None
 
 
 def was_read_in_vain(one: StoredPosting) -> bool:

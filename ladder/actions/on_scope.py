@@ -13,6 +13,7 @@ from jobs import projector, rescoping
 from jobs.models import Change, Scope
 from jobs.rescoping import Forecast
 from jobs.scope import stored_scope
+from ladder.pipeline import completing, deferral
 from sources.locks import lock_name
 from sources.plurals import counted
 
@@ -30,10 +31,18 @@ def change_scope(scope: Scope, *, seconds: float = math.inf) -> Outcome:
         left = rescoping.set_scope(scope)
         newest = Change.objects.aggregate(newest=Max("pk", default=0))["newest"]
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline and projector.project_batch(timezone.now(), wait=True):
-        pass
+    companies = completing.companies_of(deferral.admitted())
+    while time.monotonic() < deadline:
+        if not projector.project_batch(timezone.now(), wait=True):
+            if not companies:
+                break
+            completing.complete_in_company(companies.pop(), deferral.admitted())
     appeared = Change.objects.filter(pk__gt=newest, backfill=True).count()
-    return Outcome(left, appeared, rescoping.still_to_try())
+    return Outcome(left, appeared, still_to_try())
+
+
+def still_to_try() -> int:
+    return rescoping.still_to_try() + deferral.admitted().count()
 
 
 def follow_companies() -> None:

@@ -8,12 +8,13 @@ from django.db.models.functions import Least
 from django.utils import timezone
 
 from jobs import outbox
-from ladder.pipeline import moves
+from ladder.pipeline import completing, moves
 from ladder.pipeline.propagation import after_commit
 from ladder.reviews.sync import sync_tasks
 from scans import decisions
 from scans.claim import overtake
 from scans.commit import Effects
+from scans.models import Deferred
 from sources import policy
 from sources.errors import Refusal
 from sources.locks import lock_source, lock_sources
@@ -116,3 +117,8 @@ def resume(source: Source, by: str) -> bool:
             )
         after_commit(source, Effects(touched=decisions.resume(source, by, now), concerns_review=True), now)
     return True
+
+
+def complete_postings(sources: Sequence[Source]) -> int:
+    """Give their deferred postings jobs, which staff can then find and correct. Returns how many there were."""
+    return completing.complete_all(Deferred.objects.filter(source__any=[source.pk for source in sources]))

@@ -92,7 +92,7 @@ class SiteSettingsAdmin(ReadOnlyAdmin):
             "may_change": may_change,
             "scope": stored_scope().query,
             "example": EXAMPLE,
-            "still_to_try": rescoping.still_to_try(),
+            "still_to_try": on_scope.still_to_try(),
             "embed_address": f"{origin_of(request)}{reverse('embed')}",
         }
         return self.page(request, "admin/own_site.html", "Site", **context)

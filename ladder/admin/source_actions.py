@@ -195,6 +195,17 @@ class SourceActions(ReadOnlyAdmin):
         effect = "Scans will ignore robots.txt. Do this only for an API that its vendor documents as public."
         return self.after_asking(request, sources, "Exempt", effect, change, form)
 
+    @admin.action(description="Make jobs of deferred postings", permissions=["review"])
+    def complete(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
+        def change() -> Report:
+            completed = on_sources.complete_postings(list(sources))
+            if not completed:
+                return Report("No posting was deferred.", Tone.NOTHING_CHANGED)
+            return Report(f"Made jobs of {counted(completed, 'deferred posting')}. The scope still applies to them.")
+
+        if not self.are_too_many(request, sources):
+            attempt(request, change)
+
     def decision(
         self,
         request: HttpRequest,

@@ -90,6 +90,7 @@ def pointless_actions(source: Any) -> set[str]:
         "pause": not source.is_enabled,
         "resume": source.is_enabled or moves.current_move(source) is not None,
         "retire": source.status == Source.Status.RETIRED and not source.occurrences.still_open().exists(),
+        "complete": not source.deferred.exists(),
         "exempt": source.last_reason != "robots",
         "renew": source.restriction in ("unapproved", "revoked"),
         "revoke": source.restriction in ("unapproved", "revoked"),
@@ -102,7 +103,7 @@ class SourceAdmin(SourceActions):
     list_filter = [TROUBLE, "status", FRESHNESS, VENDOR]
     list_select_related = ["company"]
     ordering = ["vendor", "key"]
-    actions = ["scan", "pause", "resume", "retire", "approve", "renew", "revoke", "exempt"]
+    actions = ["scan", "pause", "resume", "retire", "approve", "renew", "revoke", "exempt", "complete"]
     record_template = "admin/source.html"
     change_list_template = "admin/sources.html"
 
@@ -149,6 +150,7 @@ class SourceAdmin(SourceActions):
             "main_button": offered.pop(step.action, None),
             "buttons": list(offered.items()),
             "now": now,
+            "deferred": record.deferred.filter(occurrence__status=Occurrence.Status.ACTIVE).count(),
             "scheduler": health.vitals(now).scheduler,
             "may_fetch": record.may("fetch", now),
             "error": present_error(record, now),

@@ -40,11 +40,19 @@ NEED_REVIEW = """(
 
 # Each query gives the ids of the rows that break its rule.
 RULES = {
-    "An active posting has a job and a revision": """
+    "An active posting has a job and a revision, or is deferred": """
         SELECT id FROM scans_occurrence AS posting WHERE status = 'active' AND NOT (
             EXISTS (SELECT FROM jobs_member WHERE occurrence_id = posting.id)
             AND EXISTS (SELECT FROM scans_revision WHERE occurrence_id = posting.id)
-        )""",
+        ) AND NOT EXISTS (SELECT FROM scans_deferred WHERE occurrence_id = posting.id)""",
+    "A deferred posting cites stored bytes of its own source, and has no job or revision": """
+        SELECT occurrence_id FROM scans_deferred AS deferred WHERE NOT EXISTS (
+            SELECT FROM scans_snapshot AS snapshot JOIN scans_scan AS scan ON scan.id = scan_id
+            JOIN scans_occurrence AS posting ON posting.source_id = scan.source_id
+            WHERE snapshot.id = deferred.snapshot_id AND body_id IS NOT NULL
+                AND posting.id = deferred.occurrence_id AND posting.source_id = deferred.source_id
+        ) OR EXISTS (SELECT FROM jobs_member WHERE occurrence_id = deferred.occurrence_id)
+            OR EXISTS (SELECT FROM scans_revision WHERE occurrence_id = deferred.occurrence_id)""",
     "An open posting has fewer than three strikes, and none while it is listed": """
         SELECT id FROM scans_occurrence
         WHERE status <> 'expired' AND (strikes >= 3 OR (strikes > 0 AND last_seen_at IS NULL))""",

@@ -10,13 +10,17 @@ from django.db.models import OuterRef, Subquery
 from identity.matching import BY
 from identity.models import Signature
 from ladder.actions import on_companies
+from ladder.pipeline import completing
 from ladder.pipeline.listed import open_list_postings
+from scans.models import Deferred
 from sources.adapters.listed import LIST
 from sources.models import ListedJob, Source
 from sources.registry import board_key, identity_of
 
 
 def join_companies(now: datetime) -> None:
+    listed_addresses = open_list_postings().values("signature__address")
+    completing.complete_all(Deferred.objects.filter(address__in=listed_addresses))
     on_a_board = Signature.objects.filter(address=OuterRef("signature__address"), names=None)
     elsewhere = on_a_board.exclude(company=OuterRef("signature__company")).values("occurrence__source")[:1]
     postings = open_list_postings().annotate(board_id=Subquery(elsewhere)).filter(board_id__isnull=False)

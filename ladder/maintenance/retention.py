@@ -35,6 +35,8 @@ FORGET_CLOSED = """
                 WHERE member.occurrence_id = posting.id AND job.status = 'active'
             )
         RETURNING id
+    ), deferred AS (
+        DELETE FROM scans_deferred WHERE occurrence_id = ANY(ARRAY(SELECT id FROM closed))
     ), doomed AS (
         SELECT id, occurrence_id, row, adapter_version, fields FROM scans_revision
         WHERE occurrence_id = ANY(ARRAY(SELECT id FROM closed))
@@ -82,6 +84,7 @@ OLD_SCANS = """
 SNAPSHOTS = f"""
     DELETE FROM scans_snapshot AS snapshot WHERE scan_id IN ({OLD_SCANS})
         AND NOT EXISTS (SELECT FROM scans_revision WHERE snapshot_id = snapshot.id)
+        AND id NOT IN (SELECT snapshot_id FROM scans_deferred WHERE source_id = ANY(%(sources)s))
 """
 SCANS = f"""
     DELETE FROM scans_scan AS old WHERE id IN ({OLD_SCANS})

@@ -11,13 +11,14 @@ from django.utils import timezone
 from ladder.actions import on_scope
 from ladder.maintenance import listed_companies, unanswered
 from ladder.monitoring import hourly_counts
-from ladder.pipeline import incident_watch, listed, renewal
+from ladder.pipeline import completing, deferral, incident_watch, listed, renewal
 from ladder.pipeline.propagation import after_commit
 from ladder.reviews import stakes, unreachable, visitors
 from scans import backstop, incidents
 from scans.commit import Effects
 from sources.locks import lock_across_transactions, lock_company
 
+COMPLETING = "Giving jobs to the postings that a wider scope lets in"
 log = logging.getLogger(__name__)
 
 
@@ -52,6 +53,10 @@ def run_upkeep(*, try_due_first: bool) -> Sweep:
         unreachable.review(timezone.now())
     with sweep.step("Applying the scope to merged companies"):
         on_scope.follow_companies()
+    with sweep.step(COMPLETING):
+        for company_id in completing.companies_of(deferral.admitted()):
+            with sweep.step(COMPLETING):
+                completing.complete_in_company(company_id, deferral.admitted())
     with sweep.step("Reviewing visitors' messages"):
         visitors.close_settled(timezone.now())
     with sweep.step("Counting for the charts"):

@@ -17,7 +17,8 @@ from identity.models import BeforeMove, Move, Signature
 from identity.rules import REPOST_WITHIN
 from identity.succession import successors
 from jobs.models import Member
-from ladder.pipeline.propagation import register_occurrences
+from ladder.pipeline import deferral
+from ladder.pipeline.propagation import propagate_changes, register_occurrences
 from scans import decisions, holds, quarantines
 from scans.commit import Effects
 from scans.models import Occurrence, Scan, Verification
@@ -93,6 +94,8 @@ def vendor_at(url: str) -> str:
 
 def after_scan(new: Source, scan: Scan, effects: Effects, now: datetime) -> None:
     if scan.state == Scan.State.COMMITTED:
+        old_postings = deferral.of_company(new.company_id).values_list("occurrence", flat=True)
+        propagate_changes(new.company_id, (), now, to_complete=set(old_postings))
         register_occurrences(effects.touched, now)
         effects.touched |= hand_over_jobs(new, now)
 

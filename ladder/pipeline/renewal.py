@@ -16,6 +16,7 @@ from jobs.canonical import derive
 from jobs.models import Job, Member
 from jobs.projector import rewrite
 from jobs.publishing import publishing
+from ladder.pipeline import completing
 from ladder.pipeline.propagation import propagate_changes
 from scans.models import Occurrence
 from scans.rereading import reread
@@ -52,7 +53,8 @@ def renew_company(company_id: int) -> None:
             source.save(update_fields=["read_with"])
         postings = Occurrence.objects.filter(source__any=sources)
         remembered = list(postings.exclude(FORGOTTEN).values_list("pk", flat=True))
-        propagate_changes(company_id, remembered, timezone.now())
+        outgrown = completing.outgrown(scanned)
+        propagate_changes(company_id, remembered, timezone.now(), to_complete=outgrown, no_news=outgrown)
         forgotten = Job.objects.filter(company=company_id, merged_into=None).exclude(
             pk__in=Member.objects.filter(occurrence__any=remembered).values("job")
         )

@@ -13,6 +13,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from jobs.models import Job
+from ladder.pipeline import completing
 from ladder.pipeline.propagation import propagate_changes
 from scans.models import Occurrence
 from scans.rereading import reread
@@ -48,11 +49,13 @@ def replay_company(company_id: int, source_ids: Collection[int], *, apply: bool)
         jobs = Job.objects.filter(company=company_id)
         before = states(jobs.filter(status=Job.Status.ACTIVE))
         postings: set[int] = set()
-        for source in (source for source in sources.values() if source.pk in source_ids):
+        chosen = [source for source in sources.values() if source.pk in source_ids]
+        for source in chosen:
             postings |= reread(source)
             source.read_with = source.read_with and source.versions
             source.save(update_fields=["read_with"])
-        propagate_changes(company_id, postings, timezone.now())
+        outgrown = completing.outgrown(chosen)
+        propagate_changes(company_id, postings, timezone.now(), to_complete=outgrown, no_news=outgrown)
         after = states(jobs.filter(pk__any=before))
         transaction.set_rollback(not apply)
     return [

@@ -7,6 +7,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from ladder.pipeline import incident_watch, moves
+from ladder.pipeline.deferral import Sifter
 from ladder.pipeline.propagation import after_commit
 from scans.claim import abandon, claim
 from scans.commit import commit_scan, fail_scan
@@ -82,7 +83,7 @@ def walk(scan: Scan) -> Reading | None:
 def commit(scan: Scan, reading: Reading) -> None:
     with lock_source(scan.source) as source:
         now = timezone.now()
-        effects = commit_scan(scan, source, reading, now)
+        effects = commit_scan(scan, source, reading, now, sift=Sifter(source.company_id))
         if source.awaited_by_move:
             moves.after_scan(source, scan, effects, now)
         after_commit(source, effects, now)

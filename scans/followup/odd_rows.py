@@ -5,6 +5,7 @@ Such a row can last for months. Without this, no posting of its board could be s
 
 from collections import Counter
 
+from scans import deferring
 from scans.likeness import titles_are_related
 from scans.reading import CheckResult, Reading
 from scans.stored_postings import StoredPosting, last_wording
@@ -19,7 +20,9 @@ def account_for_missing(source: Source, reading: Reading, stored: dict[str, Stor
     for name, row in named(reading.board_list.odd_rows).items():
         earlier = source.odd_row_candidates.get(name)
         # A posting that was listed beside this row is not this row. So only those missing when it appeared can be.
-        candidates = could_be(row, missing) if earlier is None else [one for one in missing if one.id in earlier]
+        candidates = (
+            could_be(source, row, missing) if earlier is None else [one for one in missing if one.id in earlier]
+        )
         reading.odd_row_candidates[name] = [one.id for one in candidates]
         for one in candidates:
             if not row.id and one.title_place_digest == row.title_place_digest:
@@ -38,8 +41,10 @@ def named(rows: tuple[Row, ...]) -> dict[str, Row]:
     return by_name
 
 
-def could_be(row: Row, missing: list[StoredPosting]) -> list[StoredPosting]:
+def could_be(source: Source, row: Row, missing: list[StoredPosting]) -> list[StoredPosting]:
     if not row.title or not missing:
         return missing
-    wording = last_wording([one.id for one in missing])
-    return [one for one in missing if one.id not in wording or titles_are_related(wording[one.id].title, row.title)]
+    ids = [one.id for one in missing]
+    titles = {pk: wording.title for pk, wording in last_wording(ids).items()}
+    titles |= {pk: stored.row.title for pk, stored in deferring.stored_rows(source, ids)}
+    return [one for one in missing if one.id not in titles or titles_are_related(titles[one.id], row.title)]

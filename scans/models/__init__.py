@@ -1,4 +1,5 @@
 from scans.models.body import Body
+from scans.models.deferred import Deferred
 from scans.models.held_check import HeldCheck
 from scans.models.hold import Hold, Quarantine
 from scans.models.host import DatabaseMode, Host, HostPace, Quota, Throttle
@@ -12,6 +13,7 @@ __all__ = [
     "AppliedPage",
     "Body",
     "DatabaseMode",
+    "Deferred",
     "HeldCheck",
     "Hold",
     "Host",

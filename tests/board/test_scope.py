@@ -71,7 +71,8 @@ def test_narrowing_takes_jobs_off_every_route_and_widening_brings_them_back_as_n
     cursor = latest(rig)
     widened = set_scope(rig, "")
 
-    assert widened["preview"]["appearing"] == widened["appeared"] == 3
+    assert (widened["preview"]["appearing"], widened["preview"]["untried"]) == (2, 1)  # That one is deferred.
+    assert widened["appeared"] == 3
     assert entries_since(rig, cursor) == [("opened", True), ("reopened", True), ("reopened", True)]
     assert {job["id"] for job in jobs} < {job["id"] for job in rig.jobs()}
     assert rig.run("verify")["ok"]
