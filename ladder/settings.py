@@ -49,6 +49,7 @@ LADDER_INCIDENT_WINDOW = timedelta(minutes=env.number("LADDER_INCIDENT_MINUTES",
 LADDER_RETENTION = timedelta(days=env.number("LADDER_RETENTION_DAYS", 30, least=1, most=36500))
 
 # Watching
+LADDER_LOOK_EVERY = timedelta(minutes=env.number("LADDER_LOOK_MINUTES", 5, most=1440))
 LADDER_TICK_SECONDS = env.number("LADDER_TICK_SECONDS", 2, least=0.01, most=60)
 LADDER_NOTIFY_URLS = env.text("LADDER_NOTIFY_URLS")
 LADDER_METRICS_TOKEN = env.text("LADDER_METRICS_TOKEN")

@@ -15,7 +15,7 @@ from scans.models import DatabaseMode, Scan
 from sources.db import bulk
 from sources.db.compiled import compiled
 from sources.locks import in_lock_order
-from sources.models import Source
+from sources.models import Prompt, Source
 
 FETCHING_IS_OFF = (
     "Live fetching is off. To allow requests to real boards, whoever runs this server must start it with LADDER_LIVE=1."
@@ -34,16 +34,19 @@ def claim_all(source_ids: Collection[int], now: datetime, *, only_if_due: bool) 
     """
     sources = lock_those_due(source_ids, now) if only_if_due else lock_those_enabled(source_ids)
     mode = cache(database_mode)
-    scans = {source.pk: begin(source, now, mode) for source in sources}
+    scans = {source.pk: begin(source, now, mode, only_if_due=only_if_due) for source in sources}
     bulk.update(Source, [bulk.row_of(source) for source in sources])
     bulk.create(list(scans.values()))
     return scans
 
 
-def begin(source: Source, now: datetime, mode: Callable[[], str]) -> Scan:
-    scan = Scan(source=source, started_at=now)
+def begin(source: Source, now: datetime, mode: Callable[[], str], *, only_if_due: bool) -> Scan:
+    scan = Scan(source=source, started_at=now, prompt=Prompt.ASKED, looks=source.looks)
+    if only_if_due and not source.scan_requested_at:
+        scan.prompt = source.prompt
+        scan.prompt_evidence = source.prompt_evidence
+    schedule.forget_prompt(source)
     schedule.note_attempt(source, now)
-    source.scan_requested_at = None
     try:
         require_permission(source, now, mode)
     except Forbidden as refusal:

@@ -3,14 +3,15 @@
 `commit_scan` takes a walk that read the whole list, and `fail_scan` one that did not.
 """
 
-from collections.abc import Iterable, Set
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Set
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from scans import absences, deferring, held_checks, holds, incidents, quarantines, schedule
 from scans.believability import quarantine_reason
 from scans.deferring import Sift
 from scans.evidence import compare, gather
+from scans.looks import prompting
 from scans.models import Scan
 from scans.reading import Reading
 from scans.sightings import Sighted, apply_sightings
@@ -81,6 +82,10 @@ class Commit:
     def apply(self, sift: Sift) -> Effects:
         """The reading is believed. Its sightings count, and the verdict says whether its absences do."""
         evidence = gather(self.reading, self.before, self.source, self.now)
+        spared = absences.struck_lately(self.scan, evidence.absent, self.now)
+        if spared:  # A large loss must not slip past the breaker in slices.
+            struck_once = {one.id for one in self.before.values() if one.strikes == 1}
+            evidence = replace(evidence, just_struck=spared & struck_once)
         verdict = judge(evidence, holds.held_by(self.hold) if self.hold else None)
         if self.note_health(verdict, evidence):
             verdict = during_incident(verdict, evidence)
@@ -90,8 +95,8 @@ class Commit:
             quarantines.end_quarantine(self.source, self.now)
         holds.follow_verdict(self.source, self.hold, verdict, self.now)
         if verdict.state == State.COMMITTED:
-            expired = self.count_absences(evidence)
-            newly_missing = evidence.absent - evidence.already_struck
+            expired = self.count_absences(evidence, spared)
+            newly_missing = evidence.absent - evidence.already_struck - spared
         else:
             expired = self.hold_absences(verdict, evidence)
             newly_missing = set()
@@ -105,8 +110,17 @@ class Commit:
             descriptions=sighted.descriptions,
         )
         is_busy = effects.touched or evidence.has_unsettled_postings or verdict.hold or self.reading.work_pending
-        schedule.note_success(self.source, self.now, busy=bool(is_busy), doubt=evidence.doubt)
+        self.plan_next_scan(sighted, effects, busy=bool(is_busy), doubt=evidence.doubt)
         return effects
+
+    def plan_next_scan(self, sighted: Sighted, effects: Effects, *, busy: bool, doubt: str) -> None:
+        prompt = self.scan.prompt
+        schedule.note_success(self.source, self.now, busy=busy, doubt=doubt, prompt=prompt)
+        found_new = bool(sighted.new or sighted.reopened)
+        found_change = bool(effects.touched or effects.missing_or_back)
+        prompting.charge(self.source, prompt, self.now, found_new=found_new, found_change=found_change)
+        if self.reading.made_checks:
+            self.source.checked_at = self.now
 
     def note_health(self, verdict: Verdict, evidence: Evidence) -> bool:
         """Record whether the board looks well, for noticing incidents. True if its trouble is part of an open one."""
@@ -127,13 +141,13 @@ class Commit:
         self.scan.staged_ids = sorted(self.reading.staged_ids) or None
         return sighted
 
-    def count_absences(self, evidence: Evidence) -> set[int]:
+    def count_absences(self, evidence: Evidence, spared: Container[int]) -> set[int]:
         """Returns the ids of the postings that expired."""
         self.source.stop_failing()
         if self.had_trouble:
             held_checks.forget_all_but(self.source, [])
         absent = [one for one in self.before.values() if one.id in evidence.absent]
-        return absences.strike(self.scan, self.reading, absent, self.now)
+        return absences.strike(self.scan, self.reading, absent, spared, self.now)
 
     def hold_absences(self, verdict: Verdict, evidence: Evidence) -> set[int]:
         """Nothing is struck. Returns the ids of the postings that direct checks have now shown to be gone."""

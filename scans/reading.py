@@ -66,6 +66,7 @@ class Reading:
     odd_row_candidates: dict[str, list[int]] = field(default_factory=dict)
     ruled_out: set[str] = field(default_factory=set)
     work_pending: bool = False
+    made_checks: bool = False
 
     def __post_init__(self) -> None:
         self.listed = {key: row for key, row in self.board_list.rows.items() if not row.unlisted}

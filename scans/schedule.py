@@ -4,9 +4,10 @@ import random
 from datetime import datetime, timedelta
 
 from scans import backstop
-from sources.models import Source
+from sources.models import Prompt, Source
+from sources.models.source import USUAL_INTERVAL
 
-SHORTEST = timedelta(hours=1)
+SHORTEST = USUAL_INTERVAL
 LONGEST = timedelta(hours=12)
 FIRST_RETRY = timedelta(minutes=30)
 LONGEST_RETRY = timedelta(days=1)
@@ -14,6 +15,15 @@ LONGEST_EARLY_RETRY = timedelta(hours=3)
 SHORT_OUTAGE = timedelta(days=3)
 # A board that is read in this many list requests is not worth scanning less often.
 CHEAP_REQUESTS = 3
+LOOKS_PROMPTS = (Prompt.EARLY_CAREER, Prompt.NEW, Prompt.CHANGED)
+
+
+def forget_prompt(source: Source) -> None:
+    """The scan that now begins has taken over the record of why it is made."""
+    source.prompt = Prompt.DUE
+    source.prompt_evidence = ""
+    source.looks = 0
+    source.scan_requested_at = None
 
 
 def note_attempt(source: Source, now: datetime) -> None:
@@ -24,7 +34,7 @@ def note_attempt(source: Source, now: datetime) -> None:
         source.tried_before_gap_at = max(attempts)
 
 
-def note_success(source: Source, now: datetime, *, busy: bool, doubt: str) -> None:
+def note_success(source: Source, now: datetime, *, busy: bool, doubt: str, prompt: str) -> None:
     """Every page of the board was read and believed. `busy` means that it is changing or has work pending."""
     source.last_success_at = now
     source.consecutive_failures = 0
@@ -32,9 +42,34 @@ def note_success(source: Source, now: datetime, *, busy: bool, doubt: str) -> No
     source.kept_unreachable = False
     source.last_doubt = doubt
     source.unproven_scans = source.unproven_scans + 1 if doubt else 0
-    quiet_and_costly = not busy and source.cost > CHEAP_REQUESTS
-    source.interval = min(source.interval * 2, LONGEST) if quiet_and_costly else SHORTEST
+    source.interval = next_interval(source, busy=busy, prompt=prompt)
     due_after(source, source.interval, now)
+    look_after_gap(source, now)
+
+
+def next_interval(source: Source, *, busy: bool, prompt: str) -> timedelta:
+    if source.fixed_interval:
+        return source.fixed_interval
+    if busy or source.cost <= CHEAP_REQUESTS:
+        return SHORTEST
+    # A scan that was brought forward has not waited out its interval, so it cannot show that one to be too short.
+    return source.interval if prompt in LOOKS_PROMPTS else min(source.interval * 2, LONGEST)
+
+
+def look_after_gap(source: Source, now: datetime) -> None:
+    source.next_look_at = now + jittered(source.look_every) if source.look_every else None
+
+
+def fix_interval(source: Source, interval: timedelta | None, now: datetime) -> None:
+    """Give it an operator's interval, which counts from its last success. None leaves the cadence to Ladder again."""
+    source.fixed_interval = interval
+    source.interval = interval or SHORTEST
+    source.look_every = source.next_look_at = None
+    is_asked_for = source.scan_requested_at or source.prompt == Prompt.ASKED
+    if source.last_success_at and not (source.is_failing or is_asked_for):
+        source.next_scan_at = max(now, source.last_success_at + source.interval)
+        source.prompt = Prompt.DUE
+        source.prompt_evidence = ""
 
 
 def note_unapplied(source: Source, message: str, now: datetime) -> None:
@@ -71,5 +106,9 @@ def note_error(source: Source, message: str, now: datetime) -> None:
 
 
 def due_after(source: Source, wait: timedelta, now: datetime) -> None:
-    # Jitter spreads a fleet that was imported at once. It only shortens, so a stated interval holds.
-    source.next_scan_at = now + wait * random.uniform(0.85, 1)
+    source.next_scan_at = now + jittered(max(wait, source.fixed_interval or wait))
+
+
+def jittered(wait: timedelta) -> timedelta:
+    """Jitter spreads a fleet that was imported at once. It only shortens, so a stated interval holds."""
+    return wait * random.uniform(0.85, 1)

@@ -2,8 +2,10 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 STRIKES_TO_EXPIRE = 3
+STRIKE_GAP = timedelta(minutes=45)  # Between the strikes that scheduled scans give one posting.
 SMALLEST_GUARDED_BOARD = 4
 LARGE_LOSS = 50
 LARGE_LOSS_SHARE = 0.3
@@ -21,6 +23,7 @@ class Evidence:
     sampled: Set[int] = frozenset()
     long_unseen: Set[int] = frozenset()  # Those of the absent that no scan has seen for days.
     long_doubted: Set[int] = frozenset()  # Those that an index had stopped vouching for before this scan.
+    just_struck: Set[int] = frozenset()  # Those of the absent whose only strike is too new for another.
     empty: bool = False
     empty_is_ambiguous: bool = False
     doubt: str = ""
@@ -90,7 +93,7 @@ def trips_breaker(evidence: Evidence) -> bool:
 
 def lost_too_many(evidence: Evidence, among: Set[int], weight: float = 1) -> bool:
     lost = evidence.missing & among
-    first_strikes = len(lost - evidence.already_struck)
+    first_strikes = len(lost - (evidence.already_struck - evidence.just_struck))
     return is_most(len(lost), len(among)) or is_many_at_once(first_strikes, len(among), weight)
 
 

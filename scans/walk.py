@@ -63,6 +63,8 @@ def doubted_if_interrupted(board_list: BoardList, pages: list[FetchedPage]) -> B
 
 
 class Walker:
+    purpose: str = Snapshot.Purpose.LIST
+
     def __init__(self, scan: Scan, recorder: Recorder | None = None) -> None:
         self.source = scan.source
         self.adapter = self.source.adapter
@@ -109,7 +111,7 @@ class Walker:
         applied = self.recorder.applied.get(key)
         validators = validators_of(applied) if applied and not request.body else {}
         with robots_as_broken_response():
-            reply = self.gateway.fetch(request, Snapshot.Purpose.LIST, validators)
+            reply = self.gateway.fetch(request, self.purpose, validators)
         unchanged = applied if validators and reply.status == 304 else None
         if not unchanged:
             self.require_success(reply)

@@ -1,7 +1,9 @@
 """What an operator does to sources, with the events that must go with it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models.functions import Least
@@ -11,16 +13,19 @@ from jobs import outbox
 from ladder.pipeline import completing, moves
 from ladder.pipeline.propagation import after_commit
 from ladder.reviews.sync import sync_tasks
-from scans import decisions
+from scans import decisions, schedule
 from scans.claim import overtake
 from scans.commit import Effects
 from scans.models import Deferred
 from sources import policy
 from sources.errors import Refusal
 from sources.locks import lock_source, lock_sources
-from sources.models import PolicyDecision, Source
+from sources.models import PolicyDecision, Prompt, Source
 from sources.private_boards import waiting_for_own_decision
 from sources.registry import Addition, Entry, add_sources
+
+FEWEST_MINUTES = 5
+MOST_MINUTES = 24 * 60
 
 
 @transaction.atomic
@@ -62,11 +67,17 @@ def import_sources(
 
 
 @transaction.atomic
-def make_due(sources: Sequence[Source]) -> None:
-    """Have the workers scan these in their usual order, without waiting for their time."""
+def make_due(sources: Sequence[Source], *, asked: bool = False) -> None:
+    """Have the workers scan these in their usual order, without waiting for their time.
+
+    Unless an operator `asked`, the scans count as scheduled ones, which keep their strikes apart.
+    """
     now = timezone.now()
     locked = lock_sources([source.pk for source in sources])
-    Source.objects.filter(pk__any=[source.pk for source in locked], next_scan_at__gt=now).update(next_scan_at=now)
+    chosen = Source.objects.filter(pk__any=[source.pk for source in locked])
+    chosen.filter(next_scan_at__gt=now).update(next_scan_at=now)
+    if asked:
+        chosen.update(prompt=Prompt.ASKED, prompt_evidence="")
 
 
 def put_first(sources: Sequence[Source], *, take_over: bool) -> int:
@@ -83,6 +94,25 @@ def put_first(sources: Sequence[Source], *, take_over: bool) -> int:
         locked = lock_sources([source.pk for source in sources])
         idle = Source.objects.filter(pk__any=[source.pk for source in locked]).exclude(lease_until__gt=now)
         return idle.update(scan_requested_at=now, next_scan_at=Least("next_scan_at", now))
+
+
+def set_interval(source: Source, written: str) -> str:
+    """`written` is a number of minutes, or "auto". Returns what follows, in words."""
+    interval = None if written == "auto" else read_interval(written)
+    if source.is_list:
+        raise Refusal(f"{source} has no board, so it is not scanned.")
+    with lock_source(source) as source:
+        schedule.fix_interval(source, interval, timezone.now())
+        source.save()
+    if interval is None:
+        return f"Ladder decides when {source} is scanned."
+    return f"{source} is scanned every {int(written)} minutes, and gets no looks."
+
+
+def read_interval(written: str) -> timedelta:
+    if not re.fullmatch(r"[0-9]{1,4}", written) or not FEWEST_MINUTES <= int(written) <= MOST_MINUTES:
+        raise Refusal(f'An interval is a number of minutes from {FEWEST_MINUTES} to {MOST_MINUTES}, or "auto".')
+    return timedelta(minutes=int(written))
 
 
 def pause(source: Source) -> bool:

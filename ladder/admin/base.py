@@ -113,7 +113,9 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         shared = {**self.admin_site.each_context(request), "title": title, "back": list_of(self.model)}
         return TemplateResponse(request, template, shared | context)
 
-    def decision_route(self, converter: str, name: str, view: Callable[..., HttpResponse]) -> URLPattern:
+    def decision_route(
+        self, converter: str, name: str, view: Callable[..., HttpResponse], step: str = "decide"
+    ) -> URLPattern:
         """The route to which the forms on a record's page post a decision. `converter` reads the record's id."""
 
         def decide(request: HttpRequest, pk: object) -> HttpResponse:
@@ -126,7 +128,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
             messages.warning(request, "Nothing was changed. If you had to log in again, give your answer once more.")
             return back_to(record)
 
-        return path(f"<{converter}:pk>/decide/", self.admin_site.admin_view(decide), name=name)
+        return path(f"<{converter}:pk>/{step}/", self.admin_site.admin_view(decide), name=name)
 
     def origin(self, request: HttpRequest) -> str:
         """Where a bulk action was chosen. A record's own page posts to the list, narrowed to its id."""

@@ -12,7 +12,7 @@ from ladder.admin.charts import Bar, chart
 from ladder.admin.next_steps import first_steps, waiting_for_approval
 from ladder.alerts import problems as alert_problems
 from ladder.models import SilentSource
-from ladder.monitoring import health, hourly_counts
+from ladder.monitoring import delay, health, hourly_counts
 from ladder.reviews.models import ReviewTask
 from scans.models import Hold, Scan
 from sources.models import PolicyDecision, Source
@@ -52,6 +52,7 @@ def figures(now: datetime) -> dict[str, Any]:
         "tasks": [row for row in tasks.values() if row["count"]],
         "scope": stored_scope().query,
         "freshness": freshness_rows(now),
+        "delay": delay.measure(now),
         "vitals": vitals,
         "problems": vitals.problems()
         + health.pause_warnings(now)

@@ -11,7 +11,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 
 from jobs.models import Job
-from ladder.actions import on_jobs
+from ladder.actions import on_jobs, on_sources
 from ladder.admin import adding, dashboard
 from ladder.admin.asking import ask
 from ladder.admin.base import attempt, back_to, choice_filter, field_filter, list_of, posted, vendors_in_use
@@ -173,6 +173,7 @@ class SourceAdmin(SourceActions):
             path("try/", self.admin_site.admin_view(partial(try_board, self)), name="try_board"),
             path("vendors/", self.admin_site.admin_view(partial(vendor_page, self)), name="vendors"),
             self.decision_route("int", "move_source", self.move),
+            self.decision_route("int", "source_interval", self.set_interval, step="interval"),
             *super().get_urls(),
         ]
 
@@ -200,6 +201,12 @@ class SourceAdmin(SourceActions):
         if asking:
             return asking
         attempt(request, change)
+        return back_to(source)
+
+    def set_interval(self, request: HttpRequest, source: Source) -> HttpResponse:
+        if not self.has_operate_permission(request):
+            raise PermissionDenied
+        attempt(request, lambda: on_sources.set_interval(source, text(posted(request, "value"))))
         return back_to(source)
 
     def import_view(self, request: HttpRequest) -> HttpResponse:

@@ -19,7 +19,7 @@ from identity.succession import successors
 from jobs.models import Member
 from ladder.pipeline import deferral
 from ladder.pipeline.propagation import propagate_changes, register_occurrences
-from scans import decisions, holds, quarantines
+from scans import absences, decisions, holds, quarantines
 from scans.commit import Effects
 from scans.models import Occurrence, Scan, Verification
 from scans.verdict import STRIKES_TO_EXPIRE
@@ -30,6 +30,7 @@ from sources.plurals import counted
 from sources.registry import Entry, Result, add_sources, identity_of, known_sources
 
 LATECOMERS_WITHIN = timedelta(days=7)
+SCANS_CONSIDERED = 100
 UNPROVEN_WAIT = timedelta(hours=48)
 UNDONE = "The move to another board was undone."
 
@@ -131,7 +132,8 @@ def is_complete(move: Move, now: datetime) -> bool:
     if not left_over:
         return True
     committed = move.new.scans.filter(state=Scan.State.COMMITTED).order_by("-started_at", "-pk")
-    latest = list(takewhile(lambda scan: scan.seen, committed[:STRIKES_TO_EXPIRE]))
+    not_empty = takewhile(lambda scan: scan.seen, committed[:SCANS_CONSIDERED])
+    latest = list(absences.far_enough_apart(not_empty))[:STRIKES_TO_EXPIRE]
     # One proven scan is enough if it shows most of the old jobs. Otherwise it may be short, and it takes three.
     needed = 1 if left_over * 2 <= old.count() else STRIKES_TO_EXPIRE
     if len(latest) >= needed and not any(scan.reason for scan in latest[:needed]):

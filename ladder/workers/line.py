@@ -3,21 +3,19 @@
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from django.conf import settings
 
 from ladder.workers.cost import cost, is_costly
-from sources.adapters import ADAPTERS
-from sources.adapters.types import Board
-from sources.models import Source
+from sources.adapters import first_host
+from sources.models import Prompt, Source
 
 # Costly boards never take every thread, so a cheap one that falls due need not wait for them.
 COSTLY_SHARE = 0.75
 
 
 class WaitingLine:
-    """Boards that a person asked for start first, then cheap ones, then costly ones."""
+    """Boards that a person asked for start first, then cheap ones and looks, then costly ones."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
@@ -25,18 +23,22 @@ class WaitingLine:
         self.cheap: deque[Source] = deque()
         self.costly: deque[Source] = deque()
         self.waiting_for_host: defaultdict[str, deque[Source]] = defaultdict(deque)
+        self.looks: set[int] = set()  # The ids of the sources that wait or run for a look, not a scan.
         self.running: dict[int, Source] = {}
         self.running_costly: set[int] = set()
         self.running_by_host: Counter[str] = Counter()
 
     def add(self, sources: Iterable[Source]) -> None:
         for source in sorted(sources, key=cost):
-            self.lane_of(source).append(source)
+            join(self.lane_of(source), source)
 
     def lane_of(self, source: Source) -> deque[Source]:
         if source.scan_requested_at:
             return self.requested
-        return self.costly if is_costly(source) else self.cheap
+        return self.costly if self.is_costly(source) else self.cheap
+
+    def is_costly(self, source: Source) -> bool:
+        return is_costly(source) and source.pk not in self.looks
 
     def remove_waiting(self) -> list[Source]:
         """Empty the line, and give those that were in it. Running boards stay."""
@@ -55,11 +57,11 @@ class WaitingLine:
         while self.has_idle_thread and (lane := self.next_lane()):
             source = lane.popleft()
             if self.running_by_host[host(source)] >= host_limit(source):
-                self.waiting_for_host[host(source)].append(source)
+                join(self.waiting_for_host[host(source)], source)
                 continue
             self.running[source.pk] = source
             self.running_by_host[host(source)] += 1
-            if is_costly(source):
+            if self.is_costly(source):
                 self.running_costly.add(source.pk)
             yield source
 
@@ -74,6 +76,7 @@ class WaitingLine:
     def finish(self, source_id: int) -> None:
         """Free the board's thread, and give its turn at the host to the next board that waits for one."""
         source = self.running.pop(source_id)
+        self.looks.discard(source_id)
         self.running_costly.discard(source_id)
         self.running_by_host[host(source)] -= 1
         if waiting := self.waiting_for_host[host(source)]:
@@ -81,14 +84,17 @@ class WaitingLine:
             self.lane_of(successor).appendleft(successor)
 
 
+def join(lane: deque[Source], source: Source) -> None:
+    """A board with a new early-career posting goes to the front, unless a person's request is there."""
+    if source.prompt == Prompt.EARLY_CAREER and not (lane and lane[0].scan_requested_at):
+        lane.appendleft(source)
+    else:
+        lane.append(source)
+
+
 def host(source: Source) -> str:
     """The host that is asked first, or the name of all those that share its limit."""
     return source.adapter.limit_group(first_host(source.board))
-
-
-@lru_cache(4096)
-def first_host(board: Board) -> str:
-    return next(ADAPTERS[board.vendor].walk(board)).host
 
 
 def host_limit(source: Source) -> float:

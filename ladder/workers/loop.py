@@ -19,7 +19,7 @@ from ladder.monitoring import heartbeat
 from ladder.workers.cost import costly_sources
 from ladder.workers.pool import ScanPool, ScanResult
 from ladder.workers.worker import ScanWorker
-from sources.models import Source
+from sources.models import Prompt, Source
 
 # Cheap boards go first, unless a costly one has waited this much longer.
 COSTLY_HANDICAP = timedelta(minutes=30)
@@ -30,14 +30,19 @@ log = logging.getLogger(__name__)
 
 
 def next_due(count: int, leave_out: Collection[int]) -> list[Source]:
-    """Those that a person asked for, then the longest waiting.
+    """Those that a person asked for, then those with a new early-career posting, then the longest waiting.
 
     Within a minute the order is random, so that workers rarely reach for the same source.
     """
     handicap = Case(When(costly_sources(), then=COSTLY_HANDICAP), default=timedelta(0), output_field=DurationField())
     turn = ExpressionWrapper(TruncMinute(F("next_scan_at")) + handicap, output_field=DateTimeField())
     due = Source.objects.due(timezone.now()).exclude(pk__any=leave_out)
-    return list(due.order_by(F("scan_requested_at").asc(nulls_last=True), turn, "?")[:count])
+    can_wait = Case(When(prompt=Prompt.EARLY_CAREER, then=False), default=True)
+    return list(due.order_by(F("scan_requested_at").asc(nulls_last=True), can_wait, turn, "?")[:count])
+
+
+def next_looks(count: int, leave_out: Collection[int]) -> list[Source]:
+    return list(Source.objects.due_for_look(timezone.now()).exclude(pk__any=leave_out).order_by("next_look_at")[:count])
 
 
 class WorkerLoop:
@@ -59,7 +64,7 @@ class WorkerLoop:
             for result in steps:
                 if self.worker and self.worker.is_stopping:
                     return
-                if result and not result.scan:
+                if result and not (result.scan or result.looked):
                     self.rest(result)
                 self.step()
 
@@ -116,7 +121,9 @@ class WorkerLoop:
     def take_due(self) -> int:
         due = next_due(self.pool.threads, self.pool.unfinished | self.unavailable())
         self.pool.add(due)
-        return len(due)
+        looks = next_looks(self.pool.threads, self.pool.unfinished | self.unavailable())
+        self.pool.add_looks(looks)
+        return max(len(due), len(looks))
 
     def unavailable(self) -> set[int]:
         """The ids of the sources that are running here, or resting."""

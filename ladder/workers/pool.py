@@ -3,9 +3,12 @@
 import logging
 import queue
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import TypeVar
 
 from django.db import Error as DatabaseError
 from django.utils import timezone
@@ -14,6 +17,7 @@ from ladder.pipeline.scanning import Summary, run_scan, summary
 from ladder.workers.line import WaitingLine
 from scans.claim import abandon, claim_all
 from scans.connections import release_connection, shared_connections
+from scans.looks.taking import Look, claim_looks, take_look
 from scans.models import Scan
 from sources.models import Source
 
@@ -24,11 +28,20 @@ log = logging.getLogger(__name__)
 class ScanResult:
     source_id: int
     source: str
-    scan: Summary | None = None  # None if the source turned out not to be due, or on an error.
+    scan: Summary | None = None  # None if the source turned out not to be due, after a look, or on an error.
     error: str = ""
+    looked: bool = False
 
 
 Steps = Generator[ScanResult | None, None, None]
+Work = TypeVar("Work", Scan, Look)
+
+
+def result_of(work: Scan | Look) -> ScanResult:
+    if isinstance(work, Look):
+        take_look(work)
+        return ScanResult(work.source_id, work.source.name, looked=True)
+    return ScanResult(work.source_id, work.source.name, summary(run_scan(work)))
 
 
 class ScanPool:
@@ -42,7 +55,7 @@ class ScanPool:
         self.claimed: dict[int, Scan] = {}
         self.threads_started = 0
         self.stopped = False
-        self.starting: queue.SimpleQueue[Scan | None] = queue.SimpleQueue()
+        self.starting: queue.SimpleQueue[Scan | Look | None] = queue.SimpleQueue()
         self.results: queue.SimpleQueue[ScanResult] = queue.SimpleQueue()
 
     def add(self, sources: Iterable[Source]) -> None:
@@ -50,16 +63,24 @@ class ScanPool:
         self.unfinished.update(new)
         self.line.add(new.values())
 
+    def add_looks(self, sources: Iterable[Source]) -> None:
+        new = [source for source in sources if source.pk not in self.unfinished]
+        self.line.looks.update(source.pk for source in new)
+        self.add(new)
+
     def put_first(self, requested: list[Source]) -> None:
         """Some may be waiting already, as they were read before a person asked for them."""
         requested_ids = {source.pk for source in requested}
         others = [source for source in self.line.remove_waiting() if source.pk not in requested_ids]
         self.unfinished |= requested_ids
+        self.line.looks -= requested_ids
         self.line.add([*requested, *others])
 
     def drop_waiting(self) -> None:
         """Forget the sources that have not started. Nothing was claimed for them, so they are still due."""
-        self.unfinished -= {source.pk for source in self.line.remove_waiting()}
+        dropped = {source.pk for source in self.line.remove_waiting()}
+        self.unfinished -= dropped
+        self.line.looks -= dropped
 
     def has_room(self) -> bool:
         """Whether a thread is idle although everything that may start has started."""
@@ -89,44 +110,51 @@ class ScanPool:
         """Start what may start. Finished scans are reported first, so that their successors are claimed together."""
         if not self.results.empty():
             return
-        if sources := list(self.line.start_all()):
-            for scan in self.claim(sources):
-                self.start(scan)
+        sources = list(self.line.start_all())
+        to_scan = [source for source in sources if source.pk not in self.line.looks]
+        to_look_at = [source for source in sources if source.pk in self.line.looks]
+        scans = self.claim(to_scan, partial(claim_all, only_if_due=self.only_if_due))
+        self.claimed |= {scan.source_id: scan for scan in scans}
+        for scan in scans:
+            self.start(scan)
+        for look in self.claim(to_look_at, claim_looks):
+            self.start(look)
 
-    def claim(self, sources: list[Source]) -> list[Scan]:
-        """A source that gets no scan gets its result at once."""
+    def claim(self, sources: list[Source], claim_each: Callable[[list[int], datetime], dict[int, Work]]) -> list[Work]:
+        """A source that is not claimed gets its result at once."""
+        if not sources:
+            return []
         try:
-            scans = claim_all([source.pk for source in sources], timezone.now(), only_if_due=self.only_if_due)
+            claimed = claim_each([source.pk for source in sources], timezone.now())
         except Exception as error:
             for source in sources:
                 self.results.put(self.failure(source, error))
             return []
-        self.claimed |= scans
         for source in sources:
-            if source.pk not in scans:
+            if source.pk not in claimed:
                 self.results.put(ScanResult(source.pk, source.name))
-        return [scans[source.pk] for source in sources if source.pk in scans]
+        return [claimed[source.pk] for source in sources if source.pk in claimed]
 
-    def start(self, scan: Scan) -> None:
+    def start(self, work: Scan | Look) -> None:
         if self.threads == 1:
-            self.scan(scan)
+            self.do(work)
             return
-        self.starting.put(scan)
+        self.starting.put(work)
         if self.threads_started < len(self.line.running):
             self.threads_started += 1
             threading.Thread(target=self.work, daemon=True).start()
 
     def work(self) -> None:
         """Not an executor's thread: those would keep an interrupted process alive until each walk had ended."""
-        while (scan := self.starting.get()) and not self.stopped:
-            self.scan(scan)
+        while (work := self.starting.get()) and not self.stopped:
+            self.do(work)
 
-    def scan(self, scan: Scan) -> None:
+    def do(self, work: Scan | Look) -> None:
         try:
-            result = ScanResult(scan.source_id, scan.source.name, summary(run_scan(scan)))
+            result = result_of(work)
         except Exception as error:
-            result = self.failure(scan.source, error)
-        del self.claimed[scan.source_id]
+            result = self.failure(work.source, error)
+        self.claimed.pop(work.source_id, None)
         with suppress(DatabaseError):
             release_connection()
         self.results.put(result)

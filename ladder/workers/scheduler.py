@@ -17,7 +17,7 @@ from ladder.alerts.rounds import Rounds
 from ladder.maintenance import retention, upkeep
 from ladder.models import Heartbeat
 from ladder.monitoring import heartbeat, notifications
-from ladder.workers import tasks
+from ladder.workers import planning, tasks
 from scans import backstop
 
 UPKEEP_EVERY_TICKS = 5
@@ -46,6 +46,7 @@ class Scheduler:
             Duty("Waking workers", tick, self.tick),
             Duty("Projecting", tick, lambda: project(wait=False)),
             Duty("Upkeep", tick * UPKEEP_EVERY_TICKS, self.run_upkeep),
+            Duty("Planning looks", planning.PLAN_EVERY.total_seconds(), planning.plan_looks),
             Duty("Renewing stored jobs", 600, upkeep.renew_outdated),
             Duty("Reading followed lists", tick, following.read_due_lists),
             Duty("Checking reported jobs", tick, report_checks.check_due_reports),

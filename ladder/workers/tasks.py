@@ -25,7 +25,8 @@ def queue() -> Queue:
 
 def wake_workers() -> None:
     """Leave a task for each worker that a due source could occupy."""
-    due = Source.objects.due(timezone.now()).count()
+    now = timezone.now()
+    due = (Source.objects.due(now) | Source.objects.due_for_look(now)).count()
     if not due:
         return
     tasks = queue()

@@ -10,6 +10,7 @@ from scans import backstop, held_checks, holds, incidents, quarantines
 from scans.followup.asking import CHECK, Asker, Wanted
 from scans.reading import CheckResult, Detail, Reading
 from scans.stored_postings import StoredPosting
+from scans.verdict import STRIKE_GAP
 from sources.models import Source
 
 NEVER = datetime.min.replace(tzinfo=UTC)
@@ -52,10 +53,21 @@ def check_missing(asker: Asker, stored: dict[str, StoredPosting], held: HeldPost
     missing = [one for key, one in stored.items() if reading.lacks(key) and held.is_due(key, asker.now)]
     if not reading.board_list.doubt:
         missing = [one for one in missing if one.external_id in held.ids]
+    if missing and checked_lately(asker):
+        reading.work_pending = True
+        return
+    reading.made_checks = bool(missing)
     wanted = [(one.external_id, one.ref) for one in in_turn(missing, held, asker.now)]
     check(asker, wanted, settings.LADDER_CHECK_BUDGET)
     if others_may_be_live(reading):
         stage_those_waiting(reading, missing, asker.now)
+
+
+def checked_lately(asker: Asker) -> bool:
+    """Frequent scans make no more checks than could give a strike. A board in trouble needs them for its verdict."""
+    source = asker.source
+    may_wait = asker.recorder.scan.is_scheduled and source.healthy and not source.is_failing
+    return may_wait and source.checked_at is not None and asker.now - source.checked_at < STRIKE_GAP
 
 
 def others_may_be_live(reading: Reading) -> bool:

@@ -17,14 +17,15 @@ from sources.adapters.types import BrokenResponse, Request
 from sources.errors import Refusal
 
 Purpose = Snapshot.Purpose
-OPTIONAL = (Purpose.DETAIL, Purpose.CHECK)
+LOOK = "look"  # The one purpose that has no snapshots.
+OPTIONAL = (Purpose.DETAIL, Purpose.CHECK, LOOK)
 ATTEMPTS = 3
 TRANSIENT_STATUSES = (408, 500, 502, 503, 504)
 TRANSIENT_ERRORS = ("network", "cut_off")
 # Seconds of pauses that one request waits through. A walk with pages to lose waits longest.
 OPTIONAL_PATIENCE = 20
 MID_WALK_PATIENCE = 1800
-# Of a vendor's known limit, detail pages may take this share, and direct checks as much again.
+# Of a vendor's known limit, detail pages may take this share, and direct checks and looks as much again each.
 OPTIONAL_SHARE = 0.2
 
 

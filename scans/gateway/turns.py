@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from django.conf import settings
 
@@ -62,29 +62,15 @@ class Turns:
         shared_wait = 0.0
         own_wait = 0.0
         stretch = slowdown * PACE_MARGIN
-        if shared := self.shared_pace(host):
+        if shared := shared_pace(self.adapter, host):
             name, rate = shared
             shared_wait = pace.reserve(name, stretch / rate)
             self.wait_for_others(name, shared_wait)
-        if gap := self.own_gap(host, crawl_delay):
+        if gap := own_gap(self.adapter, host, crawl_delay):
             own_wait = pace.reserve(host, stretch * gap)
             self.deadline += own_wait * (1 - 1 / slowdown)  # The part that the slowdown added.
             self.wait(own_wait)
         return shared_wait + own_wait > 0
-
-    def shared_pace(self, host: str) -> tuple[str, float] | None:
-        """The name and the rate of the pace that this host shares with others."""
-        if settings.LADDER_HOST_RATE is not None:
-            return None
-        if self.adapter.shared_rate:
-            return f"all of {self.adapter.limit_group(host)}", self.adapter.shared_rate
-        domain = host.partition(".")[2]
-        return (f"*.{domain}", DOMAIN_RATE) if "." in domain else None
-
-    def own_gap(self, host: str, crawl_delay: float) -> float:
-        if settings.LADDER_HOST_RATE is None:
-            return max(1 / self.adapter.rate_at(host), min(crawl_delay, MAX_CRAWL_DELAY))
-        return 1 / float(settings.LADDER_HOST_RATE) if settings.LADDER_HOST_RATE else 0
 
     def wait_for_others(self, name: str, seconds: float) -> None:
         if seconds > self.shared_wait_left:
@@ -105,6 +91,32 @@ class Turns:
             if self.seconds_unreported >= keep_alive_seconds():
                 self.seconds_unreported = 0
                 self.keep_alive()
+
+
+def shared_pace(adapter: Adapter, host: str) -> tuple[str, float] | None:
+    """The name and the rate of the pace that this host shares with others."""
+    if settings.LADDER_HOST_RATE is not None:
+        return None
+    if adapter.shared_rate:
+        return f"all of {adapter.limit_group(host)}", adapter.shared_rate
+    domain = host.partition(".")[2]
+    return (f"*.{domain}", DOMAIN_RATE) if "." in domain else None
+
+
+def own_gap(adapter: Adapter, host: str, crawl_delay: float) -> float:
+    if settings.LADDER_HOST_RATE is None:
+        return max(1 / adapter.rate_at(host), min(crawl_delay, MAX_CRAWL_DELAY))
+    return 1 / float(settings.LADDER_HOST_RATE) if settings.LADDER_HOST_RATE else 0
+
+
+def paces_of(adapter: Adapter, host: str) -> Iterator[tuple[str, float]]:
+    """The name of each limit on requests to this host, and how many a second it allows."""
+    if shared := shared_pace(adapter, host):
+        yield shared
+    if gap := own_gap(adapter, host, crawl_delay=0):
+        yield host, 1 / gap
+    if adapter.known_limit:
+        yield f"the limit of {adapter.limit_group(host)}", adapter.known_limit / adapter.throttle_seconds
 
 
 def keep_alive_seconds() -> float:

@@ -3,7 +3,7 @@ from django.contrib.postgres.indexes import BrinIndex
 from django.db import models
 from django.db.models import Q
 
-from sources.models import Source
+from sources.models import Prompt, Source
 
 
 class Scan(models.Model):
@@ -25,6 +25,9 @@ class Scan(models.Model):
     state = models.CharField(max_length=12, choices=State, default=State.RUNNING)
     reason = models.CharField(max_length=30, blank=True)
     message = models.TextField(blank=True)
+    prompt = models.CharField(max_length=12, choices=Prompt, blank=True, default="", db_default="")
+    prompt_evidence = models.TextField(blank=True, default="", db_default="", help_text="What a look showed.")
+    looks = models.PositiveIntegerField(default=0, db_default=0, help_text="At its board, since the scan before it.")
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -53,3 +56,8 @@ class Scan(models.Model):
 
     def __str__(self) -> str:
         return f"Scan {self.pk}"
+
+    @property
+    def is_scheduled(self) -> bool:
+        """One with no prompt was made by a decision, or by an earlier version."""
+        return self.prompt not in ("", Prompt.ASKED)

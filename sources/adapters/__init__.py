@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sources.adapters.addresses import Address
@@ -131,6 +132,12 @@ def recognise(url: str, vendor: str = "") -> Board:
         problem = f"This posting is on {posting.vendor_name}, and its address does not name the board."
         raise UnsupportedUrl(f"{problem} {posting.ask_for_board}")
     raise UnsupportedUrl(missing_adapter(address) or "This names no board of a supported vendor.")
+
+
+@cache
+def first_host(board: Board) -> str:
+    """The host that a walk asks first."""
+    return next(ADAPTERS[board.vendor].walk(board)).host
 
 
 def certain_board(address: Address) -> Board | None:

@@ -148,6 +148,7 @@ class Row(Struct, array_like=True):
 class Facet(Struct, frozen=True):
     name: str
     counts: dict[str, int]
+    labels: dict[str, str] = {}  # What the values are called, if each posting has only one.
 
     @property
     def size(self) -> int:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from sources.adapters import values
 from sources.adapters.addresses import FILE_NAME, Address, is_locale
 from sources.adapters.base import Adapter, titled
 from sources.adapters.proof import read_rows
 from sources.adapters.types import Board, BrokenResponse, Facet, Page, Place, Posting, Request, Row, Walk
 from sources.adapters.values import Json, mapping, mappings
-from sources.adapters.workday_paging import WorkdayWalk
+from sources.adapters.workday_paging import WorkdayWalk, is_single_valued
 from sources.text import markup, text
 
 OWN_HOST = re.compile(r"(?P<tenant>[a-z0-9_-]+)\.(?P<centre>wd\d+)\.myworkdayjobs\.com")
@@ -192,4 +194,6 @@ def read_facets(entries: object) -> Iterator[Facet]:
         counts = {text(option.get("id")): values.count(option.get("count")) or 0 for option in options}
         counts = {key: size for key, size in counts.items() if key and size}
         if counts and (name := text(entry.get("facetParameter"))):
-            yield Facet(name, counts)
+            facet = Facet(name, counts)
+            labels = {text(option.get("id")): text(option.get("descriptor")) for option in options}
+            yield replace(facet, labels={key: labels[key] for key in counts}) if is_single_valued(facet) else facet

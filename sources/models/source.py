@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import F, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Q, Value
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from sources.adapters import ADAPTERS, SOURCE_ADAPTERS
@@ -14,8 +14,19 @@ from sources.adapters.types import Board
 from sources.facts.summary import RULES_VERSION
 from sources.models.company import Company
 
+USUAL_INTERVAL = timedelta(hours=1)
 SILENT_AFTER_INTERVALS = 3
 ALWAYS_SHORT_AFTER_SCANS = 3
+
+
+class Prompt(models.TextChoices):
+    """Why a scan is made. A source holds that of its next scan."""
+
+    ASKED = "asked", "Someone asked for it"
+    DUE = "due", "Its time had come"
+    EARLY_CAREER = "early_career", "A look showed a new early-career posting"
+    NEW = "new", "A look showed a new posting"
+    CHANGED = "changed", "A look showed a change"
 
 
 class SourceQuerySet(models.QuerySet["Source"]):
@@ -26,6 +37,11 @@ class SourceQuerySet(models.QuerySet["Source"]):
     def due(self, now: datetime) -> "SourceQuerySet":
         """Enabled, at or past its time, and not being walked."""
         return self.enabled().filter(Q(lease_until=None) | Q(lease_until__lte=now), next_scan_at__lte=now)
+
+    def due_for_look(self, now: datetime) -> "SourceQuerySet":
+        """A source that is due for a scan, or in one, needs no look. One in any trouble keeps to its scans."""
+        untroubled = self.enabled().filter(healthy=True, failing_since=None)
+        return untroubled.filter(lease_until=None, next_look_at__lte=now, next_scan_at__gt=now)
 
     def allowed_to(self, permission: str, now: datetime) -> "SourceQuerySet":
         """Absent, revoked or lapsed means no."""
@@ -45,7 +61,7 @@ class SourceQuerySet(models.QuerySet["Source"]):
         return self.enabled().filter(unproven_scans__gte=ALWAYS_SHORT_AFTER_SCANS).exclude(vendor__in=indexes)
 
     def silent(self, now: datetime) -> "SourceQuerySet":
-        patience = F("interval") * SILENT_AFTER_INTERVALS
+        patience = Greatest("interval", Value(USUAL_INTERVAL)) * SILENT_AFTER_INTERVALS
         silent_from = models.ExpressionWrapper(
             Coalesce("last_success_at", "created_at") + patience, output_field=models.DateTimeField()
         )
@@ -103,8 +119,21 @@ class Source(models.Model):
     scan_requested_at = models.DateTimeField(
         null=True, blank=True, help_text="When a person asked for a scan, which goes first. Empty once it starts."
     )
-    interval = models.DurationField(default=timedelta(hours=1))
+    interval = models.DurationField(default=USUAL_INTERVAL)
     cost = models.PositiveIntegerField(default=0, help_text="List requests in the last whole walk.")
+    fixed_interval = models.DurationField(null=True, blank=True, help_text="An operator's. It then gets no looks.")
+    prompt = models.CharField(max_length=12, choices=Prompt, db_default=Prompt.DUE, default=Prompt.DUE)
+    prompt_evidence = models.TextField(blank=True, db_default="", default="", help_text="What a look showed.")
+    checked_at = models.DateTimeField(null=True, blank=True, help_text="When a scan last made direct checks.")
+
+    look_every = models.DurationField(null=True, blank=True, help_text="Empty if it gets no looks between scans.")
+    next_look_at = models.DateTimeField(null=True, blank=True)
+    last_look_at = models.DateTimeField(null=True, blank=True)
+    look_error = models.TextField(blank=True, db_default="", default="", help_text="Why its last look failed.")
+    looks = models.PositiveIntegerField(db_default=0, default=0, help_text="Since its last scan.")
+    scans_repaid_at = models.DateTimeField(
+        null=True, blank=True, help_text="When the scans that looks brought forward no longer count against it."
+    )
 
     sighted_at = models.DateTimeField(
         null=True, blank=True, help_text="The last sighting of every posting that has no time of its own."

@@ -23,7 +23,8 @@ from ladder.pipeline.scanning import Summary
 from ladder.reviews.models import ReviewTask
 from ladder.services.ready import ensure_redis
 from ladder.workers import processes
-from ladder.workers.pool import ScanResult
+from ladder.workers.planning import plan_looks
+from ladder.workers.pool import ScanPool, ScanResult
 from ladder.workers.tasks import wake_workers
 from scans.models import Scan
 from sources.errors import Refusal, with_command
@@ -50,6 +51,8 @@ class Command(LadderCommand):
             for read in following.read_due_lists(leeway=following.LEEWAY):
                 self.say(read.in_words())
             report_checks.check_due_reports()
+            if options["due"]:
+                take_due_looks()
         sources = choose(options["sources"], options["due"])
         if options["queue"]:
             self.hand_over(sources, options["due"], by_name=bool(options["sources"]))
@@ -61,7 +64,7 @@ class Command(LadderCommand):
         if by_name and not only_due:
             put_first(sources, take_over=True)
         elif not only_due:
-            make_due(sources)
+            make_due(sources, asked=True)
         wake_workers()
         lines = [f"Queued {counted(len(sources), 'source')} for the workers of `ladder up`."]
         if workers_are_suspended():
@@ -89,6 +92,16 @@ class Command(LadderCommand):
             self.fail(errors[0])
         if scans and all(scan["state"] == Scan.State.REFUSED for scan in scans):
             self.fail(f"Every scan was refused. {message_of(scans[0])}")
+
+
+def take_due_looks() -> None:
+    """An installation that has no scheduler looks here. The scans that this brings forward are then due."""
+    plan_looks()
+    sources = list(Source.objects.due_for_look(timezone.now()))
+    pool = ScanPool(only_if_due=True, threads=min(settings.LADDER_CONCURRENCY, len(sources)))
+    pool.add_looks(sources)
+    for _ in pool.run():
+        pass
 
 
 def renew() -> list[str]:

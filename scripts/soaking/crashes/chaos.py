@@ -18,6 +18,7 @@ LEASE_SECONDS = 12
 # An hour of real life is about one round of the fleet here, so the clocks that matter are shortened to match.
 SETTINGS = {
     "LADDER_HOST_RATE": "0",
+    "LADDER_LOOK_MINUTES": "0",  # The soak itself decides when each board is scanned.
     "LADDER_CONCURRENCY": "16",
     "LADDER_RETRY_SECONDS": "0",
     "LADDER_READ_SECONDS": "2",

@@ -22,7 +22,7 @@ from scripts.soaking.crashes.chaos import Cluster
 from scripts.soaking.crashes.world import World
 from scripts.soaking.mirror import Mirror
 from sources.errors import Refusal
-from sources.models import Source
+from sources.models import Prompt, Source
 from sources.policy import Signing
 from sources.registry import Entry
 
@@ -76,7 +76,7 @@ def drive(options: Namespace, world: World, cluster: Cluster, mirror: Mirror) ->
             for source in going:
                 world.step(source.name, timezone.now(), calm=calm)
                 calm_scans[source.name] += calm
-            Source.objects.filter(pk__any=[source.pk for source in going]).update(next_scan_at=now)
+            Source.objects.filter(pk__any=[source.pk for source in going]).update(next_scan_at=now, prompt=Prompt.ASKED)
         if calm and not going and len(resting) == options.boards:
             return True
         review(world, busy=cluster.thaw_at is not None)

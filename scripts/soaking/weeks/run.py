@@ -12,7 +12,6 @@ from unittest.mock import patch
 import time_machine
 from django.conf import settings
 from django.db import connection
-from django.test import override_settings
 from django.utils import timezone
 from tqdm import trange
 
@@ -23,10 +22,13 @@ from ladder.pipeline.scanning import run_scan
 from ladder.services.ready import ensure_database, stop_servers
 from ladder.simulator import Simulator
 from ladder.simulator.catalog import VENDORS
+from ladder.workers.planning import plan_looks
 from scans.claim import claim
 from scans.gateway import waiting
 from scripts.soaking.mirror import Mirror
 from scripts.soaking.weeks.audit import audit
+from scripts.soaking.weeks.looks import Looks
+from scripts.soaking.weeks.stalls import short_stalls
 from scripts.soaking.weeks.world import STEP, Employer, World
 from sources.models import Source
 from sources.policy import Signing
@@ -36,8 +38,6 @@ START = datetime(2027, 1, 4, 9, tzinfo=UTC)
 STEPS_A_DAY = timedelta(days=1) // STEP
 # Long enough for the age backstop to take what nothing else can. Boards are scanned for as long as they are in doubt.
 CALM_DAYS = 35
-# An answer that never ends costs real time, so it is given up sooner. No other setting bears on a verdict.
-STALLS = {"timeout": {"LADDER_READ_SECONDS": 0.05}, "drip": {"LADDER_RESPONSE_SECONDS": 0.05}}
 
 
 def soak(options: Namespace, home: Path) -> bool:
@@ -56,6 +56,7 @@ def soak(options: Namespace, home: Path) -> bool:
             run.calm_down()
             figures, failures = audit(run.employers, run.mirror)
             failures["internal errors"] = run.counts.pop("internal errors") + run.counts.pop("upkeep errors")
+            failures |= run.looks.failures
     finally:
         stop_servers(home)
     report = {"seconds": round(time.monotonic() - started), "days": options.days, "boards": len(run.employers)}
@@ -70,6 +71,7 @@ class Run:
         self.mirror = Mirror()
         self.counts: Counter[str] = Counter()
         self.next_step_at = START
+        self.looks = Looks(self.counts)
         entries = [Entry(url, f"Employer at {url}", one.board.vendor) for url, one in world.employers.items()]
         added = import_sources(entries, Signing("soak", "A simulated board.", START))
         self.employers = {addition.source.pk: world.employers[addition.entry.url] for addition in added}
@@ -77,9 +79,11 @@ class Run:
     def live_through(self, days: int) -> None:
         self.work(set(self.employers))
         for _ in trange(days, desc="Churn and faults", unit="day", disable=None):
+            plan_looks()
             for _ in range(STEPS_A_DAY):
                 self.advance(STEP)
                 self.world.step(timezone.now())
+                self.looks.take_due(self.employers)
                 self.work(set(self.employers))
             retention.prune()
 
@@ -111,8 +115,9 @@ class Run:
     def scan(self, source: Source, employer: Employer) -> None:
         employer.begin_scan(timezone.now())
         waiting_lives = [life for life in employer.lives.values() if life.job.listed and not life.is_published]
-        with override_settings(**STALLS.get(employer.fault, {})):
+        with short_stalls(employer):
             scan = run_scan(claim(source.pk, timezone.now(), only_if_due=True))
+        self.looks.note_scan(scan, employer)
         self.counts["scans"] += 1
         self.counts["scans during a fault"] += bool(employer.fault)
         self.counts[f"scans {scan.state}{', unproven' if scan.reason == 'unproven' else ''}"] += 1
