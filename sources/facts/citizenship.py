@@ -42,15 +42,18 @@ RIGHT_FOR_GOOD = pattern(
     rf"{WORK_RIGHT}[^;]{{0,50}}?\b(?:permanently(?! resid| live| based)|indefinitely"
     r"|on an? (?:permanent|indefinite)(?:,? [\w-]+){0,2} basis"
     r"|without (?:any )?(?:time )?(?:restriction|limit)|now (?:and|or) in the future)",
+    rf"{WORK_RIGHT}[^;]{{0,70}}?\bwithout (?:[a-z]+ ){{0,5}}?"
+    r"(?:(?:employer|company) (?:support|assistance)|(?:employment|work) (?:permit|visa)|an? visa)",
     r"\bunbefristete\w* (?:arbeits|aufenthalts)",
 )
 # A demand reaches the standing only over words that join the two, so "must verify the citizenship of" is none.
 JOINING = (
-    r"(?:(?:be|being|are|is|hold\w*|have|has|possess|show|prove|provide|proof|evidence|of|that|you|an?|the|all|to|as"
+    r"(?:(?:be|being|are|is|hold\w*|have|has|possess|show|prove|provide|proof|evidence|verification|confirmation"
+    r"|documentation|of|that|you|an?|the|all|to|as"
     r"|for"
     r"|either|one|sole|valid|current\w*|legal\w*|lawful|full|active|also|already|qualify|meet|definition|candidates?"
     r"|applicants?|individuals?|hires|employees|people|students|those|who|with|selected|open|available|hire|consider"
-    rf"|accept|employ|applications|from|following|etre|de|la|die|eine|ser|tener|\(\w+\)|{NATION})[:,]? ){{0,10}}"
+    rf"|accept|employ|or|applications|from|following|etre|de|la|die|eine|ser|tener|\(\w+\)|{NATION})[:,]? ){{0,10}}"
 )
 DEMAND_BEFORE = pattern(
     r"\b(?:must|(?:have|has|needs?|required|expected) to|shall|should|mandates?|demands?|requir(?:es?|ing|ements?)"

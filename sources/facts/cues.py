@@ -6,7 +6,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from sources.facts.money import CURRENCIES
+from sources.facts.money import CURRENCIES, SIGN_LETTERS
 from sources.facts.words import listed
 
 
@@ -51,7 +51,11 @@ CUES = {
     ),
     Topic.EXPERIENCE: [
         *(f"{count}{gap}{unit}" for count in COUNTS for gap in (" ", "&nbsp;", "\xa0", "-", "") for unit in UNITS),
-        *listed("> year|a year of|decade of|months of|months exp|months' |months’ |months or less"),
+        *listed(
+            "> year|a year of|years of experience:|experience (years|decade of|couple of years|couple years"
+            "|dozen years|months of|months exp|months' "
+            "|months’ |months or less"
+        ),
         *listed("no experience|no prior|no previous"),
         *listed("experience is not|experience not|experience required|experience necessary|experience needed"),
         *listed("need experience|need prior|need any|keine beruf|keine vorerf|aucune exp|sin experiencia"),
@@ -59,24 +63,27 @@ CUES = {
     Topic.YEAR: [
         *(f"20{year}" for year in range(22, 40)),
         *(f"{mark}{year}" for mark in "'‘’" for year in range(22, 40)),
+        *(f"{digit}/{year}" for digit in "0123" for year in range(22, 40)),
     ],
     Topic.SEASON: [*SEASONS, *listed("june|may 1|may 2|may 3|may -|may –|may to|may-|august|september|january")],
     Topic.DEGREE: listed(
         "bachelor|master's|master’s|master&|masters|master of|master in|master degree|master 1|master 2|masterstud"
         "|masterabschluss|máster|maestría|maîtrise|phd|ph.d|doctora|mba |mba,|mba<|mba)|mba.|mba/|undergrad"
-        "|associate's|associate’s|associate degree|associates degree|b.s|m.s|bsc |msc |bs/|ba/|/ms|/bs| bs in|>bs in"
+        "|associate's|associate’s|associate degree|associates degree|b.s|m.s| bsc|>bsc|/bsc| msc|>msc|(msc|(bsc|beng "
+        "|meng |bs/|ba/|/ms|/bs| bs in|>bs in"
         "|:bs in| a bs| a ba "
         "| ms in |>ms in "
         "| bs or |>bs or | ms or |>ms or |bs degree|ms degree|ba degree|b.tech|btech|m.tech|bac+|bac +|licenciatura"
         "|baccalaur"
     ),
     Topic.SPONSORSHIP: listed(
-        "sponsor|citizen|u.s. person|us person|visa support|visa assist|immigration support|immigration assist"
+        "sponsor|citizen|u.s. person|us person|visa support|visa assist|immigration|i-983|employer support"
+        "|company support"
         "|>visa|parrain|patrocin|citoyen|nationalité|staatsbürger|staatsangehörig|visum|ciudadan"
         "|nacionalidad|h-1b|h1b|h1-b|f-1| visa|opt/|/opt|cpt|u.s. national|us national|uk national|british national"
         "|nationals|nationality|green card|permanent resid|permanent work|permanent auth|permanent right|permanent us"
         "|permanent u.s|permanent legal|permanent basis|permanently|indefinite|unrestricted|without restriction"
-        "|united states person|now and in the future|work permit|singaporean"
+        "|united states person|now and in the future|work permit|employment permit|singaporean"
     ),
     Topic.DEADLINE: [f"{word} {month}" for word in ("by", "before", "close", "through") for month in BEGIN_A_DATE]
     + listed(
@@ -86,22 +93,26 @@ CUES = {
         "|application by|applications by|submitted by|received by|applications due|are due|last day to|date limite"
         "|apply on or|apply between|apply from|application window|application period|application dates|apply online"
         "|no later than|resume by|cv by|materials by|applications before|application before|last date|final day"
-        "|expiration|be removed|taken down|applications:|closing:|received after|submitted after"
+        "|expiration|be removed|taken down|applications:|closing:|close:|received after|submitted after"
         "|applications are open|applications are accepted|be accepted"
         "|applications from|applications must|accepting applications|posted through|bewerbungszeit"
         "|accept applications|posting period|applications run|stop review|stop accept|stop taking"
         "|posting dates|posting window|recruitment period"
-        "|cut-off|cutoff|avant le|jusqu|bewerbungsfrist|bewerbungsschluss|bis zum|fecha l|hasta el|antes del"
+        "|unposting|removal date|takedown|shut|last day|cut-off|cutoff|avant le|jusqu|bewerbungsfrist"
+        "|bewerbungsschluss|bis zum|fecha l|hasta el"
+        "|antes del"
     ),
     Topic.WORK_MODE: listed(
         "#li-|hybrid|fully remote|100% remote|is remote|a remote|remote position|remote role|: remote|on-site"
         "|onsite|in-office|in-person|days a week|days per week|days/week|télétravail"
-        "|: in person|is in person|is on site|is in office|work remote|days in the office|days in office"
+        "|: in person|is in person|is on site|is in office|work remote|d remotely|e remote|days in the office"
+        "|days in office"
         "|on site "
     ),
     Topic.VACANCY: listed(
         "talent pool|not an active|not a current|not an open|not for an active|not for a current|not hiring"
-        "|not currently hiring|not actively hiring|t hiring|pipeline req|pipeline post|evergreen"
+        "|t currently hiring|t actively hiring|t hiring|not represent|not a specific|not for a specific"
+        "|not tied to|not a live|not for a live|not an immediate|not an existing|pipeline req|pipeline post|evergreen"
     ),
     Topic.CURRENCY: listed("dollars|in usd|in cad|in aud"),
     Topic.WISH: listed(
@@ -111,14 +122,22 @@ CUES = {
     ),
     Topic.MARKUP: listed("<table|<dl|<s>|<del>|<strike>"),
     Topic.PAY: [
-        *("$", "€", "£", "₹", "¥", "&euro;", "&pound;", "&#36;", "&#8364;", "zł", "lpa", "kč", "0 kr", "rmb"),
-        *listed("0 euro|0 yen|0 dollars|0 us dollars|lakh| rs.|>rs.| rs |>rs |kr. "),
+        *SIGN_LETTERS,
+        *listed("&euro;|&pound;|&#36;|&#8364;|zł|lpa|kč|0 kr|rmb"),
+        *(f"{digit} {name}" for digit in "0123456789" for name in ("euro", "yen", "dollars", "us dollars")),
+        *listed("lakh| rs.|>rs.| rs |>rs |kr. "),
         *(
             cue
             for code in map(str.lower, CURRENCIES)
             for gap in ("", " ", "\xa0", "&nbsp;")
             for digit in "0123456789"
             for cue in (f"{code}{gap}{digit}", f"{digit}{gap}{code}")
+        ),
+        *(
+            f"{gap}{sign}{digit}"
+            for gap in " >"
+            for sign in ("rm", "rm ", "rp", "rp ", "rp. ")
+            for digit in "0123456789"
         ),
         *(f"k {code.lower()}" for code in ("EUR", "USD", "GBP", "CHF", "PLN", "CAD")),
     ],

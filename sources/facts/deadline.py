@@ -16,17 +16,18 @@ from sources.facts.text import REMEMBERED, Text, excerpt, has_a_digit, sentences
 from sources.facts.words import pattern
 
 FROM_VENDOR = Rule("deadline.vendor", 1)
-FROM_TEXT = Rule("deadline.text", 3)
+FROM_TEXT = Rule("deadline.text", 4)
 
 APPLICATIONS = r"(?:applications?|submissions?|posting|vacancy|advert\w*|job ad|requisition|listing|recruitment)"
 PAPERS = r"(?:applications?|resumes?|cvs?|materials|submissions?)"
 LEADS_TO_A_DEADLINE = pattern(
-    r"deadline\b(?!s)|\bclos(?:ing|e) date|\b(?:last|final) (?:day|date) (?:to apply|for appl\w+|to submit|of appl\w+)",
+    r"deadline\b(?!s)|\b(?:clos(?:ing|e)|unposting|removal|takedown) date|\b(?:last|final) (?:day|date) "
+    rf"(?:to apply|for appl\w+|to submit|of appl\w+|(?:[\w']+ ){{1,3}}{PAPERS})",
     r"\bapply\b(?: [\w'-]+){0,6}? (?:by|before|no later than|until|through|on or before)\b|\bapply[- ]by\b",
     rf"\b{APPLICATIONS} (?:end(?:s| date)|due|cut-?off|(?:will )?expir\w+)"
-    r"|^\W*(?:closes|closing|expires(?=:| on)|open until)\b",
+    r"|^\W*(?:(?:anticipated|expected|estimated) )?(?:closes|close(?=:)|closing|expires(?=:| on)|open until)\b",
     rf"\b(?:{APPLICATIONS}|(?:this|the) (?:role|position|job|opening|opportunity|window|portal))\b[^;]{{0,80}}?"
-    r"\b(?:closes?|closing|closed|expires?|be (?:removed|taken down)"
+    r"\b(?:closes?|closing|closed|shuts?|expires?|be (?:removed|taken down)"
     r"|(?:open|posted|live|active|valid) (?:until|through|till))\b",
     rf"\b{PAPERS}\b[^;]{{0,60}}?\b(?:(?:accepted|received|submitted|taken|sent|in|reach us)(?: \w+){{0,4}}? "
     r"(?:until|through|by|before|no later than|till)|due)\b",
@@ -35,7 +36,7 @@ LEADS_TO_A_DEADLINE = pattern(
     rf"\b(?:open (?:for|to) {PAPERS} (?:until|through)|cut-?off(?: date)? for {PAPERS})",
     r"\b(?:have until|submit (?:by|before))(?=[^;]{5,40} to (?:apply|be considered|submit your appl))",
     rf"\bclose (?:this|the) {APPLICATIONS}",
-    rf"\b(?:stop|cease)s? (?:accepting|taking|reviewing) {PAPERS}",
+    rf"\b(?:stop|cease)s? (?:accepting|taking|reviewing) (?:\w+ )?{PAPERS}",
     rf"(?P<after>\b{PAPERS}(?: \w+){{0,4}} after)\b",
     rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|runs?|(?:will be |are |is )?(?:accepted|open))"
     r"|^\W*applications:|\bapply (?:between|from)"

@@ -13,7 +13,7 @@ from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Substrings, pattern, words
 
 FROM_TITLE = Rule("degrees.title", 1)
-FROM_TEXT = Rule("degrees.text", 3)
+FROM_TEXT = Rule("degrees.text", 4)
 
 
 class Degree(StrEnum):
@@ -51,7 +51,8 @@ A_BENEFIT = pattern(
 )
 MAY_BE_A_BENEFIT = Substrings("tuition|reimburs|scholar|benefits|loan|fund|pay|sponsor|support|assist| to ")
 NOT_NEEDED = pattern(
-    r"requir|necessar|need|eligible|consider|accept|open to|apply|expect|care|have to|must not|for\b|not\W*$"
+    r"requir|requisite|mandatory|essential|a must|matter|important|necessar|need|eligible|consider|accept|open to"
+    r"|apply|expect|care|have to|must not|for\b|not\W*$"
     r"|^(?:and |just )?not "
 )
 WE_DO_NOT = pattern(r"\W*(?:unfortunately,? )?we\b")

@@ -14,7 +14,7 @@ from sources.facts.parties import A_WISH, Party, Section, party_at, section_of
 from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Substrings, pattern, words
 
-FROM_TEXT = Rule("experience_years.text", 3)
+FROM_TEXT = Rule("experience_years.text", 4)
 
 NUMBERS = (
     *("zero", "one un une ein einem", "two deux zwei dos", "three trois drei tres", "four quatre vier cuatro"),
@@ -49,7 +49,8 @@ STILL_TO_COME = pattern(r"\b(?:commit\w*|stay|remain|serve|lived?|resided?|valid
 HAS_WORKED = pattern(r"\b(?:have|has|'ve) (?:worked|been working|practi[cs]ed)\b[^,;]{0,60} for (?:at least )?$")
 AFTER_EXPERIENCE = pattern(r"(?:experienc|erfahrung)[^.;]{0,45}$")
 NOT_EXPERIENCE = pattern(
-    r"'?[ -](?:old|ago|of age|program|degree|college|universit|contract|term|rotation|fixed|commitment|vest|warranty"
+    r"'?[ -](?:old|(?:or|and) (?:older|above|over)\b(?! [a-z]+ exp| of| in| exp)|ago|of age"
+    r"|program|degree|college|universit|contract|term|rotation|fixed|commitment|vest|warranty"
     r"|intern|co-?op|appointment|residency|training|apprentice|bachelor|accredited|institution|school|running|in a row"
     r"|(?:of|in|at) (?:an? |the |your )?(?:\w+ )?(?:college|universit|stud(?:y|ies)|school|course|undergrad"
     r"|academic exp|degree)|(?:of|in) (?:education\b(?! and| exp)|service|tenure|graduat|employment with|history|hire"
@@ -101,6 +102,10 @@ USUAL_DEMAND = pattern(
     r"(?=.{0,70}erienc)(?!.{0,40}(?:educat|stud|course))",
     r"\W*(?P<open>[1-9]|1[0-5])\+ years (?:of |in |as |across |[a-z]+ing )"
     r"(?!.{0,50}(?:college|universit|school|stud|\bage|degree|educat|course|class|residen|citizen|licen|history))",
+)
+UNIT_IN_THE_LABEL = pattern(
+    r"\W*(?:minimum |required )?(?:years of experience|experience \(years\))(?: required)?: ?"
+    r"(?P<least>1?\d)(?:(?: ?- ?| to )(?P<most>\d\d?))?\+?\W*$"
 )
 DOUBT = Substrings(
     "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus|a plus|big plus|strong plus|huge plus|an asset"
@@ -157,7 +162,11 @@ def read_demands(line: str) -> tuple[Demand, ...]:
 def demands_of(sentence: str, folded: str) -> list[Demand]:
     # Each stand-in is as long as its words, so that positions still fit the sentence.
     folded = folded.replace("half a decade", "      5 years").replace("a decade", "10 years")
-    folded = folded.replace("a year of", "1 year of")
+    folded = folded.replace("a year of", "1 year of").replace("a couple of years", "          2 years")
+    folded = folded.replace("half a dozen", "           6").replace("a dozen", "     12")
+    if labelled := UNIT_IN_THE_LABEL.match(folded):
+        most = int(labelled["most"]) if labelled["most"] else None
+        return [Demand(int(labelled["least"]), most, False, excerpt(sentence, 0))]
     usual = USUAL_DEMAND.match(folded)
     if usual and not (DOUBT.found_in(folded) or WITH_A_DEGREE.found_in(folded) or folded.count("year") > 1):
         most = int(usual["most"]) if usual["most"] else None

@@ -16,11 +16,11 @@ from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Substrings, pattern
 
 FROM_TITLE = Rule("graduation_years.title", 1)
-FROM_TEXT = Rule("graduation_years.text", 3)
+FROM_TEXT = Rule("graduation_years.text", 4)
 
 OF_GRADUATING = Substrings(
     "grad|finish|class of|classes of|degree|studies|diplom|abschluss|egresad|promotion|bachelor|master|phd"
-    "|final |last |leav|complet|school|college|universit|whose|their|course"
+    "|final |last |leav|complet|school|college|universit|whose|their|course|pass|batch"
 )
 YEAR = r"(?:(?<![\d$])20[2-4]\d(?!\d)|(?<!\w)'[2-4]\d\b)"
 WITHIN_A_YEAR = rf"{MONTH}|{SEASON}|early|mid|late|end of|semester|q[1-4]|\d\d?(?:st|nd|rd|th)?(?!\d)"

@@ -32,6 +32,15 @@ SIGNS = {
     "£": "GBP",
     "yen": "JPY",
     "₹": "INR",
+    "₱": "PHP",
+    "₩": "KRW",
+    "₪": "ILS",
+    "฿": "THB",
+    "₦": "NGN",
+    "₫": "VND",
+    "rm": "MYR",
+    "rp": "IDR",
+    "rp.": "IDR",
     "zl": "PLN",
     "kc": "CZK",
     "rmb": "CNY",
@@ -47,11 +56,13 @@ SHARED_SIGNS = {
     "rs.": {"IN": "INR", "PK": "PKR"},
     "kr": {"SE": "SEK", "NO": "NOK", "DK": "DKK"},
 }
+SIGN_LETTERS = "$€£₹¥₱₩₪฿₦₫"
+SIGN = f"[{SIGN_LETTERS}]"
 CODE = "|".join(CURRENCIES).lower()
 UNIT = (
-    rf"(?:[$€£₹¥]|(?<![a-z])(?=[a-z])(?!to |and |per |an? )"
+    rf"(?:{SIGN}|(?<![a-z])(?=[a-z])(?!to |and |per |an? )"
     rf"(?:(?:{CODE}|euros?|yen|zl|kc|kr|rmb|(?:us )?dollars)(?![a-z])"
-    r"|(?:us|cad?|c|au|a|nz|s|hk|nt|mx|r)\$|rs\b\.?))"
+    r"|(?:us|cad?|c|au|a|nz|s|hk|nt|mx|r)\$|rs\b\.?|(?:rm|rp\.?)(?= ?\d)))"
 )
 NUMBER = r"(?:\d{1,3}(?:(?:,\d\d){1,2},\d{3}|(?:[,.' ]\d{3}){1,3})|\d{1,9})(?:[.,]\d\d?)?(?!\d)"
 PER_PERIOD = r"(?: ?(?:/ ?|per |an? )(?:hour|hr|h|year|yr|month|mo|annum|week|day)\b\.?| annually| hourly)"
@@ -66,7 +77,7 @@ def amount(side: str) -> str:
 
 
 SUM = pattern(
-    rf"(?:(?=[$€£₹¥])|(?<![\w.,])){amount('low')}"
+    rf"(?:(?={SIGN})|(?<![\w.,])){amount('low')}"
     rf"(?:(?P<between>{PER_PERIOD})? ?(?:-{{1,2}}|~|"
     rf"(?:(?:to|and) a max(?:imum)? of|(?:and )?up to|to|and|a|et|bis|und|y|en|tot|till?|do|hasta)\b) ?"
     rf"{amount('high')})?"
@@ -74,7 +85,7 @@ SUM = pattern(
 )
 # Every sum has a digit, and starts at most this many characters before it.
 DIGIT, LONGEST_UNIT = pattern(r"[0-9]+"), 9
-MAY_START = pattern(r"[$€£₹¥]|\b(?:(?!(?:is|of|to|and|at|from|in|for|the) )[a-z]{1,4}(?=\.? ?[$€£₹¥\d])|\d)")
+MAY_START = pattern(rf"{SIGN}|\b(?:(?!(?:is|of|to|and|at|from|in|for|the) )[a-z]{{1,4}}(?=\.? ?(?:{SIGN}|\d))|\d)")
 TOO_LARGE = pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000, "lpa": 100_000}
 
@@ -83,14 +94,18 @@ PERIOD = pattern(
     r"(?=/|\b[a-z])(?:"  # This spares the middle of each word a try of every alternative.
     r"(?P<other>\b(?:bi|semi)[- ]?(?:week|month|annual)\w*|\bfortnight\w*|\bper (?:quarter|semester|term|session|visit)"
     r"|\bevery (?:two|other|2) weeks|\bfor the (?:summer|internship|program|duration))"
-    r"|(?P<hour>\bhourly|(?:/ ?|\b(?:per|an|par|pro|por|la|de l') ?)(?:hour|hr|h|heure|stunde|std|hora|uur)\b|\bp/?h\b"
+    r"|(?P<hour>\bhourly|(?:/ ?|\b(?:per|an|par|pro|por|la|de l') ?)(?:hour|hr|h|heure|stunde|std|hora|uur|ora|godz\w*"
+    r"|timme)\b"
+    r"|\bp/?h\b"
     r"|\bstunden(?:lohn|satz)|\bhoraire|\bhrly\b)"
     r"|(?P<day>\bdaily|\bday rate|(?:/ ?|\b(?:per|a|par|pro|por|al) )(?:day|jour|tag|dia)\b|\btagessatz)"
     r"|(?P<week>\bweekly|(?:/ ?|\b(?:per|a|par|pro|por) )(?:week|wk|semaine|woche|semana)\b|\bsemanal)"
-    r"|(?P<month>\bmonthly|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:month|mo|mth|mois|monat|mese?|maand)\b|\bmensu[ea]l"
+    r"|(?P<month>\bmonthly|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:month|mo|mth|mois|monat|mese?|maand|miesiac|mies"
+    r"|mesic|manad|maned)\b"
+    r"|\bmensu[ea]l|\bmensil|\bmensa[li]|\bmiesiecz|\bmesicn|\bmaandelijks"
     r"|\bmonat(?:lich|s)|\bbruttomonats|\bpcm\b|\bp\.m\b|(?<=[\d-] )pm\b)"
     r"|(?P<year>\byearly|\bannual|(?:/ ?|\b(?:per|a|par|pro|im|por|al) )(?:year|yr|annum|an|jahr|ano|jaar)\b|\bp\.?a\b"
-    r"|\bannuel|\banual|\bjahres|\bjahrlich|\bbruttojahres))"
+    r"|\bannu[aeio]|\brocznie|\bral\b|\banual|\bjahres|\bjahrlich|\bbruttojahres))"
 )
 
 # Each group is named for its currency.

@@ -30,10 +30,11 @@ MARKER = words(
     r"|(?:whose|their) (?:\w+ )?(?:program\w*|course\w*|degree|studies) (?:will )?(?:end|finish|conclude)s?"
     r"|your (?:degree|studies|course)(?: program\w*)? (?:will )?(?:end|finish|conclude)s?"
     rf"|(?<!post-)(?<!post )graduate(?! {NOT_A_PERSON}| from (?:our|the program))"
-    r"|grad(?:uate)?s(?=:| \(| (?:of|from|between) )|promotion(?= 20)"
+    r"|grad(?:uate)?s(?=:| \(| (?:of|from|between) )|promotion(?= 20)|pass(?:ing|ed)?[ -]?outs?|year of passing"
+    r"|batch(?:es)?(?= ?:| of)"
     rf"|{OBTAINED} (?:[\w']+ ){{0,3}}{A_DEGREE}|(?:finish|complet)\w* "
     rf"(?:(?:their|your) (?:program|course)\w*|university|college|school)|{A_DEGREE}"
-    rf"(?= .{{0,110}}?\b(?:{OBTAINED} (?:by|in|between|before|no later)|(?<=\()(?:expected|anticipated)))"
+    rf"(?= .{{0,110}}?\b(?:{OBTAINED} (?:by|in|between|before|prior|no later|on or)|(?<=\()(?:expected|anticipated)))"
     r"|degree (?:completion|conferral|by|in(?= 20)|between))",
     r"(?P<OTHER>(?:applications?(?! for (?:summer|fall|spring|winter))|interviews?|recruit\w+|hiring|offers|classes"
     r"|school|selection)(?: [\w-]+){0,5}? "
@@ -52,12 +53,15 @@ MARKER = words(
     r"|availab\w+|to (?:intern|work|commit|participate)|(?:will|can) (?:work|intern|commit)|duration"
     r"|weeks(?=[,:] | \(| from)"
     r"|(?:internship|program\w*|work|co-?op) "
-    r"(?:dates?|period)|term|time ?frame|cohort|intake|debut\w*|a partir|beginn|zeitraum|ab|inicio|incorporacion)",
-    r"(?P<noun>intern(?:ship)?s?|co-?ops?|program(?:me)?s?|session|placement|role|position|analyst|associate|stage"
-    r"|praktik\w+|practicas|dates?|hiring|when|season|semester|apprentice\w*|opportunity|timeline|schedule)",
+    r"(?:dates?|period)|term(?! and| of)|time ?frames?|cohorts?|intakes?|debut\w*|a partir|beginn|zeitraum|ab|inicio"
+    r"|incorporacion)",
+    r"(?P<noun>intern(?:ship)?s?|co-?ops?|program(?:me)?s?|sessions?|placements?|roles?|positions?|openings?|analyst"
+    r"|associate|stage|terms(?! and| of)"
+    r"|praktik\w+|practicas|dates?|hiring|when|season|semester|apprentice\w*|opportunit(?:y|ies)|timeline|schedule)",
 )
 NAMED_AFTER = pattern(
-    rf"\)? (?:(?P<GRADUATION>(?:new |college |university )?(?:grad(?:uate)?s?\b(?! {NOT_A_PERSON})|graduat(?:ion|ing)))"
+    rf"\)? (?:(?P<GRADUATION>(?:new |college |university )?(?:grad(?:uate)?s?\b(?! {NOT_A_PERSON})|graduat(?:ion|ing))"
+    r"|(?:batch )?pass(?:ed)?[ -]?outs?)"
     r"|(?P<OTHER>(?:[a-z]+ )?(?:launch|collection|release|campaign|catalog)|batch|career fair"
     r"|recruit\w+ (?:season|event))"
     r"|(?:(?!(?:and|or|to|for|with|in|at|as|is|are|the|from|by|who|a|an)\b)[\w&/-]+ ){0,4}?"
@@ -65,7 +69,11 @@ NAMED_AFTER = pattern(
     r"|opportunity|role|position)\b)"
 )
 # The words that put a time before or after the role's.
-NOT_THEN = pattern(r"(?:(?:start|begin)s? (?:hiring|recruiting) for|\bleft after|\bremaining after) (?:our |the )?$")
+NOT_THEN = pattern(
+    r"(?:(?:start|begin)s? (?:hiring|recruiting) for|\bleft after|\bremaining after|\b(?:last year's|previous|past"
+    r"|former))"
+    r" (?:our |the )?$"
+)
 TURNS_ELSEWHERE = pattern(
     r"\b(?:as of|by|before|after|prior to)(?: the)?(?: end of)? $",
     r"\b(?:should|must|might|supports?|helps?|prepares?)\b(?!.*\b(?:intern|co-?op|program|role|position))",

@@ -16,7 +16,8 @@ from sources.facts.words import Substrings, fold, pattern
 PAY_WORD = (
     r"\b(?:salar(?:y|ies|io|ial|is)|pay|paid|pays|compensat(?:ion|ed)|wages?|rates?|base|earn\w*|ote|ctc|remuneracion"
     r"|remuneration|salaire|gratification|indemnite|sueldo|retribucion|(?:hiring|hourly|annual) range|verdienst"
-    r"|rimborso spese|retribuzione|stipendio|\w*vergoeding|(?:monthly|internship|training) allowance"
+    r"|wynagrodzeni\w+|mzda|lon|ral|^allowance(?=:)|rimborso spese"
+    r"|retribuzione|stipendio|\w*vergoeding|(?:monthly|internship|training) allowance"
     r"|range for this (?:position|role|job)|(?:brutto|jahres|monats|mindest|stunden|einstiegs|fix|grund|praktikums"
     r"|ausbildungs){0,3}(?:gehalt|vergutung|entgelt|lohn)\w*)\b"
 )
@@ -32,9 +33,15 @@ OTHER_WORD = (
 SUBJECT = pattern(rf"\b(?=[a-z4])(?:(?P<pay>{PAY_WORD})|(?P<stipend>stipend)|(?P<other>{OTHER_WORD}))")
 SUBJECT_AFTER = pattern(
     rf"(?:/\w+)?\)? (?:(?!plus|and|with|or|depend|based|for this|commens|includ)[\w/-]+ ){{0,3}}?"
-    rf"(?:(?P<pay>{PAY_WORD}|(?:gross|brutto|bruts?|brutos?)\b(?! (?!per|an? |pro|par|im|al)[a-z]))"
+    rf"(?:(?P<pay>{PAY_WORD}|(?:gross|brutto|bruts?|brutos?)\b(?! (?!per|an? |pro|par|im|al)[a-z])"
+    r"|pro[ -]rata|doe\b)"
     rf"|(?P<other>{OTHER_WORD})"
     r"|(?P<stipend>stipend))"
+)
+# Only a salary comes with these.
+WITH_EXTRAS = pattern(
+    r"(?:\+? \(?(?:depending|dependent|based) (?:up)?on experience"
+    r"| ?(?:\+|plus) ?(?:super|(?:[a-z]+ )?benefits))(?P<pay>)"
 )
 STRONG_PAY_WORD = pattern(
     r"\b(?:salary|pay|compensation|wage|rate) (?:range|band|scale|for th)|\bbase (?:salary|pay)|\bhourly (?:rate|pay)"
@@ -63,7 +70,8 @@ FLOOR = pattern(
     r"|a partir de|\bab|mindestens|desde):? $"
 )
 OR_MORE = pattern(
-    r"\+(?! ?[a-z$€£\d]| ?$(?<=\+ ))|\+ (?:per|an?) "
+    r"\+(?! ?[a-z$€£\d]| ?$(?<=\+ ))"
+    r"|\+ (?:per |an? |depend|based |doe\b|commensurate|annual|yearly|hourly|monthly|base\b|usd|cad)"
     r"|(?:/\w+| per \w+| an? \w+)? (?:or more|and up\b|minimum\b(?! wage))"
 )
 CODE_AFTER = pattern(
@@ -96,7 +104,8 @@ OFTEN_NO_PERK = pattern(
     r"(?:education|development|learning|office|travel|process|manage|additional|benefits?|equipment)"
 )
 OF_A_PERIOD = Substrings(
-    "hour|hr|dai|day|week|month|year|annu|anual|/|per |par |pro |por |p.a|stund|tag|monat|jahr|mens|hora|seman|fortn"
+    "hour|hr|dai|day|week|month|year|annu|anual|/|per |par |pro |por |p.a|stund|tag|monat|jahr|mies|mesic|maand|roczn"
+    "|ral|mens|hora|seman|fortn"
     "|for the"
 )
 AN_EARNER = pattern(
@@ -113,10 +122,15 @@ THE_JOB = pattern(r"\b(?:role|position|job|intern|co-?op|opportunit|program|plac
 PAID_FOR = pattern(
     r"(?:/\w+| (?:per|an?|each) \w+| \w+ly)? (?:towards?|to cover|for (?:your|an?|(?!th|intern|grad|under|\d)\w+\W*$))"
 )
+NAMES_A_BAND = pattern(
+    r"(?!.*(?:value|size|volume|target|goal|amount|order|project|contract|sales|award)).{1,45}[:-] $"
+)
 LOOK_BACK = 160
 SHORT_LINE = 150
 LEAST_HOURLY_WAGE = 12  # A smaller sum by the hour may be a supplement.
 LEAST_BARE_SALARY = 20_000
+LEAST_WAGE: dict[str | None, int] = {"hour": 0, "week": 600, "month": 2500}  # A smaller sum may be a perk.
+WIDEST_BAND = 1.8  # From the bottom of a salary band to its top.
 LONGEST_ROW_LABEL = 45
 
 
@@ -235,7 +249,7 @@ def statement_of(
     is_a_label = " " not in before or not IS_A_SENTENCE.search(before[-60:])
     is_bare = is_a_label and len(before) < LONGEST_ROW_LABEL and len(after) < 50
     is_bare = is_bare and not (before and SUBJECT_AND_VERB.match(sentence, 0, money.start))
-    is_a_wage = bool(money.high or period == "hour" or money.low >= LEAST_BARE_SALARY or len(folded) < 50)
+    is_a_wage = bool(money.high or money.low >= LEAST_WAGE.get(period, LEAST_BARE_SALARY) or len(folded) < 50)
     is_periodic = period or after.startswith((", paid ", " paid "))
     # A range that a mark sets off from the words before it, and that is by the hour or the year, or exact to the cent.
     is_set_off = not before.rstrip(" ,")[-1:].isalnum()
@@ -244,7 +258,7 @@ def statement_of(
         and is_set_off
         and (
             period in ("hour", "year")
-            or (not before and len(after) < 12 and money.low >= LEAST_BARE_SALARY)
+            or (len(after) < 12 and money.low >= LEAST_BARE_SALARY and (not before or is_a_band(before, money)))
             or money.low % 1
             or money.high % 1
             or ".00" in folded
@@ -263,6 +277,11 @@ def statement_of(
         and bool(WITH_COMMISSION.search(before + " " + after[:12])),
         excerpt(sentence, money.start),
     )
+
+
+def is_a_band(label: str, money: Sum) -> bool:
+    """As in "Zone A: $120,000 - $150,000"."""
+    return bool(NAMES_A_BAND.match(label)) and (money.high or 0) <= money.low * WIDEST_BAND
 
 
 def is_a_wage_among_perks(before: str, folded: str, money: Sum) -> bool:
@@ -287,7 +306,7 @@ def dollars_of(before: str, after: str) -> str:
 
 def subject_of(before: str, folded: str, money: Sum) -> str:
     """What a sum is, from the noun right after it or else the nearest one before it."""
-    after = SUBJECT_AFTER.match(folded, money.end)
+    after = SUBJECT_AFTER.match(folded, money.end) or WITH_EXTRAS.match(folded, money.end)
     subjects = [one for one in SUBJECT.finditer(before) if not is_far_off(one)]
     kinds = [match.lastgroup for match in subjects]
     names_a_perk = after and ("pay" not in kinds[-1:] or NOT_A_WAGE.search(folded, money.end, after.end() + 8))

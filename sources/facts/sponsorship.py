@@ -16,7 +16,7 @@ from sources.facts.visas import sponsors, takes_it_back
 from sources.facts.words import Substrings, fold, pattern
 
 FROM_TITLE = Rule("sponsorship.title", 2)
-FROM_TEXT = Rule("sponsorship.text", 3)
+FROM_TEXT = Rule("sponsorship.text", 4)
 
 
 class Sponsorship(StrEnum):
@@ -33,12 +33,18 @@ FOR_STANDING = {Standing.CITIZEN: Sponsorship.CITIZENS_ONLY, Standing.SETTLED: S
 OF_VISAS = Substrings("sponsor|visa|visum|immigration|h-1|h1|f-1|parrain|patrocin|opt |opt/|opt,|cpt|work permit")
 OF_STANDING = Substrings(
     "citi|s person|. person|national|cito|staats|ciudad|nacional|permanent|indefinite|restrict|green|in the future"
-    "|singaporean"
+    "|singaporean|without"
 )
 # Most sentences that name citizenship promise not to discriminate by it.
 OF_EQUALITY = Substrings("religio|orientation|ancestry|marital|veteran status|national origin")
 
 ANOTHER_PERMIT = pattern(r"\W*(?:or |an? |holders? of |hold |valid |student |work |h-?1-?b |[fj]-?1 )+(?:visa|permit)")
+# "Need a visa? We can help."
+ASKS_OF_A_NEED = pattern(r"\W*(?:do you )?(?:need|require) (?:an? )?(?:work )?(?:visa|sponsor)[a-z ]{0,30}\?$")
+REASSURES = pattern(
+    r"\W*(?:no (?:problem|worries)|not a problem|we(?:'ve| have) (?:got )?you covered"
+    r"|we(?: can| will|'ll|'re happy to| are happy to) (?:help|sponsor|support|handle|take care|sort))"
+)
 MOST_ALTERNATIVES = 4
 TITLE_PART = pattern(r"(?:[^()\[\],|*–-]|(?<=\w)-(?=\w))+")
 
@@ -98,9 +104,13 @@ def read_sponsorship(line: str) -> Finding[Sponsorship] | None:
     findings = []
     folded_line = " ".join(folded for _, folded in sentences(line))
     previous: tuple[str, Clause] | None = None  # The last sentence about visas, and its last clause.
+    question = ""
     for sentence, folded in sentences(line):
         if previous and len(folded) <= LONGEST_LABEL and takes_it_back(Clause(folded, 0), previous[1], folded_line):
             findings.append(FROM_TEXT.found(Sponsorship.NOT_OFFERED, "description", f"{previous[0]} {sentence}"))
+        if question and REASSURES.match(folded):
+            findings.append(FROM_TEXT.found(Sponsorship.OFFERED, "description", f"{question} {sentence}"))
+        question = sentence if "?" in folded and ASKS_OF_A_NEED.match(folded) else ""
         for value, at in verdicts_in(folded, folded_line):
             findings.append(FROM_TEXT.found(value, "description", excerpt(sentence, at)))
         previous = (sentence, clauses_of(folded)[-1]) if "sponsor" in folded else None

@@ -31,7 +31,7 @@ from sources.facts.words import Pattern, Substrings, fold, pattern
 __all__ = ["in_order", "term_named", "terms_of"]
 
 FROM_TITLE = Rule("terms.title", 3)
-FROM_TEXT = Rule("terms.text", 3)
+FROM_TEXT = Rule("terms.text", 4)
 FROM_DATES = Rule("terms.dates", 1)
 FROM_PARTS = Rule("terms.apart", 1)
 

@@ -13,9 +13,9 @@ from sources.facts.text import Text, excerpt, sentences
 from sources.facts.words import Pattern, Substrings, words
 
 PROSPECT = Rule("vacancy.prospect_post", 1)
-POOL = Rule("vacancy.talent_pool", 1)
+POOL = Rule("vacancy.talent_pool", 2)
 GENERAL = Rule("vacancy.general_application", 1)
-EVENT = Rule("vacancy.event", 1)
+EVENT = Rule("vacancy.event", 2)
 
 PART = Pattern(r"(?:(?! - )[^,:;|()\[\]])+")
 OPENINGS = r"(?:opportunit(?:y|ies)|openings?|roles?|positions?|vacanc(?:y|ies))"
@@ -28,7 +28,8 @@ POOLS = words(
     r"future (?:consideration|hiring|interest|jobs|internships)",
     r"pipeline (?:req|requisition|posting|only)",
     r"expressions? of interest|(?:express|register|submit|share) (?:your )?interest",
-    r"(?:early|general) (?:\w+ )?interest(?! rate)|interest form",
+    r"(?:early|general) (?:\w+ )?interest(?! rate)|interest (?:form|list|survey|registration)|wait ?list",
+    r"join (?:our|the) (?:\w+ )?(?:network|community)|not ready to apply|prospective (?:candidates|applicants|interns)",
     r"(?:stay|keep) (?:connected|in touch)|get notified|notify me|mailing list",
     r"vivier(?: de)? (?:talents?|candidat\w*)|cvtheque|(?:banque|bassin) de (?:candidat\w*|talents?)",
     r"(?:banco|bolsa|comunidad|base) de talentos?|futuras (?:oportunidades|vacantes)",
@@ -73,18 +74,22 @@ ROLE = words(
 OTHER_JOB_WORDS = words(r"internships?|stagiaire|stage|alternan\w+|praktik\w+|werkstudent\w*|responsable|chargee?")
 # What is left of "Senior Director, Talent Community" without the pool.
 ONLY_A_RANK = Pattern(
-    rf"\W*(?:(?:senior|sr|associate|assistant|program|programme|project)\W+)*{RANK}(?: of| du| de)?\W*$"
+    rf"\W*(?:(?:senior|sr|associate|assistant|program|programme|project|community)\W+)*{RANK}(?: of| du| de)?\W*$"
 )
-THIS_IS = r"this (?:(?:job )?(?:posting|post|listing|ad|advert|requisition) )?is"
+THIS = r"this(?: (?:job )?(?:posting|post|listing|ad|advert|advertisement|requisition))?"
+THIS_IS = rf"{THIS} is"
 SAYS_SO = words(
     rf"{THIS_IS} (?:an?|(?:part of|for) (?:an?|our)) (?:\w+ )?talent pool",
-    rf"{THIS_IS} not (?:for )?an? (?:active|current|open) (?:open )?(?:job )?(?:opening|vacancy|position|role|job)",
+    rf"{THIS} (?:is not(?: for| tied to| linked to)?|does not (?:represent|reflect)) an? "
+    r"(?:specific,? (?:or )?)?(?:active|current|currently|open|immediate|live|existing) (?:open )?(?:job )?"
+    r"(?:opening|vacancy|position|role|job)",
     rf"{THIS_IS} an? (?:pipeline|evergreen) (?:req\w*|post\w*)\b.{{0,80}}?\b(?:future|not)",
     r"we(?: are not|'re not| aren't) (?:currently |actively )*hiring for this (?:role|position|job)",
 )
 # A title that any of the patterns above can match holds one of these, and few titles do.
 WORTH_READING = Substrings(
-    "pool|bank|talent|communit|network|resume|cv|futur|pipeline|interest|stay |keep |notif|mailing|vivier|candidat"
+    "pool|bank|talent|communit|network|resume|cv|futur|pipeline|interest|wait|prospective|stay |keep |notif|mailing"
+    "|vivier|candidat"
     "|general|application|n't |nt see|nt find|nt fit|not |your |dream|no |initiativ|bewerb|passendes|postulacion"
     "|sollicitatie|ansok|ansog|soknad|hakemus|session|even|night|webinar|fair|expo|day|house|coffee|meet|talk|workshop"
     "|rsvp|karriere|messe|info|offenen|dating|portes|feria|puertas|athon|competition"
@@ -120,13 +125,19 @@ def rule_for_title(written: str) -> Rule | None:
     if found := EVENTS.search(title):
         # "Software Intern - Career Fair" is a job that is offered at the event.
         other_parts = [part[0] for part in PART.finditer(title) if not part.start() <= found.start() < part.end()]
-        names_a_job = any(ROLE.search(part) or OTHER_JOB_WORDS.search(part) for part in other_parts)
-        is_announced = found.start() == 0 and not title[found.end() :].lstrip()[:1].isalpha()
+        names_a_job = any(map(names_a_role, other_parts))
+        before = title[: found.start()]
+        opens_the_title = not before or (PART.findall(before) == [before] and not names_a_role(before))
+        is_announced = opens_the_title and not title[found.end() :].lstrip()[:1].isalpha()
         if (is_announced or not names_a_job) and not is_someones_work(title, *found.span()):
             return EVENT
-    if EVENTS_OR_SUBJECTS.search(title) and not ROLE.search(title) and not OTHER_JOB_WORDS.search(title):
+    if EVENTS_OR_SUBJECTS.search(title) and not names_a_role(title):
         return EVENT
     return None
+
+
+def names_a_role(words: str) -> bool:
+    return bool(ROLE.search(words) or OTHER_JOB_WORDS.search(words))
 
 
 def is_someones_work(title: str, start: int, end: int) -> bool:

@@ -10,13 +10,14 @@ from sources.facts.text import REMEMBERED
 from sources.facts.words import pattern, word_set, words
 
 # What the clause speaks of.
-VISA = r"(?:visas?|visum\w*|visados?|h-?1-?bs?|immigration|work permits?|green cards?|[fj]-?1|cpt|stem opt)"
+VISA = r"(?:visas?|visum\w*|visados?|h-?1-?bs?|immigration|work permits?|green cards?|[fj]-?1|cpt|stem opt|i-983)"
 SPONSORING = pattern(r"spons[oe]r(?!ed (?:by|program|event))\w*|parrain\w+|patrocin\w+")
 VISA_HELP = pattern(
-    rf"\b{VISA}(?: (?:and|&|or) \w+)?[ -]?(?:support|assistance|transfers?|petitions?|unterstutzung)\b",
+    rf"\b{VISA}(?: (?:and|&|or) \w+|[ -]related)?[ -]?(?:support|assistance|transfers?|petitions?|unterstutzung)\b",
     r"\b(?:support|assist|help|unterstutz|back(?= )|fil[ei]|petition|provid|offer|cover|handl|arrang|will apply"
-    r"|take care)\w* "
-    r"(?:(?:you|dich|sie|of|with|for|in|the|your|an?|any|new|work|employment|obtain\w*|get\w*|bei\w*|deinem) ){0,5}"
+    r"|take care|take over|transfer)\w* "
+    r"(?:(?:you|dich|sie|of|with|for|in|the|your|an?|any|new|existing|work|employment"
+    r"|obtain\w*|get\w*|bei\w*|deinem) ){0,5}"
     rf"{VISA}\b",
 )
 VISA_HOLDERS = pattern(rf"\b(?:{VISA}|opt ?(?:/|or|and|,)|on opt)")
@@ -80,7 +81,8 @@ A_HINDRANCE = words(
 # The employer's offer of it.
 GRANTS = words(
     r"offer\w*|provid\w+|includ\w+|eligible|open to|support\w*|consider\w*|cover\w*|availab\w+|possible|given|issue",
-    r"help\w*|assist\w*|handle|arrange\w*|receive|get|an option|(?:comes?|role|job|position) with|sponsored|licensed",
+    r"help\w*|assist\w*|handle|arrange\w*|receive|get|an option|on the table|(?:comes?|role|job|position) with"
+    r"|sponsored|licensed",
     r"(?:we|can|will|ll|do|does|may|also|and|\w+ly) sponsor|sponsors|will apply|take care|is\W*$",
     r"(?:able|willing|happy|glad|pleased|prepared|ready|proud|position|ability|eager|plans?|intends?) to sponsor",
     r"bieten|unterstutz\w+|moglich|offrons|proposons|ofrecemos|disponible",

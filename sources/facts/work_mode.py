@@ -12,7 +12,7 @@ from sources.facts.words import Pattern, Substrings, pattern, words
 
 FROM_VENDOR = Rule("work_mode.vendor", 1)
 FROM_LABEL = Rule("work_mode.label", 1)
-FROM_TEXT = Rule("work_mode.text", 3)
+FROM_TEXT = Rule("work_mode.text", 4)
 
 CLAUSE = 70  # Characters.
 WORK_MODES = ("hybrid", "remote", "onsite")
@@ -34,12 +34,14 @@ LABEL = (
 )
 STATED = pattern(
     rf"#li-{MODE}",
-    rf"\b(?:this|the) {ROLE} (?:is|will be) (?:an? )?(?:full[- ]time,? |based |located |fully |100% )?"
+    rf"\b(?:(?:this|the) {ROLE} (?:is|will be)|(?<=; )it is) "
+    r"(?:an? )?(?:full[- ]time,? |based |located |fully |100% ){0,2}"
     rf"{MODE.replace('>', '_2>')}",
     rf"\b(?:this|it) is an? (?:[\w-]+,? ){{0,2}}?{MODE.replace('>', '_3>')}(?:,? [\w-]+)? {ROLE}",
     rf"(?:^location ?:|\b(?:{LABEL})(?: ?:|(?<=type))) ?{MODE.replace('>', '_4>')}\b",
     rf"\b(?:you|interns?) (?:will|must) (?:work|be working|be based) (?:fully |100% )?"
     rf"{MODE.replace('>', '_5>')}(?:ly)?\b",
+    rf"\b(?:this|the) {ROLE} (?:can|may|will) be (?:done|performed|worked|completed) (?:fully )?(?P<remote_8>remotely)",
     r"\b(?:you|interns?)(?: will|'ll| must) be (?P<onsite_7>on[ -]?site|in[ -]person)\b",
     r"\b(?:work|follows?|requires?) an? (?P<hybrid_6>hybrid) (?:work(?:ing)? )?(?:schedule|model|arrangement)",
 )

@@ -13,8 +13,8 @@ from sources.facts.places import gazetteer
 from sources.facts.places.gazetteer import key_of
 from sources.facts.words import Pattern, fold, listed, words
 
-TITLE = Rule("categories.title", 3)
-DEPARTMENT = Rule("categories.department", 3)
+TITLE = Rule("categories.title", 4)
+DEPARTMENT = Rule("categories.department", 4)
 
 LONGEST_LABEL = 300
 DIVIDER = Pattern(r" - |- | -|[,:;|()\[\]]")

@@ -10,7 +10,7 @@ from sources.facts.places import names
 from sources.facts.places.table import Table
 from sources.facts.words import Pattern, fold
 
-# Only cities of this size are also known by their other names, such as "München" and "Bangalore".
+# Cities of this size are also known by their other names, such as "München" and "Bangalore".
 LARGE_CITY = 100_000
 REGION_WEIGHT = 1_000_000
 COUNTRY_WEIGHT = 10**9

@@ -17,7 +17,7 @@ from sources.facts.places.resolve import METROPOLIS, spots_in
 from sources.facts.places.tidying import excluded_parts
 from sources.facts.words import Pattern
 
-RULE = Rule("locations", 4)
+RULE = Rule("locations", 5)
 OFFICES = Rule("locations.offices", 1)
 LONGEST_PLACE = 200
 MAX_PLACE_CHARACTERS = 20_000  # In all the places of one posting.

@@ -89,7 +89,8 @@ NOT_PLACES = frozenset(
 NOT_TOWNS = frozenset(
     listed(
         "remote|remoto|remotely|virtual|hybrid|onsite|home|anywhere|any|all|multiple|various|other|location|locations"
-        "|office|offices|hq|headquarters|campus|site|plant|facility|store|warehouse|university|hospital|labs|county|area"
+        "|office|offices|hq|headquarters|campus|site|plant|facility|store|warehouse|university|hospital|labs|county"
+        "|area"
         "|region|metro|greater|statewide|nationwide|cities|territory|field|northern|southern|eastern|western|upstate"
         "|downtown|midtown|uptown|soho|tribeca|flatiron"
         "|none|null|unknown|tbd|global|worldwide"

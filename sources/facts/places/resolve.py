@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sources.facts.places.districts import without_districts
 from sources.facts.places.gazetteer import COUNTRY_WEIGHT, Spot
 from sources.facts.places.mentions import Mention, lists_in, looks_like_a_town
 from sources.facts.places.names import CITY_CODES, CITY_STATES
@@ -48,7 +49,7 @@ def spots_in(text: str, country: str = "") -> list[Spot]:
 
 def resolve(mentions: list[Mention], country: str) -> list[Spot]:
     if len(mentions) > 1:
-        mentions = list(map(without_borrowed_name, mentions))
+        mentions = without_districts(list(map(without_borrowed_name, mentions)))
     followers = [*mentions[1:], None]
     mentions = list(map(without_namesakes, mentions, followers))
     groups = group_neighbours(mentions)
