@@ -60,7 +60,7 @@ DEMAND_BEFORE = pattern(
     r"|required(?=:)|only"
     r"|solely|exclusively|(?:limit|restrict|reserve)\w*(?: [\w-]+){0,3}? (?:to|for)|contingent (?:up)?on"
     r"|need|devez|mussen|musst|debes?)"
-    rf":? {JOINING}$"
+    rf":? {JOINING}[\"'“]?$"
 )
 DEMAND_AFTER = pattern(
     r"\b(?:required|requirement|mandatory|necessary|essential|needed|pre-?requisite|a condition|a must|only"
@@ -75,8 +75,10 @@ BARE = pattern(
 )
 SUPPOSED = pattern(r"\b(?:if|unless|except for|other than)\b[^,]*$")
 TURNED_AWAY = pattern(
-    r"\b(?:non[- ]?(?:u\.?s\.?[ -])?citizens?|(?:without|(?:who|that) (?:are|is) not(?: an?)?) (?:\S+ ){0,2}citizen)"
+    r"\b(?:non[- ]?(?:u\.?s\.?[ -])?citizens?"
+    r"|(?:without|(?:who|that) (?:are|is)(?: not|n't)(?: an?)?) (?:\S+ ){0,2}citizen)"
 )
+SHUT_OUT = pattern(r"\b(?:closed to|rejected|excluded|disqualified|barred|prohibited)\b")
 NO_DEMAND = pattern(
     r"regard(?:less)? (?:to|of)|irrespective|discriminat|equal (?:employment )?opportunit|on the basis of|\bsex\b"
     r"|religio"
@@ -119,7 +121,7 @@ def is_a_wish(text: str, at: int) -> bool:
 def is_demanded(clause: Clause, at: int) -> bool:
     text = clause.text
     if TURNED_AWAY.search(text):
-        return clause.is_negated and not DEMAND_AFTER.search(text, at)
+        return clause.is_negated != bool(SHUT_OUT.search(text)) and not DEMAND_AFTER.search(text, at)
     if clause.answer is False or SUPPOSED.search(text, 0, at) or is_a_wish(text, at):
         return False
     if demand := DEMAND_BEFORE.search(text, max(0, at - 120), at):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sources.facts.text import REMEMBERED
+from sources.facts.text import REMEMBERED, SURELY
 from sources.facts.words import Substrings, pattern, word_set, words
 
 AUXILIARY = (
@@ -39,7 +39,9 @@ ASIDE = pattern(r"[(\[]([^()\[\]]{0,200})[)\]]")
 LIST_GOES_ON = words("or|nor|and")
 
 ANSWER = pattern(
-    r"[:?=-] ?(?:(?:unfortunately|sorry|sadly),? )?(?:(?P<yes>yes|y|true|oui|ja|si)|(?P<no>not?|n|none|false|non|nein))"
+    r"[:?=-] ?(?:(?:unfortunately|sorry|sadly),? )?"
+    rf"(?:(?P<yes>yes|y|true|oui|ja|si|{SURELY}(?=[.,!]|$))"
+    rf"|(?:{SURELY} )?(?P<no>not?|n|none|false|non|nein))"
     r"(?P<alone>(?= ?(?:$|[.,;(]|- )))?(?![\w/'-])(?! ?(?:/|or )? ?(?:no|yes)\b)"
 )
 ASKS_YES_OR_NO = pattern(r"(?:\?|(?:required|available|eligible|offered|provided)(?: for [a-z ]{3,25})? ?:)$")
@@ -48,7 +50,9 @@ ASKS_YES_OR_NO = pattern(r"(?:\?|(?:required|available|eligible|offered|provided
 SIDE_REMARK = pattern(
     r"\b(?:if|unless|should you|whether)\b[^,]*?(?:,|$|(?= (?:we|please)\b))",
     rf"\b(?:(?<!^)who|whose|that|which)\b(?: {AUXILIARY})?.*?(?=$| (?:{AUXILIARY}|need not)\b)",
-    r"\bnot (?:only|just|limited to|to mention|later than|earlier than|less than|fewer than|more than|to exceed)\b",
+    r"\b\w+n't (?:only|just|merely)\b",
+    r"^\W*(?:don't|do not) (?:miss|wait|delay|forget)\b",
+    r"\bnot (?:only|just|merely|limited to|to mention|(?:later|earlier|less|fewer|more) than|to exceed)\b",
 )
 NEGATED_VERB = words(
     r"not|(?:do|does|did|is|are|was|were|wo|ca|could|would|should|must|has|have)n't|cannot|never|unable|unwilling"

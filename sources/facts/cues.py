@@ -47,7 +47,7 @@ CUES = {
         "new grad|recent grad|fresh grad|recent college|new college|recent university|recently grad|entry-level"
         "|entry level|early career|early-career|this internship|this co-op|internship is|internship will|an internship"
         "|paid internship|week internship|month internship|time internship|summer internship"
-        "|type: intern|type:</"
+        "|graduated within|graduated in the|type: intern|type:</"
     ),
     Topic.EXPERIENCE: [
         *(f"{count}{gap}{unit}" for count in COUNTS for gap in (" ", "&nbsp;", "\xa0", "-", "") for unit in UNITS),
@@ -87,7 +87,7 @@ CUES = {
     ),
     Topic.DEADLINE: [f"{word} {month}" for word in ("by", "before", "close", "through") for month in BEGIN_A_DATE]
     + listed(
-        "accepted after|accepted from|applications open|are open from|"
+        "accepted after|accepted from|applications open|are open from|is open from|"
         "deadline|apply by|apply before|apply no later|closing date|close date|end date|close on|closes|will close"
         "|to close|applications close|expire|until|accepted through|applications through|open through"
         "|application by|applications by|submitted by|received by|applications due|are due|last day to|date limite"
@@ -97,7 +97,7 @@ CUES = {
         "|applications are open|applications are accepted|be accepted"
         "|applications from|applications must|accepting applications|posted through|bewerbungszeit"
         "|accept applications|posting period|applications run|stop review|stop accept|stop taking"
-        "|posting dates|posting window|recruitment period"
+        "|applications end|apply prior|received prior|submitted prior|posting dates|posting window|recruitment period"
         "|unposting|removal date|takedown|shut|last day|cut-off|cutoff|avant le|jusqu|bewerbungsfrist"
         "|bewerbungsschluss|bis zum|fecha l|hasta el"
         "|antes del"
@@ -106,8 +106,7 @@ CUES = {
         "#li-|hybrid|fully remote|100% remote|is remote|a remote|remote position|remote role|: remote|on-site"
         "|onsite|in-office|in-person|days a week|days per week|days/week|télétravail"
         "|: in person|is in person|is on site|is in office|work remote|d remotely|e remote|days in the office"
-        "|days in office"
-        "|on site "
+        "|days in office|on site |office monday|office tuesday"
     ),
     Topic.VACANCY: listed(
         "talent pool|not an active|not a current|not an open|not for an active|not for a current|not hiring"
@@ -125,7 +124,8 @@ CUES = {
         *SIGN_LETTERS,
         *listed("&euro;|&pound;|&#36;|&#8364;|zł|lpa|kč|0 kr|rmb"),
         *(f"{digit} {name}" for digit in "0123456789" for name in ("euro", "yen", "dollars", "us dollars")),
-        *listed("lakh| rs.|>rs.| rs |>rs |kr. "),
+        *listed("lakh| rs.|>rs.| rs |>rs |kr. |thousand dollars|thousand euro"),
+        *(f"{scale} {unit}" for scale in ("m", "million") for unit in listed("jpy|yen|krw|idr|vnd|ngn|huf|clp")),
         *(
             cue
             for code in map(str.lower, CURRENCIES)

@@ -23,14 +23,15 @@ PAPERS = r"(?:applications?|resumes?|cvs?|materials|submissions?)"
 LEADS_TO_A_DEADLINE = pattern(
     r"deadline\b(?!s)|\b(?:clos(?:ing|e)|unposting|removal|takedown) date|\b(?:last|final) (?:day|date) "
     rf"(?:to apply|for appl\w+|to submit|of appl\w+|(?:[\w']+ ){{1,3}}{PAPERS})",
-    r"\bapply\b(?: [\w'-]+){0,6}? (?:by|before|no later than|until|through|on or before)\b|\bapply[- ]by\b",
-    rf"\b{APPLICATIONS} (?:end(?:s| date)|due|cut-?off|(?:will )?expir\w+)"
+    r"\bapply\b(?: [\w'-]+){0,6}? (?:by|before|no later than|until|through|on or before|prior to)\b"
+    r"|\bapply[- ]by\b",
+    rf"\b{APPLICATIONS} (?:end(?:s| date|\b(?<=s end))|due|cut-?off|(?:will )?expir\w+)"
     r"|^\W*(?:(?:anticipated|expected|estimated) )?(?:closes|close(?=:)|closing|expires(?=:| on)|open until)\b",
-    rf"\b(?:{APPLICATIONS}|(?:this|the) (?:role|position|job|opening|opportunity|window|portal))\b[^;]{{0,80}}?"
+    rf"\b(?:{APPLICATIONS}|(?:this|the) (?:role|position|job|opening|opportunity|window|portal|search))\b[^;]{{0,80}}?"
     r"\b(?:closes?|closing|closed|shuts?|expires?|be (?:removed|taken down)"
     r"|(?:open|posted|live|active|valid) (?:until|through|till))\b",
-    rf"\b{PAPERS}\b[^;]{{0,60}}?\b(?:(?:accepted|received|submitted|taken|sent|in|reach us)(?: \w+){{0,4}}? "
-    r"(?:until|through|by|before|no later than|till)|due)\b",
+    rf"\b{PAPERS}\b[^;]{{0,60}}?\b(?:(?:accepted|received|submitted|taken|sent|in|arrive|reach us)(?: \w+){{0,4}}? "
+    r"(?:until|through|by|before|prior to|no later than|till)|due)\b",
     rf"\b(?:accept\w*|submit|send|tak(?:e|ing)|get|complete)(?: \w+){{0,3}} {PAPERS}(?: [\w-]+){{0,6}}? "
     r"(?:until|through|by|before|no later than)\b",
     rf"\b(?:open (?:for|to) {PAPERS} (?:until|through)|cut-?off(?: date)? for {PAPERS})",
@@ -38,9 +39,10 @@ LEADS_TO_A_DEADLINE = pattern(
     rf"\bclose (?:this|the) {APPLICATIONS}",
     rf"\b(?:stop|cease)s? (?:accepting|taking|reviewing) (?:\w+ )?{PAPERS}",
     rf"(?P<after>\b{PAPERS}(?: \w+){{0,4}} after)\b",
-    rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|runs?|(?:will be |are |is )?(?:accepted|open))"
+    rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|runs?"
+    r"|(?:portal |form )?(?:will be |are |is )?(?:accepted|open))"
     r"|^\W*applications:|\bapply (?:between|from)"
-    r"|\baccept\w* applications (?:from|between)|\bbewerbungs(?:zeitraum|phase))",
+    r"|\baccept\w* applications|\bbewerbungs(?:zeitraum|phase))",
     r"\bdate limite|\bcloture des candidatures|\b(?:postule\w|candidatures?)\b[^;]{0,40}?(?:avant le|jusqu'au)",
     r"\bbewerbungs(?:frist|schluss)|\b(?:bewirb|bewerb\w+)\b[^;]{0,40}?\bbis\b",
     r"\bfecha limite|\b(?:postula\w*|solicitud\w*|candidatura\w*)\b[^;]{0,40}?(?:hasta el|antes del)",

@@ -32,11 +32,11 @@ AFTER_A_DEGREE = r"(?:(?<=[bm][sa]/)|(?<=[bm][sa] or )|(?<=[bm]\.[sa]\./)|(?<=ph
 # Each group is named for its degree.
 NAMED = words(
     r"(?P<associate>associate(?:'?s)? degree|associate's|associates?(?=(?: or |/)bachelor)|bac ?\+ ?2)",
-    r"(?P<bachelor>bachelor(?:'?s|s'|studium|abschluss|arbeit)?|undergrad(?:uate)?s?|b\.?sc|b\.?eng|b\.?tech|b\.s"
+    r"(?P<bachelor>bachelor(?:'?s|s'|studiums?|abschluss|arbeit)?|undergrad(?:uate)?s?|b\.?sc|b\.?eng|b\.?tech|b\.s"
     r"|(?:(?<=toward a )|(?<=towards a )|(?<=pursuing a )|(?<=hold a )|(?<=have a ))b[sa]"
     rf"|licenciatura|baccalaureate|baccalaureat en|bac ?\+ ?3|(?:bs|b\.?a)\.?{AS_A_DEGREE}|{AFTER_A_DEGREE}b[sa])",
     r"(?P<mba>mba|master(?:'?s)? (?:of|in) business administration)",
-    r"(?P<master>(?<!scrum )master(?:'s|s'|s(?! of (?!sci|eng|art)| the| at)|studium|abschluss|arbeit|student\w*"
+    r"(?P<master>(?<!scrum )master(?:'s|s'|s(?! of (?!sci|eng|art)| the| at)|studiums?|abschluss|arbeit|student\w*"
     r"| (?:of (?:science|engineering|arts)|degree|thesis|student|[12]|en|in(?! the| your)))|m\.?sc|m\.?eng|m\.?tech"
     rf"|m\.s|maestria|maitrise en|bac ?\+ ?(?:4 ?/ ?)?5|(?<!\d )(?:ms|m\.a|(?<!, )ma)\.?{AS_A_DEGREE}"
     rf"|{AFTER_A_DEGREE}m[sa](?! (?:office|excel|sql)))",

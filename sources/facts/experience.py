@@ -108,8 +108,8 @@ UNIT_IN_THE_LABEL = pattern(
     r"(?P<least>1?\d)(?:(?: ?- ?| to )(?P<most>\d\d?))?\+?\W*$"
 )
 DOUBT = Substrings(
-    "preferred|prefer |desir|ideally.|preferably.|nice|to have|bonus|a plus|big plus|strong plus|huge plus|an asset"
-    "|great asset|advantag|beneficial|helpful|optional"
+    "preferred|prefer |be great|desir|ideally.|preferably.|nice|to have|bonus|a plus|big plus|strong plus|huge plus"
+    "|an asset|great asset|advantag|beneficial|helpful|optional"
     "| has |not |n't|lieu|place of|substitut|equated|instead|additional|without|wunsch|vorteil|souhait|atout|desea"
     "|valor"
 )

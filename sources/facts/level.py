@@ -78,6 +78,7 @@ FOR_GRADUATES = words(
     rf"(?:an? )?{GRADUATES}",
     rf"{GRADUATES} (?:are |is )?(?:welcome|encouraged)|(?<![a-z] )(?:an? )?{GRADUATES} (?:with|in|of|from|or)"
     r"|new college grad",
+    r"graduated (?:with)?in the (?:last|past) (?:year|(?:\d|1[0-8]|24|six|twelve) months|(?:2|two) years)",
     rf"(?:type|level|seniority|stage|category|experience) ?: (?:{ENTRY.format(3)}|{GRADUATES})"
     rf"|(?<![a-z] ){ENTRY.format(4)} (?:role|position)",
 )

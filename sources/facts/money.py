@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sources.facts.words import pattern
+from sources.facts.words import Substrings, pattern
 
 # Codes that are also words ("all", "try", "cup") are left out.
 CURRENCIES = (
@@ -72,7 +72,8 @@ def amount(side: str) -> str:
     return (
         rf"(?:(?=[a-z])(?P<{side}_code>{CODE}) ?(?=\$))?(?:(?=\D)(?P<{side}_before>{UNIT}) ?)?(?P<{side}>{NUMBER})"
         r"(?:(?:[.,]-{1,2}|/-)(?! ?\d))?"
-        rf"(?: ?(?P<{side}_scale>k|lakhs?|lpa)(?![a-df-z]))?(?: ?\(?(?P<{side}_after>{UNIT})(?!\d))?"
+        rf"(?: ?(?P<{side}_scale>k|lakhs?|lpa|thousand|(?:m|million)\b)(?![a-df-z]))?"
+        rf"(?: ?\(?(?P<{side}_after>{UNIT})(?!\d))?"
     )
 
 
@@ -87,7 +88,11 @@ SUM = pattern(
 DIGIT, LONGEST_UNIT = pattern(r"[0-9]+"), 9
 MAY_START = pattern(rf"{SIGN}|\b(?:(?!(?:is|of|to|and|at|from|in|for|the) )[a-z]{{1,4}}(?=\.? ?(?:{SIGN}|\d))|\d)")
 TOO_LARGE = pattern(r"\+? ?(?:[mbt]|mm|bn|mio|mrd|million\w*|billion|trillion|milliard\w*|millones|%)(?![a-z])")
+MILLION = 1_000_000
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000, "lpa": 100_000}
+SCALES |= {"thousand": 1000, "m": MILLION, "million": MILLION}
+# Only in these are wages counted in millions.
+SMALL_UNITS = Substrings("jpy|yen|¥|krw|₩|idr|vnd|₫|ngn|₦|huf|clp")
 
 # Each group is named for its period. Pay for any `other` period is not read as one of ours.
 PERIOD = pattern(
@@ -128,7 +133,7 @@ class Sum(Struct, frozen=True, gc=False):
 def sums_in(folded: str) -> Iterator[Sum]:
     at = 0
     while digit := DIGIT.search(folded, at):
-        if TOO_LARGE.match(folded, digit.end()):
+        if TOO_LARGE.match(folded, digit.end()) and not has_a_small_unit(folded, digit.start()):
             at = digit.end()
             continue
         # The long pattern is tried only at the few places where a sum can start.
@@ -143,14 +148,21 @@ def sums_in(folded: str) -> Iterator[Sum]:
             yield found
 
 
+def has_a_small_unit(folded: str, at: int) -> bool:
+    return bool(SMALL_UNITS.found_in(folded[max(0, at - LONGEST_UNIT) : at + 3 * LONGEST_UNIT]))
+
+
 def sum_of(parts: re.Match[str]) -> Sum | None:
     start, end = parts.span()
     written = parts.group("low_code", "code", "high_after", "low_after", "low_before", "high_before")
     units = [SIGNS.get(unit) or (unit if unit in SHARED_SIGNS else unit.upper()) for unit in written if unit]
     in_lakhs = "lpa" in (parts["low_scale"], parts["high_scale"])
-    if not units and not in_lakhs:
+    is_in_rupees = in_lakhs or ("lakh" in parts[0] and PERIOD.match(parts.string, end + 1))
+    if not units and not is_in_rupees:
         return None
     unit = min(units, key=SHARED_SIGNS.__contains__, default="INR")  # The first that only one country has.
+    if MILLION in (SCALES[parts["low_scale"]], SCALES[parts["high_scale"]]) and not SMALL_UNITS.found_in(parts[0]):
+        return None
     low = number(parts["low"]) * SCALES[parts["low_scale"]]
     high = number(parts["high"]) * SCALES[parts["high_scale"]] if parts["high"] else None
     if high:

@@ -31,6 +31,7 @@ MARKER = words(
     r"|your (?:degree|studies|course)(?: program\w*)? (?:will )?(?:end|finish|conclude)s?"
     rf"|(?<!post-)(?<!post )graduate(?! {NOT_A_PERSON}| from (?:our|the program))"
     r"|grad(?:uate)?s(?=:| \(| (?:of|from|between) )|promotion(?= 20)|pass(?:ing|ed)?[ -]?outs?|year of passing"
+    r"|(?:penultimate|final|third|fourth|junior|senior) year,? (?:and )?(?:finishing|ending|completing)"
     r"|batch(?:es)?(?= ?:| of)"
     rf"|{OBTAINED} (?:[\w']+ ){{0,3}}{A_DEGREE}|(?:finish|complet)\w* "
     rf"(?:(?:their|your) (?:program|course)\w*|university|college|school)|{A_DEGREE}"
@@ -61,8 +62,8 @@ MARKER = words(
 )
 NAMED_AFTER = pattern(
     rf"\)? (?:(?P<GRADUATION>(?:new |college |university )?(?:grad(?:uate)?s?\b(?! {NOT_A_PERSON})|graduat(?:ion|ing))"
-    r"|(?:batch )?pass(?:ed)?[ -]?outs?)"
-    r"|(?P<OTHER>(?:[a-z]+ )?(?:launch|collection|release|campaign|catalog)|batch|career fair"
+    r"|(?:batch )?pass(?:ed)?[ -]?outs?|batch (?:\S+ )?(?:students|graduates|candidates|freshers|only))"
+    r"|(?P<OTHER>(?:[a-z]+ )?(?:launch|collection|release|campaign|catalog)|batch|career fair|will open"
     r"|recruit\w+ (?:season|event))"
     r"|(?:(?!(?:and|or|to|for|with|in|at|as|is|are|the|from|by|who|a|an)\b)[\w&/-]+ ){0,4}?"
     r"(?P<ROLE>intern(?:ship)?s?|co-?ops?|program(?:me)?|cohort|start|placement|intake|analysts?|associates?|class"

@@ -87,6 +87,7 @@ class Section(Enum):
 A_WISH = words(
     r"prefer\w*|desir\w+|ideally|nice[- ]to[- ]haves?|good to have|great to have|bonus(?: points)?|an? (?:\w+ )?plus",
     r"pluses|an? (?:\w+ )?(?:asset|advantage)|advantageous|beneficial|helpful|optional|stand out|extra credit",
+    r"(?:is|would be) (?:nice|great)(?=\W*$|,| but)",
     r"even better|wunschenswert|von vorteil|idealerweise|souhaite\w*|idealement|un (?:plus|atout)|deseable|valorable",
 )
 A_DEMAND = words(r"required|requirements?|minimum|basic|must|essential|mandatory")

@@ -16,7 +16,7 @@ from sources.facts.words import Substrings, fold, pattern
 PAY_WORD = (
     r"\b(?:salar(?:y|ies|io|ial|is)|pay|paid|pays|compensat(?:ion|ed)|wages?|rates?|base|earn\w*|ote|ctc|remuneracion"
     r"|remuneration|salaire|gratification|indemnite|sueldo|retribucion|(?:hiring|hourly|annual) range|verdienst"
-    r"|wynagrodzeni\w+|mzda|lon|ral|^allowance(?=:)|rimborso spese"
+    r"|wynagrodzeni\w+|mzda|lon|ral|^(?:allowance|package)(?=:)|rimborso spese"
     r"|retribuzione|stipendio|\w*vergoeding|(?:monthly|internship|training) allowance"
     r"|range for this (?:position|role|job)|(?:brutto|jahres|monats|mindest|stunden|einstiegs|fix|grund|praktikums"
     r"|ausbildungs){0,3}(?:gehalt|vergutung|entgelt|lohn)\w*)\b"
@@ -61,11 +61,12 @@ PAYDAY = pattern(
     r"\((?:bi|semi)?-?(?:week|month)ly pay(?:roll|checks?)?\)",
 )
 CEILING = pattern(
-    r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|capped at|not (?:to )?exceed|no more than|jusqu'a|bis zu"
+    r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|not (?:to )?exceed|no (?:more|higher) than|jusqu'a|bis zu"
+    r"|(?:capped|caps(?: out)?|tops out|maxes out) at"
     r"|hasta):? $"
 )
 FLOOR = pattern(
-    r"(?:from|starting(?: at)?|(?:start|begin)(?:s|ning)? at|at least|no less than|upwards of"
+    r"(?:from|starting(?: at)?|(?:start|begin)(?:s|ning)? at|at least|no (?:less|lower) than|upwards of"
     r"|\bmin(?:imum|\.)?(?: [a-z]+){0,3}"
     r"|a partir de|\bab|mindestens|desde):? $"
 )
@@ -112,6 +113,8 @@ AN_EARNER = pattern(
     r"\b(?:you|our|intern|student|(?:under)?graduate|candidate|hire|employee|apprentice|trainee|role|position|to $"
     r"|can $)"
 )
+# Insurance and pensions are stated in terms of pay.
+A_MULTIPLE = pattern(r"(?:\dx|\btimes|% of) (?:your |their )?(?:annual |weekly |monthly )?(?:base )?$")
 LATER_EARNINGS = pattern(r"\b(?:go(?:es)? on to|went on to|alumni|former|eventually|top (?:\w+ )?(?:performer|rep))")
 PERK_THEN_JOINT = pattern(r"(?:bonus|assistance|housing|relocation|allowance|stipend|benefits)(?:,|,? and) $")
 OF_A_COUNTRY = Substrings("us|u.s|united|cad|cdn|canad|aud|nzd|zealand|sgd|singapore")
@@ -328,6 +331,8 @@ def subject_of(before: str, folded: str, money: Sum) -> str:
 def is_no_wage(word: re.Match[str], folded: str, money: Sum) -> bool:
     """To pay and to earn are said of much besides wages: the wrong person does it, or the sum is for something."""
     before = word.string[: word.start()]
+    if A_MULTIPLE.search(before[-30:]):
+        return True
     if word[0] in ("earn", "earns"):
         if LATER_EARNINGS.search(before):
             return True
@@ -353,6 +358,7 @@ def is_its_own(before: str, noun_end: int) -> bool:
 
 
 def period_of(before: str, after: str) -> str | None:
+    after = after.replace(" each ", " per ").replace(" every month", " per month").replace(" every week", " per week")
     filler = BEFORE_A_PERIOD.match(after)
     stated = None if PAYDAY.match(after, 1) else PERIOD.match(after, filler.end() if filler else 0)
     if stated and not NOT_A_WAGE.search(after, stated.end(), stated.end() + 12):

@@ -38,12 +38,14 @@ INVISIBLE = Pattern(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\
 
 DIGIT = Pattern(r"[0-9]")
 OPENS_A_SENTENCE = r"(?:We|Our|You|Th(?:e|is|ese)|Please|If|No|Must|Applicants|Candidates|Unfortunately|However)\b"
+SURELY = "(?:absolutely|definitely|certainly|of course)"
 # The stop in "U.S. citizen" or "1. Januar" ends nothing, and a question keeps its answer.
 SENTENCE_END = Pattern(
     r"[.!?•·●](?:(?<=[•·●]) ?"
     rf"|(?<=[.!]) (?={OPENS_A_SENTENCE})"
     r"|(?<![ .][A-Za-z]\.)(?<!^[A-Za-z]\.)(?<!\bSt\.)(?<!\D\d\d\.)(?<!\b\d\.)(?<!^\d\d\.)"
-    r"(?!(?<=\?) ?(?:(?:Unfortunately|Sorry|Sadly),? )?(?i:yes|not?|y|n)\b)"
+    r"(?<!\bDr\.)(?<!\bProf\.)"
+    rf"(?!(?<=\?) ?(?:(?:Unfortunately|Sorry|Sadly),? )?(?i:yes|not?|y|n|{SURELY})\b)"
     r"(?: (?=[A-Z])|(?<=[a-z\d)][.!])(?=[*#]*[A-Z][a-zI])))"
 )
 # Where a list has lost its line breaks.

@@ -14,14 +14,18 @@ VISA = r"(?:visas?|visum\w*|visados?|h-?1-?bs?|immigration|work permits?|green c
 SPONSORING = pattern(r"spons[oe]r(?!ed (?:by|program|event))\w*|parrain\w+|patrocin\w+")
 VISA_HELP = pattern(
     rf"\b{VISA}(?: (?:and|&|or) \w+|[ -]related)?[ -]?(?:support|assistance|transfers?|petitions?|unterstutzung)\b",
+    rf"\b{VISA} (?:(?:can|will|may|cannot|can't|won't)(?: not)? be|(?:are|is)(?: not)?) (?:supported|arranged)\b",
     r"\b(?:support|assist|help|unterstutz|back(?= )|fil[ei]|petition|provid|offer|cover|handl|arrang|will apply"
-    r"|take care|take over|transfer)\w* "
+    r"|(?<!you )will secure|take care|take over|transfer)\w* "
     r"(?:(?:you|dich|sie|of|with|for|in|the|your|an?|any|new|existing|work|employment"
     r"|obtain\w*|get\w*|bei\w*|deinem) ){0,5}"
     rf"{VISA}\b",
 )
 VISA_HOLDERS = pattern(rf"\b(?:{VISA}|opt ?(?:/|or|and|,)|on opt)")
 NOTHING_BUT_A_VISA = pattern(rf"\W*(?:sorry, )?no (?:work )?{VISA}(?: candidates| holders)?(?: please)?(?:\W*$|,| or )")
+ONLY_WITHOUT_A_VISA = pattern(
+    r"\b(?:only\b.{0,60}? who (?:\w+ ?)?|must )(?:not|n't) (?:need|require) (?:an? |any )?(?:\w+ )?(?:visa|work permit)"
+)
 IMMIGRATION = words(
     VISA, r"skilled worker|sponsor(?:ship)? licence|permis de travail|opt|international|foreign|overseas", WORK_RIGHT
 )
@@ -32,6 +36,7 @@ OTHER_SPONSORSHIP = pattern(
     r"\b(?:executive|event|brand|project|bank|bin|marketing|clearance|licen[sc]e|conference|tuition|gym|equipment"
     r"|certification|education|study|sports?) sponsorships?",
     r"\b\w++[- ]sponsored(?<!be sponsored)(?<!not sponsored)(?<!are sponsored)(?<!is sponsored)"
+    r"(?<!fully sponsored)"
     r"(?! (?:work |employment )?(?:visa|immigration|work auth))",
     r"sponsor\w*(?: (?!visa|immigr|work\b|employ)[\w.-]+){0,7}? (?:clearances?|banks?|events?|certifications?"
     r"|(?<!sponsor )(?<!sponsorship )licen[sc]es?|conferences?|qualifications?|degrees?|exams?)\b",
@@ -71,11 +76,15 @@ REJECTS = words(
     r"withdrawn|out of the question|(?:falls?|is|lies) (?:outside|beyond)|off the table|impossible|prohibit\w+"
     r"|preclude\w*|prevents?|unavailable",
     r"lacks?|refus\w+|out of scope|closed to|too \w+ to|rules? out|ruled out|abolished",
+    r"on (?:hold|pause)|frozen|cancell?ed|eliminated|halted",
 )
 DENIED_VERB = words(r"not|\w+n't|never")
 # To deny one of these is no refusal.
+DETERS = words(r"(?:stop|deter|discourage|keep|prevent) you|hold you back|put you off|against you")
 A_HINDRANCE = words(
-    r"problem|an issue|barrier|obstacle|concern|deal-?breaker|hesitate|shy|worry|afraid|refus\w+|ruled? out"
+    r"problem|an issue|barrier|obstacle|concern|deal-?breaker|hesitate|shy|worry|afraid|refus\w+|ruled? out",
+    r"out of the question|off the table|impossible|stopped|paused|frozen|suspended|discontinued",
+    DETERS.source,
 )
 
 # The employer's offer of it.
@@ -83,7 +92,8 @@ GRANTS = words(
     r"offer\w*|provid\w+|includ\w+|eligible|open to|support\w*|consider\w*|cover\w*|availab\w+|possible|given|issue",
     r"help\w*|assist\w*|handle|arrange\w*|receive|get|an option|on the table|(?:comes?|role|job|position) with"
     r"|sponsored|licensed",
-    r"(?:we|can|will|ll|do|does|may|also|and|\w+ly) sponsor|sponsors|will apply|take care|is\W*$",
+    r"(?:we|can|will|ll|do|does|may|also|just|and|\w+ly) sponsor|sponsors",
+    r"will (?:apply|secure|file|petition)|take care|is\W*$",
     r"(?:able|willing|happy|glad|pleased|prepared|ready|proud|position|ability|eager|plans?|intends?) to sponsor",
     r"bieten|unterstutz\w+|moglich|offrons|proposons|ofrecemos|disponible",
 )
@@ -136,6 +146,8 @@ def sponsors(clause: Clause, line: str) -> bool | None:
     clause = replace(clause, text=without_other_sponsorship(clause.text))
     text = clause.text
     at = mention_in(text, line)
+    if at is None and ONLY_WITHOUT_A_VISA.search(text):
+        return False
     if at is None and not clause.is_negated and "no " not in text:
         return None
     if UNSURE.search(text) or (HEDGE.search(text) and not THIS_ROLE.search(text)):
@@ -182,6 +194,8 @@ def outcome_of_need(clause: Clause, need: int | None) -> bool | None:
     text = clause.text
     if clause.answer is not None:
         return None  # "Will you need sponsorship? No" is a form for the candidate.
+    if DETERS.search(text):
+        return None
     if need is not None and (denial := MUST_NOT_NEED.search(text, 0, need)) and not ADMITS.search(denial[0]):
         return None if "if " in text[: denial.start()] else False
     main = clause.main

@@ -61,6 +61,10 @@ OFFICE_DAYS = pattern(
     rf"\bwork (?:from home|remotely) (?:up to )?(?!5|five)(?P<at_home>{DAYS}) days?{A_WEEK}",
     rf"\bhybrid\b[^.;]{{0,40}}?\b(?P<hybrid>{DAYS})\+? days? (?:in (?:the |our )?office|on-?site)",
 )
+OFFICE_WEEKDAYS = pattern(
+    r"\b(?:(?:in|from|at) (?:the|our) office|on[ -]?site|in[ -](?:person|office)),? (?:from )?"
+    r"(?:(?P<all>monday(?: ?- ?| to | through )friday)|(?:mon|tues)day(?=.*(?:home|remote)))"
+)
 SOME_DAYS = pattern(rf" (?:for |up to )*(?!5|five){DAYS} days?{A_WEEK}")
 # "A hybrid role that combines coding with sales" is about the work, not its place.
 MIXED_DUTIES = Pattern(r"hybrid \w+\b.{0,40}?\b(?:combin|blend|spanning|part )(?!.{0,40}(?:office|remote|home|site))")
@@ -126,10 +130,11 @@ def stated_mode(sentence: str) -> tuple[str, int] | None:
 
 
 def mode_by_office_days(sentence: str) -> tuple[str, int] | None:
-    match = OFFICE_DAYS.search(sentence) if "day" in sentence else None
+    match = OFFICE_DAYS.search(sentence) or OFFICE_WEEKDAYS.search(sentence) if "day" in sentence else None
     if not match or NOT_THE_RULE.search(sentence):
         return None
     clause, _ = clause_at(sentence, match.start())
     if clause.is_negated:
         return None
-    return "onsite" if match[str(match.lastgroup)] in ("5", "five") else "hybrid", match.start()
+    is_every_day = match.lastgroup == "all" or match[match.lastgroup or 0] in ("5", "five")
+    return "onsite" if is_every_day else "hybrid", match.start()

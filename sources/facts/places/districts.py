@@ -19,6 +19,8 @@ def without_districts(mentions: list[Mention]) -> list[Mention]:
     if mentions[1].is_code or not (mentions[0].readings and mentions[1].readings):
         return mentions
     first, second, *rest = mentions
+    if rest and not any(spot.city for spot in first.readings):  # "GBR-London-Canary Wharf"
+        return [first, *without_districts([second, *rest])]
     if is_a_district(first, of=second) or is_a_landmark(first, before=second) or is_a_namesake(first, before=second):
         return [second, *rest]
     return [first, *rest] if is_a_district(second, of=first) else mentions
