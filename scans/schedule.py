@@ -53,7 +53,8 @@ def next_interval(source: Source, *, busy: bool, prompt: str) -> timedelta:
     if busy or source.cost <= CHEAP_REQUESTS:
         return SHORTEST
     # A scan that was brought forward has not waited out its interval, so it cannot show that one to be too short.
-    return source.interval if prompt in LOOKS_PROMPTS else min(source.interval * 2, LONGEST)
+    growth = 1 if prompt in LOOKS_PROMPTS else 2
+    return min(source.interval * growth, LONGEST)
 
 
 def look_after_gap(source: Source, now: datetime) -> None:
@@ -62,12 +63,16 @@ def look_after_gap(source: Source, now: datetime) -> None:
 
 def fix_interval(source: Source, interval: timedelta | None, now: datetime) -> None:
     """Give it an operator's interval, which counts from its last success. None leaves the cadence to Ladder again."""
+    wait = interval or SHORTEST
     source.fixed_interval = interval
-    source.interval = interval or SHORTEST
+    # Silence is counted in intervals, so a shorter one applies to that only from the next success.
+    source.interval = max(source.interval, wait)
     source.look_every = source.next_look_at = None
     is_asked_for = source.scan_requested_at or source.prompt == Prompt.ASKED
-    if source.last_success_at and not (source.is_failing or is_asked_for):
-        source.next_scan_at = max(now, source.last_success_at + source.interval)
+    if source.is_failing:
+        source.next_scan_at = min(source.next_scan_at, now + max(wait, FIRST_RETRY))
+    elif source.last_success_at and not is_asked_for:
+        source.next_scan_at = max(now, source.last_success_at + wait)
         source.prompt = Prompt.DUE
         source.prompt_evidence = ""
 

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scans.claim import database_mode, require_permission
+from scans.gateway import throttle
 from scans.gateway.client import LOOK, Forbidden
 from scans.gateway.transport import Reply
 from scans.gateway.waiting import Stopped
@@ -19,7 +20,7 @@ from scans.looks import prompting
 from scans.looks.signs import Sign, sign_of
 from scans.models import Scan
 from scans.reading import FetchedPage
-from scans.recorder import Recorder
+from scans.recorder import Overtaken, Recorder
 from scans.walk import Walker, drive
 from sources.adapters.types import BrokenResponse, Request, Row
 from sources.db import bulk
@@ -31,6 +32,8 @@ from sources.text import text
 
 # Some vendors must first be asked for a token, or for the board's number.
 MOST_REQUESTS = 3
+# Looks and scans together are planned to take under half of a pace, so they would fill one that is slowed this much.
+TOO_SLOWED = 2
 log = logging.getLogger(__name__)
 
 
@@ -71,7 +74,7 @@ def take_look(look: Look) -> None:
     problem = ""
     try:
         sign = read_sign(look.source)
-    except Stopped:
+    except (Stopped, Overtaken):
         return
     except (Forbidden, BrokenResponse) as error:
         problem = str(error)
@@ -90,7 +93,7 @@ def take_look(look: Look) -> None:
 
 
 def read_sign(source: Source) -> Sign | None:
-    recorder = LookRecorder(Scan(source=source, started_at=timezone.now()), fenced=False)
+    recorder = LookRecorder(source)
     looker = Looker(recorder.scan, recorder)
     first = looker.first_page()
     is_unchanged = first.earlier is not None and first.earlier.body_id == first.sha256
@@ -111,6 +114,10 @@ def unknown_rows(source: Source, rows: list[Row]) -> list[Row]:
 
 class LookRecorder(Recorder):
     """It permits each request as a scan's does, and stores none: no fact ever comes from a look."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(Scan(source=source, generation=source.generation, started_at=timezone.now()))
+        self.renew_at = datetime.max.replace(tzinfo=UTC)  # It has no lease.
 
     def record(self, request: Request, reply: Reply, purpose: str) -> None:
         applied = self.applied.get(digest(request))
@@ -138,6 +145,8 @@ class Looker(Walker):
     def fetch_until_listed(self, request: Request) -> FetchedPage:
         if len(self.pages) >= MOST_REQUESTS:
             raise Forbidden("no_quota", f"No page of postings came within {MOST_REQUESTS} requests.")
+        if throttle.slowdown(throttle.current(self.adapter.limit_group(request.host))) >= TOO_SLOWED:
+            raise Forbidden("throttled", "The vendor has asked for fewer requests, so its pace is left to scans.")
         if not self.gateway.quota(request.host, self.purpose, 1):
             raise Forbidden("no_quota", "Looks have used their share of the vendor's limit.")
         fetched = self.fetch_page(request)

@@ -7,14 +7,16 @@ import pytest
 from django.utils import timezone
 
 from jobs.projector import project
-from ladder.actions.on_sources import decide_policy
+from ladder.actions.on_sources import decide_policy, pause
 from ladder.pipeline.scanning import run_scan
 from ladder.simulator.board import Answer
 from ladder.simulator.catalog import VENDORS
+from ladder.workers.line import host
 from ladder.workers.loop import WorkerLoop
 from ladder.workers.planning import plan_looks
 from scans import schedule
 from scans.claim import claim
+from scans.gateway import throttle
 from scans.looks import cadence, prompting
 from scans.looks.signs import Sign
 from scans.looks.taking import claim_looks, take_look
@@ -169,6 +171,29 @@ def test_a_look_waits_for_its_turn_at_the_host(rig, real_pace):
     assert timezone.now() - started > timedelta(seconds=0.5)
 
 
+def test_a_look_that_is_under_way_sends_nothing_once_its_source_is_paused(rig):
+    watched = looked_at(rig)
+    rig.wait(minutes=5)
+    [claimed] = claim_looks([watched.source_id], timezone.now()).values()
+    pause(watched.source)
+    rig.simulator.calls.clear()
+
+    take_look(claimed)
+
+    assert not rig.simulator.calls
+
+
+def test_a_vendor_that_has_slowed_its_pace_gets_no_looks_until_that_wears_off(rig):
+    watched = looked_at(rig, "lever")
+    for _ in range(3):
+        throttle.note_refusal(host(watched.source), most_pauses=7, retry_after=0, is_certain=True)
+    Source.objects.update(next_scan_at=timezone.now() + 12 * HOUR)
+
+    assert not look(rig, watched)
+    assert "fewer requests" in watched.source.look_error
+    assert look(rig, watched, minutes=60)
+
+
 def test_scheduled_scans_strike_a_posting_at_most_once_in_45_minutes(rig):
     watched = rig.watch(jobs=5)
     watched.take_down(1)
@@ -282,6 +307,21 @@ def test_a_short_interval_does_not_make_a_source_silent_sooner(rig):
 
     assert not Source.objects.silent(timezone.now() + 2 * HOUR)
     assert Source.objects.silent(timezone.now() + 4 * HOUR)
+
+
+@pytest.mark.parametrize("is_failing", [False, True])
+def test_taking_back_a_long_interval_ends_the_wait_and_makes_no_source_silent(rig, is_failing):
+    watched = rig.watch(jobs=1)
+    rig.run("interval", watched.name, "1440")
+    if is_failing:
+        watched.break_with("server_error")
+        watched.scan()
+    rig.wait(hours=10)
+
+    rig.run("interval", watched.name, "auto")
+
+    assert watched.source.next_scan_at <= timezone.now() + HOUR
+    assert not Source.objects.silent(timezone.now())
 
 
 @pytest.mark.parametrize("written", ["4", "1441", "soon", "7.5"])
