@@ -16,6 +16,8 @@ parser.add_argument(
         "peers",
         "fleet",
         "first_day",
+        "freshness",
+        "freshness_live",
         "limits",
         "web",
         "web_load",
