@@ -7,12 +7,17 @@ import msgspec
 from scans import compression
 from scans.models import AppliedPage
 from scans.reading import FetchedPage
+from sources.adapters.types import Page
 from sources.db import bulk
 from sources.db.statements import array, run
 from sources.models import Source
 
 LARGE_OUTLINE = 8000  # Bytes.
-MOST_CHANGED = 0.1
+# The changes are written again at each change of the page, so past this share it is cheaper to write the outline.
+MOST_CHANGED = 0.03
+# In place of a row's index where that is its position. Else one new row would change all those after it.
+BY_POSITION = -1
+OUTLINE = msgspec.msgpack.Decoder(Page)
 FORGET_PAGES = "DELETE FROM scans_appliedpage WHERE source_id = %s AND request_digest <> ALL(%s)"
 
 
@@ -54,4 +59,16 @@ def answer_of(page: FetchedPage) -> dict[str, str]:
 
 
 def outline_of(page: FetchedPage) -> bytes:
-    return msgspec.msgpack.encode(page.page.outline())
+    outline = page.page.outline()
+    for position, row in enumerate(outline.rows):
+        if row.index == position:
+            row.index = BY_POSITION
+    return msgspec.msgpack.encode(outline)
+
+
+def read_outline(applied: AppliedPage) -> Page:
+    outline = OUTLINE.decode(applied.present_outline)
+    for position, row in enumerate(outline.rows):
+        if row.index == BY_POSITION:
+            row.index = position
+    return outline

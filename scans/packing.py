@@ -7,8 +7,11 @@ from scans.models import Body
 from scans.models.body import chain_of, content_of
 
 SMALLEST_WORTH_COMPARING = 1000  # Bytes.
-LONGEST_STEP = 16
-WHOLE_EVERY = 256  # With the step, this bounds a chain at 20 bodies.
+# A version rests on the one that is the longest of these steps back that divides its number. Short steps store little,
+# and long ones keep the chain short: it takes at most 7 of the longest, and 6 of each other.
+STEPS = (49, 7, 1)
+WHOLE_EVERY = 392
+LONGEST_CHAIN = 20
 
 
 class Packed(NamedTuple):
@@ -41,7 +44,8 @@ def after(previous: str, content: bytes) -> Packed:
         return whole(content)
     version = chain[-1].version + 1
     chain = [body for body in chain if body.version <= base_version(version)]
-    if chain[-1].size < SMALLEST_WORTH_COMPARING:
+    # Only a chain that was begun with other steps can be too long.
+    if chain[-1].size < SMALLEST_WORTH_COMPARING or len(chain) >= LONGEST_CHAIN:
         return whole(content)
     try:
         differences = compression.differences(content, content_of(chain))
@@ -51,9 +55,8 @@ def after(previous: str, content: bytes) -> Packed:
 
 
 def base_version(version: int) -> int:
-    """The number without its lowest bit: 7 rests on 6, 6 on 4, and 4 on 0. So chains stay short, and steps small."""
-    lowest_bit = version & -version
-    return version - min(lowest_bit, LONGEST_STEP)
+    """15 rests on 14, 14 on 7, and 7 on 0."""
+    return version - next(step for step in STEPS if version % step == 0)
 
 
 def is_worth_it(differences: bytes, first: Body) -> bool:

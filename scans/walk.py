@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from datetime import timedelta
 from itertools import pairwise
 
-import msgspec
 from django.conf import settings
 
+from scans.applied_pages import read_outline
 from scans.followup import follow_up
 from scans.gateway.client import Forbidden, Postponed
 from scans.gateway.transport import Reply
@@ -18,7 +18,6 @@ from sources.adapters.types import BoardList, BrokenResponse, Incomplete, Page, 
 from sources.digests import digest
 from sources.text import text
 
-OUTLINE = msgspec.msgpack.Decoder(Page)
 MAX_BOARD_ROWS = 500_000
 LONGEST_GAP = timedelta(minutes=2)
 
@@ -150,7 +149,7 @@ class Walker:
     def outline_of(self, applied: AppliedPage | None) -> Page | None:
         """The page as it was last read, unless an older adapter read it."""
         if applied and applied.adapter_version == self.adapter.version:
-            return OUTLINE.decode(applied.present_outline)
+            return read_outline(applied)
         return None
 
 

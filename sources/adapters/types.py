@@ -177,9 +177,8 @@ class Page(Struct):
         return not (self.board_number or self.token or self.is_sitemap)
 
     def outline(self) -> "Page":
-        if self.rows_are_parts:
-            return self
-        rows = [msgspec.structs.replace(row, posting=None) for row in self.rows]
+        """A copy, without the postings unless they are needed to join rows."""
+        rows = [msgspec.structs.replace(row, posting=row.posting if self.rows_are_parts else None) for row in self.rows]
         return msgspec.structs.replace(self, rows=rows)
 
 

@@ -32,7 +32,8 @@ def test_storage_stops_growing_under_steady_edits(rig):
         sizes.append([*stored(), Scan.objects.count()])
 
     assert sizes[7][1:] == sizes[15][1:]
-    assert max(bodies for bodies, *_ in sizes) <= 8  # A month's versions, and the few that they are stored against.
+    # A month's versions begin at 12. The others are those that it is stored against.
+    assert sorted(Body.objects.filter(size__gt=1000).values_list("version", flat=True)) == [0, *range(7, 17)]
     assert rig.run("verify")["ok"]
     assert "Week 15" in rig.detail(watched.public_id(watched.board.live[0])).json()["description_html"]
 

@@ -4,9 +4,10 @@ import hashlib
 import random
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from scans import packing
+from scans.applied_pages import read_outline
 from scans.models import AppliedPage, Body, Snapshot
 from scans.models.body import chain_of
 
@@ -23,10 +24,10 @@ def store(content, previous=None):
 
 
 def test_a_long_history_keeps_short_chains_and_every_byte(db):
-    parts = [noise(number, 100) for number in range(300)]
+    parts = [noise(number, 100) for number in range(400)]
     written = {}
     previous = None
-    for version in range(270):
+    for version in range(400):
         parts[version] = noise(f"new {version}", 100)
         content = " ".join(parts).encode()
         previous = store(content, previous)
@@ -35,6 +36,16 @@ def test_a_long_history_keeps_short_chains_and_every_byte(db):
     assert Body.objects.filter(base=None).count() == 2
     assert max(len(chain_of(sha256)) for sha256 in written) == 20
     assert {body.sha256: body.content for body in Body.objects.all()} == written
+
+
+def test_a_chain_that_other_steps_began_stays_as_short(db, monkeypatch):
+    text = noise(0)
+    previous = None
+    monkeypatch.setattr(packing, "STEPS", (1,))
+    for version in range(25):
+        previous = store(f"{text} {version}".encode(), previous)
+
+    assert max(len(chain_of(body.sha256)) for body in Body.objects.all()) == 20
 
 
 def test_a_page_with_nothing_in_common_starts_a_new_chain(db):
@@ -74,7 +85,7 @@ def test_one_edit_stores_a_hundredth_of_the_page_and_keeps_its_outline(rig, larg
 
 def test_pruning_keeps_the_bases_that_are_needed_and_then_takes_the_whole_chain(rig, large):
     job = large.board.live[0]
-    for version in range(1, 8):
+    for version in range(1, 17):
         job.title = f"Version {version}"
         large.scan()
     rig.wait(days=31)
@@ -82,7 +93,7 @@ def test_pruning_keeps_the_bases_that_are_needed_and_then_takes_the_whole_chain(
 
     rig.run("prune")
 
-    assert sorted(Body.objects.filter(size__gt=1000).values_list("version", flat=True)) == [0, 4, 6, 7]
+    assert sorted(Body.objects.filter(size__gt=1000).values_list("version", flat=True)) == [0, 7, 14, 15, 16]
     assert rig.run("verify")["ok"]
     for number, job in enumerate(large.board.live):
         job.description = noise(f"rewritten {number}")
@@ -93,18 +104,48 @@ def test_pruning_keeps_the_bases_that_are_needed_and_then_takes_the_whole_chain(
     assert Body.objects.filter(size__gt=1000).count() == 1
 
 
-def test_a_damaged_base_is_reported_for_its_whole_chain_and_stops_no_scan(rig, large):
-    edit(large, 0)
+def test_an_outline_keeps_each_rows_place_and_a_new_first_row_changes_little_of_it(rig, large):
+    large.board.add("Newcomer")
+    large.board.live.insert(0, large.board.live.pop())
+
+    large.scan()
+
+    applied = AppliedPage.objects.get()
+    rows = read_outline(applied).rows
+    assert [(row.index, row.id) for row in rows] == list(enumerate(job.id for job in large.board.live))
+    assert len(applied.outline_changes) < 200
+
+
+@pytest.mark.parametrize(
+    ("damage", "unreadable"),
+    [
+        ("UPDATE scans_body SET compressed = 'x' WHERE version = 0", [0, 1, 2]),
+        ("UPDATE scans_body SET compressed = 'x' WHERE version = 1", [1, 2]),
+        ("DELETE FROM scans_body WHERE version = 0", [1, 2]),
+        ("DELETE FROM scans_body WHERE version = 1", [2]),
+        ("UPDATE scans_body SET base_id = sha256 WHERE version = 1", [1, 2]),
+    ],
+)
+def test_a_broken_chain_is_reported_from_the_break_on_and_stops_no_scan(rig, damage, unreadable):
+    watched = rig.watch()
+    for number in range(3):
+        watched.board.add(description=noise(number))
+    watched.scan()
+    edit(watched, 0)
+    edit(watched, 1)
+    pages = dict(Body.objects.filter(size__gt=1000).values_list("version", "sha256"))
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL session_replication_role = replica")
-        cursor.execute("UPDATE scans_body SET compressed = 'x' WHERE size > 1000 AND base_id IS NULL")
+        cursor.execute(f"{damage} AND size > 1000")
 
-    [breached] = [check for check in rig.run("verify")["checks"] if check["breaches"]]
-    scan = edit(large, 1)
+    report = rig.run("verify")
+    scan = edit(watched, 2)
 
-    assert breached["breaches"] == 2
+    [bodies] = [check for check in report["checks"] if check["rule"] == "A stored body has the hash that names it"]
+    assert (report["ok"], set(bodies["examples"])) == (False, {pages[version] for version in unreadable})
     assert scan.state == "committed"
     assert scan.snapshots.get(purpose="list").body.base is None
+    transaction.set_rollback(True)  # Or the foreign keys would be checked after the test.
 
 
 def test_detail_pages_store_what_they_share_once(rig):
