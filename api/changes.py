@@ -70,6 +70,8 @@ def read_page(changes: QuerySet[Change], search: JobFilterSet, cursor: str, size
     others = [row for row in looked_at if row.job_id not in wanted and row.kind != Change.Kind.OPENED]
     held = possibly_held(search, {row.job_id for row in others})
     leaving = {row.pk for row in others if row.job_id in held}
+    # After the former documents, since retention deletes those and marks the entry in one step.
+    leaving |= to_every_search({row.pk for row in others} - leaving)
     shown = [row for row in looked_at if row.job_id in wanted or row.pk in leaving]
     if len(shown) > size:
         shown = shown[:size]
@@ -88,6 +90,12 @@ def possibly_held(search: JobFilterSet, job_ids: set[UUID]) -> set[UUID]:
     query.update(search.data)
     kept = search.filters.keys() - {"q", "title", "ordering"}
     return former.ever_matching(parameters.changed(query, dropping=query.keys() - kept).urlencode(), job_ids)
+
+
+def to_every_search(numbers: set[int]) -> set[int]:
+    if not numbers:
+        return set()
+    return set(Change.objects.filter(pk__any=numbers, to_every_search=True).values_list("pk", flat=True))
 
 
 def entry_of(row: Any, job: PublishedJob | None, *, is_filtered: bool) -> FeedEntry:

@@ -83,7 +83,7 @@ class SearchDocument(JobColumns):
 class FormerDocument(models.Model):
     """What the filters read of a document that has changed or gone, apart from its words.
 
-    The change feed tells by these which searches a job has ever matched. Its cursors never expire, so these stay.
+    The change feed tells by these which searches a job has matched. They stay until it has long left the listing.
     """
 
     id = models.UUIDField(primary_key=True, help_text="A digest of the other columns.")
@@ -121,6 +121,7 @@ class Change(models.Model):
     listed_at = models.DateTimeField(null=True)
     due_on = models.DateField(null=True)
     heading = SearchVectorField(null=True)
+    to_every_search = models.BooleanField(db_default=False, help_text="Its job's former documents were pruned.")
 
     class Meta:
         indexes = [models.Index(fields=["id"], condition=Q(listed_at__isnull=False), name="change_reordered")]

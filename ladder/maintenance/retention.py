@@ -12,15 +12,19 @@ from django.utils import timezone
 
 from api.changes import LEAP
 from identity.rules import REPOST_WITHIN
+from jobs import former
+from jobs.models import FormerDocument
+from jobs.projector import batches
 from ladder.alerts import ending
 from ladder.models import Heartbeat
-from ladder.monitoring import heartbeat
+from ladder.monitoring import heartbeat, hourly_counts
 from scans import backstop
 from scans.models import Scan
 from sources.locks import lock_company
 from sources.models import Source
 
 BODIES_AT_ONCE = 500
+JOBS_AT_ONCE = 2000
 log = logging.getLogger(__name__)
 
 # A posting that closed long ago keeps its id, its job, its verification records and its last fields, but not its
@@ -98,10 +102,15 @@ UNCITED = """
     AND NOT EXISTS (SELECT FROM scans_body WHERE base_id = body.sha256)
 """
 # Only an entry that a later one for the same job supersedes, so that no cursor ever expires. The last entry before a
-# restore's leap stays too: `api.changes.is_lost` tells by it which cursors the backup knew.
+# restore's leap stays too: `api.changes.is_lost` tells by it which cursors the backup knew. An entry that
+# goes to every search is superseded only by another that does.
 CHANGES = """
     DELETE FROM jobs_change AS entry
-    WHERE at < %(cutoff)s AND EXISTS (SELECT FROM jobs_change WHERE job_id = entry.job_id AND id > entry.id)
+    WHERE at < %(cutoff)s
+        AND EXISTS (
+            SELECT FROM jobs_change
+            WHERE job_id = entry.job_id AND id > entry.id AND (to_every_search OR NOT entry.to_every_search)
+        )
         AND (SELECT min(id) FROM jobs_change WHERE id > entry.id) < entry.id + %(half_a_leap)s
 """
 
@@ -117,8 +126,10 @@ def prune() -> dict[str, int]:
             deleted.update(prune_company(company_id, now))
         except IntegrityError:  # A foreign key is the last guard of what is cited. The others can still be pruned.
             log.exception("Company %s was not pruned", company_id)
+    deleted.update(former_documents=prune_former_documents(cutoff))
     deleted.update(bodies=prune_bodies(), changes=execute(CHANGES, cutoff=cutoff, half_a_leap=LEAP // 2))
     ending.prune(now)
+    hourly_counts.prune(now)
     call_command("clearsessions")
     heartbeat.beat(Heartbeat.RETENTION)
     return dict(deleted)
@@ -134,6 +145,11 @@ def prune_company(company_id: int, now: datetime) -> dict[str, int]:
             "snapshots": execute(SNAPSHOTS, **given),
             "scans": execute(SCANS, **given),
         }
+
+
+def prune_former_documents(cutoff: datetime) -> int:
+    job_ids = list(FormerDocument.objects.values_list("job", flat=True).distinct())
+    return sum(former.forget(batch, cutoff) for batch in batches(job_ids, JOBS_AT_ONCE))
 
 
 def prune_bodies() -> int:

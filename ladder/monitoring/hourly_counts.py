@@ -11,6 +11,7 @@ from sources.locks import lock_name
 
 # Scans that began this long before the last count may have ended since.
 RECOUNT = timedelta(hours=2)
+KEPT = timedelta(days=30)  # Longer than the charts reach back.
 SCANS = """
     INSERT INTO ladder_hourlycount (hour, name, count)
     SELECT date_trunc('hour', started_at), state, count(*) FROM scans_scan
@@ -34,6 +35,12 @@ def update_counts() -> None:
         with connection.cursor() as cursor:
             cursor.execute(SCANS, [done["hour"] and done["hour"] - RECOUNT])
             cursor.execute(JOBS, [done["change"]])
+
+
+def prune(now: datetime) -> None:
+    """The row that says how far the feed has been counted stays, or all of it would be counted again."""
+    counted = HourlyCount.objects.aggregate(change=Max("last_change", default=0))["change"]
+    HourlyCount.objects.filter(hour__lt=now - KEPT).exclude(last_change=counted).delete()
 
 
 def by_day(since: datetime) -> dict[tuple[object, str], int]:

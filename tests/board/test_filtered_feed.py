@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from api import changes
 from jobs import projector
+from jobs.models import Change, FormerDocument
 from ladder.maintenance.retention import prune
 from ladder.pipeline.scanning import scan_source
 from sources import policy
@@ -178,6 +179,51 @@ def test_a_mirror_drops_a_job_that_reopened_outside_the_search_though_its_closin
     mirror.catch_up()
 
     assert mirror.jobs == {}
+
+
+def test_a_change_that_no_filter_reads_leaves_no_former_document(rig):
+    watched = rig.watch(jobs=2)
+    watched.board.live[0].description = "<p>Reworded.</p>"
+    watched.take_down(1)
+
+    watched.scan(times=3)
+
+    assert Change.objects.filter(kind="closed").exists()
+    assert not FormerDocument.objects.exists()
+
+
+@pytest.mark.parametrize("returns", [0, 1, 2])
+def test_former_documents_go_once_their_job_has_long_left_and_an_old_cursor_still_drops_it(rig, client, returns):
+    watched = rig.watch()
+    leaving, staying = (watched.board.add(f"{field} Intern") for field in ("Data", "Design"))
+    watched.scan()
+    mirror = Mirror(client, "level=internship")
+    mirror.catch_up()
+    leaving.title, staying.title = "Senior Analyst", "Senior Designer"
+    watched.scan()
+    watched.board.remove(leaving)
+    watched.scan(times=3)
+    assert prune()["former_documents"] == 0
+    rig.wait(days=31)
+    assert prune()["former_documents"] == 1
+    for number in range(returns):
+        leaving.location = PLACES[number]
+        watched.put_back([leaving])
+        watched.scan()
+        rig.wait(days=31)
+        watched.scan()
+        prune()
+        if number + 1 < returns:
+            watched.board.remove(leaving)
+            watched.scan(times=3)
+            rig.wait(days=31)
+            prune()
+
+    mirror.catch_up()
+
+    assert mirror.jobs == {}
+    assert FormerDocument.objects.filter(job=watched.public_id(staying)).count() == 1
+    assert Change.objects.filter(to_every_search=True).count() == 1
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from jobs.models import Change
 from jobs.projector import project
 from ladder.actions import on_sources
 from ladder.maintenance import retention
+from ladder.models import HourlyCount
+from ladder.monitoring import hourly_counts
 from ladder.pipeline import scanning
 from scans.claim import claim
 from scans.models import Body, Revision, Scan, Snapshot
@@ -209,3 +211,19 @@ def test_verify_names_each_kind_of_damage(rig, damage, rule):
 
     assert rule in rig.text("verify")
     assert rig.exit_code == 1
+
+
+def test_old_hourly_counts_go_and_nothing_is_counted_twice(rig):
+    watched = rig.watch(jobs=1)
+    watched.board.add()
+    watched.scan()
+    hourly_counts.update_counts()
+    rig.wait(days=31)
+    watched.scan()
+    hourly_counts.update_counts()
+
+    rig.run("prune")
+    hourly_counts.update_counts()
+
+    old = HourlyCount.objects.filter(hour__lt=timezone.now() - hourly_counts.KEPT)
+    assert list(old.values_list("name", "count")) == [("opened", 1)]

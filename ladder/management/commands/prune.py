@@ -9,4 +9,5 @@ class Command(LadderCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         deleted = prune()
-        self.report({"deleted": deleted}, [f"Deleted {', '.join(f'{n} {kind}' for kind, n in deleted.items())}."])
+        counts = ", ".join(f"{number} {kind.replace('_', ' ')}" for kind, number in deleted.items())
+        self.report({"deleted": deleted}, [f"Deleted {counts}."])
