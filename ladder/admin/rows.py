@@ -2,6 +2,7 @@
 
 import json
 from collections import deque
+from contextlib import suppress
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ladder.admin.base import ReadOnlyAdmin
 from scans.descriptions import text_of
 from scans.models import Revision
+from scans.models.body import DamagedBody
 from sources.text import markup
 
 
@@ -17,6 +19,9 @@ def show_row(pages: ReadOnlyAdmin, request: HttpRequest, snapshot_id: int, row: 
     revision = revisions.filter(snapshot=snapshot_id, row=row).first()
     if revision is None or revision.snapshot is None:
         raise Http404
+    entry = ""
+    with suppress(DamagedBody):  # The link to the whole response says so.
+        entry = entry_in(revision.snapshot.content, row, revision.occurrence.external_id)
     return pages.page(
         request,
         "admin/job/row.html",
@@ -24,7 +29,7 @@ def show_row(pages: ReadOnlyAdmin, request: HttpRequest, snapshot_id: int, row: 
         revision=revision,
         description=text_of(revision.pk),
         read={name.replace("_", " "): with_names(value) for name, value in revision.fields.items()},
-        entry=entry_in(revision.snapshot.content, row, revision.occurrence.external_id),
+        entry=entry,
     )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseGone
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
@@ -20,11 +20,13 @@ from ladder.admin.base import (
 )
 from ladder.admin.charts import Bar, chart
 from scans.models import Body, Scan
+from scans.models.body import DamagedBody
 from sources.adapters import ADAPTERS
 from sources.models import Source
 
 SCANS_CHARTED = 48
 JOBS_SHOWN = 50
+PLAIN_TEXT = "text/plain; charset=utf-8"
 
 
 def of_vendor(name: str) -> Callable[[Any], Any]:
@@ -85,4 +87,8 @@ class ScanAdmin(ReadOnlyAdmin):
         headers = {"Content-Security-Policy": "sandbox"}
         if "download" in request.GET:
             headers["Content-Disposition"] = f'attachment; filename="{sha256[:16]}.txt"'
-        return HttpResponse(get_object_or_404(Body, pk=sha256).content, "text/plain; charset=utf-8", headers=headers)
+        try:
+            content = get_object_or_404(Body, pk=sha256).content
+        except DamagedBody as damage:
+            return HttpResponseGone(str(damage), PLAIN_TEXT)
+        return HttpResponse(content, PLAIN_TEXT, headers=headers)

@@ -24,6 +24,7 @@ from scans import backstop, held_checks, holds, quarantines, spot_check
 from scans.evidence import absent_from, replacements
 from scans.followup.asking import can_ask
 from scans.models import Affected, Occurrence, Scan, Snapshot
+from scans.models.body import DamagedBody
 from scans.models.occurrence import last_sighting
 from scans.replay import reading_of
 from scans.stored_postings import open_postings
@@ -143,7 +144,11 @@ def raw_response(scan: Scan | None) -> Context:
 def excerpt_of(snapshot: Snapshot | None) -> Context:
     if snapshot is None or snapshot.body is None:
         return {}
-    return {"response": snapshot, "excerpt": snapshot.body.content[:EXCERPT_BYTES].decode(errors="replace")}
+    try:
+        excerpt = snapshot.body.content[:EXCERPT_BYTES].decode(errors="replace")
+    except DamagedBody as damage:
+        excerpt = str(damage)
+    return {"response": snapshot, "excerpt": excerpt}
 
 
 def mass_expiry_context(source: Source) -> Context:

@@ -1,6 +1,5 @@
 """Checking everything that must be true of the stored data."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -13,9 +12,9 @@ from jobs.canonical import derive
 from jobs.models import Job, SearchDocument
 from jobs.projector import within
 from jobs.scope import matching, stored_scope
-from scans import compression
+from scans.body_check import damaged_bodies
 from scans.descriptions import texts_of
-from scans.models import Body, Revision
+from scans.models import Revision
 from sources.models import Source
 
 EXAMPLES = 5
@@ -173,7 +172,7 @@ def verify() -> list[Check]:
         found[DOCUMENTED] = without_those_out_of_scope(found[DOCUMENTED])
         found["Every listed job is within the scope"] = listed_out_of_scope()
         found["An active job is what its postings give"] = list(jobs_that_differ())
-        found["A stored body has the hash that names it"] = list(corrupt_bodies())
+        found["A stored body has the hash that names it"] = list(damaged_bodies())
         found["A stored description reads as it was seen"] = list(damaged_descriptions())
     return [Check(rule, len(ids), [str(pk) for pk in ids[:EXAMPLES]]) for rule, ids in found.items()]
 
@@ -202,15 +201,6 @@ def jobs_that_differ() -> Iterator[object]:
     while stored := dict(islice(jobs, JOBS_AT_ONCE)):
         derived = {job["id"]: job["digest"] for job in derive(list(stored))}
         yield from (pk for pk, digest in stored.items() if derived.get(pk) != digest)
-
-
-def corrupt_bodies() -> Iterator[object]:
-    for body in Body.objects.iterator(20):
-        try:
-            if hashlib.sha256(body.content).hexdigest() != body.sha256:
-                yield body.sha256
-        except compression.Corrupt:
-            yield body.sha256
 
 
 def damaged_descriptions() -> Iterator[object]:

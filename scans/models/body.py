@@ -1,8 +1,11 @@
+import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.db import models
 
 from scans import compression
+from sources.adapters.types import BrokenResponse
 
 CHAIN = """
     WITH RECURSIVE chain AS (
@@ -12,6 +15,11 @@ CHAIN = """
     )
     SELECT * FROM chain ORDER BY version
 """
+
+
+class DamagedBody(BrokenResponse):
+    def __init__(self, sha256: str) -> None:
+        super().__init__("not_stored", f"The stored response {sha256} is damaged. Only a backup can bring it back.")
 
 
 class Body(models.Model):
@@ -29,7 +37,12 @@ class Body(models.Model):
 
     @property
     def content(self) -> bytes:
-        return content_of([*chain_of(self.base_id), self] if self.base_id else [self])
+        """The bytes that its hash names, and never any others."""
+        with suppress(compression.Corrupt):
+            content = content_of([*chain_of(self.base_id), self] if self.base_id else [self])
+            if hashlib.sha256(content).hexdigest() == self.sha256:
+                return content
+        raise DamagedBody(self.sha256)
 
 
 def chain_of(sha256: str) -> list[Body]:

@@ -100,6 +100,27 @@ def test_upkeep_finishes_a_widening_from_bytes_that_retention_kept_and_none_is_n
     assert breaches() == []
 
 
+def test_pruning_keeps_the_chain_under_a_deferred_posting_and_under_a_packed_description(rig, watched):
+    texts = {title: f"<p>{random.Random(title).randbytes(200).hex()}</p>" for title in ("Senior Chemist", "Lab Intern")}
+    watched.board.fill(20)
+    for title, text in texts.items():
+        watched.board.add("Senior Passer-by")  # Its own version of the page is then only a base.
+        watched.scan()
+        watched.board.live[-1].title = "Senior Resident"
+        watched.board.add(title, description=text)
+        watched.scan()
+    rig.wait(days=100)
+    watched.board.add("Later Intern")
+    watched.scan()
+
+    assert retention.prune()["snapshots"] >= 2
+    assert breaches() == []
+    assert Deferred.objects.filter(snapshot__body__base__isnull=False).exists()
+    set_scope(rig, "")
+    assert {title: text_of(Job.objects.get(title=title).description_id) for title in texts} == texts
+    assert breaches() == []
+
+
 def test_a_posting_that_is_found_after_the_first_scan_is_no_news_when_the_scope_widens(rig, watched):
     watched.board.add("Senior Latecomer")
     watched.scan()

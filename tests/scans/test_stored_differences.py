@@ -5,11 +5,14 @@ import random
 
 import pytest
 from django.db import connection, transaction
+from django.urls import reverse
 
-from scans import packing
+from ladder.admin.task_context import excerpt_of
+from scans import body_check, compression, packing
 from scans.applied_pages import read_outline
 from scans.models import AppliedPage, Body, Snapshot
-from scans.models.body import chain_of
+from scans.models.body import DamagedBody, chain_of
+from scans.rereading import parsed
 
 
 def noise(seed, size=1500):
@@ -36,6 +39,7 @@ def test_a_long_history_keeps_short_chains_and_every_byte(db):
     assert Body.objects.filter(base=None).count() == 2
     assert max(len(chain_of(sha256)) for sha256 in written) == 20
     assert {body.sha256: body.content for body in Body.objects.all()} == written
+    assert list(body_check.damaged_bodies()) == []
 
 
 def test_a_chain_that_other_steps_began_stays_as_short(db, monkeypatch):
@@ -46,6 +50,26 @@ def test_a_chain_that_other_steps_began_stays_as_short(db, monkeypatch):
         previous = store(f"{text} {version}".encode(), previous)
 
     assert max(len(chain_of(body.sha256)) for body in Body.objects.all()) == 20
+    monkeypatch.setattr(body_check, "LONGEST_CHAIN", 19)
+    assert list(body_check.damaged_bodies()) == [Body.objects.get(version=19).sha256]
+
+
+def test_bytes_that_unpack_but_are_not_those_of_their_hash_are_never_given_out(rig, admin_client):
+    watched = rig.watch(jobs=1)
+    snapshot = Snapshot.objects.get(purpose="list")
+    altered = compression.compress(snapshot.content + b" ")
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute("UPDATE scans_body SET compressed = %s WHERE sha256 = %s", [altered, snapshot.body_id])
+
+    with pytest.raises(DamagedBody):
+        _ = Body.objects.get(pk=snapshot.body_id).content
+    assert list(body_check.damaged_bodies()) == [snapshot.body_id]
+    assert list(parsed(watched.source, [snapshot.pk], watched.source.adapter.read_page)) == []
+    response = admin_client.get(reverse("admin:body", args=[snapshot.body_id]))
+    assert (response.status_code, "is damaged" in response.text) == (410, True)
+    assert admin_client.get(reverse("admin:row_of_job", args=[snapshot.pk, 0])).status_code == 200
+    assert "is damaged" in excerpt_of(Snapshot.objects.get(pk=snapshot.pk))["excerpt"]
 
 
 def test_a_page_with_nothing_in_common_starts_a_new_chain(db):

@@ -73,4 +73,5 @@ def test_a_released_database_is_restored_migrated_verified_and_rescanned(new_ins
     new_installation.run("review", "resolve", hold_task["id"], "confirm")
 
     assert len(listing(site)) == len(shown["jobs"]) - 4
+    new_installation.run("prune")
     new_installation.run("verify")
