@@ -1,168 +1,144 @@
-"""What a changing board stores: for one changed scan, and over 90 days at the churn of dated captures."""
+"""What changing boards store: for one scan, and over 90 days at the churn of dated captures."""
 
-import io
 import json
 import os
-import random
+import subprocess
 import sys
-from collections import defaultdict, deque
-from collections.abc import Callable
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from itertools import count, pairwise
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
 
-import time_machine
-from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
-
-from ladder.services.ready import ensure_database
-from ladder.simulator import Simulator
-from scripts.benchmarks.boards import Row, recorded_rows
+from scans.packing import WHOLE_EVERY
+from scripts.benchmarks.boards import Row
 from scripts.benchmarks.report import print_table
 
-CHANGED_SCANS = 100
-DAYS = 90
+ROOT = Path(__file__).parents[2]
+RUNS = Path(__file__).with_name("disk_runs.py")
+POSTINGS = 490
+DAYS = [30, 60, 90]
 FLEET = 5000
-LARGEST_SHOWN = 10
-HELD_BACK = 47  # Postings that are on no board at first, so that a new one is never a copy of a listed one.
-SIZES = "SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables"
-IDS = count(1_000_000)
+LARGEST_SHOWN = 8
+CHANGES = {
+    "leave": "nothing changed",
+    "edit": "one edited",
+    "remove": "one removed",
+    "add": "one added",
+    "replace": "one removed and one added",
+}
+# Today's changes add up to a chain's last version, which is the slowest to read. Before, every version was whole.
+SCANS = {
+    "before": dict.fromkeys(CHANGES, 10) | {"leave": 100},
+    "after": dict.fromkeys(CHANGES, WHOLE_EVERY // 4) | {"replace": WHOLE_EVERY // 4 - 1},
+}
+Result = dict[str, Any]
+Growth = dict[str, dict[str, int]]
+Capture = tuple[datetime, dict[int, Row]]
 
 
-class ChangingBoard:
-    def __init__(self, simulator: Simulator, name: str, samples: list[Row], size: int) -> None:
-        self.simulated = simulator.add("greenhouse", name)
-        self.random = random.Random(name)
-        self.unused = deque(samples)
-        self.rows = [self.new_row() for _ in range(min(size, len(samples) - HELD_BACK))]
-        self.render()
-        ladder("add_source", simulator.url(self.simulated), "--company", name, "--approve", "A simulated board.")
+class Churn(NamedTuple):
+    """A board's size, and its changes in a day. A restamp moves only the `updated_at` of some postings."""
 
-    def new_row(self) -> Row:
-        number = next(IDS)
-        return self.unused.popleft() | {"id": number, "requisition_id": f"R-{number}"}
+    size: int
+    replaced: float
+    edited: float
+    restamps: float
+    restamped_at_once: int
 
-    def post(self) -> None:
-        if self.unused:
-            self.rows.insert(self.random.randrange(len(self.rows)), self.new_row())
-
-    def remove(self) -> None:
-        gone = self.rows.pop(self.random.randrange(len(self.rows)))
-        self.unused.append(gone | {"title": f"{gone['title']} {self.random.getrandbits(16)}"})  # So no repost.
-
-    def replace(self) -> None:
-        self.remove()
-        self.post()
-
-    def edit(self) -> None:
-        row = self.random.choice(self.rows)
-        row["content"] += f"&lt;p&gt;Team {self.random.getrandbits(40)} is hiring.&lt;/p&gt;"
-
-    def render(self) -> None:
-        self.simulated.recording = json.dumps({"jobs": self.rows, "meta": {"total": len(self.rows)}}).encode()
+    @property
+    def postings_resent(self) -> float:
+        """In a day, if each change brings the whole page."""
+        return self.size * (2 * self.replaced + self.edited + self.restamps)
 
 
 def run(home: Path) -> None:
     captures = os.environ.get("LADDER_CAPTURES") or sys.exit("Set LADDER_CAPTURES to a folder of real responses.")
-    samples = recorded_rows(captures)
-    ensure_database()
-    with Simulator() as simulator, time_machine.travel(datetime(2027, 1, 4, tzinfo=UTC)) as clock:
-        settings.LADDER_FETCH_ORIGIN = simulator.origin
-        settings.LADDER_HOST_RATE = 0
-        settings.LADDER_CONCURRENCY = 1
-        ninety_days(simulator, clock, samples, dated_boards(captures), home)
-        board = ChangingBoard(simulator, "largest", samples, len(samples))
-        ladder("scan", "greenhouse:largest")
-        sql("ALTER SYSTEM SET autovacuum = off")
-        sql("SELECT pg_reload_conf()")
-        for change in (board.edit, board.replace):
-            one_change_a_scan(board, change, clock, home)
-
-
-def one_change_a_scan(
-    board: ChangingBoard, change: Callable[[], None], clock: time_machine.Traveller, home: Path
-) -> None:
-    """In a database with no free space. Until a vacuum, the old copies of rewritten rows count too."""
-    sql("VACUUM FULL")
-    before = sizes(home)
-    for _ in range(CHANGED_SCANS):
-        change()
-        board.render()
-        clock.shift(timedelta(hours=1))
-        ladder("scan", "greenhouse:largest")
-    heading = f"KB a scan: {change.__name__} one of {len(board.rows)} postings"
-    print_growth(f"{heading}, with no vacuum", before, sizes(home), CHANGED_SCANS * 1e3)
-    sql("VACUUM FULL")
-    print_growth(f"{heading}, after a full vacuum", before, sizes(home), CHANGED_SCANS * 1e3)
-
-
-def print_growth(heading: str, before: dict[str, int], after: dict[str, int], unit: float) -> None:
-    grown = sorted(((size - before[name], name) for name, size in after.items()), reverse=True)
-    print_table(["", heading], ([name, f"{size / unit:.1f}"] for size, name in grown[:LARGEST_SHOWN]))
-
-
-def ninety_days(
-    simulator: Simulator, clock: time_machine.Traveller, samples: list[Row], dated: dict[str, "Dated"], home: Path
-) -> None:
-    empty = sizes(home)
-    boards = {ChangingBoard(simulator, name, samples, one.size): one for name, one in dated.items()}
-    for hour in range(DAYS * 24):
-        for board, one in boards.items():
-            for change, hourly in ((board.post, one.turnover), (board.remove, one.turnover), (board.edit, one.edits)):
-                for _ in range(int(hourly + board.random.random())):
-                    change()
-            board.render()
-        ladder("scan")
-        clock.shift(timedelta(hours=1))
-        if hour % 24 == 23:
-            ladder("prune")
-            sql("VACUUM ANALYZE")
+    earlier = os.environ.get("LADDER_BEFORE")
+    versions = ({"before": Path(earlier).resolve()} if earlier else {}) | {"after": ROOT}
+    churns = {name: churn_of(found) for name, found in dated_captures(captures).items() if len(found) > 1}
+    mean = mean_of(list(churns.values()))
+    plan = {"churn": mean._asdict(), "days": DAYS}
+    with ThreadPoolExecutor(2 * len(versions)) as pool:
+        months = {name: pool.submit(measure, source, "days_of_churn", plan) for name, source in versions.items()}
+        scans = {
+            name: pool.submit(measure, source, "one_change_a_scan", {"size": POSTINGS, "scans": SCANS[name]})
+            for name, source in versions.items()
+        }
+    for name, pending in scans.items():
+        print_scans(name, pending.result())
     print_table(
-        ["board", "postings", "new a day", "edited a day"],
-        ([name, one.size, f"{one.turnover * 24:.1f}", f"{one.edits * 24:.1f}"] for name, one in dated.items()),
+        ["board", "postings", "replaced a day", "edited a day", "restamps a day", "postings in each"],
+        ([name, *(round(value, 1) for value in churn)] for name, churn in (churns | {"mean": mean}).items()),
     )
-    print_growth(f"GB for {FLEET:,} such boards after {DAYS} days", empty, sizes(home), 1e9 * len(boards) / FLEET)
+    for name, pending in months.items():
+        print_months(name, pending.result())
+    understated = fmean(churn.postings_resent for churn in churns.values()) / mean.postings_resent
+    print(f"Whole pages cost size times changes. For the captured boards, that is {understated:.1f} times the mean's.")
+    if not earlier:
+        print("To compare with an earlier version, set LADDER_BEFORE to a folder with its source.")
 
 
-class Dated:
-    """A board's size, and how many postings it replaces and edits in an hour, from its captures."""
-
-    def __init__(self, versions: list[tuple[datetime, dict[int, tuple[str, object]]]]) -> None:
-        hours = (versions[-1][0] - versions[0][0]) / timedelta(hours=1)
-        steps = [(old, new) for (_, old), (_, new) in pairwise(versions)]
-        self.size = len(versions[-1][1])
-        self.turnover = sum(len(old.keys() ^ new.keys()) for old, new in steps) / 2 / hours
-        self.edits = sum(old[key] != new[key] for old, new in steps for key in old.keys() & new.keys()) / hours
+def measure(source: Path, method: str, arguments: dict[str, object]) -> Result:
+    own_python = source / ".venv/bin/python"
+    python = own_python if own_python.exists() else sys.executable
+    command = [str(python), "-P", str(RUNS), method, json.dumps(arguments)]
+    result: Result = json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(source)}))
+    return result
 
 
-def dated_boards(captures: str) -> dict[str, Dated]:
-    versions = defaultdict(list)
+def print_scans(name: str, result: Result) -> None:
+    print_growth(f"{name}: KB a scan of {POSTINGS} postings", result["growth"], CHANGES, 1e3)
+    whole = result["whole"] / 1e3
+    print(f"The whole page is stored in {whole:.0f} KB. Its last version took {result['read_seconds']:.3f} s to read.")
+    if name == "after":
+        print(f"One version in {WHOLE_EVERY} is whole, which adds {whole / WHOLE_EVERY:.1f} KB to each changed scan.")
+    print()
+
+
+def print_months(name: str, result: Result) -> None:
+    print(f"Run: the mean board, for {max(DAYS)} simulated days and {result['scans']:,} scans, pruned daily.")
+    print(f"Scaled: its bytes, times {FLEET:,}.\n")
+    columns = {str(day): f"day {day}" for day in DAYS}
+    print_growth(f"{name}: GB for {FLEET:,} boards", result["growth"], columns, 1e9 / FLEET)
+
+
+def print_growth(heading: str, growth: Growth, columns: dict[str, str], unit: float) -> None:
+    last = growth[list(columns)[-1]]
+    totals = ["database", "backup"]
+    tables = sorted(last.keys() - totals, key=last.__getitem__, reverse=True)[:LARGEST_SHOWN]
+    rows = ([name, *(f"{growth[key][name] / unit:.1f}" for key in columns)] for name in [*totals, *tables])
+    print_table([heading, *columns.values()], rows)
+
+
+def dated_captures(captures: str) -> dict[str, list[Capture]]:
+    found = defaultdict(list)
     for path in sorted(Path(captures, "greenhouse").glob("*.????-??-??T????.json")):
         name, moment, _ = path.name.split(".")
-        jobs = {job["id"]: (job["title"], job["location"]) for job in json.loads(path.read_bytes())["jobs"]}
-        versions[name].append((datetime.strptime(moment, "%Y-%m-%dT%H%M").replace(tzinfo=UTC), jobs))
-    return {name: Dated(found) for name, found in versions.items() if len(found) > 1}
+        rows = {row["id"]: row for row in json.loads(path.read_bytes())["jobs"]}
+        found[name].append((datetime.strptime(moment, "%Y-%m-%dT%H%M").replace(tzinfo=UTC), rows))
+    return found
 
 
-def ladder(*arguments: object) -> None:
-    call_command(*map(str, arguments), stdout=io.StringIO())
+def churn_of(captures: list[Capture]) -> Churn:
+    days = (captures[-1][0] - captures[0][0]) / timedelta(days=1)
+    came_or_went = edited = 0
+    new_stamps = []
+    for (_, old), (_, new) in pairwise(captures):
+        came_or_went += len(old.keys() ^ new.keys())
+        for key in old.keys() & new.keys():
+            if any(old[key][field] != new[key][field] for field in ("title", "location")):
+                edited += 1
+            elif old[key]["updated_at"] != new[key]["updated_at"]:
+                new_stamps.append(new[key]["updated_at"])
+    hours = len({datetime.fromisoformat(stamp).replace(minute=0, second=0) for stamp in new_stamps})
+    at_once = round(len(new_stamps) / max(hours, 1))
+    return Churn(len(captures[-1][1]), came_or_went / 2 / days, edited / days, hours / days, at_once)
 
 
-def sql(statement: str) -> list[tuple[str, int]]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement)
-        return cursor.fetchall() if cursor.description else []
-
-
-def sizes(home: Path) -> dict[str, int]:
-    tables = dict(sql(SIZES))
-    return tables | {"the database": sum(tables.values()), "a backup": backup_size(home)}
-
-
-def backup_size(home: Path) -> int:
-    path = home / f"{next(IDS)}.dump"
-    ladder("backup", path)
-    size = path.stat().st_size
-    path.unlink()
-    return size
+def mean_of(churns: list[Churn]) -> Churn:
+    size, replaced, edited, restamps, _ = map(fmean, zip(*churns, strict=True))
+    at_once = fmean([churn.restamped_at_once for churn in churns], [churn.restamps for churn in churns])
+    return Churn(round(size), replaced, edited, restamps, round(at_once))
