@@ -87,7 +87,7 @@ CUES = {
     ),
     Topic.DEADLINE: [f"{word} {month}" for word in ("by", "before", "close", "through") for month in BEGIN_A_DATE]
     + listed(
-        "accepted after|accepted from|applications open|are open from|is open from|"
+        "accepted after|accepted from|applications open|are open from|up to and incl|is open from|"
         "deadline|apply by|apply before|apply no later|closing date|close date|end date|close on|closes|will close"
         "|to close|applications close|expire|until|accepted through|applications through|open through"
         "|application by|applications by|submitted by|received by|applications due|are due|last day to|date limite"

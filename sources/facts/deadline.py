@@ -33,12 +33,12 @@ LEADS_TO_A_DEADLINE = pattern(
     rf"\b{PAPERS}\b[^;]{{0,60}}?\b(?:(?:accepted|received|submitted|taken|sent|in|arrive|reach us)(?: \w+){{0,4}}? "
     r"(?:until|through|by|before|prior to|no later than|till)|due)\b",
     rf"\b(?:accept\w*|submit|send|tak(?:e|ing)|get|complete)(?: \w+){{0,3}} {PAPERS}(?: [\w-]+){{0,6}}? "
-    r"(?:until|through|by|before|no later than)\b",
+    r"(?:until|through|by|before|no later than|up to)\b",
     rf"\b(?:open (?:for|to) {PAPERS} (?:until|through)|cut-?off(?: date)? for {PAPERS})",
     r"\b(?:have until|submit (?:by|before))(?=[^;]{5,40} to (?:apply|be considered|submit your appl))",
     rf"\bclose (?:this|the) {APPLICATIONS}",
     rf"\b(?:stop|cease)s? (?:accepting|taking|reviewing) (?:\w+ )?{PAPERS}",
-    rf"(?P<after>\b{PAPERS}(?: \w+){{0,4}} after)\b",
+    rf"(?P<after>\b{PAPERS}(?: \w+){{0,6}} after)\b",
     rf"(?P<window>\b{APPLICATIONS} (?:window|period|dates|runs?"
     r"|(?:portal |form )?(?:will be |are |is )?(?:accepted|open))"
     r"|^\W*applications:|\bapply (?:between|from)"

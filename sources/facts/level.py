@@ -18,7 +18,7 @@ from sources.facts.words import Substrings, words
 
 FROM_VENDOR = Rule("level.vendor", 1)
 FROM_TITLE = Rule("level.title", 3)
-FROM_TEXT = Rule("level.text", 3)
+FROM_TEXT = Rule("level.text", 4)
 
 
 class Level(StrEnum):

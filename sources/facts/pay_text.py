@@ -61,13 +61,14 @@ PAYDAY = pattern(
     r"\((?:bi|semi)?-?(?:week|month)ly pay(?:roll|checks?)?\)",
 )
 CEILING = pattern(
-    r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}|as much as|not (?:to )?exceed|no (?:more|higher) than|jusqu'a|bis zu"
+    r"(?:up to|\bmax(?:imum|\.)?(?: [a-z]+){0,3}(?:(?: [a-z]+){1,3} is)?"
+    r"|as much as|not (?:to )?exceed|no (?:more|higher) than|jusqu'a|bis zu"
     r"|(?:capped|caps(?: out)?|tops out|maxes out) at"
     r"|hasta):? $"
 )
 FLOOR = pattern(
     r"(?:from|starting(?: at)?|(?:start|begin)(?:s|ning)? at|at least|no (?:less|lower) than|upwards of"
-    r"|\bmin(?:imum|\.)?(?: [a-z]+){0,3}"
+    r"|\bmin(?:imum|\.)?(?: [a-z]+){0,3}(?:(?: [a-z]+){1,3} is)?"
     r"|a partir de|\bab|mindestens|desde):? $"
 )
 OR_MORE = pattern(
@@ -87,7 +88,7 @@ ALL_SUMS_ARE_IN = pattern(
 TO_THE_HOLDER = pattern(
     r"\b(?:this|the) (?:\w+ )?(?:role|position|job|internship|opportunity)|\binterns?(?:hip)?\b|\bwe (?:offer|provide)"
     r"|\byou(?:'ll| will)? (?:get|receive|make)|(?<![^i]s )\brange\b|\b(?:hourly|annual|monthly|weekly)\W*$"
-    r"|^\W*(?:start(?:s|ing) (?:at|from)|from) $"
+    r"|^\W*(?:(?:start|begin)(?:s|n?ing) (?:at|from)|from) $"
 )
 IS_A_SENTENCE = pattern(
     r"\b(?:is|are|was|were|will|can|has|have|we|our|you|they|who|that|the|a|an|of|for|at|than)\b[^:]*$"
@@ -377,6 +378,6 @@ def periods_announced(folded: str) -> list[str | None]:
 def bounds(before: str, after: str, money: Sum) -> tuple[float | None, float | None]:
     if money.high:
         return money.low, money.high
-    if CEILING.search(before[-32:]):
+    if CEILING.search(before[-50:]):
         return None, money.low
-    return money.low, None if FLOOR.search(before[-32:]) or OR_MORE.match(after) else money.low
+    return money.low, None if FLOOR.search(before[-50:]) or OR_MORE.match(after) else money.low

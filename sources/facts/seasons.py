@@ -33,7 +33,6 @@ ANY_SEASON = pattern(rf"\b{SEASON}")
 NEXT_YEAR = r"(?: ?[-/] ?(?:20|')?(?P<{}>[2-9]\d)(?!\d))?"
 TERM = pattern(
     rf"\b(?P<seasons>{SEASON_LIST})(?: (?:semester|term|quarter|session|of|de|del|intern(?:ship)?s?|co-?op)){{0,2}}"
-    r"(?: in(?= 20))?"
     rf"(?:[ ,(-]{{0,3}}20| ?')(?P<year>[2-9]\d)(?!\d){NEXT_YEAR.format('next')}",
     rf"\b20(?P<year_first>[2-9]\d){NEXT_YEAR.format('next_first')}[ -]{{1,3}}(?P<seasons_after>{SEASON_LIST})"
     r"(?![ ,-]{0,3}20\d\d)",
