@@ -36,7 +36,7 @@ def test_every_fact_has_a_finding_that_names_its_rule_and_evidence():
     assert msgspec.structs.astuple(findings["sponsorship"]) == (
         "offered",
         "sponsorship.text",
-        3,
+        4,
         "description",
         "We sponsor visas.",
     )
