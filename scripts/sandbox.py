@@ -13,7 +13,7 @@ from ladder.config.environment import isolate
 def set_up(name: str, home: Path | None = None) -> Path:
     """Point this process and its children at a data folder, by default a new one. Call it before importing a model."""
     home = home or Path(tempfile.mkdtemp(prefix=f"ladder-{name}-"))
-    inputs = {name: os.environ.get(name, "") for name in ("LADDER_CAPTURES", "LADDER_LABELLED", "LADDER_BEFORE")}
+    inputs = {name: os.environ.get(name, "") for name in ("LADDER_CAPTURES", "LADDER_LABELLED")}
     isolate(home)
     os.environ.update(inputs)
     os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"

@@ -32,7 +32,11 @@ from scripts.benchmarks.boards import Row, recorded_rows
 
 # Postings that are on no board, so that a new one is never a copy of one that its page's base has.
 HELD_BACK = 57
-SIZES = "SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables"
+# The charts' counts grow by the hour, however many boards and scans there are.
+SIZES = """
+    SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables
+    WHERE relname NOT IN ('ladder_hourlycount', 'ladder_tally')
+"""
 OPEN = "SELECT count(*) FROM scans_occurrence WHERE status = 'active' AND last_seen_at IS NULL"
 NOT_COMMITTED = "SELECT state, reason FROM scans_scan WHERE state <> 'committed'"
 LATEST_PAGE = "SELECT body_id FROM scans_snapshot WHERE purpose = 'list' ORDER BY id DESC LIMIT 1"
@@ -102,6 +106,7 @@ class Run:
         self.home = home
         self.simulator = simulator
         self.clock = clock
+        self.prompted = 0  # Scans that a look brought forward.
 
     def one_change_a_scan(self, size: int, scans: dict[str, int]) -> dict[str, Any]:
         """Bytes for each scan, in a database with no free space and no vacuum. Old copies of rows count too."""
@@ -109,14 +114,18 @@ class Run:
         sql("SELECT pg_reload_conf()")
         board = ChangingBoard(self.simulator, "largest", size)
         growth = {}
+        sql("VACUUM FULL ANALYZE")
+        before = self.sizes()
         for change, times in scans.items():
-            sql("VACUUM FULL ANALYZE")
-            before = self.sizes()
             for _ in range(times):
                 getattr(board, change)()
                 board.render()
                 self.scan_when_due(board)
             growth[change] = {name: (size - before[name]) // times for name, size in self.sizes().items()}
+            sql("VACUUM FULL ANALYZE")
+            compacted = self.sizes()
+            growth[change]["database, compacted"] = (compacted["database"] - before["database"]) // times
+            before = compacted
         check([board])
         return {"growth": growth, "whole": sql(LARGEST_BODY)[0][0], "read_seconds": seconds_to_read_latest_page()}
 
@@ -137,7 +146,7 @@ class Run:
                 growth[str(day)] = {name: size - before[name] for name, size in self.sizes().items()}
         self.scan_when_due(board)
         check([other, board])
-        return {"growth": growth, "scans": board.sources.get().generation}
+        return {"growth": growth, "scans": board.sources.get().generation, "prompted": self.prompted}
 
     def live_a_day(self, board: ChangingBoard, churn: dict[str, Any]) -> None:
         """Only the first look after a change is taken. Any other would store nothing."""
@@ -157,6 +166,7 @@ class Run:
                 self.scan_when_due(board)
             elif soonest == look_at:
                 look_at_board(source.pk)
+                self.prompted += board.sources.get().next_scan_at < source.next_scan_at
             else:
                 return
             has_news = soonest == change_at
