@@ -57,7 +57,7 @@ def read_page(changes: QuerySet[Change], search: JobFilterSet, cursor: str, size
     if cursor == "latest":
         return FeedPage([], newest_change(), has_more=False)
     start = read_cursor(cursor)
-    is_filtered = bool(search.chosen.keys() - {"ordering"})
+    is_filtered = bool(search.chosen.keys() - {"ordering", "exact"})
     most = LOOKED_AT if is_filtered else size
     later = changes.filter(pk__gt=start).values_list(*COLUMNS, named=True)
     rows = list(later[: most + 1])

@@ -38,16 +38,26 @@ class JobPagination(KeysetPagination):
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         query = request.query_params
-        page = paging.paginate(queryset, view.search, parameters.page_size(query), query.get("cursor"))
-        self.next_page = addresses.next_page(request, query, page.next_cursor)
-        self.previous_page = addresses.next_page(request, query, page.previous_cursor)
+        page = paging.paginate(queryset, view.search, parameters.page_size(query), query.get("cursor"), may_stop=True)
+        self.about_page = {
+            "next": addresses.next_page(request, query, page.next_cursor),
+            "previous": addresses.next_page(request, query, page.previous_cursor),
+            "cut_short": page.is_cut_short,
+            "partly_ranked": page.is_partly_ranked,
+        }
         return page.jobs
 
     def get_paginated_response(self, data: Any) -> Response:
-        return Response({"next": self.next_page, "previous": self.previous_page, "results": data})
+        return Response({**self.about_page, "results": data})
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
-        return object_of(next=address_of("next"), previous=address_of("previous"), results=schema)
+        return object_of(
+            next=address_of("next"),
+            previous=address_of("previous"),
+            cut_short=flag("The search stopped before the page was full. It goes on at the following page."),
+            partly_ranked=flag("So many jobs match that relevance ranks only the newest. The others follow them."),
+            results=schema,
+        )
 
 
 class CompanyPagination(KeysetPagination):
@@ -82,6 +92,10 @@ class ChangePagination(KeysetPagination):
 
 def address_of(page: str) -> dict[str, Any]:
     return {"type": ["string", "null"], "description": f"The address of the {page} page."}
+
+
+def flag(description: str) -> dict[str, Any]:
+    return {"type": "boolean", "description": description}
 
 
 def object_of(**properties: dict[str, Any]) -> dict[str, Any]:

@@ -180,6 +180,10 @@ class AdviceSerializer(Serializer):
     spelling = SpellingSerializer(allow_null=True)
     shorter = SpellingSerializer(many=True, help_text="`q` without one thing that it asks for. The best first.")
     removals = RemovalSerializer(many=True, help_text="The most helpful first, and `q` last.")
+    estimated = serializers.BooleanField(
+        help_text="Whether any count came from a sample. Advice that adds only a few jobs can then be missing."
+    )
+    note = serializers.CharField(allow_null=True, help_text="For a person, about a part of `q` that was left out.")
 
 
 class ByFilterSerializer(Serializer):
@@ -193,4 +197,8 @@ class FacetsSerializer(Serializer):
     facets = ByFilterSerializer()
     more = serializers.DictField(
         child=serializers.IntegerField(), help_text="By filter, how many rarer values are not listed."
+    )
+    estimated = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="Which of `total`, `families` and the filters were counted in a sample.",
     )

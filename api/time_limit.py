@@ -40,13 +40,20 @@ class TimeLimit:
             self.is_set = True
         started = time.monotonic()
         try:
-            return execute(*statement)
-        except OperationalError as error:
-            if isinstance(error.__cause__, QueryCanceled):
-                raise TooSlow from error
-            raise
+            with as_too_slow():
+                return execute(*statement)
         finally:
             self.spent += time.monotonic() - started
+
+
+@contextmanager
+def as_too_slow() -> Iterator[None]:
+    try:
+        yield
+    except OperationalError as error:
+        if isinstance(error.__cause__, QueryCanceled):
+            raise TooSlow from error
+        raise
 
 
 def tell_server(setting: str) -> None:

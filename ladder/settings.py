@@ -157,6 +157,7 @@ TEMPLATES = [
             ],
             "libraries": {
                 "durations": "ladder.admin.durations",
+                "numbers": "api.site.numbers",
                 "navigation": "ladder.admin.navigation",
                 "workers": "ladder.admin.workers",
             },

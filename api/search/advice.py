@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from rest_framework.exceptions import ValidationError
 
-from api.search import facets, permission, query_plan
+from api.search import facets, permission, places, query_plan
 from api.search.filters import JOINT_FILTERS, OPTIONS, JobFilterSet
 from api.search.orders import NEWEST
+from api.search.samples import is_estimate
 from api.search.words import conditions, spelling
 from api.search.words.reading import Query, Term
 
@@ -34,14 +35,24 @@ class Advice:
     spelling: Spelling | None
     shorter: list[Spelling]
     removals: list[Removal]
+    estimated: bool  # Some count is from a sample, which may have missed the few jobs that a change would add.
+    note: str | None
 
 
-def advice_for(search: JobFilterSet) -> Advice:
+def advice_for(search: JobFilterSet, total: int | None = None) -> Advice:
+    """`total` is the number of its matches, if the caller knows that."""
     restrictions = permission.restrictions(search.now)
-    total = facets.count_jobs(search, restrictions)
-    shorter = [one for one in shorter_words(search, restrictions) if one.count > total]
-    removals = [one for one in removals_from(search, restrictions) if one.count > total]
-    return Advice(spelling_for(search, restrictions), shorter, removals)
+    total = facets.count_jobs(search, restrictions) if total is None else total
+    shorter, removals = shorter_words(search, restrictions), removals_from(search, restrictions)
+    corrected = spelling_for(search, restrictions)
+    counts = [total, *(one.count for one in shorter), *(one.count for one in removals), corrected and corrected.count]
+    return Advice(
+        corrected,
+        [one for one in shorter if one.count > total],
+        [one for one in removals if one.count > total],
+        estimated=any(map(is_estimate, counts)),
+        note=f"{search.near_me!r} was left out. {places.WHERE_ARE_YOU}" if search.near_me else None,
+    )
 
 
 def shorter_words(search: JobFilterSet, restrictions: str) -> list[Spelling]:
@@ -85,4 +96,4 @@ def with_count(search: JobFilterSet, text: str, restrictions: str) -> Spelling |
 
 def is_found(term: Term, search: JobFilterSet) -> bool:
     matches = conditions.with_words(search.queryset, Query([[term]], []), search.now)
-    return bool(query_plan.in_order(matches, NEWEST, None, limit=1))
+    return bool(query_plan.in_order(matches, NEWEST, None, limit=1, when_rare=matches))

@@ -6,14 +6,13 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Q
 from msgspec import structs
 
 from api.published import Family, PublishedJob
 from api.search import positions, publication, reorderings
-from api.search.filters import JobFilterSet
 from api.search.orders import Key, job_id_of
 from api.search.publication import Documents
+from api.search.query_plan import Seeker
 from api.search.traversals import Traversal
 
 MOST_OTHERS = 50
@@ -28,8 +27,13 @@ class Group(NamedTuple):
     family: int | None = None  # A document has none until an upgrade has rewritten it.
 
 
-def next_groups(documents: Documents, search: JobFilterSet, traversal: Traversal, limit: int) -> list[Group]:
-    """Read on through the jobs until enough of them lead a family. The others have been shown with their leaders."""
+def next_groups(
+    documents: Documents, seeker: Seeker, traversal: Traversal, limit: int
+) -> tuple[list[Group], Key | None]:
+    """Read on through the jobs until enough of them lead a family. The others have been shown with their leaders.
+
+    Also gives the place where the search stopped, if it did so with too few.
+    """
     order = traversal.direction
     met: list[Group] = []
     reached = traversal.after
@@ -37,17 +41,19 @@ def next_groups(documents: Documents, search: JobFilterSet, traversal: Traversal
     while True:
         families = [group.family for group in met if group.family is not None]
         unmet = documents.exclude(family__any=families) if families else documents
-        keys = positions.next_keys(unmet, search, replace(traversal, after=reached), batch)
+        keys, stopped_at = positions.next_keys(unmet, seeker, replace(traversal, after=reached), batch)
         met += groups_of(keys, documents, traversal)
         ahead = [group for group in met if order.is_after(group.key, traversal.after)]
         ahead.sort(key=lambda group: group.key, reverse=order.descending)
-        if len(keys) < batch:
-            return ahead[:limit]
-        reached = keys[-1]
+        if len(keys) < batch and not stopped_at:
+            return ahead[:limit], None
+        reached = stopped_at or keys[-1]
         # Going backwards, a family is met at its last job, so its leader can lie beyond jobs that are yet unread.
         settled = [group for group in ahead if not order.is_after(group.key, reached)]
         if len(settled) >= limit:
-            return settled[:limit]
+            return settled[:limit], None
+        if stopped_at:
+            return settled, stopped_at
         batch = min(batch * 2, LARGEST_BATCH)
 
 
@@ -89,8 +95,3 @@ def read_leaders(groups: list[Group], now: datetime) -> list[PublishedJob]:
             others = [jobs[job_id] for job_id in group.other_ids if job_id in jobs]
             leaders.append(structs.replace(leader, family=Family(1 + len(group.other_ids), others)))
     return leaders
-
-
-def count(documents: Documents) -> int:
-    sizes = documents.aggregate(known=Count("family", distinct=True), alone=Count("status", filter=Q(family=None)))
-    return int(sizes["known"] + sizes["alone"])

@@ -24,17 +24,24 @@ from api.search.filter_types import AnyOfFilter, DaysFilter, Option, read_countr
 from api.search.publication import NO_DEADLINE, UNDATED, Documents
 from api.search.selections import UNKNOWN, selection_of
 from api.search.strict import StrictFilterSet
+from api.search.time_allowed import TimeAllowed
 from api.search.words import conditions, reading, syntax
 from sources.facts.pay import IN_A_YEAR, PERIODS
 from sources.facts.summary import WORK_MODES, Category, Degree, Level, Program, Sponsorship
 
 ORDERINGS = ("newest", "deadline", "relevance")
 # They narrow nothing.
-OPTIONS = ("ordering", "group")
+OPTIONS = ("ordering", "group", "exact")
 LONGEST_QUERY = 200
 MOST_YEARS = 100
+COUNTING_SECONDS = 0.06  # For all the exact counts of one request, in a large listing.
 # Parameters that make one filter together, by the name of the first.
 JOINT_FILTERS = {"currency": ("currency", "min_pay", "pay_period"), "near": ("near", "within_km")}
+# The filters that read a document's tags.
+BY_TAGS = {
+    *("category", "program", "term", "degree", "graduation_year", "max_experience"),
+    *("country", "region", "city", "near", "work_mode", "sponsorship", "currency"),
+}
 
 
 class JobFilterSet(StrictFilterSet):
@@ -97,10 +104,15 @@ class JobFilterSet(StrictFilterSet):
     ordering = Option(
         label="`newest` by default. `deadline` is soonest first, and doubtful ones last.", choices=ORDERINGS
     )
+    exact = Option(
+        label="`true` estimates no count, cuts no page short and ranks every match, which can take seconds.",
+        choices=["true"],
+    )
 
     def __init__(self, *args: Any, now: datetime | None = None, **options: Any) -> None:
         super().__init__(*args, **options)
         self.now = now or timezone.now()
+        self.counting_time = TimeAllowed(COUNTING_SECONDS)  # Those that `changed` makes share it.
 
     def check(self) -> None:
         super().check()
@@ -133,6 +145,30 @@ class JobFilterSet(StrictFilterSet):
     def is_grouped(self) -> bool:
         return "group" in self.chosen
 
+    @property
+    def near_me(self) -> str:
+        """Such words in `q`, unless a place is named too."""
+        return "" if self.near else self.query.near_me
+
+    @property
+    def km(self) -> float:
+        return float(self.chosen.get("within_km", places.DEFAULT_KM))
+
+    def intersected(self, documents: Documents, *left_out: str) -> Documents:
+        """The same matches, for a query that reads them all. The index of tags then rules out as many as it can.
+
+        The planner takes a common level for no help, though it may exclude all the jobs that another filter keeps.
+        Asked among the tags too, it is intersected with that filter before any job is read.
+        """
+        chosen = self.chosen.keys() - left_out
+        if "level" in chosen:
+            levels = selection_of(self.chosen["level"]).among(Level)
+            documents = conditions.despite_level(documents, levels, self.query)
+            documents = documents.filter(matching.has_tags("level", levels)) if chosen & BY_TAGS else documents
+        if "near" in chosen:
+            documents = documents.filter(places.close_cover(self.near, self.km))
+        return documents
+
     def parameters_of(self, name: str) -> tuple[str, ...]:
         return JOINT_FILTERS.get(name, (name,))
 
@@ -141,6 +177,7 @@ class JobFilterSet(StrictFilterSet):
         query = QueryDict(mutable=True)
         query.update(self.data)
         search = JobFilterSet(parameters.changed(query, dropping, **setting), self.queryset, now=self.now)
+        search.counting_time = self.counting_time
         search.check()
         return search
 
@@ -166,8 +203,7 @@ class JobFilterSet(StrictFilterSet):
         return documents.filter(selection_of(typed).condition(partial(places.is_in_any, name)))
 
     def by_distance(self, documents: Documents, name: str, text: str) -> Documents:
-        km = float(self.chosen.get("within_km", places.DEFAULT_KM))
-        return documents.filter(places.is_near(self.near, km))
+        return documents.filter(places.is_near_when_read(self.near, self.km))
 
     def by_experience(self, documents: Documents, name: str, years: Decimal) -> Documents:
         return documents.filter(matching.has_tags("experience", [UNKNOWN, *map(str, range(int(years) + 1))]))

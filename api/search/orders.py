@@ -11,6 +11,7 @@ from django.db.models import Case, F, Func, Q, QuerySet, Value, When
 from api.search.doubts import Doubts
 from api.search.filters import JobFilterSet
 from api.search.sql import Condition
+from api.search.words.conditions import Ranking
 
 # A job's place in an order: its value in each of the order's columns.
 Key = tuple[Any, ...]
@@ -25,6 +26,22 @@ class Section(NamedTuple):
     start: Key | None = None
 
 
+class Horizon(NamedTuple):
+    """The oldest job that relevance ranks. A traversal keeps the one that it began with."""
+
+    listed_at: Moment
+    job_id: UUID
+    holds_for_titles: bool  # Otherwise a title with the whole query comes first, however old it is.
+
+    @property
+    def key(self) -> Key:
+        return self[:2]
+
+    @property
+    def is_recent(self) -> Q:
+        return NEWEST.comparison(">=", self.key)
+
+
 @dataclass(frozen=True)
 class Order:
     """Columns that search documents and change entries both have. The last is the job's id."""
@@ -32,8 +49,9 @@ class Order:
     columns: tuple[Any, ...]
     key_type: Any
     descending: bool = True
-    indexed: bool = True
     sections: tuple[Section, ...] = ()
+    ranking: Ranking | None = None
+    horizon: Horizon | None = None
 
     @property
     def selected(self) -> list[Any]:
@@ -62,13 +80,18 @@ class Order:
     def up_to(self, rows: QuerySet[Any, Any], key: Key | None) -> QuerySet[Any, Any]:
         return self.compare(rows, ">=" if self.descending else "<=", key)
 
+    def key_at(self, rows: QuerySet[Any, Any], after: Key | None, distance: int) -> Key | None:
+        """None if the rows end sooner."""
+        return next(iter(self.keys(self.after(rows, after))[distance : distance + 1]), None)
+
     def compare(self, rows: QuerySet[Any, Any], sign: str, key: Key | None) -> QuerySet[Any, Any]:
+        return rows.filter(self.comparison(sign, key)) if key else rows
+
+    def comparison(self, sign: str, key: Key) -> Q:
         """Whole rows compare in index order, which `a < x OR (a = x AND b < y)` does not."""
-        if not key:
-            return rows
         columns = Func(*self.columns, function="ROW")
         values = Func(*map(Value, key), function="ROW")
-        return rows.filter(Condition(f"{{columns}} {sign} {{values}}", columns=columns, values=values))
+        return Q(Condition(f"{{columns}} {sign} {{values}}", columns=columns, values=values))
 
 
 NEWEST = Order((F("listed_at"), F("job_id")), tuple[Moment, UUID])
@@ -87,13 +110,20 @@ def by_deadline(doubts: Doubts) -> Order:
     )
     section_number = Case(*(When(section.condition, then=number) for number, section in enumerate(sections)))
     columns = (section_number, *SOONEST.columns)
-    return Order(columns, tuple[Rank, date, UUID], descending=False, indexed=False, sections=sections)
+    return Order(columns, tuple[Rank, date, UUID], descending=False, sections=sections)
 
 
-def order_of(search: JobFilterSet, doubts: Doubts | None) -> Order:
+def by_relevance(ranking: Ranking, horizon: Horizon | None) -> Order:
+    if horizon:
+        ranking = ranking.only_where(horizon.is_recent, titles_too=horizon.holds_for_titles)
+    columns = (ranking.rank(), *NEWEST.columns)
+    return Order(columns, tuple[Rank, Moment, UUID], ranking=ranking, horizon=horizon)
+
+
+def order_of(search: JobFilterSet, doubts: Doubts | None, horizon: Horizon | None) -> Order:
     ordering = search.chosen.get("ordering")
     if ordering == "relevance" and search.ranking:
-        return Order((search.ranking.rank(), *NEWEST.columns), tuple[Rank, Moment, UUID], indexed=False)
+        return by_relevance(search.ranking, horizon)
     if ordering == "deadline":
         # A cursor from version 0.1 has no doubts. Its traversal ends in the order that it began in.
         return by_deadline(doubts) if doubts else SOONEST

@@ -1,6 +1,7 @@
 """Finding jobs by place, and places by what a person types."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
@@ -23,6 +24,16 @@ MOST_KM = 20_000
 LONGEST_PLACE = 100
 MOST_OFFERED = 10
 MOST_SUGGESTED = 3
+# Places that only the visitor knows.
+MY_PLACE = r"(?:me|here|(?:my|current|my current) location)"
+NEAR_ME = re.compile(
+    rf"(?:near|around|close to|next to|within \w+(?: \w+)? of) {MY_PLACE}|in my (?:area|city|town)|near ?by"
+)
+VISITORS_OWN = re.compile(f"{MY_PLACE}|{NEAR_ME.pattern}")
+WHERE_ARE_YOU = "This site does not know where you are. Name your town, as in near=Oakland, CA."
+# Every tag of a job that is read is compared with each cell of the rough cover. The close one is for the index.
+ROUGH_COVER = 16
+CLOSE_COVER = 200
 # The haversine of the angle between two points grows with their distance.
 WITHIN = """
     EXISTS (
@@ -42,7 +53,14 @@ def readings_of(text: str) -> list[Place]:
     return atlas.places_named(text)[:MOST_OFFERED]
 
 
+def is_visitors_own(text: str) -> bool:
+    """In capitals, ME is Maine."""
+    return text != "ME" and bool(VISITORS_OWN.fullmatch(" ".join(text.lower().split())))
+
+
 def check_known(text: str) -> None:
+    if is_visitors_own(text):
+        raise ValidationError(WHERE_ARE_YOU)
     if len(text) > LONGEST_PLACE or readings_of(text):  # The field refuses a long one itself.
         return
     close = " or ".join(place.label for place in atlas.places_like(text)[:MOST_SUGGESTED])
@@ -52,7 +70,29 @@ def check_known(text: str) -> None:
 
 def is_near(place: Place, km: float) -> Q:
     """A region or a country has no centre, so a job must be inside it."""
-    return is_within(place.point, km) if place.point else is_in(place)
+    return in_cover(place.point, km, ROUGH_COVER) & is_within(place.point, km) if place.point else is_in(place)
+
+
+def is_near_when_read(place: Place, km: float) -> Q:
+    """The same, for a search that adds `close_cover` where it needs an index. Measuring is quicker than many cells."""
+    if place.point and len(distance.cells_around(place.point, km, ROUGH_COVER)) > ROUGH_COVER:
+        return is_within(place.point, km)
+    return is_near(place, km)
+
+
+def close_cover(place: Place, km: float) -> Q:
+    """Nothing for a circle that covers much of the globe."""
+    if place.point and len(distance.cells_around(place.point, km, CLOSE_COVER)) <= CLOSE_COVER:
+        return in_cover(place.point, km, CLOSE_COVER)
+    return Q()
+
+
+def may_be_near(place: Place, km: float) -> Q:
+    """As much of it as an index can tell."""
+    if not place.point:
+        return is_in(place)
+    close = close_cover(place, km)
+    return in_cover(place.point, km, ROUGH_COVER) & close if close else close
 
 
 def is_in(place: Place) -> Q:
@@ -64,7 +104,7 @@ def is_in(place: Place) -> Q:
 
 
 def is_within(centre: Point, km: float) -> Q:
-    exactly = Condition(
+    condition = Condition(
         WITHIN,
         latitudes="latitudes",
         longitudes="longitudes",
@@ -72,8 +112,11 @@ def is_within(centre: Point, km: float) -> Q:
         longitude=Value(centre.longitude),
         haversine=Value(math.sin(km / EARTH_RADIUS_KM / 2) ** 2),
     )
-    cells = distance.cells_around(centre, km)
-    return Q(tags__overlap=[tags.cell_tag(cell) for cell in cells]) & Q(exactly)
+    return Q(condition)
+
+
+def in_cover(centre: Point, km: float, most: int) -> Q:
+    return Q(tags__overlap=[tags.cell_tag(cell) for cell in distance.cells_around(centre, km, most)])
 
 
 def names_meant(name: str, typed: str) -> set[str]:

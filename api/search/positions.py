@@ -5,23 +5,24 @@ from typing import Any
 from django.db.models import QuerySet
 
 from api.search import reorderings
-from api.search.filters import JobFilterSet
 from api.search.orders import Key, Order, job_id_of
 from api.search.publication import Documents
-from api.search.query_plan import seek
+from api.search.query_plan import Found, Seeker
 from api.search.traversals import Traversal
 
 
-def next_keys(documents: Documents, search: JobFilterSet, traversal: Traversal, limit: int) -> list[Key]:
+def next_keys(documents: Documents, seeker: Seeker, traversal: Traversal, limit: int) -> Found:
     """The next matches, in the direction that the traversal is going."""
     order = traversal.direction
-    keys = seek(search, reorderings.without_reordered(documents, traversal.began), order, traversal.after, limit)
+    unmoved = reorderings.without_reordered(documents, traversal.began)
+    keys, stopped_at = seeker.seek(unmoved, order, traversal.after, limit)
     # In this order: a job that changes between the two reads is then in both, and never in neither.
     if reorderings.any_since(traversal.began):
-        keys += earlier_keys(documents, traversal.began, order, traversal.after)[:limit]
+        moved = earlier_keys(documents, traversal.began, order, traversal.after)[:limit]
+        keys += [key for key in moved if not (stopped_at and order.is_after(key, stopped_at))]
         one_for_each_job = {job_id_of(key): key for key in keys}
         keys = sorted(one_for_each_job.values(), reverse=order.descending)
-    return keys[:limit]
+    return Found(keys[:limit], stopped_at if len(keys) < limit else None)
 
 
 def earlier_keys(documents: Documents, began: int, order: Order, after: Key | None = None) -> QuerySet[Any, Key]:

@@ -32,16 +32,16 @@ SEEN_SINCE = f"""
     (cardinality({{sources}}) > 1 OR ({{sources}})[1] IN ({RECENT_SOURCES})) AND ({LAST_SEEN}) >= {{moment}}
 """
 # Only a job with an open posting that is missing, or whose board has not been read, can be unseen.
-UNSEEN_CANDIDATES = """
-    SELECT job_id FROM jobs_member WHERE occurrence_id = ANY(ARRAY(
+MISSING = """
+    {job} = ANY(ARRAY(SELECT job_id FROM jobs_member WHERE occurrence_id = ANY(ARRAY(
         SELECT id FROM scans_occurrence WHERE NOT status = 'expired' AND last_seen_at <= {moment}
-        UNION ALL
-        SELECT id FROM scans_occurrence WHERE NOT status = 'expired' AND source_id = ANY(ARRAY(
-            SELECT id FROM sources_source WHERE sighted_at IS NULL OR sighted_at <= {moment}
-        ))
-    ))
+    ))))
 """
-UNSEEN_SINCE = f"{{job}} = ANY(ARRAY({UNSEEN_CANDIDATES})) AND ({LAST_SEEN}) <= {{moment}}"
+# By company, because that index can be intersected with another, and no index of the documents leads to a source's.
+UNREAD = """
+    {company} = ANY(ARRAY(SELECT company_id FROM sources_source WHERE sighted_at IS NULL OR sighted_at <= {moment}))
+"""
+UNSEEN_SINCE = f"({MISSING} OR {UNREAD}) AND ({LAST_SEEN}) <= {{moment}}"
 
 
 def seen_since(documents: QuerySet[SearchDocument, Any], moment: datetime) -> QuerySet[SearchDocument, Any]:
@@ -56,4 +56,5 @@ def seen_since(documents: QuerySet[SearchDocument, Any], moment: datetime) -> Qu
 
 
 def unseen_since(documents: QuerySet[SearchDocument, Any], moment: datetime) -> QuerySet[SearchDocument, Any]:
-    return documents.filter(sql.Condition(UNSEEN_SINCE, job="job_id", sources="source_ids", moment=Value(moment)))
+    columns = {"job": "job_id", "company": "company_id", "sources": "source_ids"}
+    return documents.filter(sql.Condition(UNSEEN_SINCE, **columns, moment=Value(moment)))

@@ -1,5 +1,6 @@
 """django-filter, made strict: no value is dropped without a word, and each error names the value that is wrong."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db.models import QuerySet
@@ -41,9 +42,12 @@ class StrictFilterSet(filters.FilterSet):  # type: ignore[misc]
 
     def without(self, *left_out: str) -> QuerySet[Any, Any]:
         """The matches of every filter but these."""
-        queryset: QuerySet[Any, Any] = self.queryset
+        return self.narrowed(self.queryset, self.chosen.keys() - left_out)
+
+    def narrowed(self, queryset: QuerySet[Any, Any], names: Collection[str]) -> QuerySet[Any, Any]:
+        """By those of these filters that are chosen."""
         for name, value in self.chosen.items():
-            if name not in left_out:
+            if name in names:
                 queryset = self.filters[name].filter(queryset, value)
         return queryset
 

@@ -11,10 +11,11 @@ from typing import Annotated, Any
 import msgspec
 from rest_framework.exceptions import ValidationError
 
-from api.search import doubts, reorderings
+from api.search import doubts, horizons, reorderings
 from api.search.doubts import Doubts, Reference
+from api.search.effort import Effort
 from api.search.filters import JobFilterSet
-from api.search.orders import Key, Order, order_of
+from api.search.orders import Horizon, Key, Order, order_of
 
 ChangeId = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
@@ -37,9 +38,10 @@ class Cursor(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     after: Any
     doubts: Reference | None = None
     backwards: bool = False
+    horizon: Horizon | None = None
 
     def __str__(self) -> str:
-        parts = [self.began, self.after, self.doubts, self.backwards]
+        parts = [self.began, self.after, self.doubts, self.backwards, self.horizon]
         while not parts[-1]:  # Those at their defaults are left off.
             parts.pop()
         return urlsafe_b64encode(msgspec.json.encode(parts)).decode().rstrip("=")
@@ -47,15 +49,17 @@ class Cursor(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
 
 def begin(search: JobFilterSet) -> Traversal:
     began = reorderings.newest_change()
-    in_doubt = doubts.at(search.now) if search.chosen.get("ordering") == "deadline" else None
-    return Traversal(order_of(search, in_doubt), began, in_doubt)
+    ordering = search.chosen.get("ordering")
+    in_doubt = doubts.at(search.now) if ordering == "deadline" else None
+    horizon = horizons.horizon_for(Effort(search)) if ordering == "relevance" else None
+    return Traversal(order_of(search, in_doubt, horizon), began, in_doubt)
 
 
 def resume(search: JobFilterSet, text: str) -> Traversal:
     try:
         cursor = msgspec.json.decode(urlsafe_b64decode(text + "=="), type=Cursor)
         in_doubt = doubts.load(cursor.doubts) if cursor.doubts else None
-        order = order_of(search, in_doubt)
+        order = order_of(search, in_doubt, cursor.horizon)
         after = msgspec.convert(cursor.after, order.key_type)
     except (ValueError, RecursionError, msgspec.DecodeError):
         raise ValidationError(
@@ -69,7 +73,8 @@ def cursors(
 ) -> tuple[str | None, str | None]:
     """Those of the next page and of the previous one."""
     reference = doubts.store(traversal.doubts, now) if traversal.doubts and (after or before) else None
+    horizon = traversal.order.horizon
     return (
-        str(Cursor(traversal.began, after, reference)) if after else None,
-        str(Cursor(traversal.began, before, reference, backwards=True)) if before else None,
+        str(Cursor(traversal.began, after, reference, horizon=horizon)) if after else None,
+        str(Cursor(traversal.began, before, reference, backwards=True, horizon=horizon)) if before else None,
     )

@@ -57,8 +57,17 @@ class Controls:
         self.phrases = search_words.phrases(search)
 
     def href(self, *dropping: str, **setting: str | None) -> str:
-        query = parameters.changed(self.query, ("cursor", *dropping), **setting)
+        """Whoever has chosen to wait for exact results has done so for this search alone, with its other pages."""
+        ending = ("cursor",) if "cursor" in setting else ("cursor", "exact")
+        query = parameters.changed(self.query, (*ending, *dropping), **setting)
         return f"{self.path}?{query.urlencode(safe=',')}".rstrip("?")
+
+    def exact_href(self) -> str:
+        return self.href(exact="true", cursor=self.query.get("cursor"))
+
+    def wholly_ranked_href(self) -> str:
+        """From the first page, since a cursor keeps the order that it began in."""
+        return self.href(exact="true")
 
     def without(self, name: str) -> str:
         return self.href(name, *QUALIFIERS.get(name, ()))
@@ -68,12 +77,11 @@ class Controls:
         return name in self.search.chosen and name not in self.query
 
     def tabs(self) -> list[Link]:
-        counts = {one.value: one.count for one in self.facets.facets["level"]}
         chosen = set(selection_of(self.search.chosen["level"]).among(Level))
         links = []
         for joined, label in LEVELS.items():
             levels = set(joined.split(","))
-            jobs = sum(counts.get(level, 0) for level in levels)
+            jobs = self.facets.count_of("level", *levels)
             links.append(Link(label, self.href(level=joined), levels == chosen, jobs))
         return links
 
@@ -114,7 +122,7 @@ class Controls:
         for name, chosen in self.facets.chosen.items():
             wanted = selection_of(chosen).wanted
             is_hiding = wanted and UNKNOWN not in wanted and MINUS + UNKNOWN not in chosen
-            hidden = self.count_of(name, UNKNOWN)
+            hidden = self.facets.count_of(name, UNKNOWN)
             if is_hiding and hidden and name != "level":
                 href = self.href(**{name: ",".join([*chosen, UNKNOWN])})
                 links.append(Link(search_words.noun_of(name), href, count=hidden))
@@ -150,9 +158,6 @@ class Controls:
         except ValidationError:  # Written out again, the words have grown past their limit.
             return 0
         return count_jobs(search, permission.restrictions(search.now))
-
-    def count_of(self, name: str, value: str) -> int:
-        return next((one.count for one in self.facets.facets[name] if one.value == value), 0)
 
     def namesakes(self) -> list[Link]:
         """The other places that the typed one can mean."""

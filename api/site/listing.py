@@ -8,10 +8,11 @@ from rest_framework.exceptions import ValidationError
 
 from api.addresses import origin_of
 from api.published import PublishedJob
-from api.search import parameters
+from api.search import parameters, places
 from api.search.facets import count_facets
 from api.search.filters import LONGEST_QUERY, JobFilterSet
-from api.search.paging import find_page
+from api.search.paging import Page, find_page
+from api.search.samples import Estimate, is_estimate
 from api.search_words import EARLY_LEVELS
 from api.site.cards import Card
 from api.site.controls import QUALIFIERS, Controls
@@ -83,6 +84,7 @@ def search_page(
     page = {
         "typed": typed,
         "problems": problems,
+        "is_place_visitors_own": places.is_visitors_own(typed.get("near", "")),
         "close_places": close_places(results["controls"], typed) if "near" in problems else [],
         "longest_query": LONGEST_QUERY,
         "canonical": None if typed else f"{origin_of(request)}{request.path}",
@@ -95,22 +97,36 @@ def problems_by_name(error: ValidationError) -> dict[str, str]:
 
 
 def results_of(request: HttpRequest, query: QueryDict, whole_query: QueryDict) -> dict[str, Any]:
-    search, page = find_page(whole_query, PAGE_SIZE)
-    facets = count_facets(search)
+    search, page = find_page(whole_query, PAGE_SIZE, may_stop=True)
+    facets = count_facets(search, estimates_families=False)
+    total = total_shown(facets.total, page)
     controls = Controls(request.path, query, search, facets)
+    ways = None if total or page.is_cut_short else ways_out(controls)
     return {
         "jobs": [Result(job, controls) for job in page.jobs],
-        "total": facets.total,
+        "total": total,
+        "is_total_estimated": is_estimate(total),
+        "has_estimates": bool(facets.estimated or (ways and ways.has_estimates)),
+        "is_cut_short": page.is_cut_short,
+        "is_partly_ranked": page.is_partly_ranked,
         "roles": facets.families,
         "query": query,
         "controls": controls,
         "active": controls.active(),
         "panel": Panel(controls),
-        "ways_out": None if facets.total else ways_out(controls),
+        "ways_out": ways,
         "previous_page": controls.href(cursor=page.previous_cursor) if page.previous_cursor else None,
         "next_page": controls.href(cursor=page.next_cursor) if page.next_cursor else None,
-        "subscriptions": Subscriptions(request, whole_query, search, facets.total),
+        "subscriptions": Subscriptions(request, whole_query, search, total),
     }
+
+
+def total_shown(counted: int, page: Page) -> int:
+    """The page's own jobs can tell more than a sample has."""
+    if not is_estimate(counted):
+        return counted
+    on_page = sum(job.family.size if job.family else 1 for job in page.jobs)
+    return Estimate(max(counted, on_page)) if page.next_cursor or page.previous_cursor else on_page
 
 
 class Result(Card):

@@ -12,6 +12,7 @@ from api.search.places import DEFAULT_KM
 from api.search.selections import MINUS, UNKNOWN, selection_of
 from api.search_words import MEANINGS
 from api.site.controls import QUALIFIERS, Controls
+from api.site.numbers import count
 from sources.facts.pay import PERIODS
 from sources.facts.summary import Category
 
@@ -76,7 +77,7 @@ class Panel:
         """What the form has no field for, and must send again so that the rest of the search is kept."""
         asked = [question.name for question in self.questions]
         typed = ["q", *QUALIFIERS, *(name for names in QUALIFIERS.values() for name in names)]
-        query = parameters.changed(self.query, ("cursor", *asked, *typed))
+        query = parameters.changed(self.query, ("cursor", "exact", *asked, *typed))
         return [(name, text) for name, texts in query.lists() for text in texts]
 
     def any_of(
@@ -97,21 +98,26 @@ class Panel:
         if not (chosen or stated):
             return Question(name, title, "checkbox", [])
         more = self.facets.more[name]
-        note = f"{more:,} rarer ones are not listed. {HOW_TO_FIND_MORE.get(name, '')}" if more else ""
+        least = "At least " if name in self.facets.estimated else ""
+        note = f"{least}{more:,} rarer ones are not listed. {HOW_TO_FIND_MORE.get(name, '')}" if more else ""
         return Question(name, title, "checkbox", [*hidden, *stated[:shown], *unstated], stated[shown:], note)
 
     def fields_of_work(self) -> Question:
         """Every field, even one with no job yet, so that one can subscribe to it."""
         counted = self.facets.facets["category"]
         listed = {one.value for one in counted}
-        empty = [FacetValue(code, label_of("category", code), 0) for code in Category if code not in listed]
+        empty = [
+            FacetValue(code, label_of("category", code), self.facets.count_of("category", code))
+            for code in Category
+            if code not in listed
+        ]
         return self.any_of("category", "Field of work", [*counted, *empty], FIELDS_SHOWN_AT_FIRST)
 
     def terms(self) -> Question:
         """Next summer comes first, even with no job yet, so that one can subscribe to it."""
         today = self.controls.search.now.date()
         next_summer = f"Summer {today.year if today.month < SUMMER_BEGINS else today.year + 1}"
-        first = FacetValue(next_summer, next_summer, self.controls.count_of("term", next_summer))
+        first = FacetValue(next_summer, next_summer, self.facets.count_of("term", next_summer))
         others = [one for one in self.facets.facets["term"] if one.value != next_summer]
         return self.any_of("term", "Term", [first, *others])
 
@@ -143,15 +149,15 @@ class Panel:
         return options
 
     def count(self, name: str, joined: str) -> int:
-        """The jobs that a meaning leaves. It is exact, since no job has two of the values that it adds up."""
-        counts = {one.value: one.count for one in self.facets.facets[name]}
-        return sum(counts.get(value, 0) for value in selection_of(joined.split(",")).among(counts))
+        """The jobs that a meaning leaves. No job has two of the values that it adds up."""
+        values = {UNKNOWN, *(one.value for one in self.facets.facets[name])}
+        return self.facets.count_of(name, *selection_of(joined.split(",")).among(values))
 
     def unstated_note(self, name: str) -> str:
-        jobs = self.controls.count_of(name, UNKNOWN)
+        jobs = self.facets.count_of(name, UNKNOWN)
         if not jobs:
             return ""
-        return f"Not stated by {jobs:,} job{pluralize(jobs)}, which {KEPT_BY.get(name, 'every choice keeps')}."
+        return f"Not stated by {count(jobs)} job{pluralize(jobs)}, which {KEPT_BY.get(name, 'every choice keeps')}."
 
     def radii(self) -> list[Option]:
         chosen = float(self.controls.search.chosen.get("within_km", DEFAULT_KM))
@@ -168,9 +174,7 @@ class Panel:
 
     def unstated_pay(self) -> Question:
         is_included = UNKNOWN in self.facets.chosen["currency"]
-        option = Option(
-            UNKNOWN, "Also jobs that state no pay", is_included, self.controls.count_of("currency", UNKNOWN)
-        )
+        option = Option(UNKNOWN, "Also jobs that state no pay", is_included, self.facets.count_of("currency", UNKNOWN))
         return Question("currency", "Pay", "checkbox", [option] if "min_pay" in self.query else [])
 
     def periods(self) -> list[Option]:

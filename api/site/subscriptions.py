@@ -6,7 +6,8 @@ from django.urls import reverse
 from api import feeds, search_words
 from api.addresses import origin_of
 from api.search import parameters
-from api.search.filters import JobFilterSet
+from api.search.filters import OPTIONS, JobFilterSet
+from api.search.samples import is_estimate
 
 FIRST_JOBS = {
     "newest": "the newest {:,} jobs",
@@ -20,7 +21,7 @@ class Subscriptions:
 
     def __init__(self, request: HttpRequest, query: QueryDict, search: JobFilterSet, total: int) -> None:
         ordering = search.chosen["ordering"]
-        unordered = parameters.changed(query, ("cursor", "group", "ordering"))
+        unordered = parameters.changed(query, ("cursor", *OPTIONS))
         ordered = unordered if ordering == "newest" else parameters.changed(unordered, ordering=ordering)
         origin = origin_of(request)
 
@@ -33,4 +34,5 @@ class Subscriptions:
         self.webcal = f"webcal://{self.calendar.partition('://')[2]}"
         self.calendar_events = feeds.CALENDAR_EVENTS
         self.csv = f"{reverse('csv')}?{ordered.urlencode(safe=',')}"
-        self.csv_holds = FIRST_JOBS[ordering].format(feeds.CSV_ROWS) if total > feeds.CSV_ROWS else "every job"
+        may_be_more = total > feeds.CSV_ROWS or is_estimate(total)
+        self.csv_holds = FIRST_JOBS[ordering].format(feeds.CSV_ROWS) if may_be_more else "every job"

@@ -18,10 +18,11 @@ class WaysOut:
     tabs: list[Link]
     shorter: list[Link]  # The same words, without one part.
     removals: list[Link]  # The most helpful first.
+    has_estimates: bool
 
 
 def ways_out(controls: Controls) -> WaysOut:
-    advice = advice_for(controls.search)
+    advice = advice_for(controls.search, total=0)
     spelling = advice.spelling
     removals = [
         Link(controls.phrases[removal.filter], controls.href(*removal.parameters), count=removal.count)
@@ -33,6 +34,7 @@ def ways_out(controls: Controls) -> WaysOut:
         [tab for tab in controls.tabs() if tab.count],
         [Link(one.q, controls.href(q=one.q), count=one.count) for one in advice.shorter[:MOST_REMOVALS]],
         removals[:MOST_REMOVALS],
+        advice.estimated,
     )
 
 

@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 
 from api.scope import read_search
 from api.search import parameters, publication
-from api.search.filters import search_for
+from api.search.filters import OPTIONS, search_for
 from api.search.publication import Documents
 from api.search_words import ALL_LEVELS, name_of
 from sources.errors import Refusal
@@ -17,7 +17,7 @@ from sources.text import text
 
 LONGEST = 2000
 # These arrange the matches, and choose none.
-ARRANGING = ("ordering", "group", *parameters.PAGING)
+ARRANGING = (*OPTIONS, *parameters.PAGING)
 
 
 def checked(typed: str) -> str:

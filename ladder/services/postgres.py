@@ -33,6 +33,7 @@ OPTIONS = {
     "jit": "off",
     "timezone": "UTC",
     "log_checkpoints": "off",
+    "log_min_error_statement": "fatal",  # A count that is given up for an estimate would log the visitor's search.
 }
 
 

@@ -54,6 +54,8 @@ def uncounted(port: int) -> dict[str, str]:
         *("category=software", "category=legal", "graduation_year=2027", "graduation_year=2035"),
         *("max_experience=2", "max_experience=0&level=experienced", "city=NYC", "city=London/Ontario/CA"),
         *("near=Oakland,CA", "near=Nairobi", "near=Reykjavik", "near=Oakland,CA&within_km=1000"),
+        *("level=experienced&q=internship", "country=US,-US", "q=-employer", "title=employer"),
+        *("near=London&within_km=20000", "near=Honolulu&within_km=3800"),
         *("near=Honolulu&within_km=3000", "title=engineer", "title=cryogenics", "title=python"),
         *("group=family", "group=family&level=internship&country=US", "group=family&ordering=deadline"),
     ]
@@ -98,6 +100,16 @@ COUNTED = {
     "the site: home": "/",
     "the site: a search for a word of most descriptions": "/?q=python",
     "the site: a search for a word of 1 job in 100": "/?q=payments",
+    "the site: a rare phrase of common words": f"/?{urlencode({'q': WORDS['a rare phrase of common words']})}",
+    "the site: a word of every company's name": "/?q=employer",
+    "the site: a misspelt word": "/?q=robtics",
+    "the site: `internships in london`": "/?q=internships+in+london",
+    "the site: `data internships summer 2027`": "/?q=data+internships+summer+2027",
+    "the site: two filters that exclude each other": "/?max_experience=0&level=experienced",
+    "the site: a huge circle": "/?near=Honolulu&within_km=3000",
+    "the site: closing soon": "/?deadline_within=14",
+    "the site: a word and four filters": "/?q=python&country=US&category=software&degree=bachelor,unknown"
+    "&sponsorship=-not_offered,-citizens_only",
 }
 
 

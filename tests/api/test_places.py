@@ -1,5 +1,8 @@
 """Cities and their namesakes, typed places, and the radius."""
 
+import math
+import random
+
 import pytest
 
 from jobs import tags
@@ -79,4 +82,44 @@ def test_a_city_is_found_by_the_name_that_it_is_counted_under():
 
 
 def test_the_grid_reaches_across_the_date_line():
-    assert set(distance.cells_of(Point(-16.8, -179.9))) & set(distance.cells_around(Point(-16.8, 179.9), 50))
+    assert set(distance.cells_of(Point(-16.8, -179.9))) & set(distance.cells_around(Point(-16.8, 179.9), 50, 16))
+
+
+def test_near_me_is_left_out_and_the_visitor_is_asked_for_a_town(rig, client):
+    watched = rig.watch()
+    watched.board.add("Data Intern", location="Portland, ME")
+    watched.board.add("Senior Cook", location="Austin, TX")
+    watched.scan()
+
+    for words in ("near me", "Within 10 miles of me", "in my area", "nearby"):
+        assert rig.titles(q=f"internships {words}") == ["Data Intern"]
+        assert client.get("/api/v1/advice/", {"q": words}).json()["note"].startswith(f"{words!r} was left out.")
+    for words in ("me", "Near me", "my location"):
+        refusal = client.get("/api/v1/jobs/", {"near": words})
+        assert (refusal.status_code, "does not know where you are" in refusal.text) == (400, True)
+    for query in ({"q": "near me"}, {"near": "near me"}):
+        page = client.get("/", query).text
+        assert "does not know where you are, so “near me” was left out" in page
+        assert "Data Intern" in page
+    assert "does not know" not in client.get("/", {"q": "near me", "near": "Austin"}).text
+    assert rig.titles(near="ME") == ["Data Intern"]
+    assert rig.titles(q='"near me"') == []
+
+
+def test_the_cells_around_a_circle_hold_every_point_in_it():
+    rng = random.Random(1)
+    for _ in range(60):
+        centre = Point(rng.uniform(-90, 90), rng.uniform(-180, 180))
+        km = 20_000 ** rng.random()
+        cells = set(distance.cells_around(centre, km, rng.choice([16, 200])))
+        for _ in range(50):
+            point = travelled(centre, km * rng.choice([1, rng.random()]), rng.uniform(0, math.tau))
+            assert cells & set(distance.cells_of(point)), (centre, km, point)
+
+
+def travelled(start, km, bearing):
+    angle, latitude = km / distance.EARTH_RADIUS_KM, math.radians(start.latitude)
+    sine = math.sin(latitude) * math.cos(angle) + math.cos(latitude) * math.sin(angle) * math.cos(bearing)
+    east = math.sin(bearing) * math.sin(angle) * math.cos(latitude)
+    turn = math.degrees(math.atan2(east, math.cos(angle) - math.sin(latitude) * sine))
+    return Point(math.degrees(math.asin(sine)), (start.longitude + turn + 180) % 360 - 180)

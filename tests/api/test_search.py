@@ -9,7 +9,7 @@ import pytest
 from django.core.cache import cache
 from django.http import QueryDict
 
-from api.search import facets, paging, positions, publication, query_plan
+from api.search import facets, paging, publication, query_plan, samples
 from api.search.filters import ORDERINGS, search_for
 from jobs.models import Change, SearchDocument
 from sources import policy
@@ -104,6 +104,7 @@ def test_relevance_goes_from_whole_titles_through_headings_to_descriptions(rig):
 def test_every_way_of_seeking_gives_what_sorting_all_matches_gives(rig, monkeypatch, documents):
     monkeypatch.setattr(query_plan, "TRIES", 1)
     monkeypatch.setattr(publication, "rough_count", lambda: documents)
+    monkeypatch.setattr(samples, "LARGE", 10**9)
     watched = rig.watch()
     for number in range(60):
         watched.board.add(
@@ -130,9 +131,10 @@ def test_a_job_that_is_redated_while_the_first_page_is_read_comes_once(rig, clie
     def redate_then_seek(*arguments):
         jobs[0].posted_at = datetime(2026, 1, 1, tzinfo=UTC)
         watched.scan()
-        return query_plan.seek(*arguments)
+        return seek(*arguments)
 
-    monkeypatch.setattr(positions, "seek", redate_then_seek)
+    seek = query_plan.Seeker.seek
+    monkeypatch.setattr(query_plan.Seeker, "seek", redate_then_seek)
 
     assert [job["title"] for job in rig.jobs(page_size=1)] == ["Day 3", "Day 2", "Day 1"]
 

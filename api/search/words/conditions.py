@@ -1,5 +1,6 @@
 """Matching and ranking documents by the terms of a search."""
 
+import copy
 import re
 from collections.abc import Iterable
 from datetime import datetime
@@ -14,7 +15,7 @@ from api.search.permission import every_source_may
 from api.search.publication import Documents
 from api.search.sql import Condition
 from api.search.words.meanings import Reach
-from api.search.words.reading import Query, Term
+from api.search.words.reading import Query, Term, in_any_order
 from jobs import words
 
 LEXEME = re.compile(r"'[^']+'")
@@ -40,6 +41,10 @@ def weighted(tsquery: str, weight: str) -> str:
 
 def has_words(column: str, tsquery: str) -> Q:
     return Q(Condition("{column} @@ {query}::tsquery", column=column, query=Value(tsquery)))
+
+
+def unindexed(condition: Q) -> Q:
+    return Q(Condition("{found} IS TRUE", found=condition))
 
 
 def is_anywhere(tsquery: str, now: datetime) -> Q:
@@ -68,7 +73,7 @@ def names_no_fact(group: list[Term]) -> bool:
 
 def with_words(documents: Documents, query: Query, now: datetime) -> Documents:
     if not (query.wanted or query.unwanted):
-        return documents.none()
+        return documents if query.near_me else documents.none()
     conditions = [matches_any(group, now) for group in query.wanted if not names_no_fact(group)]
     # As one condition, so that each description is read once.
     if tsquery := all_of(filter(names_no_fact, query.wanted)):
@@ -88,11 +93,28 @@ def with_title(documents: Documents, query: Query) -> Documents:
     return documents
 
 
+def with_heading(documents: Documents, query: Query) -> Documents:
+    """The wanted words alone, wherever in the heading they are."""
+    return documents.filter(has_words("heading", all_of(query.wanted))) if query.wanted else documents
+
+
 def at_levels(documents: Documents, levels: list[str], query: Query) -> Documents:
     """Beside words, the level is asked of their index. Given its own, the planner would read every description."""
     if not (levels and any(map(names_no_fact, query.wanted))):
         return documents.filter(level__in=levels)
-    return documents.filter(has_words("words", " | ".join(words.level_word(level) for level in levels)))
+    return documents.filter(has_words("words", level_words(levels)))
+
+
+def despite_level(documents: Documents, levels: list[str], query: Query) -> Documents:
+    """Where a word names some other level, a job can match only by having the word. One index holds both."""
+    for term, *alternatives in query.wanted if levels else ():
+        if term.meaning and term.meaning.filter == "level" and not (alternatives or {*term.meaning.values} & {*levels}):
+            documents = documents.filter(has_words("words", f"({term.tsquery}) & ({level_words(levels)})"))
+    return documents
+
+
+def level_words(levels: list[str]) -> str:
+    return " | ".join(map(words.level_word, levels))
 
 
 class Ranking:
@@ -107,9 +129,20 @@ class Ranking:
         self.tsquery = " | ".join(map(any_of, groups))
         self.in_title = has_words("heading", weighted(all_of(groups), TITLE))
         self.in_heading = has_words("heading", self.tsquery)
+        # What the index of headings finds for those two.
+        self.may_be_in_title = has_words("heading", in_any_order(all_of(groups)))
+        self.may_be_in_heading = has_words("heading", in_any_order(self.tsquery))
         if len(wanted) > 1 and not any(map(names_no_fact, wanted)):
             # Offered this index, the planner would not intersect those of the facts, which find far fewer.
-            self.in_heading = Q(Condition("{found} IS TRUE", found=self.in_heading))
+            self.in_title, self.in_heading = unindexed(self.in_title), unindexed(self.in_heading)
+
+    def only_where(self, condition: Q, *, titles_too: bool) -> "Ranking":
+        """The other jobs have the worst rank."""
+        narrower = copy.copy(self)
+        narrower.in_heading = condition & self.in_heading
+        if titles_too:
+            narrower.in_title = condition & self.in_title
+        return narrower
 
     def rank(self) -> Case:
         template = "(ts_rank(%(expressions)s) * 1000)::integer + 1"

@@ -6,12 +6,14 @@ from datetime import date
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
+from api.search.places import NEAR_ME
 from api.search.words import meanings, place_names, syntax, variants
 from api.search.words.meanings import Meaning, Reach
 from api.search.words.syntax import Piece
 from jobs import words
 
 LONGEST_MEANING = 8  # In words.
+FOLLOWED_BY = "<->"
 # They join up a sentence, as in "jobs for graduates at Acme", and say nothing of the job.
 JOINING_WORDS = "a an and around at for in me near of or that the to which with"
 FILLING_PHRASES = frozenset(
@@ -32,10 +34,19 @@ class Term:
     piece: Piece
     variants: tuple[str, ...] = ()
     meaning: Meaning | None = None
+    keeps_order: bool = True
 
     @property
     def tsquery(self) -> str:
-        return words.tsquery([self.piece.text, *self.variants])
+        phrases = words.tsquery([self.piece.text, *self.variants])
+        return phrases if self.keeps_order else in_any_order(phrases)
+
+    def in_any_order(self) -> "Term":
+        return replace(self, keeps_order=False) if FOLLOWED_BY in self.tsquery else self
+
+    @property
+    def asks_for_absence(self) -> bool:
+        return bool(self.meaning and self.meaning.fact.negated)
 
     @property
     def is_plain_word(self) -> bool:
@@ -48,20 +59,39 @@ class Query:
 
     wanted: list[list[Term]]
     unwanted: list[Term]
+    near_me: str = ""  # Such words as "near me", which narrow nothing.
 
     def without(self, left_out: list[Term]) -> "Query":
         return Query([group for group in self.wanted if group is not left_out], self.unwanted)
+
+    def as_indexed(self) -> "Query":
+        """As much of it as an index can tell. That knows neither the order of words, nor who lacks a word or a fact."""
+        present = [group for group in self.wanted if not any(term.asks_for_absence for term in group)]
+        return replace(self, wanted=[[term.in_any_order() for term in group] for group in present], unwanted=[])
 
     def __str__(self) -> str:
         wanted = [" OR ".join(str(term.piece) for term in group) for group in self.wanted]
         return " ".join([*wanted, *(str(term.piece) for term in self.unwanted)])
 
 
+def in_any_order(tsquery: str) -> str:
+    return tsquery.replace(FOLLOWED_BY, "&")
+
+
 @lru_cache(256)
 def read(text: str, today: date) -> Query:
     """For `q`. Words in quotes are never taken to name a fact."""
     terms = understood(syntax.pieces_of(text), today)
-    return query_of(with_field_of_work(without_fillers(with_neighbours(with_exclusions(terms)))))
+    near_me = next((term.piece.text for term in terms if says_near_me(term)), "")
+    terms = with_neighbours(with_exclusions([term for term in terms if not says_near_me(term)]))
+    kept = without_fillers(terms)
+    if not near_me and all(term.piece.is_excluded for term in kept):  # Nothing else is wanted, so they are meant.
+        kept = terms
+    return replace(query_of(with_field_of_work(kept)), near_me=near_me)
+
+
+def says_near_me(term: Term) -> bool:
+    return term.is_plain_word and bool(NEAR_ME.fullmatch(meanings.key_for(term.piece.text)))
 
 
 def read_literally(text: str) -> Query:
@@ -94,7 +124,7 @@ def first_terms(pieces: list[Piece], today: date) -> tuple[int, list[Term]]:
         text = " ".join(piece.text for piece in run[:length])
         if NEGATED.sub(r"\1", meanings.key_for(text)) in meanings.SUBJECTS:
             return length, [literal(piece) for piece in run[:length]]
-        if meanings.key_for(text) in FILLING_PHRASES:
+        if meanings.key_for(text) in FILLING_PHRASES or NEAR_ME.fullmatch(meanings.key_for(text)):
             return length, [Term(first._replace(text=text))]
         if meaning := meanings.meaning_of(text, today) or opposite_meant(text, today):
             return length, [Term(first._replace(text=text), (), meaning)]
@@ -140,13 +170,13 @@ def with_neighbours(terms: list[Term]) -> list[Term]:
 
 
 def without_fillers(terms: list[Term]) -> list[Term]:
-    """Unless nothing else is wanted. One beside an OR stays, or its alternative would become a requirement."""
+    """One beside an OR stays, or its alternative would become a requirement."""
     kept = []
     for term, following in zip(terms, [*terms[1:], None], strict=False):
         is_alternative = term.piece.follows_or or (following and following.piece.follows_or and following.is_plain_word)
         if is_alternative or not is_filler(term):
             kept.append(term)
-    return kept if any(not term.piece.is_excluded for term in kept) else terms
+    return kept
 
 
 def with_field_of_work(terms: list[Term]) -> list[Term]:
