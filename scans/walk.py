@@ -12,6 +12,7 @@ from scans.followup import follow_up
 from scans.gateway.client import Forbidden, Postponed
 from scans.gateway.transport import Reply
 from scans.models import AppliedPage, Scan, Snapshot
+from scans.models.body import DamagedBody
 from scans.reading import FetchedPage, Reading
 from scans.recorder import Recorder
 from sources.adapters.types import BoardList, BrokenResponse, Incomplete, Page, Request, Walk
@@ -105,10 +106,10 @@ class Walker:
             with robots_as_broken_response():
                 self.gateway.require_public(url)
 
-    def fetch_page(self, request: Request) -> FetchedPage:
+    def fetch_page(self, request: Request, *, conditional: bool = True) -> FetchedPage:
         key = digest(request)
         applied = self.recorder.applied.get(key)
-        validators = validators_of(applied) if applied and not request.body else {}
+        validators = validators_of(applied) if applied and conditional and not request.body else {}
         with robots_as_broken_response():
             reply = self.gateway.fetch(request, self.purpose, validators)
         unchanged = applied if validators and reply.status == 304 else None
@@ -121,7 +122,10 @@ class Walker:
             page = outline
             already_applied = etag == applied.etag and last_modified == applied.last_modified
         else:
-            body = unchanged.body.content if unchanged else reply.content
+            try:
+                body = unchanged.body.content if unchanged else reply.content
+            except DamagedBody:
+                return self.fetch_page(request, conditional=False)
             page = self.adapter.read_changed_page(self.source.board, body, outline.rows if outline else ())
             already_applied = False
         return FetchedPage(

@@ -172,6 +172,21 @@ def test_a_broken_chain_is_reported_from_the_break_on_and_stops_no_scan(rig, dam
     transaction.set_rollback(True)  # Or the foreign keys would be checked after the test.
 
 
+def test_a_new_adapter_asks_again_for_an_unchanged_page_whose_stored_bytes_are_damaged(rig, monkeypatch):
+    watched = rig.watch(jobs=2)
+    watched.board.etags = True
+    watched.scan()
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute("UPDATE scans_body SET compressed = 'x' WHERE sha256 IN (SELECT body_id FROM scans_appliedpage)")
+    monkeypatch.setattr(type(watched.source.adapter), "version", 99)
+
+    scan = watched.scan()
+
+    assert (scan.state, scan.seen) == ("committed", 2)
+    assert list(scan.snapshots.filter(purpose="list").order_by("pk").values_list("status", flat=True)) == [304, 200]
+
+
 def test_detail_pages_store_what_they_share_once(rig):
     watched = rig.watch("workday")
     for number in range(4):
