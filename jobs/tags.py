@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from jobs import words
 from sources.facts.places import atlas, distance
 from sources.facts.places.distance import Point
-from sources.facts.summary import Facts
+from sources.facts.summary import Facts, Location
 
 UNKNOWN = "unknown"
 # The region that a city lies in, whether or not the posting names it. A job in "London" is in England.
 CITY_REGION = "city_region"
 WHOLE_CITY = re.compile(r"(.+)/([^/]*)/([A-Za-z]{2}|)")
 
+SETS_REMEMBERED = 4096
+
 Values = dict[str, Sequence[object]]
+FrozenValues = tuple[tuple[str, tuple[object, ...]], ...]
 
 
 class WholeCity(NamedTuple):
@@ -71,19 +75,35 @@ def stated(name: str, values: Iterable[object]) -> list[str]:
 
 def facets_of(sets: list[Values]) -> list[str]:
     """One text for each set, with commas between its values. Many jobs share a set, so sets are quicker to count."""
-    return [",".join(facet for name, values in one.items() for facet in stated(name, values)) for one in sets]
+    return [facet_of(frozen(one)) for one in sets]
+
+
+def frozen(values: Values) -> FrozenValues:
+    return tuple(zip(values, map(tuple, values.values()), strict=True))
+
+
+@lru_cache(SETS_REMEMBERED)
+def facet_of(one: FrozenValues) -> str:
+    return ",".join(facet for name, values in one for facet in stated(name, values))
 
 
 def tags_of(facts: Facts, sets: list[Values]) -> list[str]:
     """Each value or else "unknown", its cities by their names alone, and the cells of the globe that they lie in."""
-    tags = [
-        tag for one in sets for name, values in one.items() for tag in stated(name, values) or [f"{name}:{UNKNOWN}"]
-    ]
-    tags += stated("city", [name for one in facts.locations for name in (one.city, atlas.locate(one).city)])
-    tags += stated(CITY_REGION, [atlas.locate(one).region for one in facts.locations if one.city])
-    tags.append(f"experience:{UNKNOWN if facts.experience_years is None else facts.experience_years}")
-    cells = [cell_tag(cell) for point in points_of(facts) for cell in distance.cells_of(point)]
-    return sorted({*map(words.tag, tags), *cells})
+    tags = {words.tag(f"experience:{UNKNOWN if facts.experience_years is None else facts.experience_years}")}
+    return sorted(tags.union(*map(tags_of_set, map(frozen, sets)), *map(tags_of_place, facts.locations)))
+
+
+@lru_cache(SETS_REMEMBERED)
+def tags_of_set(one: FrozenValues) -> list[str]:
+    return [words.tag(tag) for name, values in one for tag in stated(name, values) or [f"{name}:{UNKNOWN}"]]
+
+
+@lru_cache(SETS_REMEMBERED)
+def tags_of_place(location: Location) -> list[str]:
+    place = atlas.locate(location)
+    names = stated("city", [location.city, place.city]) + stated(CITY_REGION, [location.city and place.region])
+    cells = distance.cells_of(place.point) if place.point else ()
+    return [*map(words.tag, names), *map(cell_tag, cells)]
 
 
 def cell_tag(cell: str) -> str:

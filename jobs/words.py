@@ -7,7 +7,9 @@ handed finished vectors and queries, and only matches them.
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import islice
+from operator import add
 
 from sources.facts.words import Pattern
 
@@ -15,7 +17,7 @@ from sources.facts.words import Pattern
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Written as one word, as two, or with a mark between.
 COMPOUND = Pattern(r"(?i)\b(?:co[- ]op|ph\. ?d|(?:front|back)[- ]end|full[- ]stack)s?\b")
-HALVES = {"co": "op", "ph": "d", "front": "end", "back": "end", "full": "stack"}
+HALVES = ("co op", "ph d", "front end", "back end", "full stack")
 JOINED = str.maketrans("", "", "-. ")
 TOKEN = Pattern(
     r"[cg]\+\+|[cfjq]#|\.net\b",
@@ -90,9 +92,9 @@ LEXICON = Lexicon()
 
 
 def tokens(text: str) -> list[str]:
-    found = " ".join(map(LEXICON.__getitem__, text.split())).split()
-    may_be_compound = any(HALVES[first] in found or f"{HALVES[first]}s" in found for first in HALVES.keys() & found)
-    return read_tokens(text) if may_be_compound else found
+    found = " ".join(filter(None, map(LEXICON.__getitem__, text.split())))
+    may_be_compound = any(halves in found for halves in HALVES)
+    return read_tokens(text) if may_be_compound else found.split()
 
 
 def vector(fields: Iterable[tuple[str, str]]) -> str:
@@ -111,7 +113,15 @@ def vector(fields: Iterable[tuple[str, str]]) -> str:
 
 def lexemes(text: str, weight: str, start: int) -> tuple[str, int]:
     found = tokens(text)[: max(0, LAST_POSITION - start)]
-    return " ".join([f"{word}:{position}{weight}" for position, word in enumerate(found, start)]), len(found)
+    if weight:
+        return " ".join([f"{word}:{position}{weight}" for position, word in enumerate(found, start)]), len(found)
+    return " ".join(map(add, found, islice(written_positions(), start, None))), len(found)
+
+
+@cache
+def written_positions() -> list[str]:
+    """Looking up a description's thousand numbers is quicker than writing them."""
+    return [f":{position}" for position in range(LAST_POSITION)]
 
 
 # Employers repeat their names, departments and places.
