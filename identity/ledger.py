@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid4
 
+from django.db.models import QuerySet
+
 from identity.clusters import Clusters, Pair
 from identity.models import IdentityDecision
 from jobs.models import Member
 from sources.db import bulk
+from sources.db.compiled import compiled
 
 Verdict = IdentityDecision.Verdict
 Decisions = dict[Pair, IdentityDecision]
@@ -40,11 +43,11 @@ def new_job_id(now: datetime) -> UUID:
     return UUID(int=int(now.timestamp()) << 88 | secrets.randbits(88))
 
 
-def give_jobs(occurrence_ids: Collection[int], now: datetime) -> None:
-    """Give each new occurrence a job id of its own. That id is its `home`, which it keeps through any merge."""
+def give_jobs(occurrence_ids: Collection[int], now: datetime) -> set[int]:
+    """Give each new occurrence a job id of its own, and return those. It keeps that `home` through any merge."""
     homes = {pk: new_job_id(now) for pk in sorted(occurrence_ids)}
     rows = [{"occurrence_id": pk, "job_id": home, "home": home} for pk, home in homes.items()]
-    bulk.insert(Member, rows, on_conflict="ignore")
+    return {pk for (pk,) in bulk.insert(Member, rows, on_conflict="ignore", returning="occurrence_id")}
 
 
 def jobs_of(occurrence_ids: Collection[int]) -> set[UUID]:
@@ -58,8 +61,12 @@ def job_mates(occurrence_ids: Collection[int]) -> set[int]:
 
 
 def current_decisions(occurrence_ids: Collection[int]) -> Decisions:
-    current = IdentityDecision.objects.not_superseded().about(occurrence_ids)
-    return {decision.pair: decision for decision in current}
+    return {decision.pair: decision for decision in decisions_about(occurrence_ids)}
+
+
+@compiled
+def decisions_about(occurrence_ids: Collection[int]) -> QuerySet[IdentityDecision]:
+    return IdentityDecision.objects.not_superseded().about(occurrence_ids)
 
 
 def pairs_judged(current: Decisions, verdict: str) -> list[Pair]:

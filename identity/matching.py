@@ -3,6 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
 
 from identity import ledger, rules, signatures
 from identity.clusters import Candidate, Clusters, Pair
@@ -12,6 +15,7 @@ from identity.models import Signature
 from identity.rules import Link, Matcher
 from identity.suspicion import Suspicion, suspect
 from sources.adapters.listed import LIST
+from sources.db.compiled import compiled
 from sources.models import Source
 
 BY = "Ladder"
@@ -42,12 +46,17 @@ def block_and_neighbours(company_id: int, titles: Collection[int]) -> tuple[list
     """The postings with these title keys. Then, by id, those and all that a rule could compare them with."""
     postings = signatures.with_titles(company_id, titles)
     block = list(postings.values())
-    vendors = list(Source.objects.filter(company=company_id).values_list("vendor", flat=True))
+    vendors = [vendor for (vendor,) in vendor_rows(company_id)]
     if len(vendors) > 1:
         postings |= signatures.sharing_evidence(company_id, block)
         if LIST in vendors:
             postings |= signatures.listed_and_alike(company_id)
     return block, postings
+
+
+@compiled
+def vendor_rows(company_id: int) -> QuerySet[Source, Any]:
+    return Source.objects.filter(company=company_id).values_list("vendor")
 
 
 def decide(block: list[Candidate], matcher: Matcher, current: Decisions) -> tuple[dict[Pair, Ruling], Clusters]:

@@ -51,7 +51,7 @@ class Signature(models.Model):
 
 class DecisionQuerySet(models.QuerySet["IdentityDecision"]):
     def not_superseded(self) -> "DecisionQuerySet":
-        return self.filter(~models.Exists(IdentityDecision.objects.filter(supersedes=models.OuterRef("pk"))))
+        return self.filter(superseded_by=None)
 
     def about(self, occurrence_ids: object) -> "DecisionQuerySet":
         return self.filter(Q(left__any=occurrence_ids) | Q(right__any=occurrence_ids))

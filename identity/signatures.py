@@ -11,6 +11,7 @@ from identity.listed import names_in
 from identity.models import Family, Signature
 from jobs.observations import Observation
 from sources.db import bulk
+from sources.db.compiled import compiled
 from sources.digests import digest
 from sources.facts.roles import role_of, words_of
 
@@ -58,18 +59,32 @@ def is_list_note(observation: Observation) -> bool:
 
 
 def candidates(signatures: QuerySet[Signature]) -> dict[int, Candidate]:
+    return candidates_in(signatures.values_list(*COLUMNS))
+
+
+def candidates_in(rows: Iterable[tuple[Any, ...]]) -> dict[int, Candidate]:
     return {
         pk: Candidate(pk, f"{vendor}:{key}", external_id, status == "active", *rest)
-        for pk, vendor, key, external_id, status, *rest in signatures.values_list(*COLUMNS)
+        for pk, vendor, key, external_id, status, *rest in rows
     }
 
 
 def titles_of(occurrence_ids: Collection[int]) -> set[int]:
-    return set(Signature.objects.filter(occurrence__any=occurrence_ids).values_list("title", flat=True))
+    return {title for (title,) in title_rows(occurrence_ids)} if occurrence_ids else set()
+
+
+@compiled
+def title_rows(occurrence_ids: Collection[int]) -> QuerySet[Signature, Any]:
+    return Signature.objects.filter(occurrence__any=occurrence_ids).values_list("title")
 
 
 def with_titles(company_id: int, titles: Collection[int]) -> dict[int, Candidate]:
-    return candidates(Signature.objects.filter(company=company_id, title__any=titles))
+    return candidates_in(rows_with_titles(company_id, titles))
+
+
+@compiled
+def rows_with_titles(company_id: int, titles: Collection[int]) -> QuerySet[Signature, Any]:
+    return Signature.objects.filter(company=company_id, title__any=titles).values_list(*COLUMNS)
 
 
 def listed_and_alike(company_id: int) -> dict[int, Candidate]:

@@ -6,12 +6,15 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from jobs import outbox
 from jobs.merger import HIDDEN, JobMerger
 from jobs.models import Job, Member, Override
 from jobs.observations import Observation, observe
 from jobs.rows import JobRow
 from sources.db import bulk
+from sources.db.compiled import compiled
 
 
 class JobState(NamedTuple):
@@ -33,9 +36,12 @@ def refresh_jobs(
     """
     if not occurrence_ids:
         return
-    job_by_home = dict(Member.objects.filter(occurrence__any=occurrence_ids).values_list("home", "job"))
+    members = members_of_their_jobs(occurrence_ids)
+    wanted = set(occurrence_ids)
+    job_by_home = {home: job_id for pk, home, job_id in members if pk in wanted}
     stored = stored_states({*job_by_home.keys(), *job_by_home.values()})
-    derived = derive(set(job_by_home.values()), observed)
+    mergers = mergers_of({pk: job_id for pk, _, job_id in members}, observed)
+    derived = [job_row(job_id, merger) for job_id, merger in mergers.items()]
     changed = [job for job in derived if stored.get(job["id"]) != JobState(job["digest"], merged_into=None)]
     bulk.insert(Job, changed, on_conflict="replace")
     merged_ids = mark_merged(job_by_home, stored)
@@ -48,9 +54,19 @@ def refresh_jobs(
     outbox.announce_jobs(announced | merged_ids, now)
 
 
+@compiled
+def members_of_their_jobs(occurrence_ids: Collection[int]) -> QuerySet[Member, Any]:
+    jobs = Member.objects.filter(occurrence__any=occurrence_ids).values("job")
+    return Member.objects.filter(job__in=jobs).values_list("occurrence", "home", "job")
+
+
 def stored_states(job_ids: Collection[UUID]) -> dict[UUID, JobState]:
-    rows = Job.objects.filter(pk__any=job_ids).values_list("pk", "digest", "merged_into")
-    return {pk: JobState(digest, merged_into) for pk, digest, merged_into in rows}
+    return {pk: JobState(digest, merged_into) for pk, digest, merged_into in state_rows(job_ids)}
+
+
+@compiled
+def state_rows(job_ids: Collection[UUID]) -> QuerySet[Job, Any]:
+    return Job.objects.filter(pk__any=job_ids).values_list("pk", "digest", "merged_into")
 
 
 def mark_merged(job_by_home: Mapping[UUID, UUID], stored: Mapping[UUID, JobState]) -> set[UUID]:
@@ -85,7 +101,13 @@ def mergers_for(
     job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}, sources: Container[int] | None = None
 ) -> dict[UUID, JobMerger]:
     """A merger for each job that has something to show. With `sources`, only their occurrences are used."""
-    job_of = dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job"))
+    return mergers_of(dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job")), observed, sources)
+
+
+def mergers_of(
+    job_of: Mapping[int, UUID], observed: Mapping[int, Observation], sources: Container[int] | None = None
+) -> dict[UUID, JobMerger]:
+    """`job_of` maps all the jobs' occurrences to their jobs."""
     observed = {**observed, **observe(job_of.keys() - observed.keys())}
     members = defaultdict(list)
     for occurrence_id, job_id in job_of.items():
@@ -96,13 +118,18 @@ def mergers_for(
     return {job_id: merger for job_id, merger in mergers.items() if merger.contributors}
 
 
+@compiled
+def overrides_in_force(occurrence_ids: Collection[int]) -> QuerySet[Override]:
+    return Override.objects.in_force().filter(occurrence__any=occurrence_ids).order_by("pk")
+
+
 def overrides_by_job(job_of: Mapping[int, UUID]) -> dict[UUID, dict[str, Any]]:
     """Each job's overridden fields and their values. `job_of` maps all the jobs' occurrences to their jobs."""
     oldest: dict[UUID, int] = {}
     for occurrence_id in sorted(job_of):
         oldest.setdefault(job_of[occurrence_id], occurrence_id)
     overrides: dict[UUID, dict[str, Any]] = defaultdict(dict)
-    for override in Override.objects.in_force().filter(occurrence__any=job_of).order_by("pk"):
+    for override in overrides_in_force(job_of):
         job_id = job_of[override.occurrence_id]
         # Hiding a duplicate must not hide the job that it later merges into.
         if override.field != HIDDEN or override.occurrence_id == oldest[job_id]:

@@ -8,6 +8,7 @@ from uuid import UUID
 
 import msgspec
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from jobs import attempts, former, outbox
@@ -18,8 +19,9 @@ from jobs.models import Change, Job, Member, OutboxEvent, Scope, SearchDocument
 from jobs.outbox import Touched
 from jobs.permits import Permits
 from jobs.rows import StoredColumns
-from jobs.scope import at_levels_of, outside, stored_scope
+from jobs.scope import at_levels_of, needs_documents, outside, stored_scope
 from sources.db import bulk
+from sources.db.compiled import compiled
 from sources.db.statements import array, run
 from sources.locks import lock_across_transactions, lock_name
 
@@ -132,7 +134,7 @@ def rewrite(job_ids: list[UUID]) -> None:
 
 
 def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) -> None:
-    jobs = list(Job.objects.filter(pk__any=job_ids).order_by("pk").values(*READ))
+    jobs = stored_jobs(job_ids)
     published = SearchDocument.objects.filter(job__any=job_ids).values(
         "job", "status", "order_digest", "heading", *NOTICED, *former.FILTERED
     )
@@ -165,6 +167,15 @@ def project_jobs(job_ids: list[UUID], now: datetime, *, afresh: bool = False) ->
     bulk.insert(Change, [change for change in changes if change])
 
 
+def stored_jobs(job_ids: Collection[UUID]) -> list[Any]:
+    return [dict(zip(READ, row, strict=True)) for row in job_rows(job_ids)]
+
+
+@compiled
+def job_rows(job_ids: Collection[UUID]) -> QuerySet[Job, Any]:
+    return Job.objects.filter(pk__any=job_ids).order_by("pk").values_list(*READ)
+
+
 class Arrivals:
     """Of the jobs that are getting a document, those that are no news."""
 
@@ -193,10 +204,10 @@ def within(scope: Scope, job_ids: list[UUID], now: datetime) -> set[UUID]:
     """Those of these jobs that would get a document under this scope. It writes nothing."""
     found: set[UUID] = set()
     for batch in batches(job_ids, BATCH):
-        jobs = list(Job.objects.filter(pk__any=batch).values(*READ))
+        jobs = stored_jobs(batch)
         permits = Permits({source_id for job in jobs for source_id in job["source_ids"]}, now)
         job_columns = at_levels_of(scope, publishable(jobs, permits.sources))
-        left_out = outside(scope, documents_of(job_columns, permits)) if scope.query else set()
+        left_out = outside(scope, documents_of(job_columns, permits)) if needs_documents(scope) else set()
         found |= job_columns.keys() - left_out
     return found
 

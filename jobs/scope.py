@@ -6,6 +6,7 @@ that applies them.
 
 from collections.abc import Collection, Mapping
 from typing import Any
+from urllib.parse import parse_qs
 from uuid import UUID
 
 from django.conf import settings
@@ -18,12 +19,18 @@ from jobs.models import Job, Scope, SearchDocument
 from jobs.rows import StoredColumns
 from scans.models import Deferred
 from sources.db import bulk
+from sources.db.compiled import compiled
 from sources.db.statements import run
 from sources.facts.level import Level
 
 
 def stored_scope() -> Scope:
-    return Scope.objects.first() or Scope()
+    return next(iter(scopes()), None) or Scope()
+
+
+@compiled
+def scopes() -> QuerySet[Scope]:
+    return Scope.objects.all()
 
 
 def matching(query: str, *, without_words: bool = False) -> QuerySet[SearchDocument, UUID]:
@@ -41,9 +48,12 @@ def matching_unsaved(query: str, documents: Collection[Columns], *, without_word
         sql, params = matching(query, without_words=without_words).query.sql_with_params()
     except EmptyResultSet:
         return set()
-    rows = bulk.recordset(SearchDocument, tuple(bulk.column_types(SearchDocument)))
+    # Reading a document's words takes longer than all the rest, so only the columns that the query names are sent.
+    columns = [column for column in bulk.column_types(SearchDocument) if column in sql]
+    rows = bulk.recordset(SearchDocument, columns)
     shadowed = f"WITH {SearchDocument._meta.db_table} AS (SELECT * FROM {rows}) {sql}"
-    given: list[Any] = [bulk.encode(list(documents)), *params]
+    narrowed = [{column: document.get(column) for column in columns} for document in documents]
+    given: list[Any] = [bulk.encode(narrowed), *params]
     return {job_id for (job_id,) in run(shadowed, given, keep_plan=False)}
 
 
@@ -57,9 +67,17 @@ def deferred_within(scope: Scope) -> QuerySet[Deferred]:
     return Deferred.objects.filter(level__in=[level.value for level in Level if level not in scope.levels_left_out])
 
 
+def needs_documents(scope: Scope) -> bool:
+    """Whether it asks for more than `at_levels_of` settles."""
+    return bool(parse_qs(scope.query).keys() - {"level"})
+
+
 def outside(scope: Scope, documents: Mapping[UUID, Columns], published: Collection[UUID] = ()) -> set[UUID]:
-    """Those of these unsaved documents that the scope leaves out. `published` names the jobs that have one stored."""
-    if not scope.query:
+    """Those of these unsaved documents that the scope leaves out. They are all `at_levels_of` it.
+
+    `published` names the jobs that have one stored.
+    """
+    if not needs_documents(scope):
         return set()
     left_out = documents.keys() - matching_unsaved(scope.query, documents.values())
     # A closed job's description is not indexed. One that its words brought in stays, to be shown as closed.

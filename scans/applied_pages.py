@@ -19,29 +19,43 @@ MOST_CHANGED = 0.03
 BY_POSITION = -1
 OUTLINE = msgspec.msgpack.Decoder(Page)
 FORGET_PAGES = "DELETE FROM scans_appliedpage WHERE source_id = %s AND request_digest <> ALL(%s)"
+AMEND = """
+    UPDATE scans_appliedpage
+    SET outline = coalesce(%(outline)s, outline), outline_changes = %(changes)s,
+        body_id = %(body_id)s, etag = %(etag)s, last_modified = %(last_modified)s
+    WHERE id = %(id)s RETURNING 1
+"""
 
 
 def remember(source: Source, fetched: Sequence[FetchedPage]) -> None:
     """Replace the pages that differ from the last applied scan's. The caller saves the source."""
     pages = {page.request_digest: page for page in fetched}
     changed = [page for page in pages.values() if not page.already_applied]
-    if not changed and len(fetched) == source.cost:
+    replaced = {page.request_digest: page for page in changed if not amend(page, is_alone=len(changed) == 1)}
+    if not replaced and len(fetched) == source.cost:
         return
     source.cost = len(fetched)
-    replaced = {page.request_digest: page for page in changed if not amend(page)}
     run(FORGET_PAGES, [source.pk, array(pages.keys() - replaced.keys())])
     bulk.insert(AppliedPage, [columns_of(source, page) for page in replaced.values()])
 
 
-def amend(page: FetchedPage) -> bool:
-    """Store only what has changed in a large outline. False if it is better written whole."""
-    if page.earlier is None or len(page.earlier.outline) < LARGE_OUTLINE:
+def amend(page: FetchedPage, *, is_alone: bool) -> bool:
+    """Update a page in place. False if it is better written whole, in one statement with the others."""
+    if page.earlier is None:
         return False
-    stored = bytes(page.earlier.outline)
+    changes = outline_changes(page, bytes(page.earlier.outline))
+    if not (changes or is_alone):
+        return False
+    outline = None if changes else outline_of(page)
+    return bool(run(AMEND, {"id": page.earlier.pk, "outline": outline, "changes": changes, **answer_of(page)}))
+
+
+def outline_changes(page: FetchedPage, stored: bytes) -> bytes | None:
+    """What has changed in a large outline, if that is little."""
+    if len(stored) < LARGE_OUTLINE:
+        return None
     changes = compression.differences(outline_of(page), stored)
-    if len(changes) > len(stored) * MOST_CHANGED:
-        return False
-    return bool(AppliedPage.objects.filter(pk=page.earlier.pk).update(outline_changes=changes, **answer_of(page)))
+    return changes if len(changes) <= len(stored) * MOST_CHANGED else None
 
 
 def columns_of(source: Source, page: FetchedPage) -> dict[str, object]:

@@ -1,8 +1,11 @@
 """Writing what a scan saw: new postings, revisions of changed ones, and the times of those it lacks."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
+from django.db.models import QuerySet
 from msgspec.structs import asdict, replace
 
 from scans import applied_pages, deferring
@@ -15,6 +18,7 @@ from scans.revisions import Revisions
 from scans.stored_postings import StoredPosting, open_postings
 from sources.adapters.types import Row
 from sources.db import bulk
+from sources.db.compiled import compiled
 from sources.models import Source
 from sources.registry import adopt_name
 
@@ -72,8 +76,13 @@ def apply_sightings(
 def reopen_listed(scan: Scan, source: Source, not_open: set[str], now: datetime) -> set[int]:
     if not not_open or not source.has_sightings:
         return set()
-    back = list(source.occurrences.filter(external_id__any=not_open).values_list("pk", flat=True))
+    back = [pk for (pk,) in known_ids(source.pk, not_open)]
     return change_presence(back, Reason.REOPENED, "The board lists it again.", now, scan=scan)
+
+
+@compiled
+def known_ids(source_id: int, external_ids: Collection[str]) -> QuerySet[Occurrence, Any]:
+    return Occurrence.objects.filter(source=source_id, external_id__any=external_ids).values_list("pk")
 
 
 class Sightings:

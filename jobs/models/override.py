@@ -6,7 +6,7 @@ from scans.models import Occurrence
 
 class OverrideQuerySet(models.QuerySet["Override"]):
     def not_superseded(self) -> "OverrideQuerySet":
-        return self.filter(~models.Exists(Override.objects.filter(supersedes=models.OuterRef("pk"))))
+        return self.filter(superseded_by=None)
 
     def in_force(self) -> "OverrideQuerySet":
         return self.not_superseded().filter(withdrawn=False)

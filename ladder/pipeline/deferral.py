@@ -24,9 +24,10 @@ from sources.models import Source
 LEFT_OUT = """
     SELECT levels_left_out FROM jobs_scope WHERE (SELECT count(*) FROM sources_source WHERE company_id = %s) = 1
 """
-# For a company that has a deferred posting, how many sources it has.
+# For a company that has a deferred posting: how many sources it has, and whether the first has an unseen posting.
 SOURCES = """
-    SELECT count(*) FROM sources_source AS source WHERE company_id = %s
+    SELECT count(*), EXISTS (SELECT FROM scans_occurrence WHERE source_id = min(source.id) AND last_seen_at IS NOT NULL)
+    FROM sources_source AS source WHERE company_id = %s
     HAVING bool_or((SELECT true FROM scans_deferred WHERE source_id = source.id ORDER BY title LIMIT 1))
 """
 # Under one title, a posting that came after another was last seen may be its repost.
@@ -44,10 +45,6 @@ POSSIBLE_REPOSTS = """
         SELECT title FROM block JOIN scans_occurrence ON id = occurrence_id
         GROUP BY title HAVING min(last_seen_at) < max(first_seen_at)
     )
-"""
-ANY_UNSEEN = """
-    SELECT FROM scans_occurrence JOIN sources_source AS source ON source.id = source_id
-    WHERE company_id = %s AND last_seen_at IS NOT NULL LIMIT 1
 """
 TITLES = "SELECT title FROM scans_deferred WHERE occurrence_id = ANY(%s::bigint[])"
 
@@ -77,9 +74,10 @@ def needed_for_matching(company_id: int, touched: Collection[int], titles: Colle
     counted = run(SOURCES, [company_id])
     if not counted:
         return set()
-    if counted[0][0] > 1:
+    [(sources, any_unseen)] = counted
+    if sources > 1:
         return set(of_company(company_id).values_list("occurrence", flat=True))
-    if not run(ANY_UNSEEN, [company_id]):
+    if not any_unseen:
         return set()
     titles = {*titles, *(title for (title,) in run(TITLES, [array(touched)], keep_plan=False))}
     return {pk for (pk,) in run(POSSIBLE_REPOSTS, {"company": company_id, "titles": array(titles)}, keep_plan=False)}

@@ -19,14 +19,16 @@ from sources.models import Source
 
 
 def register_occurrences(
-    changed: Collection[int], now: datetime, descriptions: Mapping[int, str] = {}
+    changed: Collection[int], now: datetime, descriptions: Mapping[int, str] = {}, others: Collection[int] = ()
 ) -> tuple[dict[int, Observation], set[int]]:
-    """Compute each posting's match keys and give it a job. Returns the postings by id, and their old and new titles."""
+    """Compute each posting's match keys and give it a job. Returns the postings by id, and their old and new titles.
+
+    The titles of the `others` are looked up with them.
+    """
     observed = {pk: one for pk, one in observe(changed, descriptions).items() if one.posting.title}
-    titles = signatures.titles_of(changed)
-    titles |= signatures.store_signatures(observed.values())
-    ledger.give_jobs(observed, now)
-    return observed, titles
+    new = ledger.give_jobs(observed, now)
+    titles = signatures.titles_of({*changed, *others} - new)
+    return observed, titles | signatures.store_signatures(observed.values())
 
 
 def propagate_changes(
@@ -51,9 +53,7 @@ def propagate_changes(
     """
     if not (changed or missing_or_back or deferred or to_complete):
         return
-    observed, titles = register_occurrences(changed, now, descriptions) if changed else ({}, set())
-    if missing_or_back:
-        titles |= signatures.titles_of(missing_or_back)
+    observed, titles = register_occurrences(changed, now, descriptions, missing_or_back)
     needed = deferral.needed_for_matching(company_id, {*changed, *missing_or_back, *deferred}, titles)
     if needed := {*needed, *to_complete}:
         let_in = deferral.admitted().filter(occurrence__any=needed).values_list("occurrence", flat=True)

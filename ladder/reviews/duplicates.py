@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from django.db.models import QuerySet
+
 from identity import ledger, signatures
 from identity.matching import block_and_neighbours
 from identity.suspicion import Suspicion
@@ -10,12 +12,14 @@ from ladder.reviews import records
 from ladder.reviews.evidence import DuplicateEvidence
 from ladder.reviews.models import ReviewTask
 from scans.models import Occurrence
+from sources.db.compiled import compiled
 
 KIND = ReviewTask.Kind.DUPLICATE_SUSPECTED
 
 
-def open_tasks(company_id: int) -> list[ReviewTask]:
-    return list(ReviewTask.objects.open().filter(kind=KIND, source__company=company_id))
+@compiled
+def open_tasks(company_id: int) -> QuerySet[ReviewTask]:
+    return ReviewTask.objects.open().filter(kind=KIND, source__company=company_id)
 
 
 def open_tasks_around(company_id: int, occurrence_ids: Collection[int]) -> list[ReviewTask]:

@@ -1,4 +1,4 @@
-"""Queries whose SQL is built once. Only the few that an unchanged rescan runs are worth it: use the ORM elsewhere."""
+"""Queries whose SQL is built once. Only those that run for every board are worth it: use the ORM elsewhere."""
 
 import dis
 import inspect
