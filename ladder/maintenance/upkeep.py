@@ -53,14 +53,20 @@ def run_upkeep(*, try_due_first: bool) -> Sweep:
         unreachable.review(timezone.now())
     with sweep.step("Applying the scope to merged companies"):
         on_scope.follow_companies()
-    with sweep.step(COMPLETING):
-        for company_id in completing.companies_of(deferral.admitted()):
-            with sweep.step(COMPLETING):
-                completing.complete_in_company(company_id, deferral.admitted())
     with sweep.step("Reviewing visitors' messages"):
         visitors.close_settled(timezone.now())
     with sweep.step("Counting for the charts"):
         hourly_counts.update_counts()
+    return sweep
+
+
+def complete_admitted() -> Sweep:
+    """Give jobs to the deferred postings that the scope now lets in. It can take minutes, so upkeep does not wait."""
+    sweep = Sweep()
+    with sweep.step(COMPLETING):
+        for company_id in completing.companies_of(deferral.admitted()):
+            with sweep.step(COMPLETING):
+                completing.complete_in_company(company_id, deferral.admitted())
     return sweep
 
 

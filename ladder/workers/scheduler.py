@@ -47,6 +47,7 @@ class Scheduler:
             Duty("Projecting", tick, lambda: project(wait=False)),
             Duty("Upkeep", tick * UPKEEP_EVERY_TICKS, self.run_upkeep),
             Duty("Planning looks", planning.PLAN_EVERY.total_seconds(), planning.plan_looks),
+            Duty("Widening the scope", tick * UPKEEP_EVERY_TICKS, upkeep.complete_admitted),
             Duty("Renewing stored jobs", 600, upkeep.renew_outdated),
             Duty("Reading followed lists", tick, following.read_due_lists),
             Duty("Checking reported jobs", tick, report_checks.check_due_reports),

@@ -9,10 +9,10 @@ from api.scope import read_scope
 from jobs import rescoping
 from jobs.models import Change, Job, SearchDocument
 from jobs.projector import project
-from ladder.actions import on_jobs
+from ladder.actions import on_jobs, on_sources
 from ladder.maintenance import integrity, retention
-from ladder.maintenance.upkeep import run_upkeep
 from ladder.pipeline import deferral, renewal
+from ladder.workers.scheduler import Scheduler
 from scans.descriptions import text_of
 from scans.models import Deferred, Occurrence, Revision, Snapshot
 from sources.facts.level import Level
@@ -83,7 +83,7 @@ def test_staff_can_make_their_jobs_and_correct_one_into_the_scope(rig, watched, 
     assert "Senior Engineer" in rig.text("explain", job_id)
 
 
-def test_upkeep_finishes_a_widening_from_bytes_that_retention_kept_and_none_is_news(rig, watched):
+def test_the_scheduler_finishes_a_widening_from_bytes_that_retention_kept_and_none_is_news(rig, watched):
     watched.board.remove(*watched.board.live[:2])  # Nothing else cites the first page once these are forgotten.
     watched.scan(times=3)
     rig.wait(days=100)
@@ -93,7 +93,8 @@ def test_upkeep_finishes_a_widening_from_bytes_that_retention_kept_and_none_is_n
     assert rescoping.forecast(read_scope("")).untried == 5
     rescoping.set_scope(read_scope(""))
     newest = Change.objects.latest("pk").pk
-    assert run_upkeep(try_due_first=False).errors == []
+    [widening] = [duty for duty in Scheduler().duties if duty.name == "Widening the scope"]
+    assert widening.do().errors == []
     project()
     assert len(rig.titles()) == 6
     assert list(Change.objects.filter(pk__gt=newest).values_list("kind", "backfill")) == [("opened", True)] * 5
@@ -125,6 +126,33 @@ def test_a_posting_that_is_found_after_the_first_scan_is_no_news_when_the_scope_
     watched.board.add("Senior Latecomer")
     watched.scan()
     assert set_scope(rig, "")["appeared"] == 6
+
+
+def test_a_scan_from_the_command_line_finishes_a_widening(rig, watched):
+    rescoping.set_scope(read_scope(""))
+    rig.run("scan")
+    assert len(rig.titles()) == 7
+
+
+def test_they_close_at_the_third_strike_and_are_never_listed_by_a_wider_scope(rig, watched):
+    senior = watched.board.live[-1]
+    watched.board.remove(senior)
+    assert [watched.scan().expired for _ in range(3)] == [0, 0, 1]
+    assert Deferred.objects.count() == 5
+    set_scope(rig, "")
+    assert len(rig.titles()) == 6
+    assert Job.objects.get(title=senior.title).status == "expired"
+    assert breaches() == []
+
+
+def test_retiring_their_source_can_be_undone(rig, watched):
+    on_sources.retire(watched.source, "tests")
+    assert not watched.ids()
+    on_sources.resume(watched.source, "tests")
+    assert (len(watched.ids()), Deferred.objects.count()) == (7, 5)
+    assert breaches() == []
+    set_scope(rig, "")
+    assert len(rig.titles()) == 7
 
 
 def test_a_long_closed_one_is_forgotten_and_read_afresh_if_it_returns(rig, watched):

@@ -77,6 +77,7 @@ class Command(LadderCommand):
         scans = [result.scan for result in results if result.scan]
         project()
         sweep = upkeep.run_upkeep(try_due_first=True)
+        sweep.errors += upkeep.complete_admitted().errors
         project()
         sweep.errors += renew()
         alerts = Tally()
