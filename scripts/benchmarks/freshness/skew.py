@@ -17,9 +17,9 @@ DRAWS = 10
 def skew_of_lists(boards: int) -> tuple[float, str]:
     """The skew at which a fleet's postings are as concentrated as the list's, and that in words."""
     folder = os.environ.get("LADDER_LABELLED")
-    if not folder:
+    if not (folder and (path := Path(folder) / "list_urls.txt").is_file()):
         return SYNTHETIC_SKEW, "The skew is synthetic, since LADDER_LABELLED names no folder with a list_urls.txt."
-    listed = [employer_at(url) for url in read_lines(Path(folder) / "list_urls.txt")]
+    listed = [employer_at(url) for url in read_lines(path)]
     wanted = top_share(listed)
     shares = {skew: drawn_top_share(boards, len(listed), skew) for skew in SKEWS}
     skew = min(SKEWS, key=lambda skew: abs(shares[skew] - wanted))
