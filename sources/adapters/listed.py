@@ -14,6 +14,8 @@ from sources.adapters.types import Board, BrokenResponse, Page, Place, Posting, 
 
 LIST = "list"
 SENIORITY = {"internship": "internship", "new_grad": "entry_level"}
+# Nearly every posting's address is of this form, which has nothing to decode or sort.
+PLAIN_ADDRESS = re.compile(r"https?://([a-z0-9.-]+)(/[\w./%~-]*)?(?:\?([\w-]+)=([\w.-]+))?", re.ASCII)
 # Parameters that say who sent a visitor, and not which job is meant.
 TRACKING = re.compile(r"utm_.*|ref|src|source|gh_src|lever-(?:source|origin).*|trk|fbclid|gclid", re.IGNORECASE)
 HTML_TAG = re.compile(r"</?(?:p|br|ul|ol|li|div|h[1-6]|b|strong|em|i|a)(?:\s[^<>]*)?/?>", re.IGNORECASE)
@@ -101,6 +103,14 @@ def paragraph(words: str) -> str:
 
 def address_key(url: str) -> str:
     """Equal for the spellings of one page's address."""
+    if plain := PLAIN_ADDRESS.fullmatch(url):
+        host, path, name, value = plain.groups("")
+        kept = f"{name}={value}" if name and not TRACKING.fullmatch(name) else ""
+        return f"{host.removeprefix('www.')}{path.rstrip('/')}?{kept}#"
+    return parsed_address_key(url)
+
+
+def parsed_address_key(url: str) -> str:
     parts = urlsplit(url)
     query = sorted(pair for pair in parse_qsl(parts.query) if not TRACKING.fullmatch(pair[0]))
     host = (parts.hostname or "").removeprefix("www.")
