@@ -50,10 +50,6 @@ def give_jobs(occurrence_ids: Collection[int], now: datetime) -> set[int]:
     return {pk for (pk,) in bulk.insert(Member, rows, on_conflict="ignore", returning="occurrence_id")}
 
 
-def jobs_of(occurrence_ids: Collection[int]) -> set[UUID]:
-    return set(Member.objects.filter(occurrence__any=occurrence_ids).values_list("job", flat=True))
-
-
 def job_mates(occurrence_ids: Collection[int]) -> set[int]:
     """These occurrences, and all that share a job with one."""
     jobs = Member.objects.filter(occurrence__any=occurrence_ids).values("job")

@@ -28,11 +28,12 @@ def refresh_jobs(
     observed: Mapping[int, Observation] = {},
     *,
     by_employer: bool = False,
+    no_news: Container[int] = (),
 ) -> None:
     """Bring the jobs of these occurrences up to date, with an outbox event for each change that a reader could see.
 
     `observed` has any occurrences that the caller has loaded already. Only a change `by_employer` can make news of a
-    job that was stored before.
+    job that was stored before. The jobs of the occurrences in `no_news` are no news in any case.
     """
     if not occurrence_ids:
         return
@@ -51,7 +52,9 @@ def refresh_jobs(
     announced = {job["id"] for job in changed + multi_source}
     if not by_employer and (known := announced & stored.keys()):
         outbox.mark_as_no_news(known, now)
-    outbox.announce_jobs(announced | merged_ids, now)
+    let_in = {job_id for pk, _, job_id in members if pk in no_news}
+    outbox.add_widening_events(let_in & stored.keys(), now)  # Their own events may be closings, which cannot wait.
+    outbox.announce_jobs(announced | merged_ids, now, let_in=(let_in & announced) - stored.keys())
 
 
 @compiled

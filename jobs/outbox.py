@@ -39,8 +39,10 @@ def recording() -> Iterator[Touched]:
         TOUCHED.reset(earlier)
 
 
-def announce_jobs(job_ids: Collection[UUID], now: datetime) -> None:
-    add_events(job_ids, now)
+def announce_jobs(job_ids: Collection[UUID], now: datetime, *, let_in: Collection[UUID] = ()) -> None:
+    """Those of the jobs that are only `let_in` are no news, and are published after any that are."""
+    add_events(set(job_ids).difference(let_in), now)
+    add_widening_events(let_in, now)
     if touched := TOUCHED.get():
         touched.job_ids.update(job_ids)
     for listener in LISTENERS:

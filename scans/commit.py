@@ -35,7 +35,7 @@ class Effects:
     touched: set[int] = field(default_factory=set)  # New, changed, expired or reopened.
     missing_or_back: set[int] = field(default_factory=set)  # Struck for the first time, or cleared of its strikes.
     deferred: set[int] = field(default_factory=set)  # Those of the touched that are known to have no revision.
-    completed: set[int] = field(default_factory=set)  # Those of the touched that were deferred until now.
+    completed: dict[int, str] = field(default_factory=dict)  # Those that were deferred until now, and at what level.
     held: set[int] = field(default_factory=set)  # Missing, and perhaps to be shown to a reviewer.
     descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
     concerns_review: bool = False  # The source's review tasks may have to open, change or close.

@@ -17,7 +17,7 @@ from sources.db import bulk
 from sources.db.statements import array, run
 from sources.models import Source
 
-AMONG = "SELECT occurrence_id FROM scans_deferred WHERE occurrence_id = ANY(%s::bigint[])"
+LEVELS = "SELECT occurrence_id, level FROM scans_deferred WHERE occurrence_id = ANY(%s::bigint[])"
 FORGET = "DELETE FROM scans_deferred WHERE occurrence_id = ANY(%s::bigint[])"
 
 
@@ -43,8 +43,9 @@ def never(posting: Posting) -> None:
     """The sift that lets no posting wait."""
 
 
-def among(occurrence_ids: Collection[int]) -> set[int]:
-    return {pk for (pk,) in run(AMONG, [array(occurrence_ids)], keep_plan=False)} if occurrence_ids else set()
+def levels_of(occurrence_ids: Collection[int]) -> dict[int, str]:
+    """Those that are deferred, each with its level."""
+    return dict(run(LEVELS, [array(occurrence_ids)], keep_plan=False)) if occurrence_ids else {}
 
 
 def defer(source: Source, labels: Mapping[int, tuple[Label, int]]) -> None:

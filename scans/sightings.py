@@ -34,7 +34,7 @@ class Sighted:
     reopened: set[int] = field(default_factory=set)
     outdated: set[int] = field(default_factory=set)  # Last read with an older adapter or older rules.
     deferred: set[int] = field(default_factory=set)  # New or changed, and kept without a revision.
-    completed: set[int] = field(default_factory=set)  # Deferred until this change.
+    completed: dict[int, str] = field(default_factory=dict)  # Deferred until this change, and at what level.
     descriptions: dict[int, str] = field(default_factory=dict)  # Those just written, by digest.
 
     @property
@@ -113,7 +113,7 @@ class Sightings:
         deferring.defer(self.source, labels)
         return self.outcome(after, completed)
 
-    def defer_or_complete(self) -> set[int]:
+    def defer_or_complete(self) -> dict[int, str]:
         """Label the rows that may wait. A deferred posting that has outgrown that gets its earlier revision first."""
         edited = {}
         for key, row in self.reading.listed.items():
@@ -122,12 +122,12 @@ class Sightings:
                 self.try_to_defer(row)
             elif (row.title and row.digest != was.row_digest) or key in self.reading.details:
                 edited[was.id] = was
-        outgrown = set()
-        for pk in deferring.among(edited):
+        outgrown = {}
+        for pk, level in deferring.levels_of(edited).items():
             row = self.reading.listed[edited[pk].external_id]
             has_lost_its_text = edited[pk].described and not row.described  # Its job would still show that text.
             if has_lost_its_text or not self.try_to_defer(row):
-                outgrown.add(pk)
+                outgrown[pk] = level
         if completed := deferring.complete(self.source, outgrown):
             self.stored = self.stored | {one.external_id: one for one in completed.values()}
         return outgrown
@@ -143,7 +143,7 @@ class Sightings:
     def snapshot_of(self, row: Row) -> int:
         return self.reading.pages[row.page].snapshot_id
 
-    def outcome(self, after: dict[str, StoredPosting], completed: set[int]) -> Sighted:
+    def outcome(self, after: dict[str, StoredPosting], completed: dict[int, str]) -> Sighted:
         deferred = [after[key] for key in self.labels]
         sighted = Sighted(
             changed=set(completed),

@@ -5,7 +5,7 @@ have had all along.
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from django.db.models import QuerySet
@@ -86,6 +86,12 @@ def needed_for_matching(company_id: int, touched: Collection[int], titles: Colle
 def admitted() -> QuerySet[Deferred]:
     """Those that the stored scope may let in."""
     return deferred_within(stored_scope())
+
+
+def let_in_already(levels: Mapping[int, str]) -> set[int]:
+    """Those that were deferred at a level that the scope has since admitted. An edit is not what lets them in."""
+    left_out = stored_scope().levels_left_out if levels else []
+    return {pk for pk, level in levels.items() if level not in left_out}
 
 
 def complete(occurrence_ids: Collection[int]) -> set[int]:

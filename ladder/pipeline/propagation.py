@@ -8,7 +8,6 @@ from datetime import datetime
 
 from identity import ledger, signatures
 from identity.matching import match
-from jobs import outbox
 from jobs.canonical import refresh_jobs
 from jobs.observations import Observation, observe
 from ladder.pipeline import deferral
@@ -69,9 +68,7 @@ def propagate_changes(
     if others := duplicates.occurrences_in(asked):
         titles |= signatures.titles_of(others)
     matching = match(company_id, titles, now)
-    refresh_jobs({*changed, *matching.regrouped}, now, observed, by_employer=by_employer)
-    if no_news:
-        outbox.add_widening_events(ledger.jobs_of(no_news), now)
+    refresh_jobs({*changed, *matching.regrouped}, now, observed, by_employer=by_employer, no_news=no_news)
     duplicates.sync(asked, matching.suspicions, now)
 
 
@@ -85,7 +82,7 @@ def after_commit(source: Source, effects: Effects, now: datetime) -> None:
         missing_or_back=effects.missing_or_back,
         deferred=effects.deferred,
         to_complete=effects.held,
-        no_news=() if by_employer else effects.completed,
+        no_news=deferral.let_in_already(effects.completed) if by_employer else effects.completed,
         descriptions=effects.descriptions,
         by_employer=by_employer,
     )

@@ -8,16 +8,18 @@ from django.db import connection
 from django.utils import timezone
 from msgspec.structs import replace as with_fields
 
+from api.scope import read_scope
 from jobs.models import Scope
 from jobs.projector import project, project_batch, rebuild
 from ladder.actions.on_scope import change_scope
-from ladder.actions.on_sources import decide_policy
+from ladder.actions.on_sources import complete_postings, decide_policy
 from ladder.alerts import announcing, ending, restoring
 from ladder.alerts.models import Announcement, Delivery, News, Subscription
+from ladder.maintenance.upkeep import complete_admitted
 from ladder.pipeline.renewal import renew_company
 from ladder.pipeline.scanning import scan_source
 from sources import policy
-from sources.facts import summary
+from sources.facts import level, sifting, summary
 from tests.alerts.conftest import send
 
 SPONSORS = "<p>Visa sponsorship is available.</p>"
@@ -180,16 +182,13 @@ def test_two_new_jobs_that_merge_while_they_wait_are_announced_as_one(rig, board
 def new_rule(monkeypatch):
     """From the call on, a "Builder" is an intern."""
 
+    def level_in_fields(posting):
+        return level.level_in_fields(with_fields(posting, title=posting.title.replace("Builder", "Intern")))
+
     def change():
-        level_of = summary.level_of
         monkeypatch.setattr("sources.models.source.RULES_VERSION", 9999)
-        monkeypatch.setattr(
-            summary,
-            "level_of",
-            lambda posting, *more: level_of(
-                with_fields(posting, title=posting.title.replace("Builder", "Intern")), *more
-            ),
-        )
+        for module in (summary, sifting):
+            monkeypatch.setattr(module, "level_in_fields", level_in_fields)
 
     return change
 
@@ -203,6 +202,8 @@ def test_a_job_that_ladder_reads_differently_is_no_news(rig, board, receiver, ad
     send()
 
     if how == "correction":
+        complete_postings([board.source])
+        project()
         rig.run("job", "set", board.public_id(job), "level", "internship")
     elif how == "renewal":
         new_rule()
@@ -235,11 +236,28 @@ def test_a_wider_scope_announces_nothing_but_details_that_bring_a_job_into_scope
     assert receiver.titles() == [["Late Intern"]]
 
 
+@pytest.mark.parametrize(("scope", "announced"), [("level=internship", [["Cook Intern"]]), ("", [])])
+def test_an_edit_makes_news_of_a_deferred_posting_only_if_that_lets_it_in(
+    rig, board, receiver, add_alert, scope, announced
+):
+    rig.run("site", "set", "scope", "level=internship")
+    add_alert()
+    [job] = publish(board, "Senior Cook")
+    send()
+    change_scope(read_scope(scope), seconds=0)
+    edit(board, job, title="Cook Intern")
+    send()
+
+    assert "Cook Intern" in rig.titles()
+    assert receiver.titles() == announced
+
+
 def test_a_new_job_goes_ahead_of_those_that_a_wider_scope_lets_in(rig, board, receiver, add_alert, monkeypatch):
     rig.run("site", "set", "scope", "level=internship")
     add_alert()
     publish(board, "Senior Cook", "Senior Baker")
     change_scope(Scope(), seconds=0)
+    complete_admitted()
     board.board.add("Data Intern")
     scan_source(board.source)
     monkeypatch.setattr("jobs.projector.BATCH", 1)
