@@ -25,6 +25,7 @@ NAMES = (
 COLUMNS = ("level", "company_id", "tags", "facets", "yearly_pay")
 KNOWN = Count("family", distinct=True)
 FAMILIES_SAMPLED = 500
+ENOUGH_SAMPLED = 100  # So many matches in a sample tell their number to about a tenth.
 LEAST_DIGEST, DIGESTS = -(2**63), 2**64
 
 
@@ -42,10 +43,21 @@ class Counts:
 
 
 def jobs(effort: Effort) -> int:
+    """One request can ask for a dozen of these, so even the larger sample is read only while there is time."""
     search = effort.search
-    is_hopeless = effort.can_only_estimate or (effort.is_limited and effort.glance.count(search.qs) > samples.MOST_READ)
-    exact = None if is_hopeless else effort.if_quick(search.intersected(search.qs).count)
-    return effort.survey.count(search.qs) if exact is None else exact
+    count_all = search.intersected(search.qs).count
+    if not effort.is_limited:
+        return count_all()
+    glance = effort.glance
+    number: int = glance.count(search.qs)
+    if number <= samples.MOST_READ and not effort.can_only_estimate:
+        exact = effort.if_quick(count_all)
+        if exact is not None:
+            return exact
+    if number * glance.share >= ENOUGH_SAMPLED:
+        return number
+    surveyed = search.surveying_time.attempt(partial(effort.survey.count, search.qs))
+    return number if surveyed is None else surveyed
 
 
 def families(effort: Effort, total: int) -> int | None:
@@ -88,24 +100,27 @@ def worth_trying(effort: Effort, each_left_out: Collection[str]) -> Collection[s
         return each_left_out
     if effort.can_only_estimate:
         return []
-    glanced = in_sample(effort.glance, effort.search, each_left_out)
+    glanced = in_sample(effort.glance, effort.search, each_left_out, levels_only=True)
     return [name for name in each_left_out if glanced[name].total <= samples.MOST_READ]
 
 
 def exactly(search: JobFilterSet, left_out: str) -> Counts:
     parameters = search.parameters_of(left_out)
-    rows = grouped(search.intersected(search.without(*parameters), *parameters), left_out)
+    rows = grouped(search.intersected(search.without(*parameters), *parameters), left_out, levels_only=False)
     return tally(((text, number) for _, text, number in rows), is_estimate=False)
 
 
-def in_sample(sample: Sample, search: JobFilterSet, each_left_out: Collection[str]) -> dict[str, Counts]:
+def in_sample(
+    sample: Sample, search: JobFilterSet, each_left_out: Collection[str], *, levels_only: bool = False
+) -> dict[str, Counts]:
     """The filters that are never left out, and among them the words, are asked only once for all the counts."""
     varied = {parameter for name in each_left_out for parameter in search.parameters_of(name)}
     wordless = search.changed("q") if search.words else search  # Beside words, a level would be asked of them.
-    first, *others = (
-        grouped(wordless.narrowed(SearchDocument.objects.all(), varied - {*search.parameters_of(name)}), name)
+    matches = {
+        name: wordless.narrowed(SearchDocument.objects.all(), varied - {*search.parameters_of(name)})
         for name in each_left_out
-    )
+    }
+    first, *others = (grouped(documents, name, levels_only=levels_only) for name, documents in matches.items())
     rows = sample.rows(first.union(*others, all=True), among=search.without(*varied).values(*COLUMNS))
     return {
         name: tally(((text, int(sample.scaled(number))) for of, text, number in rows if of == name), is_estimate=True)
@@ -113,10 +128,10 @@ def in_sample(sample: Sample, search: JobFilterSet, each_left_out: Collection[st
     }
 
 
-def grouped(documents: Documents, left_out: str) -> QuerySet[Any, Any]:
+def grouped(documents: Documents, left_out: str, *, levels_only: bool) -> QuerySet[Any, Any]:
     """Rows of that name, a set of facets and its number of jobs."""
     facet = Func("facets", function="unnest", output_field=TextField())
-    if left_out != "level":
+    if left_out != "level" and not levels_only:
         rows = documents.values(facet=facet).annotate(jobs=Count("*"))
     else:  # Every page of the site counts these, and a column is much quicker to count than the array.
         rows = documents.values("level").annotate(jobs=Count("*"))

@@ -34,7 +34,9 @@ ORDERINGS = ("newest", "deadline", "relevance")
 OPTIONS = ("ordering", "group", "exact")
 LONGEST_QUERY = 200
 MOST_YEARS = 100
-COUNTING_SECONDS = 0.06  # For all the exact counts of one request, in a large listing.
+# What one request may spend in a large listing: on all its exact counts, and on closer estimates for its advice.
+COUNTING_SECONDS = 0.05
+SURVEYING_SECONDS = 0.035
 # Parameters that make one filter together, by the name of the first.
 JOINT_FILTERS = {"currency": ("currency", "min_pay", "pay_period"), "near": ("near", "within_km")}
 # The filters that read a document's tags.
@@ -112,7 +114,8 @@ class JobFilterSet(StrictFilterSet):
     def __init__(self, *args: Any, now: datetime | None = None, **options: Any) -> None:
         super().__init__(*args, **options)
         self.now = now or timezone.now()
-        self.counting_time = TimeAllowed(COUNTING_SECONDS)  # Those that `changed` makes share it.
+        # The searches that `changed` makes share these.
+        self.counting_time, self.surveying_time = TimeAllowed(COUNTING_SECONDS), TimeAllowed(SURVEYING_SECONDS)
 
     def check(self) -> None:
         super().check()
@@ -177,7 +180,7 @@ class JobFilterSet(StrictFilterSet):
         query = QueryDict(mutable=True)
         query.update(self.data)
         search = JobFilterSet(parameters.changed(query, dropping, **setting), self.queryset, now=self.now)
-        search.counting_time = self.counting_time
+        search.counting_time, search.surveying_time = self.counting_time, self.surveying_time
         search.check()
         return search
 

@@ -20,7 +20,7 @@ LARGE = 50_000
 MOST_READ = 10_000
 # The sizes of the samples: one that tells many matches from few, and one that estimates their number.
 GLANCE = 2500
-SURVEY = 20_000
+SURVEY = 15_000
 # Looking for words in a description takes ten times as long as the rest of a document does.
 MOST_DESCRIPTIONS = 2000
 SHARE_KEPT_SECONDS = 600

@@ -26,6 +26,7 @@ OPTIONS = {
     "unix_socket_directories": ".",  # The data folder, however long its path.
     "max_connections": "200",
     "shared_buffers": "256MB",
+    "work_mem": "16MB",  # With less, a bitmap of a million jobs names only pages, whose every row is then read.
     "max_wal_size": "2GB",
     "default_toast_compression": "lz4",
     "wal_compression": "lz4",

@@ -175,6 +175,15 @@ def test_the_site_marks_every_estimate_even_of_nothing(large, client, monkeypatc
     assert not re.search("~|bout 24|estimated", exact)
 
 
+@pytest.mark.parametrize("seconds", [30, pytest.param(0, marks=pytest.mark.exhaustive)])
+def test_advice_is_estimated_when_there_is_no_time_to_count(large, client, monkeypatch, seconds):
+    monkeypatch.setattr(filters, "COUNTING_SECONDS", 0)
+    monkeypatch.setattr(filters, "SURVEYING_SECONDS", seconds)
+    advice = client.get("/api/v1/advice/?q=cook&country=CA").json()
+
+    assert ([one["count"] for one in advice["removals"]], advice["estimated"]) == ([1, JOBS // 2], True)
+
+
 def test_advice_says_when_its_sample_may_have_missed_something(large, client, monkeypatch):
     monkeypatch.setattr(filters, "COUNTING_SECONDS", 0)
     monkeypatch.setattr(publication, "rough_count", lambda: 10**12)  # No job is in a sample.
