@@ -1,5 +1,6 @@
 """The public side through `ladder serve`, with 100,000 jobs and with a million, beside stock DRF on the same rows."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 from uuid import uuid4
@@ -7,13 +8,19 @@ from uuid import uuid4
 from django.utils import timezone
 
 from ladder.services.ready import ensure_database
-from scripts.benchmarks import stock_drf, web_data, web_requests, web_seed
+from scripts.benchmarks import stock_drf, web_data, web_estimates, web_requests, web_seed
 from scripts.benchmarks.report import print_table
 from scripts.benchmarks.web_timing import Timing, measure, serving
 from sources.models import Company, Source
 
 SIZES = (100_000, 1_000_000)
 LONGEST_WAIT = 0.2
+# How the API and the site say that they have done less than all.
+SHORTCUTS = {
+    "estimated": rb'"estimated": ?(true|\["\w)|>Count exactly<',
+    "cut short": rb'"cut_short": ?true|>Search them all<',
+    "partly ranked": rb'"partly_ranked": ?true|>Rank them all<',
+}
 
 Timings = dict[str, Timing]
 
@@ -21,12 +28,11 @@ Timings = dict[str, Timing]
 def run(home: Path) -> None:
     ensure_database()
     seed()
-    ours, theirs = {}, {}
+    ours = {}
     for earlier, size in pairwise((web_seed.JOBS, *SIZES)):
         grow(earlier, size)
-        ours[size], theirs[size] = time_ladder(), time_peer(size)
-    print_timings(ours)
-    print_comparison(ours, theirs)
+        ours[size] = time_ladder()
+    print_timings(ours, time_peer(SIZES[-1]))
 
 
 def run_kept(mark: Path) -> None:
@@ -37,9 +43,7 @@ def run_kept(mark: Path) -> None:
         seed()
         grow(web_seed.JOBS, size)
         mark.touch()
-    ours = {size: time_ladder()}
-    print_timings(ours)
-    print_comparison(ours, {size: time_peer(size)})
+    print_timings({size: time_ladder()}, time_peer(size))
 
 
 def seed() -> None:
@@ -58,8 +62,9 @@ def time_ladder() -> Timings:
     with serving("ladder", "serve") as port:
         timings = {name: measure(port, path) for name, path in web_requests.uncounted(port).items()}
         for name, path in web_requests.COUNTED.items():
-            timings[f"{name}, asked again"] = measure(port, path)
             timings[f"{name}, nothing cached"] = measure(port, path, before=spoil_counts)
+            if name in web_requests.ASKED_AGAIN:
+                timings[f"{name}, asked again"] = measure(port, path)
     return timings
 
 
@@ -83,23 +88,21 @@ def spread(timing: Timing) -> str:
     return f"{ms(timing.p50)} / {ms(timing.p95)}"
 
 
-def print_timings(ours: dict[int, Timings]) -> None:
+def print_timings(ours: dict[int, Timings], peer: Timings) -> None:
+    """The last two columns are for the largest size."""
     largest = ours[SIZES[-1]]
     print_table(
-        ["ms, p50 / p95", *(f"{size:,} jobs" for size in ours), "samples"],
-        ([name, *(spread(one[name]) for one in ours.values()), str(largest[name].samples)] for name in largest),
+        ["ms, p50 / p95", *(f"{size:,} jobs" for size in ours), "the answer says", "stock DRF's p50"],
+        (
+            [
+                name,
+                *(spread(one[name]) for one in ours.values()),
+                ", ".join(word for word, mark in SHORTCUTS.items() if re.search(mark, timing.body)),
+                f"{ms(peer[name].p50)} ({peer[name].p50 / timing.p50:,.0f}x)" if name in peer else "",
+            ]
+            for name, timing in largest.items()
+        ),
     )
     slow = [name for name, timing in largest.items() if timing.p95 > LONGEST_WAIT]
     print(f"Over {ms(LONGEST_WAIT)} ms at p95: {'; '.join(slow) or 'none'}")
-
-
-def print_comparison(ours: dict[int, Timings], theirs: dict[int, Timings]) -> None:
-    print_table(
-        ["ms, p50 / p95", "jobs", "Ladder", "stock DRF", "times faster, by p50"],
-        (
-            [name, f"{size:,}", spread(ladder), spread(peer), f"{peer.p50 / ladder.p50:,.1f}"]
-            for name in theirs[SIZES[-1]]
-            for size in theirs
-            for ladder, peer in [(ours[size][name], theirs[size][name])]
-        ),
-    )
+    print(web_estimates.accuracy())

@@ -110,7 +110,11 @@ COUNTED = {
     "the site: closing soon": "/?deadline_within=14",
     "the site: a word and four filters": "/?q=python&country=US&category=software&degree=bachelor,unknown"
     "&sponsorship=-not_offered,-citizens_only",
+    "the site: `marketing near oakland`": "/?q=marketing+near+oakland",
+    "the site: two common words that no job has together": "/?q=senior+manager",
+    "advice, three words and two filters": "/api/v1/advice/?q=python+zymurgy+data&country=US&degree=phd",
 }
+ASKED_AGAIN = ("facets, all jobs", "the site: home")
 
 
 def of_the_peer(rows: int) -> dict[str, str]:

@@ -24,7 +24,7 @@ WARM_UP_SECONDS = 0.1
 class Timing(NamedTuple):
     p50: float
     p95: float
-    samples: int
+    body: bytes  # Of the last answer.
 
 
 @contextmanager
@@ -64,17 +64,18 @@ def get(client: http.client.HTTPConnection, path: str) -> bytes:
 
 def measure(port: int, path: str, before: Callable[[], object] = lambda: None) -> Timing:
     """`before` runs ahead of each request, and is not timed."""
+    bodies: list[bytes] = []
 
     def sample(fewest: int, seconds: float) -> list[float]:
         times: list[float] = []
         while len(times) < fewest or (sum(times) < seconds and len(times) < MOST_SAMPLES):
             before()
             started = time.perf_counter()
-            get(client, path)
+            bodies[:] = [get(client, path)]
             times.append(time.perf_counter() - started)
         return sorted(times)
 
     with connect(port) as client:
         is_slow = sample(1, WARM_UP_SECONDS)[0] > SLOW_SECONDS
         times = sample(SLOW_SAMPLES if is_slow else FEWEST_SAMPLES, SECONDS_EACH)
-    return Timing(statistics.median(times), times[math.ceil(len(times) * 0.95) - 1], len(times))
+    return Timing(statistics.median(times), times[math.ceil(len(times) * 0.95) - 1], bodies[-1])
