@@ -112,6 +112,7 @@ CUES = {
         "talent pool|not an active|not a current|not an open|not for an active|not for a current|not hiring"
         "|t currently hiring|t actively hiring|t hiring|not represent|not a specific|not for a specific"
         "|not tied to|not a live|not for a live|not an immediate|not an existing|pipeline req|pipeline post|evergreen"
+        "|not reflect|not linked to|resumes for future|cvs for future|applications for future|interest for future"
     ),
     Topic.CURRENCY: listed("dollars|in usd|in cad|in aud"),
     Topic.WISH: listed(

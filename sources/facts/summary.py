@@ -45,7 +45,7 @@ __all__ = [
 ]
 
 # Raise it with any rule's own version, or when search documents change. Stored jobs are then renewed.
-RULES_VERSION = 9
+RULES_VERSION = 10
 
 POSTED_AT = Rule("posted_at.vendor", 1)
 

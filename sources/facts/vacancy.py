@@ -13,7 +13,7 @@ from sources.facts.text import Text, excerpt, sentences
 from sources.facts.words import Pattern, Substrings, words
 
 PROSPECT = Rule("vacancy.prospect_post", 1)
-POOL = Rule("vacancy.talent_pool", 2)
+POOL = Rule("vacancy.talent_pool", 3)
 GENERAL = Rule("vacancy.general_application", 1)
 EVENT = Rule("vacancy.event", 2)
 
@@ -78,9 +78,13 @@ ONLY_A_RANK = Pattern(
 )
 THIS = r"this(?: (?:job )?(?:posting|post|listing|ad|advert|advertisement|requisition))?"
 THIS_IS = rf"{THIS} is"
+# What a sentence says of the posting first, as in "This posting is for our files and is not an open role".
+FIRST_CLAIM = r"(?: (?:is|serves|helps|collects|exists) [^.;]{1,100}?,? (?:and|but)(?: it)?)?"
 SAYS_SO = words(
+    rf"{THIS_IS} (?:only |being )?(?:used|intended|meant|here) (?:only )?to (?:collect|gather) "
+    r"(?:resumes|cvs|applications|interest) for future",
     rf"{THIS_IS} (?:an?|(?:part of|for) (?:an?|our)) (?:\w+ )?talent pool",
-    rf"{THIS} (?:is not(?: for| tied to| linked to)?|does not (?:represent|reflect)) an? "
+    rf"{THIS}{FIRST_CLAIM} (?:is not(?: for| tied to| linked to)?|does not (?:represent|reflect)) an? "
     r"(?:specific,? (?:or )?)?(?:active|current|currently|open|immediate|live|existing) (?:open )?(?:job )?"
     r"(?:opening|vacancy|position|role|job)",
     rf"{THIS_IS} an? (?:pipeline|evergreen) (?:req\w*|post\w*)\b.{{0,80}}?\b(?:future|not)",
