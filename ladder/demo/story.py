@@ -106,7 +106,7 @@ class Employer:
     def post(self, days_old: int = 0) -> None:
         turn = self.board.issued
         title = self.titles[turn % len(self.titles)].format(**self.spec)
-        extras = self.random.sample(self.fixture["extras"], 2) if "Senior" not in title else []
+        extras = [self.random.choice(choices) for choices in self.fixture["extras"]] if "Senior" not in title else []
         closing = f"{timezone.now() + timedelta(days=self.random.randrange(25, 50)):%B %d, %Y}"
         places = self.fixture["places"]
         template = "".join([self.fixture["description"], *extras])

@@ -128,6 +128,8 @@ def test_the_demo_ignores_inherited_settings_and_serves_its_own_data(new_install
     demo.send_signal(signal.SIGINT)
 
     assert (len(jobs), [label for label in ReviewTask.Kind.labels if f": {label}" not in tasks]) == (50, [])
+    assert any(job["graduation_years"] for job in jobs)
+    assert any(job["experience_years"] is not None for job in jobs)
     assert demo.wait(30) == 0
     assert [path.name for path in new_installation.home.iterdir()] == ["demo"]
     assert not Postgres(new_installation.home / "demo").is_running()
