@@ -34,8 +34,13 @@ def index():
         return [row for row in rows if row["vendor"] in ADAPTERS and row["vendor"] not in OTHER_ENDPOINTS]
 
 
-def each(rows):
-    return pytest.mark.parametrize("capture", rows, ids=[row["file"] for row in rows])
+def each(rows, usual=lambda row: True):
+    cases = [pytest.param(row, id=row["file"], marks=() if usual(row) else pytest.mark.exhaustive) for row in rows]
+    return pytest.mark.parametrize("capture", cases)
+
+
+def series(board):
+    return sorted(FOLDER.glob(f"greenhouse/{board}.2026-*T*.json"))
 
 
 def rows_of(path):
@@ -68,7 +73,10 @@ def test_every_capture_parses(capture):
     assert all(posting.title for posting in postings)
 
 
-@each([row for row in index() if row["kind"] == "list" and row["whole"] == "yes" and row["vendor"] in UNPAGED])
+@each(
+    [row for row in index() if row["kind"] == "list" and row["whole"] == "yes" and row["vendor"] in UNPAGED],
+    usual=lambda row: FOLDER / row["file"] not in series(row["board token"])[1:],  # The histories scan the others.
+)
 def test_a_whole_list_scans_to_exactly_its_postings(rig, capture):
     path = FOLDER / capture["file"]
     watched = rig.watch(capture["vendor"], token=capture["board token"], recording=path.read_bytes())
@@ -80,10 +88,6 @@ def test_a_whole_list_scans_to_exactly_its_postings(rig, capture):
     assert watched.ids() == rows.keys()
     titles = [" ".join((row.get("title") or row["text"]).split()) for row in rows.values()]
     assert rig.titles() == sorted(title for title in titles if not title.startswith(NO_VACANCY))
-
-
-def series(board):
-    return sorted(FOLDER.glob(f"greenhouse/{board}.2026-*T*.json"))
 
 
 @pytest.mark.parametrize(("board", "repeats"), HISTORIES)

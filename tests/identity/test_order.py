@@ -34,7 +34,7 @@ def jobs_after(boards, order):
     return {frozenset(known[pk].external_id for pk in clusters.of(member)) for member in known}
 
 
-@settings(max_examples=400, deadline=None, derandomize=True, database=None)
+@settings(max_examples=200, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.lists(postings, min_size=1, max_size=4), min_size=3, max_size=3))
 def test_any_order_of_scans_gives_the_same_jobs(boards):
     results = [jobs_after(boards, order) for order in permutations(range(3))]

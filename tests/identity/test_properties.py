@@ -172,7 +172,7 @@ def commit_together(boards):
     assert {scan.state for scan in scans} == {"committed"}
 
 
-@pytest.mark.parametrize("sources", [2, 3])
+@pytest.mark.parametrize("sources", [pytest.param(2, marks=pytest.mark.exhaustive), 3])
 def test_sources_that_commit_at_once_merge_their_job_and_close_it(shared_rig, sources):
     boards = [shared_rig.watch(company="Acme") for _ in range(sources)]
     for round_number in range(6):

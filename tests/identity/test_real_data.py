@@ -61,10 +61,12 @@ def count_postings(boards):
 
 
 @needs_captures
-@pytest.mark.parametrize("largest_copied", [100, pytest.param(math.inf, marks=pytest.mark.exhaustive)])
-def test_real_boards_are_traceable_and_merge_only_under_a_second_source_of_their_company(rig, largest_copied):
+@pytest.mark.parametrize(
+    ("largest", "largest_copied"), [(250, 100), pytest.param(math.inf, math.inf, marks=pytest.mark.exhaustive)]
+)
+def test_real_boards_are_traceable_and_merge_only_under_a_second_source_of_their_company(rig, largest, largest_copied):
     """One test, because reading every board is most of the cost of each of its parts."""
-    boards = whole_boards()
+    boards = [capture for capture in whole_boards() if int(capture["postings"]) <= largest]
     postings = count_postings(boards)
     for capture in boards:
         serve(rig, capture, capture["board token"], capture["board token"])

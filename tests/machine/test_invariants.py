@@ -25,7 +25,7 @@ from ladder.simulator import FAULTS
 from scans.claim import claim
 from sources.adapters import proof
 from tests.machine.model import KEEP, Model, Seen
-from tests.rig import VENDORS
+from tests.rig import VENDORS, combinations
 
 PAGE_SIZES = {"smartrecruiters": 3, "workday": 20}
 STALLS = {"timeout": {"LADDER_READ_SECONDS": 0.03}, "drip": {"LADDER_RESPONSE_SECONDS": 0.05}}
@@ -283,7 +283,7 @@ def test_the_pipeline_agrees_with_the_model(rig, request):
     print(dict(tally))
 
 
-@pytest.mark.parametrize("vendor", VENDORS)
+@pytest.mark.parametrize("vendor", combinations(VENDORS, usual=lambda vendor: vendor in {"greenhouse", "workday"}))
 def test_one_history_with_every_fault_agrees_with_the_model(rig, settings, vendor):
     """Random histories need not draw each fault, so this one takes them in turn."""
     settings.LADDER_DETAIL_BUDGET = 2

@@ -31,7 +31,12 @@ def walk(rig, vendor, jobs, **details):
 
 @pytest.mark.parametrize(
     ("quirk", "vendor"),
-    [(quirk, vendor) for quirk in ROW_QUIRKS for vendor in sorted(QUIRKS[quirk] - WALKED_ELSEWHERE)],
+    [
+        # test_short_boards.py gives every vendor a row without an id.
+        pytest.param(quirk, vendor, marks=pytest.mark.exhaustive if quirk == "row_without_id" else ())
+        for quirk in ROW_QUIRKS
+        for vendor in sorted(QUIRKS[quirk] - WALKED_ELSEWHERE)
+    ],
 )
 def test_a_board_with_a_spoiled_row_publishes_all_the_others(rig, quirk, vendor):
     watched = walk(rig, vendor, 22 if vendor == "workday" else 7)
