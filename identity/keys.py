@@ -39,7 +39,8 @@ def requisition_key(requisition: str) -> int | None:
 def text_key(description: str) -> int | None:
     """A digest of the letters and digits alone, because each vendor wraps the same text in its own markup."""
     text = TAG.sub(b"", description.encode())
-    text = text.replace(b"&nbsp;", b" ")  # Often the only entity, and much quicker to replace than to unescape.
+    # Often the only entities, and much quicker to replace than to unescape.
+    text = text.replace(b"&nbsp;", b" ").replace(b"&amp;", b" ")
     if b"&" in text:
         text = unescape(text.decode()).encode()
     letters = TYPOGRAPHY.sub(b"", text.translate(LOWER, NOT_WORDS)).replace("\xa0".encode(), b"")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-import json_repair
 from selectolax.lexbor import LexborHTMLParser
 
 from sources.adapters import documents, values
@@ -55,6 +54,8 @@ def parse_all(blocks: list[str]) -> Iterator[object]:
 
 
 def repaired(block: str) -> object:
+    import json_repair  # Few pages need it, and every command would wait for it to load.
+
     if block.count("{") - block.count("}") > MOST_UNCLOSED or block.count("[") - block.count("]") > MOST_UNCLOSED:
         return None
     try:
