@@ -17,6 +17,7 @@ from scans.descriptions import text_of
 from scans.models import Deferred, Occurrence, Revision, Snapshot
 from sources.facts.level import Level
 from sources.models import Source
+from tests.scans.test_quarantine import rotate
 
 EARLY_CAREER = "level=internship,new_grad"
 FOR_GRADUATES = "<p>This is an entry-level role.</p>"
@@ -195,6 +196,53 @@ def test_a_move_hands_their_jobs_over(rig, watched):
     on_jobs.move(watched.source, rig.simulator.url(new.board), "tests")
     new.scan()
     assert Job.objects.filter(status="active", source_ids__len=2).count() == 7
+    assert breaches() == []
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_a_confirmed_hold_closes_them_until_it_is_undone(rig, watched, undone):
+    watched.board.remove(*watched.board.live[3:])
+    watched.scan()
+    [task] = rig.tasks()
+    rig.run("review", "resolve", task.pk, "confirm")
+    if undone:
+        rig.run("review", "undo", task.pk)
+    set_scope(rig, "")
+    assert len(rig.titles()) == (7 if undone else 3)
+    assert breaches() == []
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_rotated_ids_keep_one_job_each_with_its_age(rig, watched, undone):
+    first_seen = Occurrence.objects.earliest("pk").first_seen_at
+    rotate(watched)
+    rig.wait(hours=1)
+    assert watched.scan().reason == "ids_rotated"
+    [task] = rig.tasks()
+    rig.run("review", "resolve", task.pk, "accept")
+    if undone:
+        rig.run("review", "undo", task.pk)
+    set_scope(rig, "")
+    assert list(SearchDocument.objects.filter(status="active").values_list("first_seen_at")) == [(first_seen,)] * 7
+    assert breaches() == []
+
+
+def test_the_backstop_closes_them(rig, watched):
+    on_sources.pause(watched.source)
+    rig.wait(days=40)
+    assert rig.run("expire_stale")["expired"] == 7
+    set_scope(rig, "")
+    assert (rig.titles(), breaches()) == ([], [])
+
+
+def test_merging_their_companies_finds_duplicates_among_them(rig, watched):
+    other = rig.watch("lever", company="Bcme", scan=False)
+    other.put_back(watched.board.live)
+    other.scan()
+    assert Deferred.objects.count() == 10
+    rig.run("company", "merge", other.source.company.slug, "--into", watched.source.company.slug)
+    set_scope(rig, "")
+    assert len(rig.titles()) == 7
     assert breaches() == []
 
 
