@@ -50,7 +50,7 @@ def jobs(effort: Effort) -> int:
         return count_all()
     glance = effort.glance
     number: int = glance.count(search.qs)
-    if number <= samples.MOST_READ and not effort.can_only_estimate:
+    if number <= samples.MOST_COUNTED and not effort.can_only_estimate:
         exact = effort.if_quick(count_all)
         if exact is not None:
             return exact
@@ -101,7 +101,7 @@ def worth_trying(effort: Effort, each_left_out: Collection[str]) -> Collection[s
     if effort.can_only_estimate:
         return []
     glanced = in_sample(effort.glance, effort.search, each_left_out, levels_only=True)
-    return [name for name in each_left_out if glanced[name].total <= samples.MOST_READ]
+    return [name for name in each_left_out if glanced[name].total <= samples.MOST_COUNTED]
 
 
 def exactly(search: JobFilterSet, left_out: str) -> Counts:

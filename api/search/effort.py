@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
+from django.db.models import Count
+
 from api.search import places, publication, samples
 from api.search.filters import JobFilterSet
 from api.search.publication import Documents
@@ -67,10 +69,17 @@ class Effort:
     def must_walk(self) -> bool:
         """Whether finding every match would take too long, however few there are."""
         search = self.search
-        is_checked = search.chosen.keys() & {"title", "near"} or self.exclusions
-        if not (is_checked or search.query != search.query.as_indexed()):
+        reads_words = search.query != search.query.as_indexed()
+        if not (reads_words or search.chosen.keys() & {"title", "near"} or self.exclusions) or not self.is_limited:
             return False
-        return self.is_limited and self.glance.count(self.candidates()) > samples.MOST_READ
+        every, described = self.glance.counts(self.candidates(), Count("*"), Count("job", filter=samples.DESCRIBED))
+        return every > samples.MOST_READ or (reads_words and described > samples.MOST_DESCRIBED_CANDIDATES)
+
+    @cached_property
+    def has_rare_words(self) -> bool:
+        """Plain ones, which their index finds. Beside a fact, the planner may read descriptions in search of them."""
+        are_plain = all(map(conditions.names_no_fact, self.search.query.wanted))
+        return are_plain and self.is_limited and not self.must_walk and not self.glance.count(self.search.qs)
 
     @property
     def can_only_estimate(self) -> bool:

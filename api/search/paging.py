@@ -33,7 +33,7 @@ def everything(search: JobFilterSet) -> Iterator[PublishedJob]:
     if search.is_grouped:
         yield from page_by_page(search)
         return
-    keys = traversals.begin(search).order.keys(search.qs).iterator(EXPORTED_AT_ONCE)
+    keys = traversals.begin(Effort(search)).order.keys(search.qs).iterator(EXPORTED_AT_ONCE)
     while job_ids := [job_id_of(key) for key in islice(keys, EXPORTED_AT_ONCE)]:
         yield from publication.open_jobs(job_ids, search.now)
 
@@ -56,8 +56,9 @@ def paginate(
     documents: Documents, search: JobFilterSet, size: int, cursor: str | None, *, may_stop: bool = False
 ) -> Page:
     """A page of the search's documents. `may_stop` is for a reader who would rather follow a cursor than wait."""
-    traversal = traversals.resume(search, cursor) if cursor else traversals.begin(search)
-    (keys, stopped_at), jobs = read_on(documents, Seeker(Effort(search), may_stop), traversal, size)
+    effort = Effort(search)
+    traversal = traversals.resume(search, cursor) if cursor else traversals.begin(effort)
+    (keys, stopped_at), jobs = read_on(documents, Seeker(effort, may_stop), traversal, size)
     if traversal.backwards and not (keys or stopped_at):  # All that stood before has closed.
         return paginate(documents, search, size, None, may_stop=may_stop)
     onward = keys[size - 1] if len(keys) > size else stopped_at

@@ -44,6 +44,9 @@ class Seeker:
     def seek(self, documents: Documents, order: Order, after: Key | None, limit: int) -> Found:
         if order.sections:
             return joined(self.sections(documents, order, after), limit)
+        if order.ranking and not order.horizon and self.effort.has_rare_words:
+            # No part of the order is likely to fill the page, and each would search the same indexes again.
+            return sorted_whole(self.effort.search.intersected(documents), order, after, limit)
         if order.ranking:
             return joined(self.ranks(documents, order.ranking, order, after), limit)
         if self.effort.search.chosen.keys() <= BROAD_FILTERS:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django.core.cache import cache
 from django.core.exceptions import EmptyResultSet
-from django.db.models import Count, QuerySet, Value
+from django.db.models import Count, Q, QuerySet, Value
 
 from api.search import publication
 from api.search.publication import Documents
@@ -18,11 +18,14 @@ from sources.facts.level import EARLY_CAREER
 LARGE = 50_000
 # So many documents, scattered over a large table, are read in about 50 ms.
 MOST_READ = 10_000
+MOST_COUNTED = 5000  # An exact count of more would seldom end in time.
 # The sizes of the samples: one that tells many matches from few, and one that estimates their number.
 GLANCE = 2500
 SURVEY = 15_000
 # Looking for words in a description takes ten times as long as the rest of a document does.
 MOST_DESCRIPTIONS = 2000
+MOST_DESCRIBED_CANDIDATES = 2 * MOST_DESCRIPTIONS  # Reading them all is worth more time, since it ends the search.
+DESCRIBED = Q(level__in=EARLY_CAREER)
 SHARE_KEPT_SECONDS = 600
 # Each takes the table's name, so that any query of the documents can be run on it.
 SAMPLED = """
@@ -86,7 +89,7 @@ def described_share(population: float) -> float:
     """The part of all documents that may hold a description's words."""
 
     def measured() -> float:
-        early = publication.active_documents().filter(level__in=EARLY_CAREER)
+        early = publication.active_documents().filter(DESCRIBED)
         return Sample(GLANCE, population).count(early) / population
 
     return float(cache.get_or_set("described-share", measured, SHARE_KEPT_SECONDS) or 0)

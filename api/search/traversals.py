@@ -47,11 +47,12 @@ class Cursor(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
         return urlsafe_b64encode(msgspec.json.encode(parts)).decode().rstrip("=")
 
 
-def begin(search: JobFilterSet) -> Traversal:
+def begin(effort: Effort) -> Traversal:
+    search = effort.search
     began = reorderings.newest_change()
     ordering = search.chosen.get("ordering")
     in_doubt = doubts.at(search.now) if ordering == "deadline" else None
-    horizon = horizons.horizon_for(Effort(search)) if ordering == "relevance" else None
+    horizon = horizons.horizon_for(effort) if ordering == "relevance" else None
     return Traversal(order_of(search, in_doubt, horizon), began, in_doubt)
 
 

@@ -84,12 +84,20 @@ def search_page(
     page = {
         "typed": typed,
         "problems": problems,
-        "is_place_visitors_own": places.is_visitors_own(typed.get("near", "")),
+        "near_me": words_for_near_me(typed, results["controls"].search),
         "close_places": close_places(results["controls"], typed) if "near" in problems else [],
         "longest_query": LONGEST_QUERY,
         "canonical": None if typed else f"{origin_of(request)}{request.path}",
     }
     return render(request, template, context | results | page, status=400 if problems else 200)
+
+
+def words_for_near_me(typed: QueryDict, search: JobFilterSet) -> str:
+    """From either field. A misspelt place has its own notice."""
+    place = typed.get("near", "")
+    if place:
+        return place if places.is_visitors_own(place) else ""
+    return search.near_me
 
 
 def problems_by_name(error: ValidationError) -> dict[str, str]:

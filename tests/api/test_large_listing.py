@@ -11,6 +11,7 @@ from django.http import QueryDict
 from django.utils.html import strip_tags
 
 from api.search import filters, paging, publication, samples, sql
+from api.search.effort import Effort
 from api.search.filters import search_for
 from api.search.samples import Estimate
 from api.search.time_allowed import TimeAllowed
@@ -41,6 +42,7 @@ def large(rig, monkeypatch, settings):
     monkeypatch.setattr(publication, "rough_count", lambda: JOBS)
     monkeypatch.setattr(samples, "LARGE", JOBS)
     monkeypatch.setattr(samples, "MOST_READ", 4)
+    monkeypatch.setattr(samples, "MOST_COUNTED", 4)
     monkeypatch.setattr(filters, "COUNTING_SECONDS", 30)
     yield rig
     cache.clear()
@@ -66,6 +68,7 @@ def link_to(words, client, **query):
     return QueryDict(address.replace("&amp;", "&").partition("?")[2]).dict()
 
 
+USUAL = [({"q": PHRASE}, "deadline", ""), ({"q": PHRASE}, "relevance", "family")]
 SLOW_SEARCHES = [{"q": PHRASE}, {"q": "rust -data"}, {"title": "rust"}, {"near": "Austin, TX", "country": "-CA"}]
 
 
@@ -75,7 +78,7 @@ SLOW_SEARCHES = [{"q": PHRASE}, {"q": "rust -data"}, {"title": "rust"}, {"near":
         SLOW_SEARCHES,
         filters.ORDERINGS,
         ["", "family"],
-        usual=lambda search, ordering, group: search == {"q": PHRASE} and bool(group) == (ordering == "relevance"),
+        usual=lambda search, ordering, group: (search, ordering, group) in USUAL,
     ),
 )
 def test_pages_that_are_cut_short_lose_no_match_in_either_direction(large, client, search, ordering, group):
@@ -110,8 +113,27 @@ def test_a_page_that_was_cut_short_does_not_say_that_nothing_matches(large, clie
     assert "Only a part" not in whole
 
 
+def test_a_phrase_is_cut_short_sooner_for_the_descriptions_that_it_reads(large, client, monkeypatch):
+    monkeypatch.setattr(samples, "MOST_READ", 100)
+    monkeypatch.setattr(samples, "MOST_DESCRIPTIONS", 5)
+    assert not client.get("/api/v1/jobs/", {"q": PHRASE}).json()["cut_short"]
+
+    monkeypatch.setattr(samples, "MOST_DESCRIBED_CANDIDATES", 10)
+    assert client.get("/api/v1/jobs/", {"q": PHRASE}).json()["cut_short"]
+    assert not client.get("/api/v1/jobs/", {"title": "rust"}).json()["cut_short"]
+
+
 def test_a_feed_is_never_cut_short(large, client):
     assert client.get("/feeds/jobs.atom", {"q": PHRASE}).text.count("<entry") == 3
+
+
+@pytest.mark.exhaustive
+def test_rare_words_are_ranked_at_once_in_the_same_order(large, client, monkeypatch):
+    monkeypatch.setattr(samples, "MOST_READ", 100)
+    monkeypatch.setattr(Effort, "has_rare_words", True)
+    query = {"q": "rust", "ordering": "relevance", "page_size": 9}
+
+    assert ids(pages(client, **query)) == ids(pages(client, exact="true", **query))
 
 
 def test_relevance_ranks_the_newest_says_so_and_leaves_out_no_job(large, client):

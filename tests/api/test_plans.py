@@ -23,7 +23,7 @@ KINDS = [
     ("Sales Intern", "London, UK", "This role is fully remote.", 100),
     ("Senior Rust Cryogenics Lead", "Nairobi, Kenya", "You have at least 5 years of experience.", 20),
 ]
-THRESHOLDS = {"LARGE": 10_000, "MOST_READ": 300, "GLANCE": 500, "SURVEY": 500}
+THRESHOLDS = {"LARGE": 10_000, "MOST_READ": 300, "MOST_COUNTED": 150, "GLANCE": 500, "SURVEY": 500}
 # The copies are spread over a year, but for those of the last kind, which are older than that.
 COPIED = {
     "job_id": "md5(job_id::text || n)::uuid",
