@@ -157,7 +157,11 @@ class Panel:
         jobs = self.facets.count_of(name, UNKNOWN)
         if not jobs:
             return ""
-        return f"Not stated by {count(jobs)} job{pluralize(jobs)}, which {KEPT_BY.get(name, 'every choice keeps')}."
+        note = f"Not stated by {count(jobs)} job{pluralize(jobs)}"
+        # An address can hold a choice that is not offered, and that leaves them out.
+        if name not in KEPT_BY and UNKNOWN not in selection_of(self.facets.chosen[name]).among([UNKNOWN]):
+            return f"{note}."
+        return f"{note}, which {KEPT_BY.get(name, 'every choice keeps')}."
 
     def radii(self) -> list[Option]:
         chosen = float(self.controls.search.chosen.get("within_km", DEFAULT_KM))

@@ -174,3 +174,15 @@ def test_each_page_leads_back_to_the_one_before(rig, visit, monkeypatch):
         assert third.follow("Previous page").titles == second.titles != third.titles
         assert second.follow("Previous page").titles == first.titles
         assert second.follow("Previous page").texts("[rel=prev]") == []
+
+
+def test_no_note_says_that_a_choice_keeps_the_jobs_that_it_leaves_out(rig, client):
+    watched = rig.watch()
+    watched.board.add("Data Intern")
+    watched.scan()
+
+    for name, value in (("graduation_year", "2028"), ("degree", "bachelor"), ("degree", "-unknown")):
+        page = client.get("/", {name: value}).text
+        assert page.count("Not stated by 1 job.") == 1
+    kept = client.get("/", {"graduation_year": "2028,unknown", "degree": "-phd"}).text
+    assert kept.count("Not stated by 1 job, which every choice keeps.") == 2
