@@ -1,9 +1,9 @@
-"""Jobs as the tables of a README on GitHub. The bytes depend on the jobs, and never on the time of the export."""
+"""Jobs as the tables of a README on GitHub. The bytes change only when a job changes or falls into doubt."""
 
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import chain
 from urllib.parse import quote
 
@@ -30,12 +30,15 @@ HEADER = ("| Company | Role | Location | Application | Age |", "|---|---|---|---
 AS_ABOVE = "↳"
 
 SPONSORS, NO_SPONSORSHIP, US_CITIZENS, CITIZENS, ADVANCED, CLOSED = "✅", "🛂", "🇺🇸", "🪪", "🎓", "🔒"
+UNSEEN, OVERDUE = "❓", "⌛"
 LEGEND = {
     SPONSORS: "Sponsors visas",
     NO_SPONSORSHIP: "Does not sponsor visas",
     US_CITIZENS: "Requires U.S. citizenship",
     CITIZENS: "Requires citizenship",
     ADVANCED: "Requires an advanced degree",
+    UNSEEN: "May have closed",
+    OVERDUE: "Past its deadline",
     CLOSED: "Closed",
 }
 SPONSORSHIP_MARKS = {"offered": SPONSORS, "not_offered": NO_SPONSORSHIP, "citizens_only": CITIZENS}
@@ -71,7 +74,7 @@ def as_markdown(selection: Selection, links: Links, *, room: int = LARGEST, line
     rows = []
     least_size = 0
     for job in chain(selection.open_jobs(), selection.closed_jobs()):
-        rows.append(row_of(job, links, page.day))
+        rows.append(row_of(job, links, page.day, selection.now))
         least_size += len(rows[-1].cells)
         if least_size > room:
             break
@@ -120,7 +123,7 @@ class Page:
         if shown < self.open:
             sentences.append(f"Only the first {shown:,} fit here, and the site has the other {self.open - shown:,}.")
         if shown:
-            sentences.append(f"Ages are as of {self.day}, when this list last changed.")
+            sentences.append(f"Ages are as of {self.day}, when a job here last changed.")
         return " ".join(sentences)
 
 
@@ -134,20 +137,24 @@ def table_of(rows: list[Row]) -> list[str]:
     return lines
 
 
-def row_of(job: PublishedJob, links: Links, day: date) -> Row:
-    marks = marks_of(job)
+def row_of(job: PublishedJob, links: Links, day: date, now: datetime) -> Row:
+    marks = marks_of(job, now)
     role = " ".join([escaped(job.facts.title), *marks])
     cells = " | ".join([role, places_of(job), application_of(job, links), age_of(job, day)])
     section = label_of("category", job.facts.categories[0]) if job.facts.categories else OTHER
     return Row(section, escaped(job.company.name), marks if job.is_open else (*marks, CLOSED), cells)
 
 
-def marks_of(job: PublishedJob) -> tuple[str, ...]:
+def marks_of(job: PublishedJob, now: datetime) -> tuple[str, ...]:
     marks = []
     if job.facts.sponsorship:
         marks.append(US_CITIZENS if is_for_us_citizens(job) else SPONSORSHIP_MARKS[job.facts.sponsorship])
     if job.facts.degrees and ADVANCED_DEGREES.issuperset(job.facts.degrees):
         marks.append(ADVANCED)
+    if job.is_unseen(now):
+        marks.append(UNSEEN)
+    if job.is_open and job.is_overdue(now):
+        marks.append(OVERDUE)
     return tuple(marks)
 
 

@@ -20,7 +20,7 @@ LINE_BREAK = re.compile(r"</?br\s*/?>", re.IGNORECASE)
 SAME_COMPANY = ("↳", "⤷", "└", '"', "〃")
 CLOSED = "🔒"
 SPONSORSHIP_MARKS = {"🇺🇸": "U.S. citizenship is required.", "🛂": "This role does not offer visa sponsorship."}
-PICTOGRAPHS = re.compile("[\U0001f1e6-\U0001faff\u2600-\u27bf\u2b50\ufe0f]")
+PICTOGRAPHS = re.compile("[\U0001f1e6-\U0001faff\u231b\u2600-\u27bf\u2b50\ufe0f]")
 # In a spreadsheet these may as well be a status, or the label of a link.
 LINK_HEADINGS = ("apply", "application", "posting")
 COLUMNS_ADDED = ["closed", "sponsorship"]

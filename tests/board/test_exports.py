@@ -91,6 +91,19 @@ def test_the_bytes_stay_the_same_until_a_job_changes(rig, watched, form):
     assert ("| 8d |" in after) == (form == "markdown")
 
 
+def test_a_job_in_doubt_is_marked_until_the_doubt_ends(rig, watched):
+    rig.run("job", "set", watched.public_id(watched.board.live[0]), "deadline", "2027-01-05")
+    rig.wait(days=3)
+    unseen = markdown(rig)
+    watched.scan()
+    seen_again = markdown(rig)
+
+    assert [role.count("❓") for role in roles_in(unseen)] == [1, 1, 1]
+    assert "❓ May have closed · ⌛ Past its deadline" in unseen
+    assert "❓" not in seen_again
+    assert [role for role in roles_in(seen_again) if "⌛" in role] == ["Backend Software Intern 🇺🇸 ⌛"]
+
+
 def test_closed_jobs_are_shown_when_asked_for_and_only_while_recent_and_publishable(rig, watched):
     watched.take_down(1)
     watched.scan(times=3)
@@ -235,8 +248,9 @@ def test_an_employers_address_cannot_end_its_link():
 
 @pytest.mark.parametrize("form", ["markdown", "listings"])
 def test_an_export_can_be_read_back_as_a_list_of_jobs(rig, watched, form):
-    watched.board.add("C++ | R&D Intern: *Tools* @Home")
+    watched.board.add("C++ | R&D Intern: *Tools* @Home", description="<p>Apply by January 5, 2027.</p>")
     watched.scan()
+    rig.wait(days=3)  # For the marks of doubt.
     exported = rig.text("export", "--format", form)
 
     rows = read_job_list(io.BytesIO(exported.encode()), Columns())
