@@ -11,6 +11,8 @@ from sources.digests import digest
 
 # A walk that lost more than this share of its rows is not applied. One that lost fewer still proves no absence.
 LARGEST_LOSS = 0.5
+# So many rows without an id of their own count as having come. On a tiny board they would be most of it.
+FEW_ODD_ROWS = 2
 
 
 def read_rows(entries: list[object], read_row: Callable[[Json], Row]) -> Page:
@@ -44,6 +46,7 @@ class Tally:
         self.odd_rows: list[Row] = []  # Of the runs that have no other flaw.
         self.expected = 0
         self.lost = 0
+        self.lost_but_served = 0
 
     def add(self, pages: Sequence[Page], totals: Sequence[int] = ()) -> None:
         """Count one run of pages against each total that the vendor gave for it."""
@@ -55,18 +58,20 @@ class Tally:
         self.expected += max(high, received)
         # Each posting that came or went during the walk can push one row across a page boundary.
         self.lost += max(0, max(low, received) - len(rows) - (high - low))
+        odd_rows = odd_rows_of(pages) if received > len(rows) else []
+        self.lost_but_served += len(odd_rows)
         self.doubts += [page.doubt for page in pages if page.doubt]
         if low != high:
             self.doubts.append(f"The total moved between {low} and {high} during the walk.")
         elif not low == received == len(rows):
-            odd_rows = odd_rows_of(pages)
             if low == received == len(rows) + len(odd_rows):
                 self.odd_rows += odd_rows
             else:
                 self.doubts.append(f"{low} postings were announced, and {received} rows held {len(rows)} ids.")
 
     def board_list(self, board: Board) -> BoardList:
-        if self.lost > self.expected * LARGEST_LOSS:
+        forgiven = min(self.lost_but_served, FEW_ODD_ROWS) if self.rows else 0
+        if self.lost - forgiven > self.expected * LARGEST_LOSS:
             message = f"{self.lost} of {self.expected} rows are missing, repeated or without an id."
             raise Incomplete("rows_unaccounted", message)
         board_list = BoardList(
