@@ -24,11 +24,22 @@ def account_for_missing(source: Source, reading: Reading, stored: dict[str, Stor
             could_be(source, row, missing) if earlier is None else [one for one in missing if one.id in earlier]
         )
         reading.odd_row_candidates[name] = [one.id for one in candidates]
-        for one in candidates:
-            if not row.id and one.title_place_digest == row.title_place_digest:
-                reading.checks[one.external_id] = CheckResult.STILL_THERE
+        unclaimed = [one for one in candidates if one.external_id not in reading.checks]
+        if same := posting_of(source, row, unclaimed):
+            reading.checks[same.external_id] = CheckResult.STILL_THERE
     in_doubt = {pk for candidates in reading.odd_row_candidates.values() for pk in candidates}
     reading.ruled_out = {one.external_id for one in missing if one.id not in in_doubt}
+
+
+def posting_of(source: Source, row: Row, candidates: list[StoredPosting]) -> StoredPosting | None:
+    """The one posting that a row without an id keeps open. Employers reuse titles, so a title is not enough."""
+    if row.id:
+        return None
+    namesakes = [one for one in candidates if one.title_place_digest == row.title_place_digest]
+    with_its_text = [one for one in namesakes if one.content_digest == row.content_digest]
+    just_seen = [one for one in namesakes if one.last_seen_at in (None, source.sighted_at)]
+    likely = [one for one in just_seen if one in with_its_text] or just_seen or with_its_text
+    return max(likely, key=lambda one: one.id, default=None)
 
 
 def named(rows: tuple[Row, ...]) -> dict[str, Row]:

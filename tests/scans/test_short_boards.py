@@ -77,6 +77,61 @@ def test_a_posting_that_was_listed_beside_a_blank_row_cannot_be_that_row(rig):
     assert watched.scan(times=3).expired == 1
 
 
+def test_a_new_row_without_an_id_does_not_keep_dead_postings_of_its_title_open(rig):
+    watched = rig.watch("ashby", 6)
+    dead = [watched.board.add("Data Intern", description=f"<p>For team {team}.</p>") for team in "AB"]
+    watched.scan()
+    watched.board.remove(*dead)
+    watched.scan()
+    watched.board.add("Data Intern", description="<p>For team C.</p>").quirk = NO_ID
+
+    for _ in range(4):
+        rig.wait(days=10)
+        rig.run("scan")
+
+    assert watched.ids("expired") == {job.id for job in dead}
+
+
+@pytest.mark.parametrize(("rows", "expired"), [(1, 1), (2, 0)])
+def test_each_row_without_an_id_keeps_one_of_two_twins_open_through_edits(rig, rows, expired):
+    watched = rig.watch("ashby", 6)
+    twins = [watched.board.add("Data Intern", description="<p>The same text.</p>") for _ in range(2)]
+    watched.scan()
+    watched.board.remove(*twins[rows:])
+    for job in twins:
+        job.quirk = NO_ID
+
+    for edit in range(5):
+        rig.run("scan")
+        rig.wait(days=10)
+        for job in twins:
+            job.description = f"<p>Edit {edit}.</p>"
+
+    assert len(watched.ids("expired")) == expired
+    assert len(rig.jobs()) == 6 + rows
+
+
+@pytest.mark.parametrize(
+    ("quirks", "outcome"),
+    [
+        (["", NO_ID, "drops_rows"], ("committed", 1)),
+        (["", NO_ID, NO_ID], ("committed", 1)),
+        (["", "drops_rows", "drops_rows"], ("partial", 0)),
+        ([NO_ID, NO_ID], ("partial", 0)),
+        (["", *[NO_ID] * 9], ("partial", 0)),
+    ],
+    ids=str,
+)
+def test_two_odd_rows_do_not_stop_a_tiny_board_from_publishing(rig, quirks, outcome):
+    watched = rig.watch("greenhouse", len(quirks), scan=False)
+    for job, quirk in zip(watched.board.live, quirks, strict=True):
+        job.quirk = quirk
+
+    scan = watched.scan()
+
+    assert (scan.state, scan.new) == outcome
+
+
 def test_staff_can_list_the_boards_that_are_always_short(rig):
     short = watch_with(rig, "oracle", "drops_rows", 30)
     rig.watch("jsonld", 2).scan(times=3)
