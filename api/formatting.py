@@ -101,9 +101,15 @@ def visas(job: PublishedJob) -> str | None:
     return job.facts.sponsorship and label_of("sponsorship", job.facts.sponsorship)
 
 
+def graduation_years(job: PublishedJob) -> str:
+    years = " or ".join(map(str, job.facts.graduation_years))
+    open_end = job.facts.graduation_open
+    return f"{years} {label_of('graduation_open', open_end).lower()}" if years and open_end else years
+
+
 def graduation(job: PublishedJob) -> str | None:
-    years = job.facts.graduation_years
-    return f"Class of {' or '.join(map(str, years))}" if years else None
+    years = graduation_years(job)
+    return f"Class of {years}" if years else None
 
 
 def experience(job: PublishedJob) -> str | None:

@@ -2,7 +2,7 @@
 
 from sources.facts.places.naming import country_name
 
-FILTERS_OF_CODES = ("level", "program", "degree", "work_mode", "sponsorship", "category")
+NAMES_OF_CODES = ("level", "program", "degree", "work_mode", "sponsorship", "category", "graduation_open")
 # Any other code is spelt out as it stands.
 LABELS = {
     "co_op": "Co-op",
@@ -26,6 +26,6 @@ LABELS = {
 def label_of(name: str, value: str) -> str:
     if name == "country":
         return country_name(value) or value
-    if name in FILTERS_OF_CODES:
+    if name in NAMES_OF_CODES:
         return LABELS.get(value) or value.replace("_", " ").capitalize()
     return value

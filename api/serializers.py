@@ -13,7 +13,7 @@ from rest_framework.fields import SkipField
 from api import changes
 from api.search import facets, families
 from sources.facts.pay import PERIODS
-from sources.facts.summary import WORK_MODES, Category, Degree, Level, Program, Sponsorship
+from sources.facts.summary import WORK_MODES, Category, Degree, Level, OpenEnd, Program, Sponsorship
 
 Serializer = serializers.Serializer[Any]
 
@@ -96,6 +96,9 @@ class JobSerializer(Serializer):
     graduation_years = serializers.ListField(source="facts.graduation_years", child=serializers.IntegerField())
     experience_years = serializers.IntegerField(
         source="facts.experience_years", allow_null=True, help_text="The fewest years that it requires."
+    )
+    graduation_open = CodeField(
+        OpenEnd, source="facts.graduation_open", allow_null=True, help_text="Which other years it also takes."
     )
 
 

@@ -42,6 +42,9 @@ class JobMerger:
         if field == "posted_at":
             dated = [member for member in self.known if member.facts.posted_at]
             return sorted(dated, key=attrgetter("facts.posted_at"))[:1]
+        if field == "graduation_open":  # It belongs to the years that it was read with.
+            givers = [] if "graduation_years" in self.overrides else self.contributors_to("graduation_years")
+            return [member for member in givers if member.facts.graduation_open]
         unknown = getattr(UNKNOWN, field)
         with_value = [member for member in self.contributors if getattr(member.facts, field) != unknown]
         if field == "vacancy" and len(with_value) < len(self.contributors):

@@ -13,7 +13,18 @@ from sources.facts.addresses import label_without_addresses
 from sources.facts.categories.names import MAX_CATEGORIES, Category
 from sources.facts.pay import MAX_AMOUNT, PERIODS, whole
 from sources.facts.places.naming import country_name
-from sources.facts.summary import WORK_MODES, Degree, Facts, Level, Location, Pay, Program, Sponsorship, term_named
+from sources.facts.summary import (
+    WORK_MODES,
+    Degree,
+    Facts,
+    Level,
+    Location,
+    OpenEnd,
+    Pay,
+    Program,
+    Sponsorship,
+    term_named,
+)
 from sources.facts.terms import in_order
 from sources.text import text
 
@@ -23,6 +34,7 @@ CHOICES: dict[str, Iterable[str]] = {
     "program": Program,
     "degrees": Degree,
     "categories": Category,
+    "graduation_open": OpenEnd,
     "sponsorship": Sponsorship,
     "work_mode": WORK_MODES,
 }

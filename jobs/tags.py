@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from jobs import words
+from sources.facts.graduation import years_admitted
 from sources.facts.places import atlas, distance
 from sources.facts.places.distance import Point
 from sources.facts.summary import Facts, Location
@@ -55,7 +56,7 @@ def values_of(facts: Facts, company_id: int) -> list[Values]:
         "program": [facts.program],
         "term": facts.terms,
         "degree": facts.degrees,
-        "graduation_year": facts.graduation_years,
+        "graduation_year": years_admitted(facts.graduation_years, facts.graduation_open),
         "work_mode": [facts.work_mode],
         "sponsorship": [facts.sponsorship],
         "currency": [facts.pay and facts.pay.currency],

@@ -33,6 +33,7 @@ class Card:
         self.fields = formatting.fields(job)
         self.experience = formatting.experience(job)
         self.graduation = formatting.graduation(job)
+        self.graduation_years = formatting.graduation_years(job)
         self.degrees = [label_of("degree", degree) for degree in job.facts.degrees]
 
         self.listed_at = job.listing_date

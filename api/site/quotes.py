@@ -1,4 +1,4 @@
-"""The employer's sentences behind a job's visa, deadline and pay facts.
+"""The employer's sentences behind a job's visa, deadline, pay, graduation years and experience.
 
 The rules read the description again, as it may be published. So a job whose description may not be shown has no
 quotes, and no quote holds what was removed from it.
@@ -12,7 +12,9 @@ from sources.adapters.types import Posting
 from sources.facts.addresses import without_addresses
 from sources.facts.deadline import deadline_of
 from sources.facts.description import without_private_tokens
+from sources.facts.experience import demands_in, experience_years_of
 from sources.facts.finding import MAX_EVIDENCE, Finding
+from sources.facts.graduation import graduation_years_of
 from sources.facts.pay import pay_of
 from sources.facts.sponsorship import sponsorship_of
 from sources.facts.text import Text
@@ -29,6 +31,8 @@ def quotes_of(job: PublishedJob, public_description: str | None) -> dict[str, st
         "sponsorship": sponsorship_of(posting.title, text),
         "deadline": deadline_of(posting, text, countries),
         "pay": pay_of(posting, text, countries),
+        "graduation_years": graduation_years_of(posting, text),
+        "experience_years": experience_years_of(demands_in(text)),
     }
     return {
         name: quote(found.evidence, job)

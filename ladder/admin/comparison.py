@@ -28,6 +28,7 @@ CODED = {
     "program": "program",
     "degrees": "degree",
     "categories": "category",
+    "graduation_open": "graduation_open",
     "work_mode": "work_mode",
     "sponsorship": "sponsorship",
 }

@@ -22,6 +22,7 @@ LABELS = {
     "degrees": "Degrees",
     "categories": "Categories",
     "graduation_years": "Graduation years",
+    "graduation_open": "Open end of graduation",
     "experience_years": "Years of experience",
     "department": "Department",
     "employment_type": "Employment type",

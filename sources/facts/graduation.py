@@ -1,7 +1,9 @@
-"""The years in which the employer asks a candidate to graduate. An open window gives only the year that it names."""
+"""The years in which the employer asks a candidate to graduate. An open window gives its year and its open end."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from sources.adapters.types import Posting
 from sources.facts.clauses import Clause, clause_at
@@ -16,7 +18,8 @@ from sources.facts.text import REMEMBERED, Text, excerpt, sentences
 from sources.facts.words import Substrings, pattern
 
 FROM_TITLE = Rule("graduation_years.title", 1)
-FROM_TEXT = Rule("graduation_years.text", 4)
+FROM_TEXT = Rule("graduation_years.text", 5)
+OPEN_END = Rule("graduation_open.text", 1)
 
 OF_GRADUATING = Substrings(
     "grad|finish|class of|classes of|degree|studies|diplom|abschluss|egresad|promotion|bachelor|master|phd"
@@ -40,21 +43,72 @@ SUPPOSED = pattern(r"\bif\b[^,]*$")
 NOT_BEFORE = pattern(r"\bnot (?:be )?(?:graduat\w+ )?(?:before|until|earlier|after|later)")
 WELCOMED = pattern(r"\bapply\b|\bfor you\b|eligible|hear from")
 MAX_YEARS_BEFORE, MAX_YEARS_AFTER = 3, 7
+# The words around a year that leave its window open. A denial turns "before" into "after".
+OPENS_AFTER = pattern(
+    r"\)?,? (?:(?:graduat\w+|date|semester) ){0,2}\(?(?:(?:or|and) (?:"
+    r"(?P<earlier>earlier|sooner|(?:prior|before)(?! (?:the|to|your?)\b))"
+    r"|later|after(?! (?:the|your?)\b)|afterwards?|beyond|thereafter)|onwards?)\b"
+)
+OPENS_BEFORE = pattern(
+    r"\b(?:(?P<denied>not?) (?:be )?(?:graduat\w+ )?)?"
+    r"(?:(?P<earlier>by|before|prior to|earlier than|sooner than|until)|after|later than):? "
+    rf"(?:(?:{WITHIN_A_YEAR}|the|in|of|or)[.,/]? ?){{0,6}}$"
+)
+# How far an open end is taken to reach: the length of a degree.
+OPEN_YEARS = 4
 
 Years = Finding[tuple[int, ...]]
 
 
+class OpenEnd(StrEnum):
+    OR_EARLIER = "or_earlier"
+    OR_LATER = "or_later"
+
+
+class Window(NamedTuple):
+    years: tuple[int, ...]
+    open_end: OpenEnd | None
+    evidence: str
+
+
 def graduation_years_of(posting: Posting, text: Text) -> Years | None:
-    found: list[Years] = []
-    for line in text.labelled(Topic.YEAR):
-        found += read_graduation(line)
-    if posting.posted_at and found:
-        year = posting.posted_at.year
-        found = [one for one in found if year - MAX_YEARS_BEFORE <= one.value[0] <= year + MAX_YEARS_AFTER]
-    if not found:
+    windows = windows_of(posting, text)
+    if not windows:
         return graduation_in_title(posting.title) if "2" in posting.title else None
-    years = tuple(sorted({year for one in found for year in one.value}))
-    return FROM_TEXT.found(years, "description", " … ".join(dict.fromkeys(one.evidence for one in found)))
+    years = {year for window in windows for year in window.years}
+    if len(open_ends_of(windows)) > 1:  # "After May 2027, but before May 2029".
+        years.update(range(min(years), max(years)))
+    evidence = " … ".join(dict.fromkeys(window.evidence for window in windows))
+    return FROM_TEXT.found(tuple(sorted(years)), "description", evidence)
+
+
+def open_end_of(posting: Posting, text: Text) -> Finding[OpenEnd] | None:
+    ends = open_ends_of(windows_of(posting, text))
+    if len(ends) != 1:
+        return None
+    [(end, evidence)] = ends.items()
+    return OPEN_END.found(end, "description", evidence)
+
+
+def years_admitted(years: tuple[int, ...], open_end: OpenEnd | None) -> tuple[int, ...]:
+    """The years in which a candidate may graduate, with those that an open end stands for."""
+    if not years or open_end is None:
+        return years
+    if open_end is OpenEnd.OR_EARLIER:
+        return (*range(years[0] - OPEN_YEARS, years[0]), *years)
+    return (*years, *range(years[-1] + 1, years[-1] + OPEN_YEARS + 1))
+
+
+def open_ends_of(windows: list[Window]) -> dict[OpenEnd, str]:
+    return {window.open_end: window.evidence for window in windows if window.open_end}
+
+
+def windows_of(posting: Posting, text: Text) -> list[Window]:
+    windows = [window for line in text.labelled(Topic.YEAR) for window in read_graduation(line)]
+    if posting.posted_at is None:
+        return windows
+    year = posting.posted_at.year
+    return [one for one in windows if year - MAX_YEARS_BEFORE <= one.years[0] <= year + MAX_YEARS_AFTER]
 
 
 @lru_cache(16384)
@@ -65,16 +119,16 @@ def graduation_in_title(title: str) -> Years | None:
 
 
 @lru_cache(REMEMBERED)
-def read_graduation(line: str) -> tuple[Years, ...]:
+def read_graduation(line: str) -> tuple[Window, ...]:
     return tuple(
-        FROM_TEXT.found(years, "description", excerpt(sentence, at))
+        Window(years, open_end, excerpt(sentence, at))
         for sentence, folded in sentences(line)
         if "2" in folded and OF_GRADUATING.found_in(folded)
-        for years, at in windows_in(folded)
+        for years, open_end, at in windows_in(folded)
     )
 
 
-def windows_in(sentence: str) -> Iterator[tuple[tuple[int, ...], int]]:
+def windows_in(sentence: str) -> Iterator[tuple[tuple[int, ...], OpenEnd | None, int]]:
     for match in YEARS.finditer(sentence):
         clause, at = clause_at(sentence, match.start())
         if occasion_of(clause, at, at + len(match[0])) is not Occasion.GRADUATION:
@@ -84,7 +138,17 @@ def windows_in(sentence: str) -> Iterator[tuple[tuple[int, ...], int]]:
             continue
         if (SUPPOSED.search(before) and not WELCOMED.search(clause.text)) or is_of_others(clause, at):
             continue
-        yield years_in(match[0], is_between="between" in before or "zwischen" in before), match.start()
+        years = years_in(match[0], is_between="between" in before or "zwischen" in before)
+        yield years, open_end_in(before, sentence, match.end(), years), match.start()
+
+
+def open_end_in(before: str, sentence: str, end: int, years: tuple[int, ...]) -> OpenEnd | None:
+    """`before` leads up to the years, which stop at `end`."""
+    if after := OPENS_AFTER.match(sentence, end):
+        return OpenEnd.OR_EARLIER if after["earlier"] else OpenEnd.OR_LATER
+    if len(years) == 1 and (lead := OPENS_BEFORE.search(before)):
+        return OpenEnd.OR_EARLIER if bool(lead["earlier"]) != bool(lead["denied"]) else OpenEnd.OR_LATER
+    return None
 
 
 def is_of_others(clause: Clause, at: int) -> bool:

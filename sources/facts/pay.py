@@ -16,7 +16,7 @@ from sources.facts.words import Pattern
 
 FROM_VENDOR = Rule("pay.vendor", 2)
 FROM_TITLE = Rule("pay.title", 2)
-FROM_TEXT = Rule("pay.text", 4)
+FROM_TEXT = Rule("pay.text", 5)
 
 # A full-time year: 52 weeks of five days of eight hours.
 IN_A_YEAR = {"hour": 2080, "day": 260, "week": 52, "month": 12, "year": 1}

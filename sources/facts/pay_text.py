@@ -87,7 +87,8 @@ ALL_SUMS_ARE_IN = pattern(
 # Who gets a sum that no noun names.
 TO_THE_HOLDER = pattern(
     r"\b(?:this|the) (?:\w+ )?(?:role|position|job|internship|opportunity)|\binterns?(?:hip)?\b|\bwe (?:offer|provide)"
-    r"|\byou(?:'ll| will)? (?:get|receive|make)|(?<![^i]s )\brange\b|\b(?:hourly|annual|monthly|weekly)\W*$"
+    r"|\byou(?:'ll| will)? (?:get|receive|make|start (?:on|at))|(?<![^i]s )\brange\b"
+    r"|\b(?:hourly|annual|monthly|weekly)\W*$"
     r"|^\W*(?:(?:start|begin)(?:s|n?ing) (?:at|from)|from) $"
 )
 IS_A_SENTENCE = pattern(

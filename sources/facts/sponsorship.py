@@ -16,7 +16,7 @@ from sources.facts.visas import sponsors, takes_it_back
 from sources.facts.words import Substrings, fold, pattern
 
 FROM_TITLE = Rule("sponsorship.title", 2)
-FROM_TEXT = Rule("sponsorship.text", 4)
+FROM_TEXT = Rule("sponsorship.text", 5)
 
 
 class Sponsorship(StrEnum):

@@ -13,7 +13,7 @@ from sources.facts.deadline import deadline_of
 from sources.facts.degrees import Degree, degrees_of
 from sources.facts.experience import demands_in, experience_years_of
 from sources.facts.finding import Finding, Rule
-from sources.facts.graduation import graduation_years_of
+from sources.facts.graduation import OpenEnd, graduation_years_of, open_end_of
 from sources.facts.labels import label_of
 from sources.facts.level import Level, level_in_fields, level_in_text
 from sources.facts.pay import Pay, pay_of, yearly
@@ -35,6 +35,7 @@ __all__ = [
     "Finding",
     "Level",
     "Location",
+    "OpenEnd",
     "Pay",
     "Program",
     "Sponsorship",
@@ -45,7 +46,7 @@ __all__ = [
 ]
 
 # Raise it with any rule's own version, or when search documents change. Stored jobs are then renewed.
-RULES_VERSION = 10
+RULES_VERSION = 11
 
 POSTED_AT = Rule("posted_at.vendor", 1)
 
@@ -65,6 +66,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     deadline: date | None = None
     posted_at: datetime | None = None
     graduation_years: tuple[int, ...] = ()
+    graduation_open: OpenEnd | None = None  # As in "2027 or later".
     experience_years: int | None = None  # 0 where the employer says that none is needed.
     categories: tuple[Category, ...] = ()  # The likelier first.
     vacancy: bool = True  # If not, as for a talent pool or an event, the job is not published.
@@ -98,6 +100,7 @@ def outcomes_of(posting: Posting) -> dict[str, Finding[Any] | None]:
         "terms": terms_of(posting, text, level, countries),
         "degrees": degrees_of(posting.title, text),
         "graduation_years": graduation,
+        "graduation_open": graduation and open_end_of(posting, text),
         "experience_years": experience_years_of(demands),
         "categories": categories_of(posting.title, posting.department),
         "vacancy": vacancy_of(posting, text),

@@ -38,7 +38,8 @@ OTHER_SPONSORSHIP = pattern(
     r"\b\w++[- ]sponsored(?<!be sponsored)(?<!not sponsored)(?<!are sponsored)(?<!is sponsored)"
     r"(?<!fully sponsored)"
     r"(?! (?:work |employment )?(?:visa|immigration|work auth))",
-    r"sponsor\w*(?: (?!visa|immigr|work\b|employ)[\w.-]+){0,7}? (?:clearances?|banks?|events?|certifications?"
+    r"sponsor\w*(?: (?!visa|immigr|work\b|employ)[\w.-]+(?:(?:,| and| or)? \d++){0,4}+){0,7}?"
+    r" (?:clearances?|banks?|events?|certifications?"
     r"|(?<!sponsor )(?<!sponsorship )licen[sc]es?|conferences?|qualifications?|degrees?|exams?)\b",
     r"visa(?:,| or| and|/) ?(?:mastercard|amex)|mastercard(?:,| or| and|/) ?visa|visa (?:inc|is an?)\b",
 )
@@ -48,6 +49,17 @@ FOLLOWS_SPONSORING = word_set(
     "is are was has will can cannot can't won't isn't may not available unavailable offered provided needs required "
     "now at in either and or if as because but from to for of this these any anyone you applicants candidates interns "
     "individuals people employees workers students new qualified eligible exceptional strong need today currently"
+)
+# An offer that names no visa is of one only if it names nothing else: just whom it is for, and when.
+BESIDE_A_BARE_OFFER = FOLLOWS_SPONSORING | word_set(
+    "a an the our your all some certain select right suitable successful outstanding selected top best those who that "
+    "it one we be being also still fully full again here there where when on with upon after subject depending "
+    "possible considered included given supported covered an option possibility case by basis "
+    "role roles position positions job jobs opening vacancy opportunity program programme internship internships "
+    "applicant candidate hire hires graduates talent require requires needed necessary applicable eligibility "
+    "meet qualify requirements criteria conversion year time relocation relocate relocating move work working "
+    "employment employer company us usa uk eu u s yes offer offers offering provide provides providing include "
+    "includes including consider considering support supports assistance help receive get about"
 )
 NEXT_WORD = pattern(r" ([a-z']+)")
 SOLD_OR_WON = pattern(
@@ -161,7 +173,17 @@ def sponsors(clause: Clause, line: str) -> bool | None:
         return None if A_HINDRANCE.search(text) else False
     if REJECTS.search(text) or KEPT_FOR_OTHERS.search(text):
         return False
-    return is_an_offer(clause) or None
+    return (is_an_offer(clause) and not names_something_else(text, at)) or None
+
+
+def names_something_else(text: str, at: int) -> bool:
+    """As in "We sponsor students at local universities", or "CPA sponsorship is available"."""
+    mention = SPONSORING.match(text, at)
+    if mention is None or IMMIGRATION.search(text):
+        return False
+    is_a_noun = mention[0].startswith("sponsorship")
+    before = WORDS.findall(text, 0, at)[-1:] if is_a_noun else []
+    return not BESIDE_A_BARE_OFFER.issuperset(before + WORDS.findall(text, mention.end()))
 
 
 @lru_cache(REMEMBERED)

@@ -67,6 +67,7 @@ def test_each_form_publishes_its_value(rig, job):
         "degrees": ({"value": ["phd", "master"]}, ["master", "phd"]),
         "categories": ({"first": "quant", "second": "data"}, ["quant", "data"]),
         "graduation_years": ({"value": "2028, 2027"}, [2027, 2028]),
+        "graduation_open": ({"value": "or_later"}, "or_later"),
         "experience_years": ({"value": "0"}, 0),
         "department": ({"value": ""}, None),
         "employment_type": ({"value": "Contract"}, "Contract"),

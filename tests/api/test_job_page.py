@@ -28,6 +28,26 @@ def test_a_fact_shows_its_sentence_only_while_it_rests_on_a_description_that_may
     assert quotes_on(pages_by_title(rig, client)["Intern"]) == []
 
 
+def test_an_open_graduation_window_is_shown_quoted_and_found_until_its_years_are_corrected(rig, client):
+    graduation, experience = "You graduate in December 2027 or later.", "You need 1+ years of experience."
+    watched = rig.watch()
+    watched.board.add("Intern", description=f"<p>{graduation}</p><p>{experience}</p>")
+    watched.scan()
+
+    def years_that_find_it():
+        answers = {year: client.get(f"/api/v1/jobs/?graduation_year={year}") for year in range(2025, 2034)}
+        return [year for year, answer in answers.items() if answer.json()["results"]]
+
+    assert quotes_on(pages_by_title(rig, client)["Intern"]) == [graduation, experience]
+    assert "Class of 2027 or later" in client.get("/").text
+    assert years_that_find_it() == [2027, 2028, 2029, 2030, 2031]
+
+    rig.run("job", "set", rig.jobs()[0]["id"], "graduation_years", "2028")
+    assert rig.jobs()[0]["graduation_open"] is None
+    assert years_that_find_it() == [2028]
+    assert "graduation_open" not in {one["field"] for one in rig.run("explain", rig.jobs()[0]["id"])["fields"]}
+
+
 def test_a_quote_holds_no_address_or_id_even_one_that_was_in_pieces(rig, client):
     watched = rig.watch(token="zqtoken9")
     secrets = "98765432, 9876&#8203;5432, zqto&shy;ken9, zqhost&#8203;.com/a or https://zqlink.example/b <b>x</b>"

@@ -33,6 +33,7 @@ def test_a_job_has_exactly_the_documented_fields(rig):
         "categories": ["data"],
         "graduation_years": [],
         "experience_years": None,
+        "graduation_open": None,
         "department": "Engineering",
         "employment_type": None,
         "locations": [{"text": "Toronto, ON", "city": "Toronto", "region": "Ontario", "country": "CA"}],

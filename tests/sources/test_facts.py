@@ -22,7 +22,7 @@ FULL = Posting(
     places=(Place("Toronto, ON (Hybrid)"),),
     posted_at=datetime(2026, 12, 1, tzinfo=UTC),
     description="<p>We make lenses. We sponsor visas.</p><ul><li>Pursuing a PhD</li><li>Pay: $30/hour</li></ul>"
-    "<p>Apply by January 15.</p><li>Graduating in 2028</li><li>1+ years of experience</li>",
+    "<p>Apply by January 15.</p><li>Graduating by 2028</li><li>1+ years of experience</li>",
 )
 
 
@@ -36,7 +36,7 @@ def test_every_fact_has_a_finding_that_names_its_rule_and_evidence():
     assert msgspec.structs.astuple(findings["sponsorship"]) == (
         "offered",
         "sponsorship.text",
-        4,
+        5,
         "description",
         "We sponsor visas.",
     )

@@ -26,6 +26,9 @@ SPONSORSHIP = {
         "Housing is not provided, visa sponsorship is available.",
         "Skilled Worker sponsorship is possible.",
         "Visa sponsorship is available.",
+        "Sponsorship is available for the right candidate.",
+        "Acme offers sponsorship for this role.",
+        "We will sponsor qualified applicants.",
         "We sponsor visas! However, we can't sponsor a visa for every role.",
         "We do not pay for relocation, but we offer visa sponsorship.",
         "<li>Visa sponsorship and relocation support</li>",
@@ -37,6 +40,13 @@ SPONSORSHIP = {
     ],
     None: [
         "Acme sponsors local hackathons.",
+        "We sponsor employee resource groups and local hackathons. Visa is one of our largest customers.",
+        "We sponsor employees to attend conferences.",
+        "We sponsor employees who run marathons for charity.",
+        "We sponsor students at local universities.",
+        "Sponsorship is available for your Series 7 and 63 licenses.",
+        "Sponsorship is not available for your Series 7 and 63 licenses.",
+        "CPA sponsorship is available.",
         "You will win executive sponsorship without authority.",
         "We hire without regard to citizenship or visa status.",
         "Will you now or in the future require visa sponsorship?",
@@ -50,6 +60,27 @@ SPONSORSHIP = {
 @pytest.mark.parametrize(("text", "value"), [(text, value) for value, texts in SPONSORSHIP.items() for text in texts])
 def test_sponsorship_is_what_the_text_says(text, value):
     assert facts_of(Posting(description=text)).sponsorship == value
+
+
+@pytest.mark.parametrize(
+    ("text", "years", "open_end"),
+    [
+        ("Graduating in December 2027 or later.", (2027,), "or_later"),
+        ("You graduate after May 2027.", (2027,), "or_later"),
+        ("Expected graduation no earlier than Fall 2027.", (2027,), "or_later"),
+        ("You must not graduate before December 2027.", (2027,), "or_later"),
+        ("Graduating by June 2027.", (2027,), "or_earlier"),
+        ("Graduation date of June 2027 or earlier.", (2027,), "or_earlier"),
+        ("You graduate no later than the end of 2027.", (2027,), "or_earlier"),
+        ("Graduating in 2027.", (2027,), None),
+        ("Graduating after May 2027 and before June 2028.", (2027, 2028), None),
+        ("You graduate after May 2027. You must graduate before May 2029.", (2027, 2028, 2029), None),
+    ],
+)
+def test_a_graduation_window_can_have_an_open_end(text, years, open_end):
+    facts = facts_of(Posting(description=text))
+
+    assert (facts.graduation_years, facts.graduation_open) == (years, open_end)
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ def pay_in(description, place=""):
         ("Salary between $90k and $110k, plus a bonus of $10,000.", (90000, 110000, "USD", "year")),
         ("Base pay: $70,000 - $80,000 CAD", (70000, 80000, "CAD", "year")),
         ("In Canada the salary is $70,000.", (70000, 70000, "CAD", "year")),
+        ("You'll start on £34,500 a year.", (34500, 34500, "GBP", "year")),
         ("Salary: £28,000 per annum", (28000, 28000, "GBP", "year")),
         ("Gehalt: 48.000 – 52.000 € brutto pro Jahr", (48000, 52000, "EUR", "year")),
         ("Vergütung: 16,50 € pro Stunde", (16.5, 16.5, "EUR", "hour")),
