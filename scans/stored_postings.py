@@ -51,8 +51,11 @@ def open_rows(source_id: int) -> QuerySet[Occurrence, Any]:
     return Occurrence.objects.still_open().filter(source=source_id).values_list(*StoredPosting.__struct_fields__)
 
 
-def last_wording(occurrence_ids: Collection[int]) -> dict[int, Wording]:
+def last_revisions(occurrence_ids: Collection[int]) -> QuerySet[Revision]:
     revisions = Revision.objects.filter(occurrence__any=occurrence_ids)
-    latest = revisions.order_by("occurrence", "-pk").distinct("occurrence")
-    rows = latest.values_list("occurrence", "fields__title", "description_digest")
+    return revisions.order_by("occurrence", "-pk").distinct("occurrence")
+
+
+def last_wording(occurrence_ids: Collection[int]) -> dict[int, Wording]:
+    rows = last_revisions(occurrence_ids).values_list("occurrence", "fields__title", "description_digest")
     return {pk: Wording(str(title), description_digest) for pk, title, description_digest in rows}

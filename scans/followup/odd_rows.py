@@ -4,58 +4,117 @@ Such a row can last for months. Without this, no posting of its board could be s
 """
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
 
 from scans import deferring
 from scans.likeness import titles_are_related
 from scans.reading import CheckResult, Reading
-from scans.stored_postings import StoredPosting, last_wording
+from scans.stored_postings import StoredPosting, last_revisions
 from sources.adapters.types import Row
 from sources.models import Source
 
+# So many listed postings show whether a board gives all of its jobs one address.
+CONTROLS = 3
+
+
+class Heading(NamedTuple):
+    title: str
+    url: str
+
 
 def account_for_missing(source: Source, reading: Reading, stored: dict[str, StoredPosting]) -> None:
-    if not reading.board_list.odd_rows:
+    board_list = reading.board_list
+    if not board_list.odd_rows:
         return
+    rows = named(row for row in board_list.odd_rows if not row.unlisted)
     missing = [one for key, one in stored.items() if reading.lacks(key)]
-    for name, row in named(reading.board_list.odd_rows).items():
+    controls = islice((one for key, one in stored.items() if key in reading.listed), CONTROLS)
+    headings = headings_of(source, [*missing, *controls]) if missing else {}
+    at_address = by_own_address(missing, headings)
+    owners = {name: at_address[row.url] for name, row in rows.items() if row.url in at_address}
+    # An answer that is mostly odd rows may be broken, so nothing in a row that it brings rules a posting out.
+    is_suspect = len(board_list.odd_rows) > len(board_list.rows)
+
+    candidates = {}
+    for name, row in rows.items():
         earlier = source.odd_row_candidates.get(name)
-        # A posting that was listed beside this row is not this row. So only those missing when it appeared can be.
-        candidates = (
-            could_be(source, row, missing) if earlier is None else [one for one in missing if one.id in earlier]
-        )
-        reading.odd_row_candidates[name] = [one.id for one in candidates]
-        unclaimed = [one for one in candidates if one.external_id not in reading.checks]
-        if same := posting_of(source, row, unclaimed):
-            reading.checks[same.external_id] = CheckResult.STILL_THERE
-    in_doubt = {pk for candidates in reading.odd_row_candidates.values() for pk in candidates}
+        if name in owners and not is_suspect:
+            candidates[name] = [owners[name]]
+        elif earlier is not None:  # A posting that was listed beside this row is not this row.
+            candidates[name] = [one for one in missing if one.id in earlier]
+        else:
+            candidates[name] = [one for one in missing if is_suspect or could_be(row, headings.get(one.id))]
+
+    for one in kept_open(source, rows, candidates, owners):
+        reading.checks[one.external_id] = CheckResult.STILL_THERE
+    reading.odd_row_candidates = {name: [one.id for one in postings] for name, postings in candidates.items()}
+    in_doubt = {one.id for postings in (*candidates.values(), owners.values()) for one in postings}
     reading.ruled_out = {one.external_id for one in missing if one.id not in in_doubt}
 
 
-def posting_of(source: Source, row: Row, candidates: list[StoredPosting]) -> StoredPosting | None:
-    """The one posting that a row without an id keeps open. Employers reuse titles, so a title is not enough."""
-    if row.id:
-        return None
-    namesakes = [one for one in candidates if one.title_place_digest == row.title_place_digest]
-    with_its_text = [one for one in namesakes if one.content_digest == row.content_digest]
-    just_seen = [one for one in namesakes if one.last_seen_at in (None, source.sighted_at)]
-    likely = [one for one in just_seen if one in with_its_text] or just_seen or with_its_text
-    return max(likely, key=lambda one: one.id, default=None)
-
-
-def named(rows: tuple[Row, ...]) -> dict[str, Row]:
-    """By a name that stays the same from scan to scan: their title and places, and a number among equals."""
+def named(rows: Iterable[Row]) -> dict[str, Row]:
+    """By a name that lasts while the row says the same, with a number among equals."""
     counts: Counter[int] = Counter()
     by_name = {}
     for row in rows:
-        counts[row.title_place_digest] += 1
-        by_name[f"{row.title_place_digest}/{counts[row.title_place_digest]}"] = row
+        counts[row.digest] += 1
+        by_name[f"{row.title_place_digest}/{row.digest}/{counts[row.digest]}"] = row
     return by_name
 
 
-def could_be(source: Source, row: Row, missing: list[StoredPosting]) -> list[StoredPosting]:
-    if not row.title or not missing:
-        return missing
-    ids = [one.id for one in missing]
-    titles = {pk: wording.title for pk, wording in last_wording(ids).items()}
-    titles |= {pk: stored.row.title for pk, stored in deferring.stored_rows(source, ids)}
-    return [one for one in missing if one.id not in titles or titles_are_related(titles[one.id], row.title)]
+def namesakes_among(names: Iterable[str]) -> Counter[int]:
+    """How many of these rows have each title and places."""
+    return Counter(int(name.partition("/")[0]) for name in names)
+
+
+def headings_of(source: Source, postings: list[StoredPosting]) -> dict[int, Heading]:
+    ids = [one.id for one in postings]
+    revisions = last_revisions(ids).values_list("occurrence", "fields__title", "fields__url")
+    headings = {pk: Heading(str(title), str(url or "")) for pk, title, url in revisions}
+    for pk, stored in deferring.stored_rows(source, ids):
+        headings[pk] = Heading(stored.row.title, stored.posting.url)
+    return headings
+
+
+def by_own_address(missing: list[StoredPosting], headings: dict[int, Heading]) -> dict[str, StoredPosting]:
+    counts = Counter(heading.url for heading in headings.values() if heading.url)
+    return {headings[one.id].url: one for one in missing if one.id in headings and counts[headings[one.id].url] == 1}
+
+
+def could_be(row: Row, heading: Heading | None) -> bool:
+    return not row.title or heading is None or titles_are_related(heading.title, row.title)
+
+
+def kept_open(
+    source: Source, rows: dict[str, Row], candidates: dict[str, list[StoredPosting]], owners: dict[str, StoredPosting]
+) -> list[StoredPosting]:
+    """One posting at most for each row without an id: by its address, else by its text, else by its title.
+
+    Employers reuse titles. So a title keeps a posting only if that was just seen, and either a row stood for it then
+    or there is now one more row of that title.
+    """
+    was_in_doubt = {pk for earlier in source.odd_row_candidates.values() for pk in earlier}
+    added = namesakes_among(rows) - namesakes_among(source.odd_row_candidates)
+
+    def is_just_seen(one: StoredPosting) -> bool:
+        return one.last_seen_at in (None, source.sighted_at)
+
+    def has_its_text(row: Row, one: StoredPosting) -> bool:
+        return one.content_digest == row.content_digest
+
+    def has_its_title(row: Row, one: StoredPosting) -> bool:
+        is_expected = one.id in was_in_doubt or row.title_place_digest in added
+        return one.title_place_digest == row.title_place_digest and is_just_seen(one) and is_expected
+
+    kept = dict(owners)
+    taken = {one.id for one in kept.values()}
+    for matches in (has_its_text, has_its_title):
+        for name, row in rows.items():
+            if row.id or name in kept:
+                continue
+            if likely := [one for one in candidates[name] if one.id not in taken and matches(row, one)]:
+                kept[name] = max(likely, key=lambda one: (is_just_seen(one), one.id in was_in_doubt, one.id))
+                taken.add(kept[name].id)
+    return list(kept.values())

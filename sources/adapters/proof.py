@@ -33,8 +33,12 @@ def read_changed_rows(entries: list[object], read_row: Callable[[Json], Row], ea
 def page_of(entries: list[Row]) -> Page:
     for index, row in enumerate(entries):
         row.index = index
-    without_id = tuple(replace(row, posting=None) for row in entries if not row.id)
+    without_id = tuple(with_only_its_address(row) for row in entries if not row.id)
     return Page([row for row in entries if row.id], received=len(entries), rows_without_id=without_id)
+
+
+def with_only_its_address(row: Row) -> Row:
+    return replace(row, posting=None, url=row.posting.url if row.posting else row.url)
 
 
 class Tally:

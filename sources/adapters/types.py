@@ -126,6 +126,7 @@ class Row(Struct, array_like=True):
     posting: Posting | None = None
     # Stored outlines hold these fields by position, so a new one goes last.
     deadline: date | None = None
+    url: str = ""  # Set only on a row without an id.
 
     @classmethod
     def of(cls, posting_id: str, posting: Posting, *, ref: str = "", unlisted: bool = False) -> "Row":

@@ -6,6 +6,9 @@ from ladder.simulator.catalog import LIST_ONLY, VENDORS
 from tests.admin.conftest import logged_in
 
 NO_ID = "row_without_id"
+OTHER_TITLES = ("Marketing Trainee", "Legal Clerk", "Finance Analyst", "Junior Chemist", "Sales Associate")
+OWN_ADDRESS, ONE_ADDRESS = "https://acme.example/jobs/{}", "https://acme.example/careers"
+EDIT = {"descriptionHtml": "<p>New words.</p>"}
 
 
 def odd_job(watched, quirk):
@@ -109,6 +112,71 @@ def test_each_row_without_an_id_keeps_one_of_two_twins_open_through_edits(rig, r
 
     assert len(watched.ids("expired")) == expired
     assert len(rig.jobs()) == 6 + rows
+
+
+def play(rig, answers, address):
+    """Each letter is a row, in lower case if it has no id. A, B and X share a title. The last answer lasts 40 days."""
+    watched = rig.watch("ashby", 0, scan=False)
+    titles = dict.fromkeys("ABX", "Data Intern") | dict(zip("CDEFG", OTHER_TITLES, strict=True))
+    jobs = {key: watched.board.add(title, description=f"<p>Team {key}.</p>") for key, title in titles.items()}
+    for key, job in jobs.items():
+        job.extra = {"jobUrl": address.format(key), "applyUrl": None}
+    for answer in answers:
+        letters, *edit = answer if isinstance(answer, tuple) else [answer]
+        watched.board.jobs = {jobs[letter.upper()].id: jobs[letter.upper()] for letter in letters}
+        for letter in letters:
+            jobs[letter.upper()].quirk = NO_ID if letter.islower() else ""
+            if edit and letter.islower():
+                jobs[letter.upper()].extra |= edit[0]
+        watched.scan()
+    watched.scan(times=2)
+    soon = watched.ids("expired")
+    for _ in range(4):
+        rig.wait(days=10)
+        rig.run("scan")
+    return ["".join(key for key, job in jobs.items() if job.id in ids) for ids in (soon, watched.ids("expired"))]
+
+
+@pytest.mark.parametrize("address", [OWN_ADDRESS, ONE_ADDRESS])
+@pytest.mark.parametrize(
+    ("answers", "closed"),
+    [
+        (["ABCDE", "aBCDE", "bCDE"], "A"),
+        (["ABCDE", "aBCDE", "abCDE", "bCDE"], "A"),
+        (["ABCDE", "aBCDE", "AbCDE"], ""),
+        (["xBCDE", "xbCDE", "bCDE"], ""),
+        (["xBCDE", ("xCDE", EDIT)], "B"),
+        (["ACDE", "CDE", "xCDE"], "A"),
+        (["ACDE", "aCDE", ("aCDE", {"isListed": False})], "A"),
+    ],
+    ids=str,
+)
+def test_rows_without_ids_keep_the_live_one_of_two_namesakes(rig, answers, closed, address):
+    assert play(rig, answers, address)[-1] == closed
+
+
+@pytest.mark.parametrize(
+    ("answers", "closed"),
+    [
+        (["ABCDE", ("aCDE", EDIT)], "B"),
+        (["ACDE", "aCDE", ("aCDE", {"title": "Statistics Trainee"})], ""),
+        (["ACDE", "CDE", ("aCDE", EDIT)], ""),
+    ],
+    ids=str,
+)
+def test_an_edited_row_without_an_id_is_known_by_its_address(rig, answers, closed):
+    assert play(rig, answers, OWN_ADDRESS) == [closed, closed]
+
+
+@pytest.mark.parametrize(
+    "answers", [["CDE", ("Cde", {"title": "Unavailable", "jobUrl": None})], ["ACDEFG", "Acde"]], ids=str
+)
+def test_an_answer_that_is_mostly_rows_without_ids_strikes_nothing(rig, answers):
+    assert play(rig, answers, OWN_ADDRESS)[0] == ""
+
+
+def test_a_tiny_board_that_is_always_mostly_odd_still_loses_its_dead_job(rig):
+    assert play(rig, ["CDefg", "Cefg"], OWN_ADDRESS)[0] == "D"
 
 
 @pytest.mark.parametrize(
