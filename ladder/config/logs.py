@@ -31,7 +31,7 @@ JSON = {
 FOR_SERVICES = FOR_COMMANDS | {
     "formatters": {"json": JSON},
     "handlers": {"stderr": STDERR | {"formatter": "json"}},
-    "loggers": FOR_COMMANDS["loggers"] | {"ladder": {"level": "INFO"}},
+    "loggers": FOR_COMMANDS["loggers"] | {"ladder": {"level": "INFO"}, "scans": {"level": "INFO"}},
 }
 
 

@@ -53,8 +53,9 @@ def begin(old: Source, url: str, by: str, now: datetime) -> tuple[Move, set[int]
     if new == old:
         raise Refusal(f"{new} is this very board.")
     if new.company_id != old.company_id:
+        owner = f"another company named {new.company}" if new.company.name == old.company.name else new.company
         raise Refusal(
-            f"{new} belongs to {new.company}. An operator must first put it under {old.company}.",
+            f"{new} belongs to {owner}. An operator must first put it under the company of {old}.",
             command=f"company assign {old.company.slug} {new.argument}",
         )
     if current_move(old):

@@ -14,7 +14,24 @@ from sources.facts.level import EARLY_CAREER
 from sources.models import Source
 
 PLAN_EVERY = timedelta(minutes=10)
+CHECK_EVERY = timedelta(seconds=30)
 CLOSED_JOBS_COUNT_FOR = timedelta(days=60)
+
+
+class Planner:
+    """It plans on time, and sooner when a board has had its first scan."""
+
+    def __init__(self) -> None:
+        self.due_at = timezone.now()
+        self.boards = 0
+
+    def plan_if_due(self) -> None:
+        now = timezone.now()
+        boards = Source.objects.enabled().filter(last_success_at__isnull=False).count()
+        if now >= self.due_at or boards != self.boards:
+            plan_looks()
+            self.due_at = now + PLAN_EVERY
+            self.boards = boards
 
 
 def plan_looks() -> None:

@@ -46,7 +46,7 @@ class Scheduler:
             Duty("Waking workers", tick, self.tick),
             Duty("Projecting", tick, lambda: project(wait=False)),
             Duty("Upkeep", tick * UPKEEP_EVERY_TICKS, self.run_upkeep),
-            Duty("Planning looks", planning.PLAN_EVERY.total_seconds(), planning.plan_looks),
+            Duty("Planning looks", planning.CHECK_EVERY.total_seconds(), planning.Planner().plan_if_due),
             Duty("Widening the scope", tick * UPKEEP_EVERY_TICKS, upkeep.complete_admitted),
             Duty("Renewing stored jobs", 600, upkeep.renew_outdated),
             Duty("Reading followed lists", tick, following.read_due_lists),

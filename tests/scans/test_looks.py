@@ -8,12 +8,13 @@ from django.utils import timezone
 
 from jobs.projector import project
 from ladder.actions.on_sources import decide_policy, pause
+from ladder.config import logs
 from ladder.pipeline.scanning import run_scan
 from ladder.simulator.board import Answer
 from ladder.simulator.catalog import VENDORS
 from ladder.workers.line import host
 from ladder.workers.loop import WorkerLoop
-from ladder.workers.planning import plan_looks
+from ladder.workers.planning import Planner, plan_looks
 from scans import schedule
 from scans.claim import claim
 from scans.gateway import throttle
@@ -245,6 +246,31 @@ def test_quick_scans_of_a_new_board_do_not_complete_a_move(rig):
 
     scheduled_scan(rig, new, 46)
     assert not old.ids()
+
+
+def test_a_board_gets_looks_as_soon_as_it_has_been_scanned(rig):
+    watched = rig.watch("greenhouse", 5, scan=False)
+    planner = Planner()
+    planner.plan_if_due()
+    assert watched.source.look_every is None
+
+    watched.scan()
+    planner.plan_if_due()
+    assert watched.source.look_every is not None
+
+
+def test_a_service_logs_a_look_that_shows_news(rig, caplog):
+    watched = looked_at(rig)
+    watched.board.add("Finance Intern")
+    for name, logger in logs.FOR_SERVICES["loggers"].items():
+        caplog.set_level(logger["level"], name)
+    caplog.handler.setLevel("INFO")
+
+    look(rig, watched)
+
+    [record] = caplog.records
+    assert (record.message, record.source) == ("look", watched.name)
+    assert "Finance Intern" in record.outcome
 
 
 def test_the_plan_looks_most_where_early_career_jobs_are_and_can_be_switched_off(rig, settings):
