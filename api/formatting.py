@@ -5,6 +5,7 @@ from datetime import datetime
 
 from api.labels import label_of
 from api.published import PublishedJob
+from sources.facts.graduation import EXCLUDING_ENDS
 from sources.facts.level import EARLY_CAREER
 from sources.facts.summary import Pay
 
@@ -104,12 +105,17 @@ def visas(job: PublishedJob) -> str | None:
 def graduation_years(job: PublishedJob) -> str:
     years = " or ".join(map(str, job.facts.graduation_years))
     open_end = job.facts.graduation_open
-    return f"{years} {label_of('graduation_open', open_end).lower()}" if years and open_end else years
+    if not years or open_end is None:
+        return years
+    end = label_of("graduation_open", open_end).lower()
+    return f"{end} {years}" if open_end in EXCLUDING_ENDS else f"{years} {end}"
 
 
 def graduation(job: PublishedJob) -> str | None:
     years = graduation_years(job)
-    return f"Class of {years}" if years else None
+    if not years:
+        return None
+    return f"Graduating {years}" if job.facts.graduation_open in EXCLUDING_ENDS else f"Class of {years}"
 
 
 def experience(job: PublishedJob) -> str | None:

@@ -14,7 +14,7 @@ from sources.facts.deadline import deadline_of
 from sources.facts.description import without_private_tokens
 from sources.facts.experience import demands_in, experience_years_of
 from sources.facts.finding import MAX_EVIDENCE, Finding
-from sources.facts.graduation import graduation_years_of
+from sources.facts.graduation import graduation_years_of, open_end_of
 from sources.facts.pay import pay_of
 from sources.facts.sponsorship import sponsorship_of
 from sources.facts.text import Text
@@ -34,6 +34,9 @@ def quotes_of(job: PublishedJob, public_description: str | None) -> dict[str, st
         "graduation_years": graduation_years_of(posting, text),
         "experience_years": experience_years_of(demands_in(text)),
     }
+    open_end = open_end_of(posting, text)
+    if (open_end and open_end.value) != job.facts.graduation_open:
+        del findings["graduation_years"]
     return {
         name: quote(found.evidence, job)
         for name, found in findings.items()

@@ -54,6 +54,13 @@ OPENS_BEFORE = pattern(
     r"(?:(?P<earlier>by|before|prior to|earlier than|sooner than|until)|after|later than):? "
     rf"(?:(?:{WITHIN_A_YEAR}|the|in|of|or)[.,/]? ?){{0,6}}$"
 )
+# These leave out all of the year that follows them.
+EXCLUDES_THE_YEAR = pattern(
+    r"(?<!\bor )\b(?:(?:before|prior to|earlier than) (?:jan\w*\.?(?: 1(?:st)?)?,? )?"
+    r"|(?:after|later than) (?:(?:dec\w*\.?(?: 31(?:st)?)?|the end of),? )?)$"
+)
+# "2027 or later, but no later than June 2029".
+JOINS_A_BOUND = pattern(rf"\W*(?:or \w+\W*)?(?:but|and) {OPENS_BEFORE.source}")
 # How far an open end is taken to reach: the length of a degree.
 OPEN_YEARS = 4
 
@@ -63,6 +70,12 @@ Years = Finding[tuple[int, ...]]
 class OpenEnd(StrEnum):
     OR_EARLIER = "or_earlier"
     OR_LATER = "or_later"
+    BEFORE = "before"
+    AFTER = "after"
+
+
+EARLIER_ENDS = (OpenEnd.OR_EARLIER, OpenEnd.BEFORE)
+EXCLUDING_ENDS = (OpenEnd.BEFORE, OpenEnd.AFTER)
 
 
 class Window(NamedTuple):
@@ -76,31 +89,33 @@ def graduation_years_of(posting: Posting, text: Text) -> Years | None:
     if not windows:
         return graduation_in_title(posting.title) if "2" in posting.title else None
     years = {year for window in windows for year in window.years}
-    if len(open_ends_of(windows)) > 1:  # "After May 2027, but before May 2029".
+    if len(bounds_among(windows)) > 1:  # "After May 2027, but before May 2029".
         years.update(range(min(years), max(years)))
     evidence = " … ".join(dict.fromkeys(window.evidence for window in windows))
     return FROM_TEXT.found(tuple(sorted(years)), "description", evidence)
 
 
 def open_end_of(posting: Posting, text: Text) -> Finding[OpenEnd] | None:
-    ends = open_ends_of(windows_of(posting, text))
-    if len(ends) != 1:
+    bounds = bounds_among(windows_of(posting, text))
+    if len(bounds) != 1 or bounds[0].open_end is None:
         return None
-    [(end, evidence)] = ends.items()
-    return OPEN_END.found(end, "description", evidence)
+    return OPEN_END.found(bounds[0].open_end, "description", bounds[0].evidence)
 
 
 def years_admitted(years: tuple[int, ...], open_end: OpenEnd | None) -> tuple[int, ...]:
     """The years in which a candidate may graduate, with those that an open end stands for."""
     if not years or open_end is None:
         return years
-    if open_end is OpenEnd.OR_EARLIER:
-        return (*range(years[0] - OPEN_YEARS, years[0]), *years)
-    return (*years, *range(years[-1] + 1, years[-1] + OPEN_YEARS + 1))
+    if open_end in EARLIER_ENDS:
+        named = years[:-1] if open_end in EXCLUDING_ENDS else years
+        return (*range(years[0] - OPEN_YEARS, years[0]), *named)
+    named = years[1:] if open_end in EXCLUDING_ENDS else years
+    return (*named, *range(years[-1] + 1, years[-1] + OPEN_YEARS + 1))
 
 
-def open_ends_of(windows: list[Window]) -> dict[OpenEnd, str]:
-    return {window.open_end: window.evidence for window in windows if window.open_end}
+def bounds_among(windows: list[Window]) -> list[Window]:
+    """At most one window that is open to earlier years, and one that is open to later ones."""
+    return list({window.open_end in EARLIER_ENDS: window for window in windows if window.open_end}.values())
 
 
 def windows_of(posting: Posting, text: Text) -> list[Window]:
@@ -129,7 +144,13 @@ def read_graduation(line: str) -> tuple[Window, ...]:
 
 
 def windows_in(sentence: str) -> Iterator[tuple[tuple[int, ...], OpenEnd | None, int]]:
+    last_end = 0
     for match in YEARS.finditer(sentence):
+        if last_end and JOINS_A_BOUND.match(sentence, last_end, match.start()):
+            years = years_in(match[0], is_between=False)
+            yield years, open_end_in(sentence[last_end : match.start()], sentence, match.end(), years), match.start()
+            last_end = 0
+            continue
         clause, at = clause_at(sentence, match.start())
         if occasion_of(clause, at, at + len(match[0])) is not Occasion.GRADUATION:
             continue
@@ -140,15 +161,20 @@ def windows_in(sentence: str) -> Iterator[tuple[tuple[int, ...], OpenEnd | None,
             continue
         years = years_in(match[0], is_between="between" in before or "zwischen" in before)
         yield years, open_end_in(before, sentence, match.end(), years), match.start()
+        last_end = match.end()
 
 
 def open_end_in(before: str, sentence: str, end: int, years: tuple[int, ...]) -> OpenEnd | None:
     """`before` leads up to the years, which stop at `end`."""
     if after := OPENS_AFTER.match(sentence, end):
         return OpenEnd.OR_EARLIER if after["earlier"] else OpenEnd.OR_LATER
-    if len(years) == 1 and (lead := OPENS_BEFORE.search(before)):
-        return OpenEnd.OR_EARLIER if bool(lead["earlier"]) != bool(lead["denied"]) else OpenEnd.OR_LATER
-    return None
+    lead = OPENS_BEFORE.search(before)
+    if lead is None or len(years) > 1:
+        return None
+    is_earlier = bool(lead["earlier"]) != bool(lead["denied"])
+    if not lead["denied"] and EXCLUDES_THE_YEAR.search(before):
+        return OpenEnd.BEFORE if is_earlier else OpenEnd.AFTER
+    return OpenEnd.OR_EARLIER if is_earlier else OpenEnd.OR_LATER
 
 
 def is_of_others(clause: Clause, at: int) -> bool:

@@ -61,6 +61,7 @@ BESIDE_A_BARE_OFFER = FOLLOWS_SPONSORING | word_set(
     "employment employer company us usa uk eu u s yes offer offers offering provide provides providing include "
     "includes including consider considering support supports assistance help receive get about"
 )
+ALSO_SPONSORED = words(r"clearances?|licen[sc]\w+|exams?|certifications?|tuition|study leave|series \d+")
 NEXT_WORD = pattern(r" ([a-z']+)")
 SOLD_OR_WON = pattern(
     r"\b(?:sell|sales|sold|win|secur|negotiat|pitch|partner|brand|revenue|deal|donor|fundrais|market)"
@@ -173,14 +174,16 @@ def sponsors(clause: Clause, line: str) -> bool | None:
         return None if A_HINDRANCE.search(text) else False
     if REJECTS.search(text) or KEPT_FOR_OTHERS.search(text):
         return False
-    return (is_an_offer(clause) and not names_something_else(text, at)) or None
+    return (is_an_offer(clause) and not names_something_else(text, at, line)) or None
 
 
-def names_something_else(text: str, at: int) -> bool:
+def names_something_else(text: str, at: int, line: str) -> bool:
     """As in "We sponsor students at local universities", or "CPA sponsorship is available"."""
     mention = SPONSORING.match(text, at)
     if mention is None or IMMIGRATION.search(text):
         return False
+    if ALSO_SPONSORED.search(line) and not IMMIGRATION.search(line):
+        return True
     is_a_noun = mention[0].startswith("sponsorship")
     before = WORDS.findall(text, 0, at)[-1:] if is_a_noun else []
     return not BESIDE_A_BARE_OFFER.issuperset(before + WORDS.findall(text, mention.end()))

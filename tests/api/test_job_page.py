@@ -42,6 +42,12 @@ def test_an_open_graduation_window_is_shown_quoted_and_found_until_its_years_are
     assert "Class of 2027 or later" in client.get("/").text
     assert years_that_find_it() == [2027, 2028, 2029, 2030, 2031]
 
+    rig.run("job", "set", rig.jobs()[0]["id"], "graduation_open", "after")
+    assert quotes_on(pages_by_title(rig, client)["Intern"]) == [experience]
+    assert "Graduating after 2027" in client.get("/").text
+    assert years_that_find_it() == [2028, 2029, 2030, 2031]
+
+    rig.run("job", "unset", rig.jobs()[0]["id"], "graduation_open")
     rig.run("job", "set", rig.jobs()[0]["id"], "graduation_years", "2028")
     assert rig.jobs()[0]["graduation_open"] is None
     assert years_that_find_it() == [2028]
