@@ -33,7 +33,9 @@ def account_for_missing(source: Source, reading: Reading, stored: dict[str, Stor
     controls = islice((one for key, one in stored.items() if key in reading.listed), CONTROLS)
     headings = headings_of(source, [*missing, *controls]) if missing else {}
     at_address = by_own_address(missing, headings)
-    owners = {name: at_address[row.url] for name, row in rows.items() if row.url in at_address}
+    at_its_address = {name: at_address[row.url] for name, row in rows.items() if row.url in at_address}
+    # An address under an unrelated title may have gone to another job. Its posting is neither kept nor struck.
+    owners = {name: one for name, one in at_its_address.items() if could_be(rows[name], headings[one.id])}
     # An answer that is mostly odd rows may be broken, so nothing in a row that it brings rules a posting out.
     is_suspect = len(board_list.odd_rows) > len(board_list.rows)
 
@@ -50,7 +52,7 @@ def account_for_missing(source: Source, reading: Reading, stored: dict[str, Stor
     for one in kept_open(source, rows, candidates, owners):
         reading.checks[one.external_id] = CheckResult.STILL_THERE
     reading.odd_row_candidates = {name: [one.id for one in postings] for name, postings in candidates.items()}
-    in_doubt = {one.id for postings in (*candidates.values(), owners.values()) for one in postings}
+    in_doubt = {one.id for postings in (*candidates.values(), at_its_address.values()) for one in postings}
     reading.ruled_out = {one.external_id for one in missing if one.id not in in_doubt}
 
 

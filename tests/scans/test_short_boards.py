@@ -159,7 +159,7 @@ def test_rows_without_ids_keep_the_live_one_of_two_namesakes(rig, answers, close
     ("answers", "closed"),
     [
         (["ABCDE", ("aCDE", EDIT)], "B"),
-        (["ACDE", "aCDE", ("aCDE", {"title": "Statistics Trainee"})], ""),
+        (["ACDE", "aCDE", ("aCDE", {"title": "Data Intern (Summer 2027)"})], ""),
         (["ACDE", "CDE", ("aCDE", EDIT)], ""),
     ],
     ids=str,
@@ -173,6 +173,10 @@ def test_an_edited_row_without_an_id_is_known_by_its_address(rig, answers, close
 )
 def test_an_answer_that_is_mostly_rows_without_ids_strikes_nothing(rig, answers):
     assert play(rig, answers, OWN_ADDRESS)[0] == ""
+
+
+def test_a_posting_whose_address_shows_another_job_waits_for_the_backstop(rig):
+    assert play(rig, ["ACDE", ("aCDE", {"title": "Forklift Driver"})], OWN_ADDRESS) == ["", "A"]
 
 
 def test_a_tiny_board_that_is_always_mostly_odd_still_loses_its_dead_job(rig):
