@@ -29,7 +29,7 @@ def post(board: SimulatedBoard, count: int, rng: random.Random) -> None:
     """Add postings with 6 KB of text. A tenth are internships, and a big board repeats its titles."""
     for _ in range(count):
         paragraphs = [f"<p>{' '.join(rng.choices(WORDS, k=90))}.</p>" for _ in range(10)]
-        extras = "".join(rng.sample(DEMO["extras"], 2)).replace("{closing}", "March 1, 2099")
+        extras = "".join(map(rng.choice, DEMO["extras"])).replace("{closing}", "March 1, 2099")
         title = f"{rng.choice(ROLES)} {rng.choice(RANKS)}, {rng.choice(AREAS)}"
         board.add(title, location=rng.choice(DEMO["places"]), description="".join(paragraphs) + extras)
 
