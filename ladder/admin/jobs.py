@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -115,7 +115,8 @@ class JobAdmin(JobPage):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         documents = listing(timezone.now()).filter(job=OuterRef("pk"))
-        return super().get_queryset(request).annotate(is_public=Exists(documents))
+        # For an EXISTS, PostgreSQL would first read the whole listing into a hash table.
+        return super().get_queryset(request).annotate(public_id=Subquery(documents.values("job")[:1]))
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         """Search titles only within one company, because reading every job's title would be too slow."""
@@ -141,7 +142,7 @@ class JobAdmin(JobPage):
     def state(self, job: Any) -> str:
         if job.hidden:
             return badge(HIDDEN)
-        if job.status != Job.Status.ACTIVE or job.is_public:
+        if job.status != Job.Status.ACTIVE or job.public_id:
             return badge(job.status)
         return badge("not_a_vacancy" if job.facts.get("vacancy") is False else "not_published")
 
@@ -160,4 +161,4 @@ class NewJobAdmin(JobAdmin):
     list_filter = [LEVEL]
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return super().get_queryset(request).filter(document__status=Job.Status.ACTIVE, is_public=True)
+        return super().get_queryset(request).filter(document__status=Job.Status.ACTIVE, public_id__isnull=False)

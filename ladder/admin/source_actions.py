@@ -28,6 +28,8 @@ from sources.plurals import counted
 from sources.private_boards import waiting_for_own_decision
 from sources.text import text
 
+# A preview holds up the scans of its sources, for about a second at this size.
+MOST_PREVIEWED = 50_000
 MOST_NAMED = 20
 PAUSED_LIST = "Jobs from staff or a list still leave after their last day. New ones and edits wait until you resume."
 
@@ -87,7 +89,13 @@ class SourceActions(ReadOnlyAdmin):
         form: Form | None = None,
     ) -> HttpResponse | None:
         """Show a preview of the change, and make it once that is confirmed."""
-        if question := self.ask_first(request, sources, verb, [effect], form, change):
+        postings = Occurrence.objects.still_open().filter(source__any=list(sources.values_list("pk", flat=True)))
+        if postings[: MOST_PREVIEWED + 1].count() > MOST_PREVIEWED:
+            too_many = f"Over {MOST_PREVIEWED:,} open postings are concerned, so the jobs are counted only afterwards."
+            question = self.ask_first(request, sources, verb, [effect, too_many], form)
+        else:
+            question = self.ask_first(request, sources, verb, [effect], form, change)
+        if question:
             return question
         attempt(request, change)
         return None

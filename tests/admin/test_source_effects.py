@@ -95,6 +95,21 @@ def test_revoking_does_not_count_jobs_that_stay_through_another_board(rig):
     carry_out(rig, SOURCES, choosing("revoke", first, second), go=4)
 
 
+def test_revoking_very_many_postings_asks_without_a_preview_and_counts_afterwards(rig, monkeypatch):
+    monkeypatch.setattr("ladder.admin.source_actions.MOST_PREVIEWED", 3)
+    form = choosing("revoke", rig.watch(jobs=4))
+    operator = logged_in("operator")
+
+    question = operator.post(SOURCES, form).text
+    assert "Over 3 open postings" in question
+    assert "4 jobs" not in question
+    assert len(listed(rig)) == 4
+
+    done = operator.post(SOURCES, form | {"confirmed": 1, "reason": "They asked"}, follow=True).text
+    assert "4 jobs" in done
+    assert not listed(rig)
+
+
 def test_an_action_that_changes_nothing_is_not_called_a_success(rig):
     unapproved = rig.watch(approve=False)
 
