@@ -116,6 +116,8 @@ def test_a_page_that_was_cut_short_does_not_say_that_nothing_matches(large, clie
 def test_a_phrase_is_cut_short_sooner_for_the_descriptions_that_it_reads(large, client, monkeypatch):
     monkeypatch.setattr(samples, "MOST_READ", 100)
     monkeypatch.setattr(samples, "MOST_DESCRIPTIONS", 5)
+    # That would also shrink the sample to a fifth of a few pages, which may hold no job.
+    monkeypatch.setattr(Effort, "glance", samples.Sample(JOBS, JOBS))
     assert not client.get("/api/v1/jobs/", {"q": PHRASE}).json()["cut_short"]
 
     monkeypatch.setattr(samples, "MOST_DESCRIBED_CANDIDATES", 10)
