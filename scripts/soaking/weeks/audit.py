@@ -85,8 +85,11 @@ class Audit:
 
 def groups_of(employer: Employer, life: Life, left_at: datetime) -> list[str]:
     groups = ["all removals"] + ([] if life.in_mass_removal else [ORDINARY])
+    if employer.habit == "pages_stay_up" and life.in_mass_removal:
+        # No check calls such a page gone, and the list's word alone never ends a hold.
+        return [*groups, "apart: the page stays up, in a mass removal"]
     if employer.habit == "pages_stay_up":
-        groups.append(f"also counted: the page stays up, {'in a mass removal' if life.in_mass_removal else 'ordinary'}")
+        groups.append("also counted: the page stays up, ordinary")
     if any(life.removed_at <= at <= left_at for at in employer.empty_at):
         return [*groups, "apart: the board fell to zero"]
     if employer.board.vendor in LIST_ONLY:

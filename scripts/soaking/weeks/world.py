@@ -88,7 +88,8 @@ class Employer:
 class World:
     def __init__(self, simulator: Simulator, vendors: list[str], boards_each: int, seed: int, now: datetime) -> None:
         self.random = random.Random(seed)
-        self.ids = count(7_000_001)  # Long enough to be found in a page as text.
+        # Ids are found in a page as text. So they are long, and none is another plus 500, as Greenhouse's inner id is.
+        self.ids = count(7_000_001, 7)
         self.employers: dict[str, Employer] = {}
         self.events: Counter[str] = Counter()
         for vendor in vendors:
