@@ -7,6 +7,7 @@ from ladder.maintenance.integrity import verify
 from ladder.reviews.models import ReviewTask
 from ladder.simulator.faults import LIES
 from scans.models import Body, Incident, Occurrence, Scan, Snapshot, Verification
+from scans.verdict import STRIKE_GAP
 from scripts.soaking.crashes.world import World
 from scripts.soaking.mirror import Mirror
 from sources.adapters.types import BrokenResponse
@@ -67,7 +68,12 @@ def check_removals(world: World, source: Source, scans: list[Scan], figures: Cou
     for posting in Occurrence.objects.filter(source=source):
         missed: list[Scan] = []
         for scan in (scan for scan in good if scan.finished_at >= posting.first_seen_at):
-            missed = [] if posting.external_id in world.at(source.name, scan.started_at).live else [*missed, scan]
+            if posting.external_id in world.at(source.name, scan.started_at).live:
+                missed = []
+                continue
+            if missed and scan.is_scheduled and scan.started_at - missed[-1].started_at < STRIKE_GAP:
+                continue  # The retry after a crash comes too soon to strike.
+            missed.append(scan)
             if len(missed) != 3:
                 continue
             figures["removals followed"] += 1
