@@ -71,10 +71,8 @@ def check_removals(world: World, source: Source, scans: list[Scan], figures: Cou
             if posting.external_id in world.at(source.name, scan.started_at).live:
                 missed = []
                 continue
-            if missed and scan.is_scheduled and scan.started_at - missed[-1].started_at < STRIKE_GAP:
-                continue  # The retry after a crash comes too soon to strike.
-            missed.append(scan)
-            if len(missed) != 3:
+            missed += [scan] if may_strike(scan, missed) else []
+            if missed[2:] != [scan]:
                 continue
             figures["removals followed"] += 1
             latest = [record for record in records[posting.pk] if record.at <= scan.finished_at][-1:]
@@ -84,6 +82,11 @@ def check_removals(world: World, source: Source, scans: list[Scan], figures: Cou
                 figures["removals under an open task within three good scans"] += 1
             else:
                 failures["removed jobs left open too long"] += 1
+
+
+def may_strike(scan: Scan, missed: list[Scan]) -> bool:
+    """The retry after a crash is a scheduled scan, and comes too soon."""
+    return not (missed and scan.is_scheduled and scan.started_at - missed[-1].started_at < STRIKE_GAP)
 
 
 def was_under_a_task(missed: list[Scan], scans: list[Scan], asked: list[ReviewTask]) -> bool:
