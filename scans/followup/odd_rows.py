@@ -62,13 +62,8 @@ def named(rows: Iterable[Row]) -> dict[str, Row]:
     by_name = {}
     for row in rows:
         counts[row.digest] += 1
-        by_name[f"{row.title_place_digest}/{row.digest}/{counts[row.digest]}"] = row
+        by_name[f"{row.digest}/{counts[row.digest]}"] = row
     return by_name
-
-
-def namesakes_among(names: Iterable[str]) -> Counter[int]:
-    """How many of these rows have each title and places."""
-    return Counter(int(name.partition("/")[0]) for name in names)
 
 
 def headings_of(source: Source, postings: list[StoredPosting]) -> dict[int, Heading]:
@@ -94,11 +89,9 @@ def kept_open(
 ) -> list[StoredPosting]:
     """One posting at most for each row without an id: by its address, else by its text, else by its title.
 
-    Employers reuse titles. So a title keeps a posting only if that was just seen, and either a row stood for it then
-    or there is now one more row of that title.
+    Employers reuse titles. So a title keeps only a posting that such a row kept in the scan before.
     """
     was_in_doubt = {pk for earlier in source.odd_row_candidates.values() for pk in earlier}
-    added = namesakes_among(rows) - namesakes_among(source.odd_row_candidates)
 
     def is_just_seen(one: StoredPosting) -> bool:
         return one.last_seen_at in (None, source.sighted_at)
@@ -107,8 +100,8 @@ def kept_open(
         return one.content_digest == row.content_digest
 
     def has_its_title(row: Row, one: StoredPosting) -> bool:
-        is_expected = one.id in was_in_doubt or row.title_place_digest in added
-        return one.title_place_digest == row.title_place_digest and is_just_seen(one) and is_expected
+        was_kept = one.id in was_in_doubt and is_just_seen(one)
+        return was_kept and one.title_place_digest == row.title_place_digest
 
     kept = dict(owners)
     taken = {one.id for one in kept.values()}

@@ -147,6 +147,7 @@ def play(rig, answers, address):
         (["xBCDE", "xbCDE", "bCDE"], ""),
         (["xBCDE", ("xCDE", EDIT)], "B"),
         (["ACDE", "CDE", "xCDE"], "A"),
+        (["ACDE", "xCDE"], "A"),
         (["ACDE", "aCDE", ("aCDE", {"isListed": False})], "A"),
     ],
     ids=str,
