@@ -1,6 +1,7 @@
 """Setting what Ladder did beside the truth, and beside a scanner that closes whatever is missing."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ladder.maintenance.integrity import verify
@@ -66,22 +67,27 @@ def check_removals(world: World, source: Source, scans: list[Scan], figures: Cou
     good = [one for one in scans if one.state in APPLIED and not world.at(source.name, one.started_at).fault]
     asked = list(ReviewTask.objects.filter(source=source, kind="mass_expiry_suspected"))
     for posting in Occurrence.objects.filter(source=source):
-        missed: list[Scan] = []
-        for scan in (scan for scan in good if scan.finished_at >= posting.first_seen_at):
-            if posting.external_id in world.at(source.name, scan.started_at).live:
-                missed = []
-                continue
-            missed += [scan] if may_strike(scan, missed) else []
-            if missed[2:] != [scan]:
-                continue
+        for missed in three_misses(world, source, posting, good):
             figures["removals followed"] += 1
-            latest = [record for record in records[posting.pk] if record.at <= scan.finished_at][-1:]
+            latest = [record for record in records[posting.pk] if record.at <= missed[-1].finished_at][-1:]
             if latest and latest[0].reason != "reopened":
                 figures["removals closed within three good scans"] += 1
             elif was_under_a_task(missed, scans, asked):
                 figures["removals under an open task within three good scans"] += 1
             else:
                 failures["removed jobs left open too long"] += 1
+
+
+def three_misses(world: World, source: Source, posting: Occurrence, good: list[Scan]) -> Iterator[list[Scan]]:
+    """For each time that the posting was removed, the first three good scans that could strike it."""
+    missed: list[Scan] = []
+    for scan in (scan for scan in good if scan.finished_at >= posting.first_seen_at):
+        if posting.external_id in world.at(source.name, scan.started_at).live:
+            missed = []
+        elif may_strike(scan, missed):
+            missed = [*missed, scan]
+            if len(missed) == 3:
+                yield missed
 
 
 def may_strike(scan: Scan, missed: list[Scan]) -> bool:
