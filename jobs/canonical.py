@@ -85,9 +85,9 @@ def mark_merged(job_by_home: Mapping[UUID, UUID], stored: Mapping[UUID, JobState
     return set(rows)
 
 
-def derive(job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}) -> list[JobRow]:
+def derive(job_ids: Collection[UUID]) -> list[JobRow]:
     """The rows that these jobs should have. Nothing is written."""
-    return [job_row(job_id, merger) for job_id, merger in mergers_for(job_ids, observed).items()]
+    return [job_row(job_id, merger) for job_id, merger in mergers_for(job_ids).items()]
 
 
 def job_row(job_id: UUID, merger: JobMerger) -> JobRow:
@@ -100,11 +100,10 @@ def job_row(job_id: UUID, merger: JobMerger) -> JobRow:
     }
 
 
-def mergers_for(
-    job_ids: Collection[UUID], observed: Mapping[int, Observation] = {}, sources: Container[int] | None = None
-) -> dict[UUID, JobMerger]:
+def mergers_for(job_ids: Collection[UUID], sources: Container[int] | None = None) -> dict[UUID, JobMerger]:
     """A merger for each job that has something to show. With `sources`, only their occurrences are used."""
-    return mergers_of(dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job")), observed, sources)
+    job_of = dict(Member.objects.filter(job__any=job_ids).values_list("occurrence", "job"))
+    return mergers_of(job_of, observed={}, sources=sources)
 
 
 def mergers_of(
